@@ -1,0 +1,1 @@
+//! Changing files: matching, patch formats, the plan, its commit and the journal.

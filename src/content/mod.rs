@@ -1,0 +1,1 @@
+//! What bytes mean: text, source code, documents and images.

@@ -1,0 +1,11 @@
+//! The tools a coding agent needs, behind one binary.
+//!
+//! A request flows one way: front end, tool, engine, workspace, and back as data. Each module
+//! imports only from those listed after it in `docs/architecture.md`.
+
+pub mod change;
+pub mod content;
+pub mod error;
+pub mod phrase;
+pub mod process;
+pub mod web;

@@ -1,0 +1,118 @@
+//! Prose that may name a tool's arguments.
+//!
+//! An argument is held as data, because a shell user needs `--offset 100` where a JSON caller
+//! needs `offset=100`.
+
+use std::fmt::{self, Display, Write};
+
+/// How the caller writes arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    /// `--max-depth 2`
+    Flags,
+    /// `max_depth=2`
+    Json,
+}
+
+/// Text for a notice, an error or a hint. Build one with [`phrase!`](crate::phrase!).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Phrase(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Part {
+    Text(String),
+    Flag(&'static str),
+    Name(&'static str),
+    Argument(&'static str, String),
+}
+
+/// Joins strings, phrases, [`flag`]s and [`arg`]s: `phrase!["add ", flag("force")]`.
+#[macro_export]
+macro_rules! phrase {
+    ($($part:expr),+ $(,)?) => {
+        $crate::phrase::Phrase::default()$(.and($part))+
+    };
+}
+
+/// A switch, by its JSON name: `--no-ignore` or `no_ignore=true`.
+pub fn flag(name: &'static str) -> Phrase {
+    Phrase(vec![Part::Flag(name)])
+}
+
+/// An argument's name alone: `--max-depth` or `max_depth`.
+pub fn arg_name(name: &'static str) -> Phrase {
+    Phrase(vec![Part::Name(name)])
+}
+
+/// An argument with its value: `--offset 100` or `offset=100`.
+pub fn arg(name: &'static str, value: impl Display) -> Phrase {
+    Phrase(vec![Part::Argument(name, value.to_string())])
+}
+
+/// A number with its noun: `1 file`, `2 files`, `3 matches`, `4 entries`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    match noun.strip_suffix('y') {
+        _ if count == "1" => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None if noun.ends_with("ch") || noun.ends_with('s') => format!("{count} {noun}es"),
+        None => format!("{count} {noun}s"),
+    }
+}
+
+impl Phrase {
+    /// This phrase followed by another.
+    #[must_use]
+    pub fn and(mut self, more: impl Into<Phrase>) -> Self {
+        self.0.extend(more.into().0);
+        self
+    }
+
+    /// The text, with arguments written as the caller would write them.
+    pub fn spell(&self, spelling: Spelling) -> String {
+        let mut text = String::new();
+        for part in &self.0 {
+            let dashed = |name: &str| name.replace('_', "-");
+            // Writing to a `String` cannot fail.
+            let _ = match (part, spelling) {
+                (Part::Text(words), _) => text.write_str(words),
+                (Part::Flag(name) | Part::Name(name), Spelling::Flags) => write!(text, "--{}", dashed(name)),
+                (Part::Flag(name), Spelling::Json) => write!(text, "{name}=true"),
+                (Part::Name(name), Spelling::Json) => text.write_str(name),
+                (Part::Argument(name, value), Spelling::Flags) => {
+                    write!(text, "--{} {}", dashed(name), shell_word(value))
+                }
+                (Part::Argument(name, value), Spelling::Json) => write!(text, "{name}={value}"),
+            };
+        }
+        text
+    }
+}
+
+/// Quotes `word` so that a shell reads it as one literal word.
+pub fn shell_word(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "_-+=/.,:@%".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+impl From<String> for Phrase {
+    fn from(text: String) -> Self {
+        Self(vec![Part::Text(text)])
+    }
+}
+
+impl From<&str> for Phrase {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl Display for Phrase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spell(Spelling::Flags))
+    }
+}
