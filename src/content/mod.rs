@@ -1,1 +1,6 @@
 //! What bytes mean: text, source code, documents and images.
+
+pub mod image;
+pub mod notebook;
+pub mod pdf;
+pub mod syntax;
