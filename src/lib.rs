@@ -6,6 +6,10 @@
 pub mod change;
 pub mod content;
 pub mod error;
+pub mod frontend;
+pub mod output;
 pub mod phrase;
 pub mod process;
+pub mod tools;
 pub mod web;
+pub mod workspace;

@@ -1,6 +1,8 @@
 //! What bytes mean: text, source code, documents and images.
 
 pub mod image;
+pub mod lines;
 pub mod notebook;
 pub mod pdf;
 pub mod syntax;
+pub mod text;

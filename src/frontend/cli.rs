@@ -1,0 +1,97 @@
+//! The command line: `at TOOL …`, or a link named after the tool.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Command, FromArgMatches};
+
+use super::builtin::Builtin;
+use super::globals::Globals;
+use super::{help, links, usage, words};
+use crate::error::{Code, Error, Result};
+use crate::output::{Output, Settings};
+use crate::tools::{self, Caller, Context, Entry};
+
+/// Runs the program with the process's own arguments and streams.
+pub fn main() -> ExitCode {
+    let mut words = std::env::args_os();
+    let program = words.next().unwrap_or_default();
+    let mut words: Vec<_> = words.collect();
+    // Until the words are parsed, this is all that is known about how to report a fault in them.
+    let json = words.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+    let outcome = match links::tool_behind(Path::new(&program)).or_else(|| take_tool(&mut words)) {
+        Some(tool) => run_tool(tool, words),
+        None => run_builtin(words),
+    };
+    ExitCode::from(
+        outcome.unwrap_or_else(|error| reply(Globals { json, ..Globals::default() }.settings(None), |_| Err(error))),
+    )
+}
+
+/// Removes the tool's name from the words, in which global flags may precede it.
+fn take_tool(words: &mut Vec<OsString>) -> Option<&'static Entry> {
+    let named = |index: usize| Some((index, tools::named(words.get(index)?.to_str()?)?));
+    let after_flags = || named(*words::positionals(&help::with_globals(Command::new("at")), words).first()?);
+    let (index, tool) = named(0).or_else(after_flags)?;
+    words.remove(index);
+    Some(tool)
+}
+
+fn run_tool(tool: &Entry, words: Vec<OsString>) -> Result<u8> {
+    let command = help::tool(tool);
+    let words = words::shield_dashes(&command, (tool.habits)(words)?);
+    let Some((globals, mut matches)) = parse(command, words)? else { return Ok(0) };
+    let workspace = globals.open_workspace();
+    let status = reply(globals.settings(workspace.as_ref().ok()), |out| {
+        let workspace = workspace?;
+        tool.run(&mut matches, &Context::new(&workspace, Caller::CommandLine), out)
+    });
+    Ok(status)
+}
+
+fn run_builtin(words: Vec<OsString>) -> Result<u8> {
+    if let Some(error) = usage::for_scheduler(&words) {
+        return Err(error);
+    }
+    let words = if words.is_empty() { vec!["--help".into()] } else { words };
+    let Some((globals, matches)) = parse(help::program().subcommand_required(true), words)? else { return Ok(0) };
+    Builtin::from_arg_matches(&matches).map_err(|error| usage::from_clap(&error, "at"))?.run(&globals)
+}
+
+/// `None` once help or the version has been printed.
+fn parse(command: Command, words: Vec<OsString>) -> Result<Option<(Globals, ArgMatches)>> {
+    let program = command.get_bin_name().unwrap_or("at").to_owned();
+    let parsed = command.no_binary_name(true).bin_name(&program).try_get_matches_from(words);
+    match parsed.and_then(|matches| Ok((Globals::from_arg_matches(&matches)?, matches))) {
+        Ok(parsed) => Ok(Some(parsed)),
+        Err(error) if error.use_stderr() => Err(usage::from_clap(&error, &program)),
+        Err(help) => quiet_if_closed(help.print()).map(|()| None),
+    }
+}
+
+/// Gives `work` an output on the process's streams, and returns the exit status.
+pub(super) fn reply(settings: Settings, work: impl FnOnce(&mut Output) -> Result<()>) -> u8 {
+    let mut stdout = io::stdout().lock();
+    let mut out = Output::new(settings, &mut stdout);
+    let outcome = work(&mut out);
+    let ending = out.finish(outcome);
+    // With stderr gone, there is nowhere left to report that.
+    let _ = io::stderr().write_all(&ending.stderr);
+    ending.status
+}
+
+/// Writes a document that has no budget, such as a schema, to stdout.
+pub(super) fn print(document: &[u8]) -> Result<u8> {
+    quiet_if_closed(io::stdout().write_all(document)).map(|()| 0)
+}
+
+fn quiet_if_closed(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error { code: Code::Io, ..Error::io("stdout", error) })
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,80 @@
+//! Man pages and shell completions, from the same definitions as the help.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{Args, Command};
+use clap_complete::Shell;
+use clap_mangen::roff::{Roff, roman};
+use rustix::fs::OFlags;
+
+use super::help;
+use crate::error::{About, Result};
+use crate::output::{Name, Output, Page};
+use crate::tools;
+use crate::workspace::ambient;
+
+/// The date on the man pages: that of this version.
+const RELEASED: &str = "2027-01-02";
+
+/// Print a shell's completion script
+#[derive(Args, Debug)]
+pub struct Completions {
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn script(&self) -> Vec<u8> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut help::program().disable_help_subcommand(true), "at", &mut script);
+        script
+    }
+}
+
+/// Write the man pages to a folder
+#[derive(Args, Debug)]
+pub struct Man {
+    /// Where to put them, such as ~/.local/share/man/man1
+    dir: PathBuf,
+}
+
+impl Man {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let dir = ambient::install_folder(&self.dir)?;
+        let mut program = help::program().disable_help_subcommand(true);
+        program.build();
+        let mut written = Page::open(out, "files", "page", 0, usize::MAX);
+        for command in std::iter::once(&program).chain(program.get_subcommands()) {
+            let name = format!("{}.1", command.get_display_name().unwrap_or(command.get_name()));
+            let path = self.dir.join(&name);
+            let mut file =
+                dir.open_with(&name, OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC, 0o644).about(Name::of(&path))?;
+            page(command).and_then(|page| file.write_all(&page)).about(Name::of(&path))?;
+            written.offer(out, &Name::of(&path));
+        }
+        written.close(out);
+        Ok(())
+    }
+}
+
+fn page(command: &Command) -> io::Result<Vec<u8>> {
+    let tool = tools::named(command.get_name());
+    let long_about = tool.and_then(|tool| tool.command().get_long_about().cloned());
+    let title = command.get_display_name().unwrap_or(command.get_name()).to_uppercase();
+    let command = command.clone().long_about(
+        long_about
+            .map(|about| about.to_string())
+            .unwrap_or_else(|| command.get_about().map(ToString::to_string).unwrap_or_default()),
+    );
+    let examples = if command.has_subcommands() { Some(help::EXAMPLES) } else { tool.map(|tool| tool.examples) };
+    let source = concat!("at ", env!("CARGO_PKG_VERSION"));
+    let mut page = Vec::new();
+    clap_mangen::Man::new(command).title(title).date(RELEASED).source(source).render(&mut page)?;
+    if let Some(examples) = examples {
+        let mut roff = Roff::new();
+        roff.control("SH", ["EXAMPLES"]).control("nf", []);
+        examples.lines().for_each(|line| _ = roff.text([roman(line)]));
+        roff.control("fi", []).to_writer(&mut page)?;
+    }
+    Ok(page)
+}

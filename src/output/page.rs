@@ -1,0 +1,95 @@
+//! One page of a long list.
+
+use serde::Serialize;
+
+use super::{Output, Render};
+use crate::phrase;
+use crate::phrase::{Phrase, arg, counted};
+
+/// How long the whole list is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Total {
+    Exact(usize),
+    /// Counting stopped here.
+    AtLeast(usize),
+}
+
+/// Takes every item of a list in order, shows those on the page, and announces the rest.
+#[derive(Debug)]
+pub struct Page {
+    noun: &'static str,
+    offset: usize,
+    limit: usize,
+    seen: usize,
+    shown: usize,
+    full: bool,
+}
+
+impl Page {
+    /// Opens the JSON list `name`, whose items a notice calls `noun`.
+    pub fn open(out: &mut Output, name: &str, noun: &'static str, offset: usize, limit: usize) -> Self {
+        out.list(name);
+        Self { noun, offset, limit, seen: 0, shown: 0, full: limit == 0 }
+    }
+
+    /// Whether the next item would be rendered. If not, [`pass`](Self::pass) saves building it.
+    pub fn wants_next(&self) -> bool {
+        !self.full && self.seen >= self.offset
+    }
+
+    /// Counts an item without showing it.
+    pub fn pass(&mut self) {
+        self.seen += 1;
+    }
+
+    /// Counts an item, shows it if it belongs on the page, and says whether it was shown.
+    pub fn offer(&mut self, out: &mut Output, item: &(impl Serialize + Render)) -> bool {
+        let wanted = self.wants_next();
+        let shown = wanted && out.push(item);
+        self.seen += 1;
+        self.shown += usize::from(shown);
+        self.full |= (wanted && !shown) || self.shown == self.limit;
+        shown
+    }
+
+    /// The items counted so far.
+    pub fn seen(&self) -> usize {
+        self.seen
+    }
+
+    /// The items counted after the last that could be shown.
+    pub fn beyond(&self) -> usize {
+        self.seen.saturating_sub(self.offset).saturating_sub(self.shown)
+    }
+
+    /// The position just past the page, at the most.
+    pub fn end(&self) -> usize {
+        self.offset.saturating_add(self.limit)
+    }
+
+    /// Closes a list of which every item was counted.
+    pub fn close(self, out: &mut Output) {
+        let total = Total::Exact(self.seen);
+        self.close_with(out, total, Phrase::default());
+    }
+
+    /// Closes the list. `aside` ends the notice of a cut.
+    pub fn close_with(self, out: &mut Output, total: Total, aside: Phrase) {
+        let (count, all) = match total {
+            Total::Exact(count) => (count, counted(count, self.noun)),
+            Total::AtLeast(count) => (count, counted(format_args!("{count}+"), self.noun)),
+        };
+        out.field("total", count);
+        let end = self.offset.saturating_add(self.shown);
+        if end < count {
+            let range = match self.offset {
+                offset if offset > 0 && self.shown > 0 => format!("{}-{end}", offset + 1),
+                _ => self.shown.to_string(),
+            };
+            out.cut(phrase![format!("{range} of {all}; "), arg("offset", end), " for more", aside]);
+            out.next("offset", end);
+        } else if self.shown == 0 && count > 0 {
+            out.note(phrase![arg("offset", self.offset), format!(" is past the end of {all}")]);
+        }
+    }
+}

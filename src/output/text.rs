@@ -1,0 +1,151 @@
+//! The text rendering of a result: colour, and escaping of what a terminal would obey.
+
+use std::fmt::{self, Display};
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use bstr::ByteSlice;
+use owo_colors::Style;
+use serde::{Serialize, Serializer};
+
+use super::Settings;
+
+/// A result that can be shown as text, in whole lines. `Serialize` gives its JSON.
+pub trait Render {
+    fn render(&self, text: &mut Text);
+}
+
+/// The palette, by meaning.
+pub mod style {
+    use owo_colors::Style;
+
+    pub const PLAIN: Style = Style::new();
+    pub const PATH: Style = Style::new().magenta();
+    pub const FOLDER: Style = Style::new().blue().bold();
+    pub const LINK: Style = Style::new().cyan();
+    pub const LINE_NUMBER: Style = Style::new().green();
+    pub const MATCH: Style = Style::new().red().bold();
+    pub const STRONG: Style = Style::new().bold();
+    pub const FAINT: Style = Style::new().dimmed();
+    pub const ADDED: Style = Style::new().green();
+    pub const REMOVED: Style = Style::new().red();
+    pub const NOTICE: Style = Style::new().yellow();
+    pub const ERROR: Style = Style::new().red().bold();
+    pub const HINT: Style = Style::new().cyan().bold();
+}
+
+/// A path or file name. It displays with control characters escaped, and serializes as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Name<'a>(pub &'a [u8]);
+
+impl<'a> Name<'a> {
+    pub fn of(path: &'a (impl AsRef<Path> + ?Sized)) -> Self {
+        Self(path.as_ref().as_os_str().as_bytes())
+    }
+}
+
+impl Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut escaped = Vec::new();
+        escape(&mut escaped, self.0, char::is_control);
+        f.pad(&escaped.to_str_lossy())
+    }
+}
+
+impl Serialize for Name<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0.to_str_lossy())
+    }
+}
+
+impl Render for Name<'_> {
+    fn render(&self, text: &mut Text) {
+        text.name(style::PLAIN, *self).newline();
+    }
+}
+
+/// Where a [`Render`] writes.
+pub struct Text<'a> {
+    bytes: &'a mut Vec<u8>,
+    settings: Settings,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(bytes: &'a mut Vec<u8>, settings: Settings) -> Self {
+        Self { bytes, settings }
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Our own words, which need no escaping.
+    pub fn plain(&mut self, words: impl Display) -> &mut Self {
+        // Writing to a `Vec` cannot fail.
+        let _ = write!(self.bytes, "{words}");
+        self
+    }
+
+    /// Bytes exactly as they are.
+    pub fn raw(&mut self, bytes: &[u8]) -> &mut Self {
+        self.bytes.extend_from_slice(bytes);
+        self
+    }
+
+    pub fn newline(&mut self) -> &mut Self {
+        self.raw(b"\n")
+    }
+
+    pub fn styled(&mut self, style: Style, words: impl Display) -> &mut Self {
+        self.painted(style, |text| text.plain(words))
+    }
+
+    /// A path. Bytes that are not UTF-8 stay as they are, so that a pipe gets the real name.
+    pub fn name(&mut self, style: Style, name: Name) -> &mut Self {
+        self.painted(style, |text| {
+            escape(text.bytes, name.0, char::is_control);
+            text
+        })
+    }
+
+    /// Text from a file, a command or a server. A terminal gets its control characters escaped.
+    pub fn content(&mut self, content: impl AsRef<[u8]>) -> &mut Self {
+        let content = content.as_ref().to_str_lossy();
+        if !self.settings.terminal {
+            return self.raw(content.as_bytes());
+        }
+        escape(self.bytes, content.as_bytes(), steers_terminal);
+        self
+    }
+
+    /// Whatever `write` adds, in `style`.
+    pub fn painted(&mut self, style: Style, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        if self.settings.color && !style.is_plain() {
+            write(self.plain(style.prefix_formatter())).plain(style.suffix_formatter())
+        } else {
+            write(self)
+        }
+    }
+}
+
+fn steers_terminal(c: char) -> bool {
+    c.is_control() && c != '\n' && c != '\t'
+}
+
+pub(super) fn escaped_width(c: char) -> usize {
+    if steers_terminal(c) { r"\x1b".len() } else { c.len_utf8() }
+}
+
+fn escape(escaped: &mut Vec<u8>, bytes: &[u8], needs_escape: impl Fn(char) -> bool) {
+    if bytes.iter().fold(true, |printable, byte| printable & matches!(byte, b' '..=b'~')) {
+        return escaped.extend_from_slice(bytes);
+    }
+    for (start, end, c) in bytes.char_indices() {
+        match c {
+            _ if !needs_escape(c) => escaped.extend_from_slice(&bytes[start..end]),
+            '\n' | '\r' | '\t' => escaped.extend(c.escape_default().to_string().bytes()),
+            _ => escaped.extend(format!(r"\x{:02x}", u32::from(c)).bytes()),
+        }
+    }
+}

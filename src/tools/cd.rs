@@ -1,0 +1,64 @@
+//! `at pwd` and `at cd`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::{Context, Reach, Tool};
+use crate::error::Result;
+use crate::output::{Name, Output, Render, Text};
+use crate::workspace::Workspace;
+
+/// Show the folder at which relative paths start
+#[derive(Args, Debug)]
+pub struct Pwd {}
+
+impl Tool for Pwd {
+    const NAME: &'static str = "pwd";
+    const EXAMPLES: &'static str = "at pwd\nat pwd --json    # with the workspace's root";
+    const REACH: Reach = Reach::Unlisted;
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        out.record(&Position::of(cx.workspace));
+        Ok(())
+    }
+}
+
+/// Set the folder for later calls
+///
+/// It holds under `at call` and `at mcp`. On the command line it only checks and prints the folder.
+#[derive(Args, Debug)]
+pub struct Cd {
+    /// Folder; the root if absent
+    path: Option<PathBuf>,
+}
+
+impl Tool for Cd {
+    const NAME: &'static str = "cd";
+    const EXAMPLES: &'static str = "at cd src\ncd \"$(at cd)\"    # to the workspace's root";
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        let moved = cx.workspace.enter(self.path.as_deref().unwrap_or(cx.workspace.root().path()))?;
+        out.record(&Position::of(cx.moved.get_or_init(|| moved)));
+        Ok(())
+    }
+}
+
+#[derive(Serialize)]
+struct Position<'a> {
+    path: Name<'a>,
+    workspace: Name<'a>,
+}
+
+impl<'a> Position<'a> {
+    fn of(workspace: &'a Workspace) -> Self {
+        Self { path: Name::of(workspace.cwd()), workspace: Name::of(workspace.root().path()) }
+    }
+}
+
+impl Render for Position<'_> {
+    fn render(&self, text: &mut Text) {
+        self.path.render(text);
+    }
+}

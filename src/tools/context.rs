@@ -1,0 +1,71 @@
+//! What a front end lends to a tool for one call.
+
+use std::fs::File;
+use std::io::{IsTerminal, Read};
+use std::os::fd::AsFd;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use crate::error::{About, Code, Result};
+use crate::output::units;
+use crate::workspace::Workspace;
+
+/// The largest file that a change may make.
+const LARGEST_STDIN: u64 = 1 << 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    /// A shell: the caller owns stdin, and chose the roots and the policy itself.
+    CommandLine,
+    /// `at call`
+    Call,
+    /// `at mcp`, which can carry images.
+    Mcp,
+}
+
+#[derive(Debug)]
+pub struct Context<'a> {
+    pub workspace: &'a Workspace,
+    pub caller: Caller,
+    /// The label on this caller's changes.
+    pub agent: String,
+    /// Set by the front end when the caller no longer wants the reply.
+    pub cancelled: Arc<AtomicBool>,
+    /// Set by `cd`: the workspace for the calls that follow.
+    pub moved: OnceLock<Workspace>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(workspace: &'a Workspace, caller: Caller) -> Self {
+        let agent = std::env::var("AT_AGENT").unwrap_or_default();
+        Self { workspace, caller, agent, cancelled: Arc::default(), moved: OnceLock::new() }
+    }
+
+    pub fn is_command_line(&self) -> bool {
+        self.caller == Caller::CommandLine
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Stdin, for a caller who asked for it with the path `-`.
+    pub fn stdin(&self) -> Result<File> {
+        if !self.is_command_line() {
+            return Err(Code::Usage.error("`-` means stdin, which a JSON call does not have"));
+        }
+        Ok(std::io::stdin().as_fd().try_clone_to_owned().about("stdin")?.into())
+    }
+
+    /// All of stdin; `None` where it is a terminal or not the caller's.
+    pub fn read_stdin(&self) -> Result<Option<Vec<u8>>> {
+        if !self.is_command_line() || std::io::stdin().is_terminal() {
+            return Ok(None);
+        }
+        let mut bytes = Vec::new();
+        if self.stdin()?.take(LARGEST_STDIN + 1).read_to_end(&mut bytes).about("stdin")? as u64 > LARGEST_STDIN {
+            return Err(Code::TooLarge.error(format!("stdin is above the limit of {}", units::size(LARGEST_STDIN))));
+        }
+        Ok(Some(bytes))
+    }
+}

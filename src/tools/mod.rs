@@ -1,0 +1,31 @@
+//! One file or folder per tool, and the one list of them.
+
+mod context;
+mod paging;
+mod tool;
+
+mod cd;
+mod config;
+mod stat;
+
+pub use context::{Caller, Context};
+pub use paging::Paging;
+pub use tool::{Effects, Entry, RARE, Reach, Tool};
+
+/// Every tool, in the order that help and tool lists show them.
+pub const TOOLS: &[Entry] = &[
+    // Reading
+    Entry::of::<stat::Stat>(),
+    Entry::of::<cd::Pwd>(),
+    Entry::of::<cd::Cd>(),
+    // Finding
+    // Changing
+    // Working
+    // The web
+    // For the person at the terminal
+    Entry::of::<config::Config>(),
+];
+
+pub fn named(name: &str) -> Option<&'static Entry> {
+    TOOLS.iter().find(|tool| tool.name == name)
+}

@@ -1,0 +1,23 @@
+//! The paging flags that every tool with a long list shares.
+
+use clap::Args;
+
+use crate::output::{Output, Page};
+
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub struct Paging {
+    /// Most results to show
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+    /// Results to skip
+    #[arg(long, value_name = "N")]
+    pub offset: Option<usize>,
+}
+
+impl Paging {
+    /// Opens the JSON list `name` of `noun`s, with `usual` items to a page unless the caller says otherwise.
+    pub fn open(self, out: &mut Output, name: &str, noun: &'static str, usual: usize) -> Page {
+        let limit = self.limit.unwrap_or(if out.settings().no_limit { usize::MAX } else { usual });
+        Page::open(out, name, noun, self.offset.unwrap_or(0), limit)
+    }
+}

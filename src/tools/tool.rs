@@ -1,0 +1,126 @@
+//! What it takes to be a tool.
+
+use std::ffi::OsString;
+
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use super::Context;
+use crate::error::{Code, Result};
+use crate::output::Output;
+use crate::workspace::Policy;
+
+/// The help heading of flags that JSON callers may use, but that schemas do not list.
+pub const RARE: &str = "More options";
+
+/// A tool is its arguments. Their clap definition is the one source of its flags, help, JSON
+/// arguments, schema, man page and completions.
+pub trait Tool: Args + FromArgMatches {
+    const NAME: &'static str;
+    /// Command lines, one to a line, with which the help opens.
+    const EXAMPLES: &'static str;
+    /// The most that any call may do.
+    const EFFECTS: Effects = Effects::READS;
+    const REACH: Reach = Reach::Everywhere;
+
+    /// What this very call may do.
+    fn effects(&self) -> Effects {
+        Self::EFFECTS
+    }
+
+    /// Rewrites command-line words that are known from another program, and that clap cannot parse.
+    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+        Ok(words)
+    }
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()>;
+}
+
+/// What a tool does beyond reading the workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects {
+    /// Changes files in the workspace.
+    pub writes: bool,
+    /// Changes only what `at` itself remembers.
+    pub remembers: bool,
+    pub runs: bool,
+    pub network: bool,
+}
+
+impl Effects {
+    pub const READS: Self = Self { writes: false, remembers: false, runs: false, network: false };
+    pub const REMEMBERS: Self = Self { remembers: true, ..Self::READS };
+    pub const WRITES: Self = Self { writes: true, ..Self::READS };
+    pub const RUNS: Self = Self { writes: true, runs: true, network: true, ..Self::READS };
+    pub const NETWORK: Self = Self { network: true, ..Self::READS };
+}
+
+/// Which front ends serve a tool, besides the command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Everywhere,
+    /// Served everywhere, but left out of the default tool list, because another tool covers it.
+    Unlisted,
+    /// Served by `call` and `mcp` only with `--shell`.
+    Shell,
+    CommandLine,
+}
+
+/// A tool with its type erased, as the list holds it.
+#[derive(Debug)]
+pub struct Entry {
+    pub name: &'static str,
+    pub examples: &'static str,
+    pub effects: Effects,
+    pub reach: Reach,
+    pub habits: fn(Vec<OsString>) -> Result<Vec<OsString>>,
+    augment: fn(Command) -> Command,
+    run: fn(&mut ArgMatches, &Context, &mut Output) -> Result<()>,
+}
+
+impl Entry {
+    pub const fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            examples: T::EXAMPLES,
+            effects: T::EFFECTS,
+            reach: T::REACH,
+            habits: T::habits,
+            augment: T::augment_args,
+            run: parse_and_run::<T>,
+        }
+    }
+
+    /// The tool's own arguments, with the rules that hold for all: a repeated flag takes its last
+    /// value, and a flag's value may start with a dash.
+    pub fn command(&self) -> Command {
+        (self.augment)(Command::new(self.name)).args_override_self(true).mut_args(|arg| {
+            let needs_value = arg.get_action().takes_values() && arg.get_num_args().is_none_or(|n| n.min_values() > 0);
+            if needs_value && !arg.is_positional() { arg.allow_hyphen_values(true) } else { arg }
+        })
+    }
+
+    /// Fails unless every list of permitted tools has this one.
+    pub fn check_permitted(&self, policy: &Policy) -> Result<()> {
+        match policy.tool_lists().find(|(_, tools)| !tools.iter().any(|tool| tool == self.name)) {
+            // Tools for the person at the terminal are not the agent's, so no list is about them.
+            Some((origin, tools)) if self.reach != Reach::CommandLine => Err(Code::Denied
+                .error(format!("{origin} does not permit the tool {}", self.name))
+                .hint(format!("it permits: {}", tools.join(", ")))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs the tool with arguments parsed by its [`command`](Self::command).
+    pub fn run(&self, matches: &mut ArgMatches, cx: &Context, out: &mut Output) -> Result<()> {
+        self.check_permitted(cx.workspace.policy())?;
+        (self.run)(matches, cx, out)
+    }
+}
+
+fn parse_and_run<T: Tool>(matches: &mut ArgMatches, cx: &Context, out: &mut Output) -> Result<()> {
+    let tool = T::from_arg_matches_mut(matches).map_err(|error| Code::Usage.error(error.to_string()))?;
+    if tool.effects().runs {
+        cx.workspace.policy().require_writable()?;
+    }
+    tool.run(cx, out)
+}

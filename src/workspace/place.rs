@@ -1,0 +1,160 @@
+//! A root, and a resolved path inside one.
+
+use std::ffi::OsStr;
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::{Dir, Kind, Meta};
+use crate::error::{About, Code, Error, Result};
+use crate::output::{Name, units};
+
+/// A folder that the tools may work in.
+#[derive(Debug)]
+pub struct Root {
+    path: PathBuf,
+    dir: Dir,
+}
+
+impl Root {
+    pub(super) fn open(path: &Path) -> Result<Arc<Self>> {
+        let open = || {
+            let path = path.canonicalize()?;
+            io::Result::Ok(Arc::new(Self { dir: Dir::open_ambient(&path)?, path }))
+        };
+        open().about(format_args!("the root {}", Name::of(path)))
+    }
+
+    /// The real, absolute path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn dir(&self) -> &Dir {
+        &self.dir
+    }
+}
+
+/// A path inside a root, with its links resolved. It need not exist.
+///
+/// It displays and serializes as the caller would write it.
+#[derive(Clone, Debug)]
+pub struct Place {
+    root: Arc<Root>,
+    path: PathBuf,
+    shown: PathBuf,
+}
+
+impl Place {
+    pub(super) fn new(root: Arc<Root>, path: PathBuf, shown: PathBuf) -> Self {
+        Self { root, path, shown }
+    }
+
+    pub fn root(&self) -> &Arc<Root> {
+        &self.root
+    }
+
+    /// The real, absolute path: the place's identity.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The real path from the root; empty for the root itself.
+    pub fn relative(&self) -> &Path {
+        self.path.strip_prefix(&self.root.path).unwrap_or(&self.path)
+    }
+
+    /// The path to print, which can be pasted into the next call.
+    pub fn shown(&self) -> &Path {
+        &self.shown
+    }
+
+    pub fn name(&self) -> Name<'_> {
+        Name::of(&self.shown)
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.path == self.root.path
+    }
+
+    /// A place below this folder, by names read from the folder itself. The policy is not asked.
+    #[must_use]
+    pub fn join(&self, below: impl AsRef<Path>) -> Self {
+        let below = below.as_ref();
+        let shown = if self.shown == Path::new(".") { below.to_owned() } else { self.shown.join(below) };
+        Self { root: self.root.clone(), path: self.path.join(below), shown }
+    }
+
+    /// The folder that holds this place, and the place's name in it. A root is `.` in itself.
+    pub fn open_parent(&self) -> io::Result<(Dir, &OsStr)> {
+        let relative = self.relative();
+        let parent = self.root.dir.open_dir_below(relative.parent().unwrap_or(relative))?;
+        Ok((parent, relative.file_name().unwrap_or(".".as_ref())))
+    }
+
+    /// What is here, if anything.
+    pub fn stat(&self) -> Result<Option<Meta>> {
+        match self.open_parent().and_then(|(parent, name)| parent.stat(name)) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+            found => found.map(Some).about(self),
+        }
+    }
+
+    pub fn open_dir(&self) -> Result<Dir> {
+        self.root.dir.open_dir_below(self.relative()).about(self)
+    }
+
+    /// Opens a regular file for reading. Anything else is named for what it is, unopened.
+    pub fn open_file(&self) -> Result<(File, Meta)> {
+        let (parent, name) = self.open_parent().about(self)?;
+        self.require_file(parent.stat(name).about(self)?)?;
+        let file = parent.open_file(name).about(self)?;
+        let meta = Meta::of(&file).about(self)?;
+        self.require_file(meta).map(|()| (file, meta))
+    }
+
+    /// The whole of a regular file of at most `limit` bytes.
+    pub fn read(&self, limit: u64) -> Result<(Vec<u8>, Meta)> {
+        let (mut file, meta) = self.open_file()?;
+        if meta.size > limit {
+            let (size, limit) = (units::size(meta.size), units::size(limit));
+            return Err(Code::TooLarge.error(format!("{self} is {size}, above the limit of {limit}")));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).about(self)?;
+        Ok((bytes, meta))
+    }
+
+    /// Fails unless `meta` describes a regular file.
+    pub fn require_file(&self, meta: Meta) -> Result<(), Error> {
+        match meta.kind {
+            Kind::File => Ok(()),
+            Kind::Dir => Err(Code::IsDirectory.error(format!("{self} is a folder"))),
+            other => Err(Code::Unsupported.error(format!("{self} is a {}, not a regular file", other.noun()))),
+        }
+    }
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+}
+
+impl Eq for Place {}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+impl Serialize for Place {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.name().serialize(serializer)
+    }
+}

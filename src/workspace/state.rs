@@ -1,0 +1,151 @@
+//! Where `at` keeps what it remembers about a workspace: outside it, and private to the user.
+
+use std::fs::DirBuilder;
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use etcetera::BaseStrategy;
+use rustix::fs::OFlags;
+
+use super::resolve::real_path;
+use super::{Dir, Links, Meta, env_path};
+use crate::error::{About, Code, Result};
+use crate::output::Name;
+
+/// Names the workspace that a state folder belongs to.
+const OWNER_FILE: &str = "workspace";
+
+#[derive(Debug)]
+pub struct State {
+    root: PathBuf,
+    /// The name of this workspace's folder in a base.
+    key: String,
+    /// The folders that may hold state, best first.
+    bases: Vec<Base>,
+    home: OnceLock<Area>,
+}
+
+#[derive(Debug)]
+struct Base {
+    path: PathBuf,
+    /// Other users can write beside it, and could have made it first.
+    in_shared_folder: bool,
+}
+
+/// One folder of the state, such as `journal` or `logs`.
+#[derive(Debug)]
+pub struct Area {
+    pub dir: Dir,
+    pub path: PathBuf,
+}
+
+impl State {
+    /// The one area that the file tools may read.
+    pub const LOGS: &str = "logs";
+
+    pub(super) fn new(root: &Path) -> Self {
+        let base = |path: PathBuf, in_shared_folder| {
+            let absolute = std::path::absolute(path).ok()?;
+            let links = if in_shared_folder { Links::Keep } else { Links::Follow };
+            Some(Base { path: real_path(Path::new("/"), &absolute, links)?, in_shared_folder })
+        };
+        let bases = match env_path("AT_STATE_DIR") {
+            Some(named) => vec![base(named, false)],
+            None => {
+                let platform = etcetera::choose_base_strategy().ok().and_then(|folders| folders.state_dir());
+                let temporary = std::env::temp_dir().join(format!("at-{}", rustix::process::geteuid().as_raw()));
+                vec![platform.and_then(|folder| base(folder.join("at"), false)), base(temporary, true)]
+            }
+        };
+        let key = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_bytes()));
+        Self { root: root.to_owned(), key, bases: bases.into_iter().flatten().collect(), home: OnceLock::new() }
+    }
+
+    /// Opens an area, making it if need be.
+    pub fn area(&self, name: &str) -> Result<Area> {
+        let home = match self.home.get() {
+            Some(home) => home,
+            None => {
+                let home = self.first_writable_home()?;
+                self.home.get_or_init(|| home)
+            }
+        };
+        let path = home.path.join(name);
+        Ok(Area { dir: home.dir.private_dir(name).about(Name::of(&path))?, path })
+    }
+
+    /// Opens an area only if an earlier call made it. Where none did, this is one failed call per base.
+    pub fn existing_area(&self, name: &str) -> Option<Area> {
+        let open = |base: &Base| {
+            let path = base.path.join(&self.key).join(name);
+            Dir::open_ambient(&path).and_then(|dir| base.check_owner().map(|()| Area { dir, path })).ok()
+        };
+        let mut found: Vec<_> = self.bases.iter().filter_map(open).collect();
+        if found.len() > 1 {
+            // A sandbox once forced the temp folder on us: read where this call would write.
+            return self.area(name).ok();
+        }
+        found.pop()
+    }
+
+    fn first_writable_home(&self) -> Result<Area> {
+        let mut failure = Code::Io.error("there is no folder for state");
+        for base in &self.bases {
+            match self.make_home(base).about(format_args!("the state folder {}", Name::of(&base.path))) {
+                Ok(home) => return Ok(home),
+                Err(error) => failure = error,
+            }
+        }
+        failure.code = Code::Io;
+        Err(failure.hint("set AT_STATE_DIR to a folder that can be written"))
+    }
+
+    fn make_home(&self, base: &Base) -> io::Result<Area> {
+        DirBuilder::new().recursive(true).mode(0o700).create(&base.path)?;
+        base.check_owner()?;
+        let dir = Dir::open_ambient(&base.path)?.private_dir(&self.key)?;
+        // Only opening for writing reveals a sandbox: `access` does not consult it.
+        let mut owner = dir.open_with(OWNER_FILE, OFlags::WRONLY | OFlags::CREATE, 0o600)?;
+        if Meta::of(&owner)?.size == 0 {
+            owner.write_all(self.root.as_os_str().as_bytes())?;
+        }
+        Ok(Area { dir, path: base.path.join(&self.key) })
+    }
+
+    /// Whether the real path `path` is part of any workspace's state.
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        self.bases.iter().any(|base| match self.root.starts_with(&base.path) {
+            // The base was chosen to hold the workspace too, so only the folders we make are state.
+            true => path.starts_with(base.path.join(&self.key)),
+            false => path.starts_with(&base.path),
+        })
+    }
+
+    pub(super) fn hides(&self, path: &Path) -> bool {
+        self.holds(path) && self.logs_holding(path).is_none()
+    }
+
+    pub(super) fn lies_below(&self, folder: &Path) -> bool {
+        self.bases.iter().any(|base| base.path.join(&self.key).starts_with(folder))
+    }
+
+    /// This workspace's log folder, if `path` is in it.
+    pub(super) fn logs_holding(&self, path: &Path) -> Option<PathBuf> {
+        self.bases.iter().map(|base| base.path.join(&self.key).join(Self::LOGS)).find(|logs| path.starts_with(logs))
+    }
+}
+
+impl Base {
+    fn check_owner(&self) -> io::Result<()> {
+        if self.in_shared_folder {
+            let meta = self.path.symlink_metadata()?;
+            if !meta.is_dir() || meta.uid() != rustix::process::geteuid().as_raw() || meta.mode() & 0o077 != 0 {
+                return Err(io::Error::other("it is not private to this user"));
+            }
+        }
+        Ok(())
+    }
+}
