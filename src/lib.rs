@@ -10,6 +10,7 @@ pub mod frontend;
 pub mod output;
 pub mod phrase;
 pub mod process;
+pub mod search;
 pub mod tools;
 pub mod web;
 pub mod workspace;

@@ -3,6 +3,7 @@
 mod context;
 mod paging;
 mod tool;
+mod walking;
 
 mod cd;
 mod config;
@@ -11,6 +12,7 @@ mod stat;
 pub use context::{Caller, Context};
 pub use paging::Paging;
 pub use tool::{Effects, Entry, RARE, Reach, Tool};
+pub use walking::{Walking, report_gaps, some_of};
 
 /// Every tool, in the order that help and tool lists show them.
 pub const TOOLS: &[Entry] = &[

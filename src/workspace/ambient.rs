@@ -1,7 +1,13 @@
 //! The few looks outside the roots. None of them is at a path that a JSON caller can choose.
 
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
 
 use super::Dir;
 use crate::error::{About, Result};
@@ -24,4 +30,41 @@ pub fn other_program(name: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
     let mut programs = std::env::split_paths(&folders).map(|folder| folder.join(name)).filter(runnable);
     programs.find(|path| path.canonicalize().ok() != own)
+}
+
+/// The top of the git repository that `folder` is, or is in.
+pub fn repository_holding(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())
+}
+
+/// A folder between a root and the top of its repository, for the sake of its ignore rules.
+pub fn folder_above_root(path: &Path) -> io::Result<Dir> {
+    Dir::open_ambient(path)
+}
+
+/// The ignore rules that git applies to all of the user's repositories.
+pub fn global_git_excludes() -> Option<Vec<u8>> {
+    read_path(&ignore::gitignore::gitconfig_excludes_path()?)
+}
+
+/// The ignore rules that a repository keeps to itself. A linked worktree shares the main one's.
+pub fn repository_excludes(top: &Path) -> Option<Vec<u8>> {
+    let follow = |from: PathBuf, file: &str, label: &str| {
+        let pointer = read_path(&from.join(file))?;
+        Some(from.join(OsStr::from_bytes(pointer.strip_prefix(label.as_bytes())?.trim_ascii())))
+    };
+    read_path(&top.join(".git/info/exclude")).or_else(|| {
+        let git_dir = follow(top.to_owned(), ".git", "gitdir:")?;
+        read_path(&follow(git_dir.clone(), "commondir", "").unwrap_or(git_dir).join("info/exclude"))
+    })
+}
+
+fn read_path(path: &Path) -> Option<Vec<u8>> {
+    read_small(rustix::fs::open(path, super::dir::READ | OFlags::CLOEXEC, Mode::empty()).ok()?.into())
+}
+
+/// The start of a file of settings or rules: more than any real one holds, and an end even to a device.
+pub fn read_small(file: File) -> Option<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(4096);
+    file.take(8 << 20).read_to_end(&mut bytes).ok().map(|_| bytes)
 }

@@ -1,0 +1,105 @@
+//! One folder of a walk: its entries in order, and the rules in force in it.
+
+use std::io;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::ignores::{Ignores, Present, slashed};
+use crate::workspace::{Dir, Kind, Place};
+
+/// Deeper folders are opened again for each use, which bounds the handles that a walk holds.
+const DEEPEST_KEPT_OPEN: usize = 32;
+
+/// How the walk got to a folder.
+#[derive(Debug)]
+pub struct Route {
+    pub place: Place,
+    /// The absolute path as walked, through any links, with a final slash. Ignore rules match it.
+    pub walked: Vec<u8>,
+    /// What the printed paths of the entries start with, and how much of that is the start's.
+    pub shown: Vec<u8>,
+    pub start_len: usize,
+    pub start: usize,
+    pub depth: usize,
+    /// The real folders in which a link was followed to get here.
+    pub left_by_link: Vec<PathBuf>,
+}
+
+impl Route {
+    pub fn to_start(place: &Place, start: usize) -> Self {
+        let (walked, shown) = (slashed(place.path()), slashed(place.shown()));
+        Self { place: place.clone(), walked, start_len: shown.len(), shown, start, depth: 0, left_by_link: Vec::new() }
+    }
+
+    /// The route on to the entry `name`, which is the folder `place`.
+    pub fn to_child(&self, name: &[u8], place: Place, by_link: bool) -> Self {
+        let mut left_by_link = self.left_by_link.clone();
+        left_by_link.extend(by_link.then(|| self.place.path().to_owned()));
+        let [walked, shown] = [&self.walked, &self.shown].map(|path| [path, name, b"/"].concat());
+        Self { place, walked, shown, depth: self.depth + 1, left_by_link, ..*self }
+    }
+
+    /// Whether entering `target` from here would come back here.
+    pub fn loops_through(&self, target: &Place) -> bool {
+        let mut passed = self.left_by_link.iter().map(PathBuf::as_path).chain([self.place.path()]);
+        passed.any(|folder| folder.starts_with(target.path()))
+    }
+}
+
+#[derive(Debug)]
+pub struct Folder {
+    pub route: Route,
+    /// `None` where nothing is ignored.
+    pub ignores: Option<Ignores>,
+    dir: Option<Arc<Dir>>,
+    names: Vec<u8>,
+    entries: Vec<Listed>,
+}
+
+#[derive(Debug)]
+struct Listed {
+    /// The name's first bytes, which settle most comparisons.
+    lead: u64,
+    start: u32,
+    len: u16,
+    kind: Kind,
+}
+
+impl Listed {
+    fn name(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + usize::from(self.len)
+    }
+}
+
+impl Folder {
+    /// Lists `dir`. `outer` holds the rules of the folders above it.
+    pub fn list(dir: Dir, route: Route, outer: Option<&Ignores>) -> io::Result<Self> {
+        let (mut names, mut entries, mut present) =
+            (Vec::with_capacity(512), Vec::with_capacity(32), Present::default());
+        dir.scan(|name, kind| {
+            let name = name.to_bytes();
+            present.notice(name);
+            let lead = u64::from_be_bytes(std::array::from_fn(|index| name.get(index).copied().unwrap_or(0)));
+            entries.push(Listed { lead, start: names.len() as u32, len: name.len() as u16, kind });
+            names.extend_from_slice(name);
+        })?;
+        entries.sort_unstable_by(|a, b| a.lead.cmp(&b.lead).then_with(|| names[a.name()].cmp(&names[b.name()])));
+        let ignores = outer.map(|outer| outer.entering(&dir, route.place.path(), route.walked.len(), present));
+        Ok(Self { dir: (route.depth <= DEEPEST_KEPT_OPEN).then(|| Arc::new(dir)), route, ignores, names, entries })
+    }
+
+    pub fn dir(&self) -> io::Result<Arc<Dir>> {
+        let place = &self.route.place;
+        self.dir.clone().map_or_else(|| place.root().dir().open_dir_below(place.relative()).map(Arc::new), Ok)
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn entry(&self, index: usize) -> (&[u8], Kind) {
+        let entry = &self.entries[index];
+        (&self.names[entry.name()], entry.kind)
+    }
+}

@@ -1,0 +1,21 @@
+//! Finding files and lines: one ordered, parallel walker, and one scanner.
+
+mod entry;
+mod filter;
+mod folder;
+mod glob;
+mod ignores;
+mod ordered;
+mod path_pattern;
+mod pattern;
+mod rules;
+mod scan;
+mod walk;
+
+pub use entry::Entry;
+pub use filter::Filter;
+pub use glob::Glob;
+pub use path_pattern::PathPattern;
+pub use pattern::{Case, Pattern, PatternOptions};
+pub use scan::{Line, Role, ScanOptions, Scanned, Scanner};
+pub use walk::{Gaps, Sink, Visitor, Walk, WalkOptions};

@@ -1,0 +1,147 @@
+//! A glob over whole paths, taken apart so that only the folders that can match are walked.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::Glob;
+use crate::error::{Code, Result};
+
+const MOST_ALTERNATIVES: usize = 4096;
+
+/// The patterns that apply below one folder.
+#[derive(Debug)]
+pub struct PathPattern {
+    /// The leading parts that name a path outright.
+    pub base: PathBuf,
+    alternatives: Vec<Vec<Part>>,
+}
+
+#[derive(Debug)]
+enum Part {
+    /// `**`
+    AnyDepth,
+    /// A name that is the part's very text matches too, as `[id]` does in a web project.
+    Name(String, Glob),
+}
+
+impl PathPattern {
+    /// Splits `pattern` by the bases that it starts at. `exists` says if a path is there under that very name.
+    pub fn parse(pattern: &str, from: &Path, exists: impl Fn(&Path) -> bool) -> Result<Vec<Self>> {
+        let mut patterns: Vec<Self> = Vec::new();
+        let alternatives = if exists(&from.join(pattern)) { vec![pattern.to_owned()] } else { expand_braces(pattern)? };
+        for alternative in alternatives {
+            let mut base = from.join(if alternative.starts_with('/') { "/" } else { "" });
+            let mut texts = alternative.split('/').filter(|text| !text.is_empty()).peekable();
+            let is_literal =
+                |base: &Path, text: &str| !(Glob::is_wild(text) || text.contains('\\')) || exists(&base.join(text));
+            while let Some(text) = texts.next_if(|text| is_literal(&base, text)) {
+                base.push(text);
+            }
+            let mut parts = texts.filter(|text| *text != ".").map(Part::parse).collect::<Result<Vec<_>>>()?;
+            if alternative.ends_with('/') || matches!(parts.last(), Some(Part::AnyDepth)) {
+                parts.push(Part::parse("*")?);
+            }
+            match patterns.iter_mut().find(|pattern| pattern.base == base) {
+                Some(pattern) => pattern.alternatives.push(parts),
+                None => patterns.push(Self { base, alternatives: vec![parts] }),
+            }
+        }
+        Ok(patterns)
+    }
+
+    /// Whether the base itself is what the pattern names.
+    pub fn names_base(&self) -> bool {
+        self.alternatives.iter().any(Vec::is_empty)
+    }
+
+    /// Whether the file at `below`, from the base, matches. `name` is its last part.
+    pub fn matches(&self, below: &[u8], name: &[u8]) -> bool {
+        self.alternatives.iter().any(|parts| match parts.as_slice() {
+            [.., last] if !last.matches(name) => false,
+            [Part::AnyDepth, _] => true,
+            parts => reached(parts, below)[parts.len()],
+        })
+    }
+
+    /// Whether something inside the folder at `below` could match.
+    pub fn leads_through(&self, below: &[u8]) -> bool {
+        self.alternatives.iter().any(|parts| {
+            matches!(parts.first(), Some(Part::AnyDepth)) || reached(parts, below)[..parts.len()].contains(&true)
+        })
+    }
+}
+
+impl Part {
+    fn parse(text: &str) -> Result<Self> {
+        Ok(if text == "**" { Self::AnyDepth } else { Self::Name(text.to_owned(), Glob::new(text)?) })
+    }
+
+    fn matches(&self, name: &[u8]) -> bool {
+        match self {
+            Self::AnyDepth => true,
+            Self::Name(text, glob) => text.as_bytes() == name || glob.is_match(name),
+        }
+    }
+}
+
+/// For each count of leading parts, whether just those can account for `path`.
+fn reached(parts: &[Part], path: &[u8]) -> Vec<bool> {
+    let skip_any_depth = |states: &mut [bool]| {
+        for (index, part) in parts.iter().enumerate() {
+            states[index + 1] |= states[index] && matches!(part, Part::AnyDepth);
+        }
+    };
+    let mut states = vec![false; parts.len() + 1];
+    states[0] = true;
+    skip_any_depth(&mut states);
+    for name in path.split_str("/") {
+        states[parts.len()] = false;
+        for (index, part) in parts.iter().enumerate().rev() {
+            states[index + 1] |= states[index] && part.matches(name);
+            states[index] &= matches!(part, Part::AnyDepth);
+        }
+        skip_any_depth(&mut states);
+    }
+    states
+}
+
+/// `{a,b}/c` as `a/c` and `b/c`, since an alternative may hold a slash or name a folder outright.
+fn expand_braces(pattern: &str) -> Result<Vec<String>> {
+    let (mut pending, mut expanded) = (vec![pattern.to_owned()], Vec::new());
+    while let Some(pattern) = pending.pop() {
+        match first_group(&pattern) {
+            Some(marks) => {
+                let (before, after) = (&pattern[..marks[0]], &pattern[marks[marks.len() - 1] + 1..]);
+                pending.extend(
+                    marks.windows(2).rev().map(|pair| [before, &pattern[pair[0] + 1..pair[1]], after].concat()),
+                );
+            }
+            None => expanded.push(pattern),
+        }
+        if pending.len() + expanded.len() > MOST_ALTERNATIVES {
+            return Err(Code::InvalidPattern.error(format!("the braces make more than {MOST_ALTERNATIVES} patterns")));
+        }
+    }
+    Ok(expanded)
+}
+
+/// The positions of the first outer `{`, of its commas and of its `}`.
+fn first_group(pattern: &str) -> Option<Vec<usize>> {
+    let (mut marks, mut depth, mut bytes) = (Vec::new(), 0, pattern.bytes().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, depth) {
+            (b'\\', _) => _ = bytes.next(),
+            (b'[', _) => _ = bytes.find(|(_, byte)| *byte == b']'),
+            (b'{', 0) | (b',', 1) => {
+                marks.push(at);
+                depth = 1;
+            }
+            (b'}', 1) => return Some([marks, vec![at]].concat()),
+            (b'{', _) => depth += 1,
+            (b'}', 2..) => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
