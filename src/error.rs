@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::{self, ErrorKind};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::phrase::Phrase;
@@ -11,7 +11,7 @@ use crate::phrase::Phrase;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, as `error.code` names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     Usage,
