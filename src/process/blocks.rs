@@ -43,7 +43,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// The next block, with its offset.
-    pub fn next(&mut self) -> io::Result<Option<(u64, &[u8])>> {
+    pub fn read(&mut self) -> io::Result<Option<(u64, &[u8])>> {
         let offset = self.rest.start;
         let wanted = self.rest.end.saturating_sub(offset).min(SIZE as u64) as usize;
         let mut end = fill(self.file, &mut self.buffer[..wanted], offset)?;

@@ -133,7 +133,7 @@ fn survey(log: &File, range: Range<u64>, mut number: u64, most: usize) -> io::Re
     let mut ranks: [Vec<ErrorLine>; 3] = Default::default();
     let mut shapes = HashSet::new();
     let mut blocks = Blocks::new(log, range);
-    while let Some((offset, block)) = blocks.next()? {
+    while let Some((offset, block)) = blocks.read()? {
         let mut counted = 0;
         for trouble in trouble::find(block) {
             let shape = trouble.shape();

@@ -19,9 +19,10 @@ use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 use super::log::Log;
-use super::protocol::{self, Ending, Files, Launch, Start};
+use super::protocol::{self, Ending, Files, Launch, Program, Start};
 use super::{blocks, ready, sandbox, tree};
 use crate::error::{About, Result};
+use crate::output::Name;
 
 /// How long processes have to clean up between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_secs(1);
@@ -29,6 +30,30 @@ const GRACE: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(3);
 /// How long a filter such as `> >(tee log)` has to pass on the last output.
 const LAST_WORDS: Duration = Duration::from_millis(100);
+
+/// Nobody is there to page, edit or answer. An editor that changes nothing accepts what git proposes.
+const UNATTENDED: [(&str, &str); 19] = [
+    ("PAGER", "cat"),
+    ("GIT_PAGER", "cat"),
+    ("MANPAGER", "cat"),
+    ("GH_PAGER", "cat"),
+    ("AWS_PAGER", ""),
+    ("SYSTEMD_PAGER", ""),
+    ("EDITOR", "true"),
+    ("VISUAL", "true"),
+    ("GIT_EDITOR", "true"),
+    ("GIT_SEQUENCE_EDITOR", "true"),
+    ("GIT_TERMINAL_PROMPT", "0"),
+    ("GCM_INTERACTIVE", "never"),
+    ("GH_PROMPT_DISABLED", "1"),
+    ("SSH_ASKPASS_REQUIRE", "never"),
+    ("PIP_NO_INPUT", "1"),
+    ("DEBIAN_FRONTEND", "noninteractive"),
+    ("TERM", "dumb"),
+    ("NO_COLOR", "1"),
+    // Python would hold back its stdout, and so put it out of order with its stderr.
+    ("PYTHONUNBUFFERED", "1"),
+];
 
 struct Keeper {
     launch: Launch,
@@ -53,8 +78,12 @@ struct Signals {
     stop: Arc<AtomicBool>,
 }
 
-/// Runs the command that `caller` sends, and returns when nothing of it is left.
-pub fn keep(caller: UnixStream) -> io::Result<()> {
+/// The name under which this program acts as a keeper.
+pub const NAME: &str = "at (keeper)";
+
+/// Runs the command that comes over the socket on stdin, and returns when nothing of it is left.
+pub fn keep() -> io::Result<()> {
+    let caller = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     // Without a terminal nothing can prompt, and signals for the caller's group pass the keeper by.
     process::setsid()?;
     tree::adopt_orphans();
@@ -87,24 +116,32 @@ pub fn keep(caller: UnixStream) -> io::Result<()> {
 }
 
 fn start(launch: &mut Launch) -> Result<(Pid, PipeReader)> {
-    let program = launch.program.display();
     if let Some(folders) = &launch.sandbox {
         sandbox::confine_writes(folders)?;
     }
-    let (output, writer) = io::pipe().about(&program)?;
+    process::chdir(&launch.directory).about(Name::of(&launch.directory))?;
+    let (output, writer) = io::pipe().about("the command's output")?;
     // Only a matter of speed, and a user's share of pipe memory is limited.
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(&output, 1 << 20);
-    process::chdir(&launch.directory).about(launch.directory.display())?;
-    let mut child = Command::new(&launch.program)
-        .args(&launch.arguments)
-        .envs(launch.environment.iter().cloned())
-        .stdin(if launch.input.is_some() { Stdio::piped() } else { Stdio::null() })
-        .stdout(writer.try_clone().about(&program)?)
-        .stderr(writer)
-        .process_group(0)
-        .spawn()
-        .about(&program)?;
+    let spawn = |command: &mut Command| {
+        command
+            .envs(UNATTENDED)
+            .env("PWD", &launch.directory)
+            .envs(launch.environment.iter().cloned())
+            .stdin(if launch.input.is_some() { Stdio::piped() } else { Stdio::null() })
+            .stdout(writer.try_clone()?)
+            .stderr(writer.try_clone()?)
+            .process_group(0)
+            .spawn()
+    };
+    let mut child = match &launch.program {
+        Program::Direct(program, arguments) => spawn(Command::new(program).args(arguments)).about(Name::of(program))?,
+        Program::Script(script) => {
+            let run_in = |shell| spawn(Command::new(shell).args(["-c", "--"]).arg(script));
+            run_in("bash").or_else(|_| run_in("/bin/sh")).about("the shell")?
+        }
+    };
     if let Some((mut stdin, input)) = child.stdin.take().zip(launch.input.take()) {
         std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     }

@@ -157,7 +157,7 @@ impl Log {
         };
         let tail = self.settled.saturating_sub(TAIL as u64).max(middle);
         let mut blocks = Blocks::new(&self.file, middle..tail);
-        while let Some((_, block)) = blocks.next()? {
+        while let Some((_, block)) = blocks.read()? {
             self.rescued.search(block);
         }
         self.losses.dropped += tail - middle;

@@ -4,6 +4,7 @@
 //! started, and later with its [`Ending`]. Any further byte from the caller stops the command.
 
 use std::ffi::OsString;
+use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufRead, IoSlice, IoSliceMut, Write};
 use std::mem::MaybeUninit;
@@ -18,14 +19,34 @@ use serde::{Deserialize, Serialize};
 
 use super::log::Losses;
 use crate::error::Code;
+use crate::phrase::shell_word;
+
+#[derive(Debug, Deserialize, Serialize)]
+pub enum Program {
+    /// For bash, or else sh.
+    Script(OsString),
+    /// A program and its arguments, which no shell sees.
+    Direct(OsString, Vec<OsString>),
+}
+
+impl Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Script(script) => script.display().fmt(f),
+            Self::Direct(program, arguments) => {
+                f.write_str(&shell_word(&program.to_string_lossy()))?;
+                arguments.iter().try_for_each(|word| write!(f, " {}", shell_word(&word.to_string_lossy())))
+            }
+        }
+    }
+}
 
 /// A command and the terms on which it runs.
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Debug, Deserialize, Serialize)]
 pub struct Launch {
-    pub program: OsString,
-    pub arguments: Vec<OsString>,
+    pub program: Program,
     pub directory: OsString,
-    pub environment: Vec<(String, String)>,
+    pub environment: Vec<(String, OsString)>,
     /// Its stdin.
     pub input: Option<String>,
     pub timeout: Option<Duration>,

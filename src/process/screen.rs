@@ -6,7 +6,7 @@ const ESCAPE: u8 = 0x1b;
 /// A longer escape sequence is taken for binary noise, so that it cannot swallow real output.
 const LONGEST_SEQUENCE: usize = 4096;
 /// How many bytes back a command can still redraw.
-const REACH: usize = 16 * 1024;
+pub(super) const REACH: usize = 16 * 1024;
 const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
 
 /// Valid UTF-8 without escape codes or overwritten frames, from bytes that arrive in any pieces.
