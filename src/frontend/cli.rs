@@ -12,12 +12,16 @@ use super::globals::Globals;
 use super::{help, links, usage, words};
 use crate::error::{Code, Error, Result};
 use crate::output::{Output, Settings};
+use crate::process::keeper;
 use crate::tools::{self, Caller, Context, Entry};
 
 /// Runs the program with the process's own arguments and streams.
 pub fn main() -> ExitCode {
     let mut words = std::env::args_os();
     let program = words.next().unwrap_or_default();
+    if program == keeper::NAME {
+        return keeper::keep().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     let mut words: Vec<_> = words.collect();
     // Until the words are parsed, this is all that is known about how to report a fault in them.
     let json = words.iter().take_while(|word| *word != "--").any(|word| word == "--json");

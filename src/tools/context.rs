@@ -1,6 +1,7 @@
 //! What a front end lends to a tool for one call.
 
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{IsTerminal, Read};
 use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -68,4 +69,9 @@ impl<'a> Context<'a> {
         }
         Ok(Some(bytes))
     }
+}
+
+/// A label for changes that no other agent has, such as `task-3fa91c07`.
+pub fn fresh_label(kind: &str) -> String {
+    format!("{kind}-{:08x}", RandomState::new().hash_one(kind) as u32)
 }

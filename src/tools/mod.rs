@@ -1,16 +1,20 @@
 //! One file or folder per tool, and the one list of them.
 
 mod context;
+mod duration;
 mod paging;
 mod tool;
 mod walking;
 
 mod cd;
 mod config;
+mod run;
 mod stat;
+mod todo;
 
-pub use context::{Caller, Context};
+pub use context::{Caller, Context, fresh_label};
 pub use paging::Paging;
+pub use run::Order;
 pub use tool::{Effects, Entry, RARE, Reach, Tool};
 pub use walking::{Walking, report_gaps, some_of};
 
@@ -23,6 +27,10 @@ pub const TOOLS: &[Entry] = &[
     // Finding
     // Changing
     // Working
+    Entry::of::<todo::Todo>(),
+    Entry::of::<run::Run>(),
+    Entry::of::<run::JobTool>(),
+    Entry::of::<run::Task>(),
     // The web
     // For the person at the terminal
     Entry::of::<config::Config>(),

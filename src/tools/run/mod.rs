@@ -1,0 +1,82 @@
+//! `at run`, and the tools built on it: `at job` and `at task`.
+
+mod job;
+mod order;
+mod reply;
+mod task;
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::Args;
+
+pub use self::job::JobTool;
+pub use self::order::Order;
+pub use self::task::Task;
+use super::{Context, Effects, RARE, Reach, Tool, duration};
+use crate::error::{Code, Result};
+use crate::output::Output;
+use crate::process::Program;
+
+const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Run a shell command; long output keeps its start, errors and end
+///
+/// Stdin is empty, and pagers, editors and prompts are off. A timeout or a signal ends every process
+/// that the command started. The exit status is the command's, 128 plus a signal, or 124 on timeout.
+#[derive(Args, Debug)]
+pub struct Run {
+    /// For bash, else sh
+    #[arg(required_unless_present = "argv")]
+    command: Option<OsString>,
+    #[arg(hide = true)]
+    arguments: Vec<OsString>,
+    /// A program and its arguments, run without a shell
+    #[arg(last = true, value_name = "PROGRAM ARG", help_heading = RARE)]
+    argv: Vec<OsString>,
+    /// Such as 500ms or 5m; 120s, or none in the background
+    #[arg(long, value_name = "TIME", value_parser = duration::parse)]
+    timeout: Option<Duration>,
+    /// Return a job id at once
+    #[arg(long)]
+    background: bool,
+    /// What it is for, shown in the job list
+    #[arg(long, alias = "description", value_name = "TEXT")]
+    summary: Option<String>,
+    /// Let it write only in the workspace and the temp folder
+    #[arg(long)]
+    sandbox: bool,
+}
+
+impl Tool for Run {
+    const NAME: &'static str = "run";
+    const EXAMPLES: &'static str = "at run 'cargo test' --timeout 10m\n\
+        at run -- git commit -m 'Keep $HOME literal'\n\
+        at run --background 'npm run dev'\n\
+        at run --sandbox 'make install DESTDIR=out'";
+    const EFFECTS: Effects = Effects::RUNS;
+    const REACH: Reach = Reach::Shell;
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        let mut order = Order::new(cx, program(self.command, self.arguments, self.argv)?, self.background);
+        order.summary = self.summary;
+        order.limit_time(self.timeout, USUAL_TIMEOUT);
+        let roots = cx.workspace.roots().map(|root| root.path().into());
+        order.launch.sandbox = self.sandbox.then(|| roots.chain([std::env::temp_dir().into()]).collect());
+        order.carry_out(cx, out)
+    }
+}
+
+/// One word is a script. Several, as in `at run cargo test -- --nocapture`, have been through a shell already.
+fn program(command: Option<OsString>, mut arguments: Vec<OsString>, argv: Vec<OsString>) -> Result<Program> {
+    let mut argv = argv.into_iter().peekable();
+    let is_script = command.is_some() && arguments.is_empty() && argv.peek().is_none();
+    if command.is_some() && argv.peek().is_some() {
+        arguments.push("--".into());
+    }
+    match command.or_else(|| argv.next()).filter(|first| !first.as_encoded_bytes().trim_ascii().is_empty()) {
+        None => Err(Code::Usage.error("the command is empty")),
+        Some(script) if is_script => Ok(Program::Script(script)),
+        Some(program) => Ok(Program::Direct(program, arguments.into_iter().chain(argv).collect())),
+    }
+}

@@ -1,0 +1,113 @@
+//! A command that is ready to run, and the waiting for it.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::reply::{Shown, Standing, show};
+use crate::error::{About, Code, Error, Result};
+use crate::output::{Name, Output};
+use crate::process::{Birth, Follower, Growth, Job, Jobs, Launch, Program, Running, Status, Watch};
+use crate::tools::{Caller, Context};
+
+/// How soon a cancelled call ends.
+const HEED: Duration = Duration::from_millis(100);
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Order {
+    pub launch: Launch,
+    pub summary: Option<String>,
+}
+
+impl Order {
+    pub(super) fn new(cx: &Context, program: Program, background: bool) -> Self {
+        let label = (!cx.agent.is_empty()).then(|| ("AT_AGENT".to_owned(), cx.agent.as_str().into()));
+        let launch = Launch {
+            program,
+            directory: cx.workspace.cwd().into(),
+            environment: label.into_iter().collect(),
+            input: None,
+            timeout: None,
+            sandbox: None,
+            background,
+            tethered: false,
+        };
+        Self { launch, summary: None }
+    }
+
+    /// A background job has only the timeout that is asked for. Zero is none, as for timeout(1).
+    pub(super) fn limit_time(&mut self, asked: Option<Duration>, usual: Duration) {
+        self.launch.timeout = asked.or((!self.launch.background).then_some(usual)).filter(|time| !time.is_zero());
+    }
+
+    /// Starts the command, and replies with its result or, for a background job, its id.
+    pub fn carry_out(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        self.launch.tethered = cx.caller == Caller::Mcp;
+        let birth = if cx.is_command_line() { Birth::Fork } else { Birth::Spawn };
+        let started = Jobs::open(cx.workspace.state())?.start(&self.launch, self.summary, birth);
+        let (job, running) = started.map_err(|error| explain(error, &self.launch.program))?;
+        if !self.launch.background {
+            return attend(&job, running, cx, out);
+        }
+        running.leave();
+        out.field("id", job.id);
+        out.field("log", Name::of(&job.log_path));
+        out.text(|text| _ = text.plain(job.id).newline());
+        out.note(format!("job {0} has started; `job wait {0}` gives its result, `job kill {0}` ends it", job.id));
+        Ok(())
+    }
+}
+
+/// When a waiting call must next look whether it was cancelled.
+pub(super) fn next_heed(cx: &Context) -> Option<Instant> {
+    (!cx.is_command_line()).then(|| Instant::now() + HEED)
+}
+
+fn explain(error: Error, program: &Program) -> Error {
+    match program {
+        Program::Direct(name, _) if error.code == Code::NotFound && name.as_encoded_bytes().contains(&b' ') => {
+            error.hint("no shell splits this; give the whole command line as the one argument, without `--`")
+        }
+        Program::Direct(..) if error.code == Code::NotFound => {
+            error.hint("the program is not installed, or not on PATH")
+        }
+        _ => error,
+    }
+}
+
+fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result<()> {
+    if cx.is_command_line() {
+        running.catch_interruptions()?;
+    }
+    let live = out.settings().terminal && !out.is_json();
+    let watch = live.then(|| Watch::new(std::slice::from_ref(job), true));
+    let mut follower = Follower::default();
+    let mut ended = false;
+    loop {
+        if live {
+            follower.advance(&job.log, |growth| display(&growth, out)).about("the log")?;
+        }
+        if ended {
+            break;
+        }
+        if cx.is_cancelled() || out.is_closed() {
+            running.stop();
+        }
+        ended = running.sleep(watch.as_ref(), next_heed(cx));
+    }
+    let interruption = running.interruption();
+    let standing = Standing::of(job, running.finish().map_or(Status::Lost, Status::Ended));
+    out.set_status(interruption.map_or(standing.exit_status(), |signal| 128 + signal));
+    standing.require_known().unwrap_or_else(|error| out.fail(error));
+    show(&[standing], if live { Shown::Already } else { Shown::NotYet }, cx, out)
+}
+
+fn display(growth: &Growth, out: &mut Output) {
+    const CLEAR_LINE: &[u8] = b"\r\x1b[K";
+    out.outside_budget(|out| {
+        out.text(|text| {
+            _ = text.raw(if growth.redrawn { CLEAR_LINE } else { b"" }).content(&growth.text[growth.seen..])
+        });
+    });
+    out.flush();
+}
