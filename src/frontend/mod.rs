@@ -1,11 +1,17 @@
 //! The ways in: a request arrives, a tool runs, a reply leaves.
 
+mod bridge;
 mod builtin;
+mod call;
 mod cli;
 mod globals;
 mod help;
+mod lines;
 mod links;
 mod manual;
+mod mcp;
+mod schema;
+mod service;
 mod usage;
 mod words;
 

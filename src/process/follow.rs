@@ -96,7 +96,11 @@ impl Follower {
 
         let mut blocks = Blocks::new(log, self.offset..log.metadata()?.len());
         while let Some((offset, text)) = blocks.read()? {
-            visit(Growth { text, seen: std::mem::take(&mut seen).min(text.len()), redrawn: std::mem::take(&mut redrawn) });
+            visit(Growth {
+                text,
+                seen: std::mem::take(&mut seen).min(text.len()),
+                redrawn: std::mem::take(&mut redrawn),
+            });
             self.offset = offset + text.len() as u64;
             self.recent.extend_from_slice(text);
             self.recent.drain(..screen::character_start(&self.recent, self.recent.len().saturating_sub(REMEMBERED)));

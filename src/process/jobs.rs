@@ -105,7 +105,9 @@ impl Jobs {
     pub fn get(&self, id: u64) -> Result<Job> {
         let subject = format!("job {id}");
         let record = self.records.dir.open_file(record_name(id)).map_err(|_| {
-            Code::NotFound.error(format!("there is no job {id}")).hint("the action `list` shows the jobs that there are")
+            Code::NotFound
+                .error(format!("there is no job {id}"))
+                .hint("the action `list` shows the jobs that there are")
         })?;
         let heading: Heading = protocol::receive(&mut io::BufReader::new(&record))
             .map_err(|cause| Code::InvalidInput.error(format!("the record of {subject} is damaged: {cause}")))?;
@@ -186,7 +188,8 @@ impl Job {
     pub fn status(&self) -> Status {
         // In this order, because a keeper writes the ending before it goes.
         let alive = self.is_alive();
-        let record = self.record.metadata().and_then(|meta| blocks::read(&self.record, 0..meta.len())).unwrap_or_default();
+        let record =
+            self.record.metadata().and_then(|meta| blocks::read(&self.record, 0..meta.len())).unwrap_or_default();
         match record.lines().nth(1).and_then(|line| serde_json::from_slice::<Ending>(line).ok()) {
             Some(ending) => Status::Ended(Ending { lingering: ending.lingering && alive, ..ending }),
             None if alive => Status::Running,

@@ -36,7 +36,8 @@ pub struct Running {
 impl Running {
     pub(super) fn start(birth: Birth, files: &Files, launch: &Launch) -> Result<Self> {
         let (keeper, line) = create_keeper(birth).about("starting a process")?;
-        let mut running = Self { line: BufReader::new(line), keeper, interruption: Arc::default(), over: Arc::default() };
+        let mut running =
+            Self { line: BufReader::new(line), keeper, interruption: Arc::default(), over: Arc::default() };
         let sent = files.send(running.line.get_ref()).and_then(|()| protocol::send(running.line.get_ref(), launch));
         let error = match sent.and_then(|()| protocol::receive::<Start>(&mut running.line)) {
             Ok(Ok(())) => return Ok(running),

@@ -98,6 +98,12 @@ impl Workspace {
         &self.root
     }
 
+    /// Whether the main root is `/`, the home folder or a folder above it.
+    pub fn holds_home(&self) -> bool {
+        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+        home.unwrap_or_else(|| "/".into()).starts_with(self.root.path())
+    }
+
     /// The main root, then the further ones.
     pub fn roots(&self) -> impl Iterator<Item = &Arc<Root>> {
         std::iter::once(&self.root).chain(&self.further_roots)
