@@ -1,17 +1,27 @@
 //! One file or folder per tool, and the one list of them.
 
+mod changing;
 mod context;
 mod duration;
 mod paging;
 mod tool;
 mod walking;
 
+mod approve;
 mod cd;
 mod config;
+mod edit;
+mod mkdir;
+mod patch;
+mod rm;
 mod run;
 mod stat;
 mod todo;
+mod transfer;
+mod undo;
+mod write;
 
+pub use changing::Changing;
 pub use context::{Caller, Context, fresh_label};
 pub use paging::Paging;
 pub use run::Order;
@@ -26,6 +36,15 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<cd::Cd>(),
     // Finding
     // Changing
+    Entry::of::<edit::Edit>(),
+    Entry::of::<patch::Patch>(),
+    Entry::of::<write::Write>(),
+    Entry::of::<mkdir::Mkdir>(),
+    Entry::of::<rm::Rm>(),
+    Entry::of::<transfer::Mv>(),
+    Entry::of::<transfer::Cp>(),
+    Entry::of::<undo::Undo>(),
+    Entry::of::<undo::History>(),
     // Working
     Entry::of::<todo::Todo>(),
     Entry::of::<run::Run>(),
@@ -33,6 +52,8 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<run::Task>(),
     // The web
     // For the person at the terminal
+    Entry::of::<approve::Approve>(),
+    Entry::of::<approve::Reject>(),
     Entry::of::<config::Config>(),
 ];
 

@@ -113,6 +113,11 @@ impl Entry {
     /// Runs the tool with arguments parsed by its [`command`](Self::command).
     pub fn run(&self, matches: &mut ArgMatches, cx: &Context, out: &mut Output) -> Result<()> {
         self.check_permitted(cx.workspace.policy())?;
+        match crate::change::recover(cx.workspace, &cx.cancelled) {
+            Ok(notice) => notice.into_iter().for_each(|notice| out.note(notice)),
+            // Reading must stay possible. A change tries again, and fails if this does.
+            Err(error) => out.note(format!("an interrupted change could not be settled: {error}")),
+        }
         (self.run)(matches, cx, out)
     }
 }

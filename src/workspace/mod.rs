@@ -14,6 +14,8 @@ mod resolve;
 mod secret;
 mod state;
 mod suggest;
+mod terminal;
+mod upward;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,6 +27,7 @@ pub use policy::{Agent, Layer, Policy};
 pub use resolve::Links;
 pub use secret::is_secret;
 pub use state::{Area, State};
+pub use terminal::open_terminal;
 
 use crate::error::{About, Code, Result};
 use crate::output::Name;

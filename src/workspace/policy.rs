@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use etcetera::BaseStrategy;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -23,6 +24,8 @@ const LARGEST_FILE: u64 = 1 << 20;
 pub struct Policy {
     layers: Vec<Layer>,
     user_file: Option<PathBuf>,
+    /// The real paths of the user's file, and of all that leads to it. A change asks once for each file.
+    user_places: OnceLock<(Vec<PathBuf>, Vec<PathBuf>)>,
 }
 
 /// The settings from one source.
@@ -89,7 +92,7 @@ impl Policy {
         if options.tools.is_some() {
             layers.push(Layer { origin: "--tools".into(), tools: options.tools.clone(), ..Layer::default() });
         }
-        Ok(Self { layers, user_file })
+        Ok(Self { layers, user_file, user_places: OnceLock::new() })
     }
 
     pub fn layers(&self) -> &[Layer] {
@@ -159,11 +162,13 @@ impl Policy {
 
     /// Whether the real path `path` is the user's file, a link on the way to it, or a folder above it.
     pub(super) fn is_in(&self, path: &Path) -> bool {
-        let ways = self.user_file.iter().flat_map(|file| file.ancestors());
-        let real = |way: &Path| [Links::Keep, Links::Follow].map(|links| real_path(Path::new("/"), way, links));
-        let exists = || self.user_file.as_deref().is_some_and(Path::exists);
-        let is_file = || self.user_file.iter().flat_map(|file| real(file)).flatten().any(|file| file == path);
-        is_file() || (exists() && ways.flat_map(real).flatten().any(|way| way.starts_with(path)))
+        let (file, ways) = self.user_places.get_or_init(|| {
+            let real = |way: &Path| [Links::Keep, Links::Follow].map(|links| real_path(Path::new("/"), way, links));
+            let existing = self.user_file.iter().filter(|file| file.exists());
+            let ways = existing.flat_map(|file| file.ancestors()).flat_map(real).flatten().collect();
+            (self.user_file.iter().flat_map(|file| real(file)).flatten().collect(), ways)
+        });
+        file.iter().any(|file| file == path) || ways.iter().any(|way| way.starts_with(path))
     }
 }
 

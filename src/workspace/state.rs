@@ -91,6 +91,11 @@ impl State {
         found.pop()
     }
 
+    /// Whether an area has this file. Where it has not, this is one failed call per base.
+    pub fn has(&self, area: &str, file: &str) -> bool {
+        self.bases.iter().any(|base| base.path.join(&self.key).join(area).join(file).symlink_metadata().is_ok())
+    }
+
     fn first_writable_home(&self) -> Result<Area> {
         let mut failure = Code::Io.error("there is no folder for state");
         for base in &self.bases {

@@ -3,5 +3,11 @@
 
 mod sandbox;
 
+mod approval;
+mod change_properties;
+mod commit;
+mod edit;
+mod files;
+mod patch;
 mod run;
 mod workspace;

@@ -1,0 +1,111 @@
+//! A hunk, as both diff formats write it.
+
+use bstr::ByteSlice;
+
+use super::reader::Reader;
+use crate::change::text::lines::Line;
+
+#[derive(Clone, Debug, Default)]
+pub struct Hunk {
+    /// Where in the input it starts.
+    pub line: usize,
+    /// The line of the file that it starts at, or that it follows if it only adds lines.
+    pub start: Option<usize>,
+    /// Text on lines above it, outermost first.
+    pub anchors: Vec<Vec<u8>>,
+    pub at_end: bool,
+    /// The two sides, byte for byte. A side ends without a newline only where the patch says so.
+    pub old: Vec<u8>,
+    pub new: Vec<u8>,
+    /// The first character of each line.
+    pub signs: Vec<u8>,
+    /// The length of the old side by its header, if the input ended as though it was cut short of that.
+    pub cut_short_of: Option<usize>,
+    /// The patch itself was saved with CRLF, which then says nothing about the file.
+    crlf: bool,
+}
+
+/// How many lines a header announces for the old and the new side.
+pub type Counts = (usize, usize);
+
+impl Hunk {
+    /// Starts a hunk, taking the `@@` lines that come next, if any.
+    pub fn open(reader: &mut Reader) -> (Self, Option<Counts>) {
+        let crlf = reader.line().is_some_and(|line| line.ending == b"\r\n");
+        let mut hunk = Self { line: reader.number(), crlf, ..Self::default() };
+        while let Some(header) = reader.take("@@") {
+            let header = header.trim_ascii();
+            if let Some((start, counts)) = numbers(header) {
+                hunk.start = Some(start);
+                return (hunk, counts);
+            }
+            let anchor = header.strip_suffix(b"@@").unwrap_or(header).trim_ascii();
+            if anchor.iter().any(|byte| !b". ".contains(byte)) {
+                hunk.anchors.push(anchor.to_vec());
+            }
+        }
+        (hunk, None)
+    }
+
+    /// Whether `line` can be part of a hunk. An empty one is context that has lost its space.
+    pub fn can_hold(line: &[u8]) -> bool {
+        matches!(line, [] | [b' ' | b'-' | b'+', ..] | [b'\\', b' ', ..])
+    }
+
+    /// Takes lines until `ends` or until one cannot be part of a hunk. Empty lines at the end are padding.
+    pub fn read_until(&mut self, reader: &mut Reader, ends: impl Fn(&Reader) -> bool) {
+        let mut empty = Vec::new();
+        while let Some(line) = reader.line().filter(|line| Self::can_hold(line.body) && !ends(reader)) {
+            empty.push(line);
+            if !line.body.is_empty() {
+                empty.drain(..).for_each(|line| self.push(line));
+            }
+            reader.advance();
+        }
+    }
+
+    pub fn push(&mut self, line: Line) {
+        let (&sign, body) = line.body.split_first().unwrap_or((&b' ', b""));
+        let about = if sign == b'\\' { self.signs.last().copied().unwrap_or(b' ') } else { sign };
+        let ending = if self.crlf || line.ending.is_empty() { b"\n" } else { line.ending };
+        for (side, other_sign) in [(&mut self.old, b'+'), (&mut self.new, b'-')] {
+            if about == other_sign {
+                continue;
+            } else if sign == b'\\' {
+                side.pop_if(|last| *last == b'\n');
+            } else {
+                if side.last().is_some_and(|&last| last != b'\n') {
+                    side.push(b'\n');
+                }
+                side.extend_from_slice(body);
+                side.extend_from_slice(ending);
+            }
+        }
+        if sign != b'\\' {
+            self.signs.push(sign);
+        }
+    }
+
+    pub fn counts(&self) -> Counts {
+        let without = |sign| self.signs.iter().filter(|&&other| other != sign).count();
+        (without(b'+'), without(b'-'))
+    }
+
+    /// Whether its line endings are the file's own, so that it can apply byte for byte.
+    pub fn has_own_endings(&self) -> bool {
+        !self.crlf
+    }
+}
+
+/// Reads `-12,3 +12,4 @@`. A count of one may be left out.
+fn numbers(header: &[u8]) -> Option<(usize, Option<Counts>)> {
+    let side = |field: &[u8], sign: &str| {
+        let field = field.to_str().ok()?.strip_prefix(sign)?.trim_end_matches('@');
+        let (start, count) = field.split_once(',').unwrap_or((field, "1"));
+        Some((start.parse::<u32>().ok()? as usize, count.parse::<u32>().ok()))
+    };
+    let mut fields = header.fields();
+    let (start, old) = side(fields.next()?, "-")?;
+    let new = fields.next().and_then(|field| side(field, "+")?.1);
+    Some((start, old.zip(new).map(|(old, new)| (old as usize, new as usize))))
+}

@@ -1,0 +1,61 @@
+//! File names in the headers of diffs.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+
+pub fn path(name: &[u8]) -> PathBuf {
+    OsStr::from_bytes(name).into()
+}
+
+/// Reads a name in git's C-style quotes, and gives what follows it.
+fn quoted(text: &[u8]) -> Option<(Vec<u8>, &[u8])> {
+    let mut rest = text.strip_prefix(b"\"")?;
+    let mut name = Vec::new();
+    loop {
+        let (byte, after) = match rest {
+            [b'"', after @ ..] => return Some((name, after)),
+            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', after @ ..] => {
+                ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), after)
+            }
+            [b'\\', letter, after @ ..] => (b"abtnvfr".find_byte(*letter).map_or(*letter, |at| 7 + at as u8), after),
+            [byte, after @ ..] => (*byte, after),
+            [] => return None,
+        };
+        name.push(byte);
+        rest = after;
+    }
+}
+
+pub fn unquoted(name: &[u8]) -> Vec<u8> {
+    quoted(name).map_or_else(|| name.to_vec(), |(name, _)| name)
+}
+
+/// The name on a `---` or `+++` line; `None` if that side does not exist.
+pub fn side(field: &[u8]) -> Option<Vec<u8>> {
+    let (name, stamp) = field.split_once_str("\t").unwrap_or((field, b""));
+    // `diff -N` dates a missing file at the epoch, in local time.
+    let epoch = stamp.starts_with(b"1970-01-01") || stamp.starts_with(b"1969-12-31");
+    let missing = name.trim_ascii() == b"/dev/null" || epoch && stamp.contains_str(":00.000000000 ");
+    (!missing).then(|| unquoted(name.trim_ascii()))
+}
+
+/// `name` without its first folder.
+pub fn unprefixed(name: &[u8]) -> Option<&[u8]> {
+    name.split_once_str("/").map(|(_, rest)| rest)
+}
+
+/// The file that `diff --git OLD NEW` names, if both sides name the same.
+pub fn in_git_header(both: &[u8]) -> Option<Vec<u8>> {
+    let same = |old: &[u8], new: &[u8]| match (unprefixed(old), unprefixed(new)) {
+        _ if old == new => Some(old.to_vec()),
+        (Some(old), Some(new)) if old == new => Some(old.to_vec()),
+        _ => None,
+    };
+    match quoted(both) {
+        Some((old, new)) => same(&old, &unquoted(new.trim_ascii())),
+        None => both.find_iter(" ").take(256).find_map(|space| same(&both[..space], &both[space + 1..])),
+    }
+}

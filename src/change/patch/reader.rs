@@ -1,0 +1,82 @@
+//! The lines of a patch, with their numbers for errors.
+
+use bstr::ByteSlice;
+
+use crate::change::text::lines::Line;
+use crate::error::{Code, Error};
+
+#[derive(Clone)]
+pub struct Reader<'a> {
+    rest: &'a [u8],
+    /// Of the next line.
+    number: usize,
+    /// Whether a line is owed an ending: the input's last one lacks it.
+    unterminated: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(input: &'a [u8]) -> Self {
+        let rest = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
+        Self { rest, number: 1, unterminated: !input.ends_with(b"\n") }
+    }
+
+    /// The next line, without its ending.
+    pub fn peek(&self) -> Option<&'a [u8]> {
+        self.line().map(|line| line.body)
+    }
+
+    /// The line `ahead` lines after the next one.
+    pub fn peek_at(&self, ahead: usize) -> Option<&'a [u8]> {
+        self.rest.lines().nth(ahead)
+    }
+
+    pub fn line(&self) -> Option<Line<'a>> {
+        self.rest.lines_with_terminator().next().map(Line::new)
+    }
+
+    pub fn advance(&mut self) {
+        if let Some(line) = self.line() {
+            self.rest = &self.rest[line.size()..];
+            self.number += 1;
+        }
+    }
+
+    /// Takes the next line if it starts with `prefix`, and gives the rest of it.
+    pub fn take(&mut self, prefix: &str) -> Option<&'a [u8]> {
+        let rest = self.peek()?.strip_prefix(prefix.as_bytes())?;
+        self.advance();
+        Some(rest)
+    }
+
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    pub fn only_blanks_remain(&self) -> bool {
+        self.rest.trim_ascii_start().is_empty()
+    }
+
+    /// Whether all is read, and the last line had no ending.
+    pub fn stopped_mid_line(&self) -> bool {
+        self.rest.is_empty() && self.unterminated
+    }
+
+    /// An error about the next line, or about the last one when none is left.
+    pub fn error(&self, problem: &str) -> Error {
+        match self.peek() {
+            Some(line) => {
+                let shown: String = line.chars().take(120).collect();
+                malformed(self.number, &format!("{problem}: `{shown}`"))
+            }
+            None => malformed(self.number - 1, problem),
+        }
+    }
+}
+
+pub fn malformed(line: usize, problem: &str) -> Error {
+    Code::InvalidInput.error(format!("line {line} of the input: {problem}")).detail("line", line)
+}
+
+pub fn is_fence(line: &[u8]) -> bool {
+    line.starts_with(b"```") || line.starts_with(b"~~~")
+}

@@ -1,0 +1,311 @@
+//! A plan: the workspace as it will be, held in memory under the lock.
+
+mod lower;
+mod operations;
+mod replay;
+mod rows;
+mod syntax;
+mod tags;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+
+pub use self::operations::Overwrite;
+pub use self::tags::ExpectedTag;
+use self::tags::Tags;
+use super::commit::{self, Bytes, Detail, Digest, Entry, Header, Lock, Node, Snapshot, Source, Step, Task, attributes};
+use super::matching::explain;
+use super::text::{Diff, Document};
+use crate::error::{About, Code, Result};
+use crate::output::units;
+use crate::phrase::Phrase;
+use crate::workspace::{Kind, Meta, Place, Workspace};
+
+/// The largest file whose content can be changed.
+pub const LARGEST_FILE: u64 = 1 << 30;
+
+/// Who asks for a change, and on what terms.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    pub tool: &'a str,
+    pub agent: &'a str,
+    pub cancelled: &'a AtomicBool,
+    pub dry_run: bool,
+    pub quiet: bool,
+    pub tags: &'a [ExpectedTag],
+    /// The bytes that the reply may take, beyond which no diff is worked out.
+    pub room: usize,
+}
+
+#[derive(Debug)]
+pub struct Plan<'a> {
+    workspace: &'a Workspace,
+    request: Request<'a>,
+    header: Header,
+    _lock: Lock,
+    tags: Tags,
+    /// Each path that was looked at, by its real name.
+    slots: BTreeMap<PathBuf, Slot>,
+    /// Moves, and folders to make or remove, by their real names.
+    others: BTreeMap<PathBuf, Task>,
+    /// Where the moves lead.
+    arrivals: BTreeMap<PathBuf, Place>,
+    notes: Vec<Phrase>,
+    /// What is left of the request's room for diffs.
+    diff_room: usize,
+    /// A person has said yes to this very change.
+    approved: bool,
+}
+
+/// What is at one path, and what will be.
+#[derive(Debug)]
+struct Slot {
+    place: Place,
+    seen: Option<Meta>,
+    before: Snapshot,
+    after: Snapshot,
+    /// Of `after`.
+    source: Source,
+    /// `before` is only listed, and will not be kept.
+    permanent: bool,
+    /// From the edits, where they tell it.
+    diff: Option<Diff>,
+    /// The file that this one was, for the report.
+    moved_from: Option<Place>,
+    /// The call names it, so its diff may show a secret.
+    named: bool,
+    /// An undo replaces it although it has changed since.
+    forced: bool,
+}
+
+impl Slot {
+    fn new(place: &Place, seen: Option<Meta>, before: Snapshot) -> Self {
+        let (place, source) = (place.clone(), Source::Place(place.clone()));
+        Self {
+            place,
+            seen,
+            after: before.clone(),
+            before,
+            source,
+            permanent: false,
+            diff: None,
+            moved_from: None,
+            named: true,
+            forced: false,
+        }
+    }
+
+    fn set(&mut self, after: Snapshot, source: Source) {
+        (self.after, self.source, self.diff) = (after, source, None);
+    }
+
+    fn is_changed(&self) -> bool {
+        let mode = |snapshot: &Snapshot| snapshot.file().map(|file| file.mode);
+        !self.before.same_content(&self.after) || mode(&self.before) != mode(&self.after)
+    }
+
+    fn require_writable(&self) -> Result<()> {
+        let Some(file) = self.before.file() else { return Ok(()) };
+        if file.mode & 0o222 == 0 {
+            return Err(Code::Denied.error(format!("{} is read-only: its mode is {:o}", self.place, file.mode)));
+        }
+        match attributes::may_write(&self.place) {
+            true => Ok(()),
+            false => Err(Code::Denied.error(format!("{} may not be written by this user", self.place))),
+        }
+    }
+}
+
+/// A file as it was when it was read. Any thread may read one while the plan holds the lock.
+#[derive(Debug)]
+pub struct Original(Slot);
+
+impl Original {
+    pub fn read(place: &Place) -> Result<(Self, Vec<u8>)> {
+        let (file, meta) = place.open_file()?;
+        Self::read_from(place, &file, meta)
+    }
+
+    /// Like [`read`](Self::read), for a regular file that is open already.
+    pub fn read_from(place: &Place, mut file: &File, meta: Meta) -> Result<(Self, Vec<u8>)> {
+        require_size(place, meta.size)?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).about(place)?;
+        let entry = Entry::found(Node::File(Digest::of(&bytes)), meta, Some(file));
+        Ok((Self(Slot::new(place, Some(meta), entry.into())), bytes))
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.0.place
+    }
+}
+
+fn require_size(place: &Place, size: u64) -> Result<()> {
+    if size <= LARGEST_FILE {
+        return Ok(());
+    }
+    let (size, limit) = (units::size(size), units::size(LARGEST_FILE));
+    Err(Code::TooLarge.error(format!("{place} is {size}, above the limit of {limit} for a change")))
+}
+
+impl<'a> Plan<'a> {
+    /// Waits for the lock, which is held until the plan is committed or dropped. Read stdin first.
+    pub fn begin(workspace: &'a Workspace, request: Request<'a>) -> Result<Self> {
+        if !request.dry_run {
+            workspace.policy().require_writable()?;
+        }
+        let lock = Lock::acquire(workspace, request.cancelled)?;
+        let notes = commit::recover_locked(workspace)?.map(Phrase::from).into_iter().collect();
+        Ok(Self {
+            workspace,
+            request,
+            header: Header::new(request.tool, request.agent),
+            _lock: lock,
+            tags: Tags::check_named(workspace, request.tags)?,
+            slots: BTreeMap::new(),
+            others: BTreeMap::new(),
+            arrivals: BTreeMap::new(),
+            notes,
+            diff_room: request.room,
+            approved: false,
+        })
+    }
+
+    pub fn workspace(&self) -> &'a Workspace {
+        self.workspace
+    }
+
+    /// Adds a notice to the report.
+    pub fn note(&mut self, notice: impl Into<Phrase>) {
+        self.notes.push(notice.into());
+    }
+
+    /// The bytes of the file at `place` as the plan has them so far; `None` if nothing is there.
+    pub fn read(&mut self, place: &Place) -> Result<Option<Vec<u8>>> {
+        if let Some(slot) = self.slots.get(place.path()) {
+            return match slot.after.file() {
+                Some(file) => slot.source.read(file, place).map(Some),
+                None if slot.after.is_absent() => Ok(None),
+                None => Err(Code::Unsupported.error(format!("{place} is not a regular file"))),
+            };
+        }
+        if self.is_vacant(place)? {
+            return Ok(None);
+        }
+        let (original, bytes) = Original::read(place)?;
+        self.adopt(original).map(|()| Some(bytes))
+    }
+
+    /// Like [`read`](Self::read), for a file that must exist.
+    pub fn read_existing(&mut self, place: &Place) -> Result<Vec<u8>> {
+        self.read(place)?.ok_or_else(|| self.workspace.not_found(place))
+    }
+
+    /// Takes in a file that was read outside the plan.
+    pub fn adopt(&mut self, Original(slot): Original) -> Result<()> {
+        self.tags.check(&slot.place, slot.before.digest())?;
+        self.slots.entry(slot.place.path().to_owned()).or_insert(slot);
+        Ok(())
+    }
+
+    /// Whether the caller gave the tag of the file at `place`, which has been read.
+    pub fn is_tagged(&self, place: &Place) -> bool {
+        self.tags.covers(place)
+    }
+
+    /// Gives the file at `place` these bytes, making it and its folders if need be.
+    pub fn write(&mut self, place: &Place, bytes: Vec<u8>) -> Result<()> {
+        require_size(place, bytes.len() as u64)?;
+        self.fill(place, Digest::of(&bytes), Source::Bytes(bytes), 0o666)
+    }
+
+    /// Like [`write`](Self::write) for edited text, whose diff is had without comparing whole files.
+    pub fn update(&mut self, place: &Place, document: Document) -> Result<()> {
+        let first_change = self.slots.get(place.path()).is_some_and(|slot| !slot.is_changed());
+        let diff = first_change.then(|| Diff::of(&document.draft, self.diff_limit()));
+        self.diff_room = self.diff_room.saturating_sub(diff.as_ref().map_or(0, |diff| diff.hunks.len()));
+        self.write(place, document.into_bytes().map_err(|error| explain::about(place, error))?)?;
+        self.slot(place)?.diff = diff;
+        Ok(())
+    }
+
+    fn diff_limit(&self) -> usize {
+        if self.request.quiet { 0 } else { self.diff_room }
+    }
+
+    /// Gives a file new content. One that exists keeps all else that it has; a new one gets `mode`.
+    fn fill(&mut self, place: &Place, digest: Digest, source: Source, mode: u32) -> Result<()> {
+        if !self.slots.contains_key(place.path()) && !self.is_vacant(place)? {
+            place.stat()?.map_or(Ok(()), |meta| place.require_file(meta).and(require_size(place, meta.size)))?;
+        }
+        let slot = self.slot(place)?;
+        if slot.before.digest() != Some(digest) {
+            slot.require_writable()?;
+        }
+        let kept = slot.after.file().or(slot.before.file()).cloned().unwrap_or(Entry::new(Node::Folder, mode));
+        slot.set(Entry { node: Node::File(digest), mtime_ns: None, ..kept }.into(), source);
+        Ok(())
+    }
+
+    /// Lets those who may read the file at `place` execute it, or nobody.
+    pub fn set_executable(&mut self, place: &Place, executable: bool) -> Result<()> {
+        let slot = self.slot(place)?;
+        slot.require_writable()?;
+        if let [file] = &mut slot.after.0[..] {
+            file.mode = if executable { file.mode | (file.mode & 0o444) >> 2 } else { file.mode & !0o111 };
+            file.mtime_ns = None;
+        }
+        Ok(())
+    }
+
+    /// Puts a symlink at `place`, instead of whatever is there.
+    pub fn link(&mut self, place: &Place, target: &[u8]) -> Result<()> {
+        self.slot(place)?.set(Entry::new(Node::Link(Bytes(target.to_vec())), 0o777).into(), Source::None);
+        Ok(())
+    }
+
+    /// Whether nothing will be at `place` once the plan so far is carried out.
+    pub fn is_vacant(&self, place: &Place) -> Result<bool> {
+        if self.slots.get(place.path()).is_some_and(|slot| !slot.after.is_absent())
+            || self.arrivals.contains_key(place.path())
+        {
+            return Ok(false);
+        }
+        Ok(match place.stat()? {
+            Some(meta) if meta.kind == Kind::Dir && self.may_remove_folder(place) => {
+                let listing = Snapshot::take(place, Detail::Listing)?;
+                listing
+                    .0
+                    .iter()
+                    .map(|entry| entry.place(place))
+                    .all(|inner| self.leaves(&inner) || self.may_remove_folder(&inner))
+            }
+            found => found.is_none() || self.leaves(place),
+        })
+    }
+
+    /// Whether what is now at `place` is to be removed or moved.
+    fn leaves(&self, place: &Place) -> bool {
+        self.slots.get(place.path()).is_some_and(|slot| slot.after.is_absent())
+            || self.others.get(place.path()).is_some_and(|task| matches!(task.step, Step::Move { .. }))
+    }
+
+    fn may_remove_folder(&self, place: &Place) -> bool {
+        self.others.get(place.path()).is_some_and(|task| matches!(task.step, Step::RemoveFolder { .. }))
+    }
+
+    /// The slot of `place`, read now if it was not before.
+    fn slot(&mut self, place: &Place) -> Result<&mut Slot> {
+        if !self.slots.contains_key(place.path()) {
+            let slot = match self.is_vacant(place)? {
+                true => Slot::new(place, None, Snapshot::default()),
+                false => Slot::new(place, place.stat()?, Snapshot::take(place, Detail::Content)?),
+            };
+            self.adopt(Original(slot))?;
+        }
+        Ok(self.slots.entry(place.path().to_owned()).or_insert_with(|| Slot::new(place, None, Snapshot::default())))
+    }
+}

@@ -1,0 +1,12 @@
+//! Text under change: its lines, the draft that edits are applied to, and the diff of that draft.
+//!
+//! Text is bytes here. It is UTF-8 as a rule, but a file that is not must come through unharmed.
+
+mod diff;
+mod document;
+mod draft;
+pub mod lines;
+
+pub use diff::Diff;
+pub use document::Document;
+pub use draft::{Draft, LineSplice, Splice};

@@ -1,0 +1,103 @@
+//! New content for a whole file, in the encoding and line endings of the old, and the guards on it.
+
+mod placeholder;
+
+use bstr::ByteSlice;
+use encoding_rs::Encoding;
+use similar::DiffOp;
+
+use super::Plan;
+use super::edit::decode;
+use super::matching::explain;
+use super::text::{Draft, Splice, lines};
+use crate::content::text::Form;
+use crate::error::{Code, Error, Result};
+use crate::phrase;
+use crate::phrase::flag;
+use crate::workspace::Place;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub raw: bool,
+    pub append: bool,
+    /// Lifts the guards.
+    pub force: bool,
+    /// Empty content was spelled out, and is no pipe that broke.
+    pub meant_empty: bool,
+    pub encoding: Option<&'static Encoding>,
+}
+
+pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options) -> Result<()> {
+    let old = plan.read(place)?.unwrap_or_default();
+    let guarded = !options.force && !options.append && !old.is_empty();
+    if guarded && content.is_empty() && !options.meant_empty {
+        return Err(suspicious(format!("stdin is empty, and would wipe out {place}")));
+    }
+    let is_text = content.is_utf8() && !content.contains(&0);
+    let has_form = (!old.is_empty() || options.encoding.is_some())
+        && !Form::of(&old, options.encoding).is_binary(place.path(), &old);
+    let guard = |old: &[u8]| match guarded.then(|| placeholder::find_new(old, &content)).flatten() {
+        Some((number, line)) => {
+            let problem = format!("line {number} of the new text looks like a placeholder for what {place} would lose");
+            Err(suspicious(format!("{problem}: {line}")).hint("give the whole text, or change a part with `at edit`"))
+        }
+        None => Ok(()),
+    };
+    if options.raw || !is_text || !has_form {
+        guard(&old)?;
+        return plan.write(place, if options.append { [old, content].concat() } else { content });
+    }
+    let mut document = decode(place, old, options.encoding)?;
+    guard(document.draft.text())?;
+    let content = content.strip_prefix("\u{feff}".as_bytes()).filter(|_| document.has_bom()).unwrap_or(&content);
+    let raw = phrase![flag("raw"), " writes the bytes as they are given"];
+    document.admit(content).map_err(|error| explain::about(place, error).hint(raw))?;
+    if options.append {
+        append(&mut document.draft, content)
+    } else {
+        replace(&mut document.draft, content)
+    }
+    plan.update(place, document)
+}
+
+fn suspicious(message: String) -> Error {
+    Code::Suspicious.error(message).hint(phrase![flag("force"), " writes it all the same"])
+}
+
+/// `text` with every line ending turned into `ending`, if there is one to go by.
+fn with_ending(text: &[u8], ending: Option<&'static [u8]>) -> Vec<u8> {
+    let parts = |line: lines::Line<'_>| ending.filter(|_| !line.ending.is_empty()).unwrap_or(line.ending);
+    let mut converted = Vec::with_capacity(text.len());
+    for line in lines::split(text) {
+        converted.extend_from_slice(line.body);
+        converted.extend_from_slice(parts(line));
+    }
+    converted
+}
+
+fn append(draft: &mut Draft, content: &[u8]) {
+    let end = draft.text().len();
+    let text = with_ending(content, lines::ending_near(draft.text(), end));
+    draft.splice(&[Splice { range: end..end, text: text.into() }]);
+}
+
+fn replace(draft: &mut Draft, content: &[u8]) {
+    let old = draft.text();
+    let ending = lines::ending_near(old, 0);
+    if lines::split(old).all(|line| line.ending.is_empty() || Some(line.ending) == ending) {
+        return draft.replace(&with_ending(content, ending));
+    }
+    // With mixed endings, each line that stays keeps its own, and a new one takes its neighbour's.
+    let (old_lines, new_lines): (Vec<_>, Vec<_>) = (lines::split(old).collect(), lines::split(content).collect());
+    let ops = lines::compare(&old_lines, &new_lines);
+    let mut text = Vec::with_capacity(content.len());
+    for (_, replaced, added) in ops.iter().map(DiffOp::as_tag_tuple) {
+        for (step, line) in new_lines[added].iter().enumerate() {
+            let neighbour = (replaced.start + step).min(replaced.end.saturating_sub(1));
+            let local = old_lines[..=neighbour].iter().map(|line| line.ending).rfind(|ending| !ending.is_empty());
+            text.extend_from_slice(line.body);
+            text.extend_from_slice(local.filter(|_| !line.ending.is_empty()).unwrap_or(line.ending));
+        }
+    }
+    draft.replace(&text);
+}

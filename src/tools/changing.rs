@@ -1,0 +1,45 @@
+//! The flags that every changing tool shares, and its way to a plan.
+
+use clap::Args;
+
+use super::{Context, RARE};
+use crate::change::{ExpectedTag, Plan, Request};
+use crate::error::Result;
+use crate::output::Output;
+
+#[derive(Args, Clone, Debug, Default)]
+pub struct Changing {
+    /// Show the diff, change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Only if the file still has this tag from read; PATH=TAG for several
+    #[arg(long, value_name = "TAG")]
+    pub tag: Vec<ExpectedTag>,
+    /// Leave out the diff
+    #[arg(short, long, help_heading = RARE)]
+    pub quiet: bool,
+}
+
+impl Changing {
+    /// Starts a plan for `tool`. It holds the workspace's lock, so read stdin first.
+    pub fn plan<'a>(&'a self, tool: &'a str, cx: &'a Context, out: &Output) -> Result<Plan<'a>> {
+        let Self { dry_run, quiet, ref tag } = *self;
+        let request =
+            Request { tool, agent: &cx.agent, cancelled: &cx.cancelled, dry_run, quiet, tags: tag, room: out.room() };
+        Plan::begin(cx.workspace, request)
+    }
+
+    /// Lets `build` fill a plan, commits it and reports it.
+    pub fn carry_out(
+        &self,
+        tool: &str,
+        cx: &Context,
+        out: &mut Output,
+        build: impl FnOnce(&mut Plan) -> Result<()>,
+    ) -> Result<()> {
+        let mut plan = self.plan(tool, cx, out)?;
+        build(&mut plan)?;
+        plan.commit()?.show(out);
+        Ok(())
+    }
+}

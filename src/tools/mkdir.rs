@@ -1,0 +1,54 @@
+//! `at mkdir`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Changing, Context, Effects, RARE, Tool};
+use crate::error::{Code, Result};
+use crate::output::Output;
+use crate::phrase;
+use crate::phrase::flag;
+use crate::workspace::{Links, Place};
+
+/// Make folders
+#[derive(Args, Debug)]
+pub struct Mkdir {
+    /// The new folders
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Make missing parents; an existing folder is fine
+    #[arg(short, long)]
+    parents: bool,
+    #[command(flatten, next_help_heading = RARE)]
+    changing: Changing,
+}
+
+impl Tool for Mkdir {
+    const NAME: &'static str = "mkdir";
+    const EXAMPLES: &'static str = "at mkdir docs\nat mkdir -p src/api/v2 tests/api";
+    const EFFECTS: Effects = Effects::WRITES;
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            let mut made: Vec<Place> = Vec::new();
+            for path in &self.paths {
+                if self.parents && cx.workspace.resolve(path)?.open_dir().is_ok() {
+                    continue;
+                }
+                let place = cx.workspace.resolve_for_change(path, Links::Keep)?;
+                if !plan.is_vacant(&place)? {
+                    return Err(Code::Exists.error(format!("{place} exists")));
+                }
+                if let Some(parent) = place.parent().filter(|parent| !self.parents && !made.contains(parent))
+                    && plan.is_vacant(&parent)?
+                {
+                    return Err(cx.workspace.not_found(&parent).hint(phrase![flag("parents"), " makes it too"]));
+                }
+                plan.make_folder(&place);
+                made.push(place);
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! `at rm`.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{Changing, Context, Effects, RARE, Tool};
+use crate::change::Plan;
+use crate::error::{Code, Result};
+use crate::output::{Name, Output};
+use crate::phrase;
+use crate::phrase::flag;
+use crate::workspace::{Kind, Links, Place};
+
+/// Remove files, links or folders; undo brings them back
+#[derive(Args, Debug)]
+pub struct Rm {
+    /// What to remove
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Remove folders with all they hold
+    #[arg(short, short_alias = 'R', long)]
+    recursive: bool,
+    /// Pass over missing paths, and remove read-only files
+    #[arg(short, long, help_heading = RARE)]
+    force: bool,
+    /// Remove empty folders
+    #[arg(short, long, help_heading = RARE)]
+    dir: bool,
+    /// Keep nothing for undo, as what is above 1 GiB requires
+    #[arg(long, help_heading = RARE)]
+    permanent: bool,
+    #[arg(short, long, hide = true)]
+    verbose: bool,
+    #[command(flatten, next_help_heading = RARE)]
+    changing: Changing,
+}
+
+impl Tool for Rm {
+    const NAME: &'static str = "rm";
+    const EXAMPLES: &'static str = "at rm old.txt\nat rm -r build\nat rm -r --permanent target";
+    const EFFECTS: Effects = Effects::WRITES;
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            let mut places = Vec::new();
+            for path in &self.paths {
+                places.extend(self.removable(plan, path)?);
+            }
+            // What lies in a folder that goes, goes with it.
+            places.sort_by(|a, b| a.path().cmp(b.path()));
+            places.dedup_by(|later, earlier| later.path().starts_with(earlier.path()));
+            places.iter().try_for_each(|place| plan.remove(place, self.permanent))
+        })
+    }
+}
+
+impl Rm {
+    fn removable(&self, plan: &Plan, path: &Path) -> Result<Option<Place>> {
+        let workspace = plan.workspace();
+        let place = workspace.resolve_for_change(path, Links::Keep)?;
+        let Some(meta) = place.stat()? else {
+            return if self.force { Ok(None) } else { Err(workspace.not_found(&place)) };
+        };
+        let last_word = path.as_os_str().as_bytes().rsplit(|&byte| byte == b'/').find(|word| !word.is_empty());
+        if !place.is_root() && matches!(last_word, Some(b"." | b"..")) {
+            let error = Code::InvalidInput.error(format!("{} is not removed under that name", Name::of(path)));
+            return Err(error.hint("give the folder's own name"));
+        }
+        let is_empty = || place.open_dir().is_ok_and(|dir| dir.entries().is_ok_and(|entries| entries.is_empty()));
+        if meta.kind == Kind::Dir && !self.recursive && !(self.dir && is_empty()) {
+            let hint = phrase![flag("recursive"), " removes it with all it holds"];
+            return Err(Code::IsDirectory.error(format!("{place} is a folder")).hint(hint));
+        }
+        if !self.force {
+            plan.require_unprotected(&place)
+                .map_err(|error| error.hint(phrase![flag("force"), " removes it all the same"]))?;
+        }
+        Ok(Some(place))
+    }
+}

@@ -1,0 +1,158 @@
+//! `at mv` and `at cp`, which read their arguments alike.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{Changing, Context, Effects, RARE, Tool};
+use crate::change::{Overwrite, Plan};
+use crate::error::{Code, Result};
+use crate::output::Output;
+use crate::phrase;
+use crate::phrase::flag;
+use crate::workspace::{Kind, Links, Place};
+
+/// Move or rename files and folders
+#[derive(Args, Debug)]
+pub struct Mv {
+    #[command(flatten)]
+    route: Route,
+    #[command(flatten, next_help_heading = RARE)]
+    changing: Changing,
+}
+
+/// Copy files and folders
+#[derive(Args, Debug)]
+pub struct Cp {
+    #[command(flatten)]
+    route: Route,
+    /// Copy folders with all they hold
+    #[arg(short, short_alias = 'R', long)]
+    recursive: bool,
+    /// Keep mode, owner, times and extended attributes
+    #[arg(short, long, help_heading = RARE)]
+    preserve: bool,
+    #[arg(short, long, hide = true)]
+    archive: bool,
+    #[command(flatten, next_help_heading = RARE)]
+    changing: Changing,
+}
+
+#[derive(Args, Debug)]
+struct Route {
+    /// What to take
+    #[arg(required = true)]
+    source: Vec<PathBuf>,
+    /// The new path, or an existing folder
+    destination: PathBuf,
+    /// Overwrite what is there
+    #[arg(short, long)]
+    force: bool,
+    /// Pass over what is there
+    #[arg(short, long, conflicts_with = "force", help_heading = RARE)]
+    no_clobber: bool,
+    /// Take the destination as the new path even if it is a folder
+    #[arg(short = 'T', long, help_heading = RARE)]
+    no_target_directory: bool,
+    /// Keep nothing for undo, as what is above 1 GiB requires
+    #[arg(long, help_heading = RARE)]
+    permanent: bool,
+    #[arg(short, long, hide = true)]
+    verbose: bool,
+}
+
+impl Tool for Mv {
+    const NAME: &'static str = "mv";
+    const EXAMPLES: &'static str = "at mv old.rs new.rs\nat mv a.py b.py src/\nat mv --force draft.md README.md";
+    const EFFECTS: Effects = Effects::WRITES;
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            let mut moved: Vec<Place> = Vec::new();
+            for source in &self.route.source {
+                let from = cx.workspace.resolve_for_change(source, Links::Keep)?;
+                if let Some(other) = moved
+                    .iter()
+                    .find(|other| other.path().starts_with(from.path()) || from.path().starts_with(other.path()))
+                {
+                    return Err(
+                        Code::InvalidInput.error(format!("{other} and {from} overlap; move only the outer one"))
+                    );
+                }
+                if let Some(to) = self.route.target(plan, source, &from)? {
+                    plan.rename(&from, &to, self.route.overwrite())?;
+                    moved.push(from);
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Tool for Cp {
+    const NAME: &'static str = "cp";
+    const EXAMPLES: &'static str = "at cp .env.example .env\nat cp -r templates/basic services/billing";
+    const EFFECTS: Effects = Effects::WRITES;
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        let recursive = self.recursive || self.archive;
+        self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            for source in &self.route.source {
+                let keeps_link = recursive && !names_folder(source);
+                let (from, meta) =
+                    cx.workspace.existing_with(source, if keeps_link { Links::Keep } else { Links::Follow })?;
+                if meta.kind == Kind::Dir && !recursive {
+                    let hint = phrase![flag("recursive"), " copies it with all it holds"];
+                    return Err(Code::IsDirectory.error(format!("{from} is a folder")).hint(hint));
+                }
+                if let Some(to) = self.route.target(plan, source, &from)? {
+                    plan.copy(&from, &to, self.route.overwrite(), self.preserve || self.archive)?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Whether `path` ends in `/` or `/.`, which `Path` itself does not tell.
+fn names_folder(path: &Path) -> bool {
+    matches!(path.as_os_str().as_bytes(), [.., b'/'] | [.., b'/', b'.'])
+}
+
+impl Route {
+    fn overwrite(&self) -> Overwrite {
+        Overwrite { allowed: self.force, permanent: self.permanent }
+    }
+
+    /// Where `source`, which is at `from`, goes; `None` if it is passed over.
+    fn target(&self, plan: &mut Plan, source: &Path, from: &Place) -> Result<Option<Place>> {
+        let workspace = plan.workspace();
+        let meta = from.stat()?.ok_or_else(|| workspace.not_found(from))?;
+        let folder = workspace.resolve(&self.destination).ok().filter(|place| place.open_dir().is_ok());
+        // `a/.` means what is in `a`.
+        let name = source.file_name().filter(|_| !source.as_os_str().as_bytes().ends_with(b"/."));
+        let to = match folder.filter(|_| !self.no_target_directory) {
+            Some(_) => {
+                workspace.resolve_for_change(self.destination.join(name.unwrap_or(".".as_ref())), Links::Keep)?
+            }
+            None => {
+                let to = workspace.resolve_for_change(&self.destination, Links::Keep)?;
+                if self.source.len() > 1 || names_folder(&self.destination) && meta.kind != Kind::Dir {
+                    return Err(Code::NotFound
+                        .error(format!("there is no folder {to}"))
+                        .hint("`at mkdir -p` makes one"));
+                }
+                to
+            }
+        };
+        if let Some(parent) = to.parent().filter(|parent| parent.open_dir().is_err()) {
+            return Err(workspace.not_found(&parent).hint("`at mkdir -p` makes it"));
+        }
+        if self.no_clobber && !plan.is_vacant(&to)? {
+            plan.note(format!("{to} exists, and stays as it is"));
+            return Ok(None);
+        }
+        Ok(Some(to))
+    }
+}

@@ -1,0 +1,13 @@
+//! The terminal of the person who started the program.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::os::fd::AsFd;
+
+/// Opens it for a question and its answer. A pipe or a file on stdin never stands in for it.
+pub fn open_terminal() -> io::Result<File> {
+    match io::stdin() {
+        stdin if stdin.is_terminal() => Ok(stdin.as_fd().try_clone_to_owned()?.into()),
+        _ => File::options().read(true).write(true).open("/dev/tty"),
+    }
+}
