@@ -3,11 +3,11 @@
 use std::io::{BufRead, BufReader, Write};
 
 use clap::Args;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Changing, Context, Effects, Paging, Reach, Tool};
+use super::{Changing, Context, Effects, Order, Paging, Reach, Tool};
 use crate::change::approval::{self, Waiting};
-use crate::change::{Header, Plan, Request};
+use crate::change::{Header, Plan, Request, render_diff};
 use crate::error::{About, Code, Result};
 use crate::output::{Name, Output, Render, Settings, Text, style, units};
 use crate::workspace::open_terminal;
@@ -41,9 +41,10 @@ impl Tool for Approve {
         let waiting = Waiting::open(cx.workspace, &id)?;
         let header = &waiting.record.header;
         if let Some(arguments) = &header.command {
+            let order = Order::deserialize(arguments).about(format_args!("the request {id}"))?;
             ask(header, &format!("{}\n", header.summary), out.settings())?;
             waiting.claim()?;
-            return run_command(&header.tool, arguments, cx, out);
+            return order.carry_out(cx, out);
         }
         // The lock is not held while the person reads, so the change is checked against the files twice.
         let (tool, agent, cancelled) = (Self::NAME, &cx.agent, &cx.cancelled);
@@ -58,10 +59,6 @@ impl Tool for Approve {
     }
 }
 
-fn run_command(tool: &str, _arguments: &serde_json::Value, _cx: &Context, _out: &mut Output) -> Result<()> {
-    Err(Code::Unsupported.error(format!("a waiting {tool} cannot be carried out by this version of at")))
-}
-
 /// Shows `what` on the terminal, and fails unless the person there says yes.
 fn ask(header: &Header, what: &str, settings: Settings) -> Result<()> {
     let mut terminal = open_terminal()
@@ -69,7 +66,7 @@ fn ask(header: &Header, what: &str, settings: Settings) -> Result<()> {
     let mut question = Vec::new();
     // What waits was written by the caller, who must not be able to redraw the screen.
     let mut text = Text::new(&mut question, Settings { terminal: true, ..settings });
-    crate::change::render_diff(&mut text, what);
+    render_diff(&mut text, what);
     let by = if header.agent.is_empty() { String::new() } else { format!(" by {}", Name(header.agent.as_bytes())) };
     text.styled(style::STRONG, format_args!("Approve this {}{by}? [y/N] ", header.tool));
     let mut answer = String::new();

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueHint};
 use encoding_rs::Encoding;
 
 use super::{Changing, Context, Effects, RARE, Tool, Walking};
@@ -27,7 +27,7 @@ pub struct Edit {
     /// A file, or several files and folders
     ///
     /// `PATH OLD NEW` is short for `PATH --old OLD --new NEW`.
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     paths: Vec<OsString>,
     /// Text to replace
     #[arg(long, value_name = "TEXT", group = "edit")]

@@ -20,7 +20,7 @@ fn pseudoterminal() -> (File, File) {
 }
 
 /// Runs `at approve` with a terminal on which `answer` has been typed.
-pub fn approve(sandbox: &Sandbox, error: &serde_json::Value, answer: &str) -> Output {
+fn approve(sandbox: &Sandbox, error: &serde_json::Value, answer: &str) -> Output {
     let (mut keyboard, terminal) = pseudoterminal();
     writeln!(keyboard, "{answer}").unwrap();
     sandbox.command(&["approve", error["id"].as_str().unwrap()]).stdin(terminal).output().unwrap()
@@ -45,6 +45,19 @@ fn a_change_waits_until_a_person_says_yes() {
     }
     assert_eq!(sandbox.tree(), Sandbox::with(&[("f", "a\n"), ("h/g", "g\n")]).tree());
     assert!(sandbox.root.join("m").is_dir());
+}
+
+#[test]
+fn a_command_waits_too_and_runs_once() {
+    let mut sandbox = Sandbox::new();
+    sandbox.configure("approve = true\n[agents.default]\ncommand = ['tee', 'asked']");
+    let run = sandbox.fails("approval_required", &["run", "echo ran >> log; exit 7"]);
+    assert_eq!(approve(&sandbox, &run, "y").status.code(), Some(7));
+    assert_eq!(approve(&sandbox, &run, "y").status.code(), Some(2));
+    assert_eq!(sandbox.get("log"), "ran\n");
+    let task = sandbox.fails("approval_required", &["task", "default", "count the files"]);
+    assert!(task["message"].to_string().contains("count the files"));
+    assert!(approve(&sandbox, &task, "y").status.success() && sandbox.get("asked").contains("count the files"));
 }
 
 #[test]

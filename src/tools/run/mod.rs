@@ -63,7 +63,7 @@ impl Tool for Run {
         order.limit_time(self.timeout, USUAL_TIMEOUT);
         let roots = cx.workspace.roots().map(|root| root.path().into());
         order.launch.sandbox = self.sandbox.then(|| roots.chain([std::env::temp_dir().into()]).collect());
-        order.carry_out(cx, out)
+        order.place(Self::NAME, cx, out)
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::reply::{Shown, Standing, show};
+use crate::change::approval;
 use crate::error::{About, Code, Error, Result};
 use crate::output::{Name, Output};
 use crate::process::{Birth, Follower, Growth, Job, Jobs, Launch, Program, Running, Status, Watch};
@@ -38,6 +39,18 @@ impl Order {
     /// A background job has only the timeout that is asked for. Zero is none, as for timeout(1).
     pub(super) fn limit_time(&mut self, asked: Option<Duration>, usual: Duration) {
         self.launch.timeout = asked.or((!self.launch.background).then_some(usual)).filter(|time| !time.is_zero());
+    }
+
+    /// Carries the order out, unless the configuration makes it wait for a person's approval.
+    pub(super) fn place(self, tool: &str, cx: &Context, out: &mut Output) -> Result<()> {
+        if !cx.workspace.policy().approve() {
+            return self.carry_out(cx, out);
+        }
+        let Launch { program, directory, input, .. } = &self.launch;
+        let input = input.as_ref().map(|input| format!("\nwith the input: {input}")).unwrap_or_default();
+        let summary = format!("{program}\nin {}{input}", Name::of(directory));
+        let stored = serde_json::to_value(&self).about("the command")?;
+        Err(approval::hold_command(cx.workspace, tool, &cx.agent, summary, stored))
     }
 
     /// Starts the command, and replies with its result or, for a background job, its id.

@@ -80,7 +80,7 @@ impl Tool for Task {
             launch.environment.push(("AT_READ_ONLY".to_owned(), "1".into()));
             launch.input = launch.input.take().map(|prompt| format!("{VERIFIER_BRIEF}{prompt}\n"));
         }
-        order.carry_out(cx, out)
+        order.place(Self::NAME, cx, out)
     }
 }
 
