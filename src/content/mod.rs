@@ -1,5 +1,6 @@
 //! What bytes mean: text, source code, documents and images.
 
+pub mod html;
 pub mod image;
 pub mod lines;
 pub mod notebook;

@@ -4,6 +4,7 @@
 mod clip;
 mod ending;
 mod page;
+mod progress;
 mod text;
 pub mod units;
 
@@ -15,6 +16,7 @@ use serde_json::{Map, Value};
 pub use clip::fair_shares;
 pub use ending::{Ending, Image};
 pub use page::{Page, Total};
+pub use progress::Progress;
 pub use text::{Name, Render, Text, style};
 
 use crate::error::Error;

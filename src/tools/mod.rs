@@ -11,10 +11,12 @@ mod approve;
 mod cd;
 mod config;
 mod edit;
+mod fetch;
 mod mkdir;
 mod patch;
 mod rm;
 mod run;
+mod search;
 mod stat;
 mod todo;
 mod transfer;
@@ -51,6 +53,8 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<run::JobTool>(),
     Entry::of::<run::Task>(),
     // The web
+    Entry::of::<fetch::Fetch>(),
+    Entry::of::<search::Search>(),
     // For the person at the terminal
     Entry::of::<approve::Approve>(),
     Entry::of::<approve::Reject>(),

@@ -10,4 +10,5 @@ mod edit;
 mod files;
 mod patch;
 mod run;
+mod web;
 mod workspace;

@@ -15,7 +15,7 @@ pub const AT: &str = env!("CARGO_BIN_EXE_at");
 /// Compares a text with its file in `snapshots/`, which is named after the test.
 macro_rules! snapshot {
     ($text:expr) => {
-        insta::with_settings!({ snapshot_path => "../../snapshots", omit_expression => true }, {
+        insta::with_settings!({ snapshot_path => concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots"), omit_expression => true }, {
             insta::assert_snapshot!($text);
         })
     };

@@ -95,7 +95,7 @@ impl Outline {
             return Err(Code::TooLarge.error(format!("{shown}: files above {limit} MiB have no outline")));
         }
         if markdown::is_markdown(path) {
-            return Ok(Self { symbols: markdown::headings(source) });
+            return Ok(Self::of_markdown(source));
         }
         let language = Language::of(path, source).ok_or_else(|| {
             Code::Unsupported
@@ -107,6 +107,10 @@ impl Outline {
             .parse(&code)
             .ok_or_else(|| Code::TooLarge.error(format!("{shown}: too deeply nested to parse as {}", language.name)))?;
         Ok(Self { symbols: collect::definitions(language, &tree, source, &code) })
+    }
+
+    pub fn of_markdown(source: &str) -> Self {
+        Self { symbols: markdown::headings(source) }
     }
 
     /// The symbols that an outline lists.

@@ -1,0 +1,43 @@
+//! A line on the terminal for work that turns out to be slow.
+
+use std::io::{IsTerminal, Write, stderr};
+use std::time::{Duration, Instant};
+
+use super::units;
+
+const PATIENCE: Duration = Duration::from_millis(500);
+const REDRAW: Duration = Duration::from_millis(100);
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+/// Erases itself when dropped, so it takes nothing of the reply.
+#[derive(Debug)]
+pub struct Progress {
+    /// `None` where nobody is watching.
+    next_draw: Option<Instant>,
+    drawn: bool,
+}
+
+impl Progress {
+    /// Shown only if it is `wanted` and stderr is a terminal.
+    pub fn start(wanted: bool) -> Self {
+        Self { next_draw: (wanted && stderr().is_terminal()).then(|| Instant::now() + PATIENCE), drawn: false }
+    }
+
+    pub fn downloaded(&mut self, bytes: u64, total: Option<u64>) {
+        let now = Instant::now();
+        if self.next_draw.is_some_and(|due| due <= now) {
+            let of_total = total.map(|total| format!(" of {}", units::size(total))).unwrap_or_default();
+            self.drawn |= write!(stderr(), "{CLEAR_LINE}downloaded {}{of_total}", units::size(bytes)).is_ok();
+            self.next_draw = Some(now + REDRAW);
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.drawn {
+            // A terminal that has gone needs no clearing.
+            let _ = stderr().write_all(CLEAR_LINE.as_bytes());
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! URLs as people type them.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use url::{Host, Url};
+
+use crate::error::{Code, Result};
+
+/// Reads a URL. One without a scheme gets https, or http if it is on this machine.
+pub fn parse(typed: &str) -> Result<Url> {
+    let typed = typed.trim();
+    let invalid = |cause| Code::InvalidInput.error(format!("not a valid URL: {cause}"));
+    if has_scheme(typed) {
+        return require_web(Url::parse(typed).map_err(invalid)?);
+    }
+    let bare = typed.strip_prefix("//").unwrap_or(typed);
+    if bare.starts_with(['/', '.', '~']) {
+        return Err(Code::InvalidInput.error(format!("{typed} is a path, not a URL")).hint("use `read` for files"));
+    }
+    let plain = Url::parse(&format!("http://{bare}")).map_err(invalid)?;
+    if is_loopback(&plain) { Ok(plain) } else { Url::parse(&format!("https://{bare}")).map_err(invalid) }
+}
+
+/// To a URL parser, the `localhost` of `localhost:3000` is a scheme.
+fn has_scheme(typed: &str) -> bool {
+    typed.split_once(':').is_some_and(|(scheme, rest)| {
+        let port = rest.split(['/', '?', '#']).next().unwrap_or_default();
+        let is_port = !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit());
+        !is_port && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+    })
+}
+
+pub fn require_web(url: Url) -> Result<Url> {
+    match url.scheme() {
+        "http" | "https" => Ok(url),
+        scheme => {
+            let error = Code::Unsupported.error(format!("only http and https can be fetched, not {scheme}:"));
+            Err(if scheme == "file" { error.hint("use `read` for files") } else { error })
+        }
+    }
+}
+
+/// Whether the URL itself says that it is on this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    literal_addresses(url).is_some_and(|peers| peers.iter().all(|peer| peer.ip().to_canonical().is_loopback()))
+}
+
+/// The addresses of a URL that needs no look-up. No name server has a say on `localhost`.
+pub fn literal_addresses(url: &Url) -> Option<Vec<SocketAddr>> {
+    let addresses: Vec<IpAddr> = match url.host()? {
+        Host::Ipv4(address) => vec![address.into()],
+        Host::Ipv6(address) => vec![address.into()],
+        Host::Domain(_) if is_within(url, "localhost") => vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()],
+        Host::Domain(_) => return None,
+    };
+    Some(addresses.into_iter().map(|address| SocketAddr::new(address, port(url))).collect())
+}
+
+/// Whether the URL's host is `domain` or a subdomain of it.
+pub fn is_within(url: &Url, domain: &str) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_end_matches('.');
+    host.strip_suffix(domain.trim_end_matches('.')).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// `HOST:PORT`, with the scheme's port where the URL gives none.
+pub fn host_and_port(url: &Url) -> String {
+    format!("{}:{}", url.host_str().unwrap_or_default(), port(url))
+}
+
+pub fn port(url: &Url) -> u16 {
+    url.port_or_known_default().unwrap_or_default()
+}
+
+/// The URL without its user name and password, fit to be shown and stored.
+pub fn without_credentials(url: &Url) -> Url {
+    let mut url = url.clone();
+    // These fail only for a URL that cannot have credentials.
+    let _ = (url.set_username(""), url.set_password(None));
+    url
+}
+
+/// The file itself, for a link to GitHub's page about a file.
+pub fn github_raw_file(url: &Url) -> Option<Url> {
+    if !matches!(url.host_str(), Some("github.com" | "www.github.com")) || url.port().is_some() {
+        return None;
+    }
+    let [owner, repository, "blob", file] = url.path()[1..].splitn(4, '/').collect::<Vec<_>>()[..] else { return None };
+    let mut raw = Url::parse(&format!("https://raw.githubusercontent.com/{owner}/{repository}/{file}")).ok()?;
+    raw.set_fragment(url.fragment());
+    file.contains('/').then_some(raw)
+}
+
+pub fn percent_decoded(text: &str) -> String {
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_scheme_is_supplied() {
+        for (typed, meant) in [
+            ("example.org/a?b=c:d", "https://example.org/a?b=c:d"),
+            ("example.org:8443", "https://example.org:8443/"),
+            ("example.org:80/x", "https://example.org:80/x"),
+            ("//example.org", "https://example.org/"),
+            ("localhost:3000/x", "http://localhost:3000/x"),
+            ("app.localhost", "http://app.localhost/"),
+            ("127.0.0.1:81", "http://127.0.0.1:81/"),
+            ("[::1]:81", "http://[::1]:81/"),
+            (" HTTP://Example.org ", "http://example.org/"),
+        ] {
+            assert_eq!(parse(typed).unwrap().as_str(), meant);
+        }
+    }
+
+    #[test]
+    fn other_schemes_are_refused() {
+        for typed in ["file:///etc/hosts", "ftp://example.org", "data:text/plain,hi", "mailto:a@example.org"] {
+            assert_eq!(parse(typed).unwrap_err().code, Code::Unsupported, "{typed}");
+        }
+    }
+
+    #[test]
+    fn only_file_pages_on_github_are_rewritten() {
+        let raw = |url| github_raw_file(&parse(url).unwrap()).map(String::from);
+        assert_eq!(
+            raw("github.com/o/r/blob/main/src/a%20b.rs?plain=1#L3").unwrap(),
+            "https://raw.githubusercontent.com/o/r/main/src/a%20b.rs#L3"
+        );
+        for other in ["github.com/o/r", "github.com/o/r/tree/main/src", "github.com.example/o/r/blob/main/a"] {
+            assert_eq!(raw(other), None);
+        }
+    }
+}
