@@ -226,13 +226,12 @@ impl Log {
 
 impl Rescued {
     fn search(&mut self, text: &[u8]) {
-        // Output that is all errors must not slow the command down for ever.
-        const ENOUGH: usize = 100_000;
+        // Output that speaks of errors on every line must not slow the command down for ever.
+        const ENOUGH: usize = 200_000;
         if self.text.len() >= RESCUED_BYTES {
             return;
         }
-        for trouble in trouble::find(text).take(ENOUGH - self.seen) {
-            self.seen += 1;
+        for trouble in trouble::skim(text).take(ENOUGH - self.seen).inspect(|_| self.seen += 1).flatten() {
             let room = if trouble.certain { RESCUED_BYTES } else { RESCUED_BYTES / 4 };
             if self.text.len() < room && self.shapes.insert(trouble.shape()) {
                 self.text.extend([&trouble.text, "\n"]);

@@ -202,6 +202,7 @@ pub(super) fn character_start(text: &[u8], at: usize) -> usize {
     (0..=at).rev().take(4).find(|&index| text.get(index).is_none_or(|byte| byte & 0xc0 != 0x80)).unwrap_or(at)
 }
 
+#[inline]
 fn is_control(byte: u8) -> bool {
     (byte < b' ') & (byte != b'\n') & (byte != b'\t')
 }

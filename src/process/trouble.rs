@@ -5,18 +5,21 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::MatchKind;
+use regex_automata::util::prefilter::Prefilter;
 
 use super::screen::{Screen, character_start};
 
 /// How much of a long line is judged and shown, on either side of its telling word.
 const WINDOW: usize = 250;
 
-/// Every error line holds one of these. Plain words can be searched for at gigabytes a second.
-static CLUE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"rror|ERR|Fail|fail|FAIL|fatal|Fatal|FATAL|panic|xception|Traceback|ssertion|CRITICAL|\*\*\* |E   |not ok|ndefined|Segmentation|Abort|denied|not found|No such|annot |✗|✕|✖|×",
-    )
-});
+/// Every error line holds one of these. At four bytes or more each, they can be searched for at
+/// gigabytes a second, which the patterns below cannot.
+const COMMON_CLUES: &str = "rror|RROR|FAIL|failed|panic|atal|FATAL|xception";
+const OTHER_CLUES: &str = "ERR!|Fail|fail|Traceback|CRITICAL|*** |E   |not ok|undefined |Segmentation|borted|denied|not found|No such|annot |✗ |✕ |✖ | × ";
+
+static COMMON: LazyLock<Option<Prefilter>> = LazyLock::new(|| any_of(&[COMMON_CLUES]));
+static ALL: LazyLock<Option<Prefilter>> = LazyLock::new(|| any_of(&[COMMON_CLUES, OTHER_CLUES]));
 
 /// The forms in which compilers, test runners and runtimes report errors.
 static REPORT: LazyLock<Regex> = LazyLock::new(|| {
@@ -37,6 +40,10 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static SUCCESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.\.\. ok$|\bPASSED\b|^\s*(?:ok |--- PASS|✓|✔)"));
+
+fn any_of(clues: &[&str]) -> Option<Prefilter> {
+    Prefilter::new(MatchKind::LeftmostFirst, &clues.iter().flat_map(|words| words.split('|')).collect::<Vec<_>>())
+}
 
 #[expect(clippy::expect_used, reason = "the patterns are constants, and tested")]
 fn pattern(source: &str) -> Regex {
@@ -63,18 +70,23 @@ impl Trouble {
 
 /// The error lines of `text`, in order. It may still hold escape codes.
 pub fn find(text: &[u8]) -> impl Iterator<Item = Trouble> {
+    verdicts(ALL.as_ref(), text).flatten()
+}
+
+/// A verdict on each line with one of the commonest clues: quick enough to keep up with a flood.
+pub fn skim(text: &[u8]) -> impl Iterator<Item = Option<Trouble>> {
+    verdicts(COMMON.as_ref(), text)
+}
+
+fn verdicts(clues: Option<&Prefilter>, text: &[u8]) -> impl Iterator<Item = Option<Trouble>> {
     let (mut from, mut start) = (0, 0);
     std::iter::from_fn(move || {
-        loop {
-            let clue = CLUE.find_at(text, from)?.start();
-            start = text[from..clue].rfind_byte(b'\n').map_or(start, |newline| from + newline + 1);
-            let ahead = &text[clue..character_start(text, text.len().min(clue + WINDOW))];
-            from = clue + ahead.find_byte(b'\n').unwrap_or(ahead.len()).max(1);
-            let first = character_start(text, start.max(clue.saturating_sub(WINDOW)));
-            if let Some(trouble) = judge(text, start, first..from) {
-                return Some(trouble);
-            }
-        }
+        let clue = clues?.find(text, (from..text.len()).into())?.start;
+        start = text[from..clue].rfind_byte(b'\n').map_or(start, |newline| from + newline + 1);
+        let ahead = &text[clue..character_start(text, text.len().min(clue + WINDOW))];
+        from = clue + ahead.find_byte(b'\n').unwrap_or(ahead.len()).max(1);
+        let first = character_start(text, start.max(clue.saturating_sub(WINDOW)));
+        Some(judge(text, start, first..from))
     })
 }
 
