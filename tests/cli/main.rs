@@ -11,4 +11,5 @@ mod files;
 mod patch;
 mod run;
 mod web;
+mod todo;
 mod workspace;

@@ -8,7 +8,7 @@ use rustix::fs::FlockOperation;
 use super::list::{LARGEST_FILE, List};
 use crate::error::{About, Code, Result};
 use crate::output::{Name, Output};
-use crate::tools::Context;
+use crate::tools::{Changing, Context};
 use crate::workspace::{Area, Links, Place};
 
 const AREA: &str = "todos";
@@ -62,8 +62,13 @@ impl Store {
             }
             Self::File(path) => {
                 let place = cx.workspace.resolve_for_change(path, Links::Follow)?;
-                out.for_reading();
-                Err(Code::Unsupported.error(format!("{place}: a list in the workspace cannot be changed yet")))
+                let changing = Changing { quiet: true, ..Changing::default() };
+                let mut plan = changing.plan("todo", cx, out)?;
+                let mut list = parse_file(plan.read(&place)?, &place)?;
+                let result = change(&mut list)?;
+                plan.write(&place, list.to_bytes()?)?;
+                plan.commit()?.show_notes(out);
+                Ok((list, result))
             }
         }
     }
