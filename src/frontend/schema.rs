@@ -63,8 +63,7 @@ fn hints(effects: Effects) -> Value {
 fn input_schema(signature: &Signature) -> Value {
     let properties: Map<_, _> =
         signature.listed().map(|parameter| (parameter.name.clone(), property(parameter))).collect();
-    let required: Vec<_> =
-        signature.listed().filter(|parameter| parameter.is_required).map(|parameter| &parameter.name).collect();
+    let required: Vec<_> = signature.required().map(|parameter| &parameter.name).collect();
     let mut schema = json!({"type": "object", "properties": properties});
     if !required.is_empty() {
         schema["required"] = json!(required);

@@ -51,6 +51,13 @@ impl Signature {
         self.parser.clone().try_get_matches_from(words).map_err(|error| usage::respell(self, &error))
     }
 
+    /// The listed parameters that a call cannot do without, as clap itself finds them.
+    pub fn required(&self) -> impl Iterator<Item = &Parameter> {
+        let refusal = self.parser.clone().try_get_matches_from([""; 0]).err();
+        let missing = refusal.as_ref().map(usage::missing).unwrap_or_default();
+        self.listed().filter(move |parameter| missing.contains(&parameter.id))
+    }
+
     /// The parameters that a schema shows.
     pub fn listed(&self) -> impl Iterator<Item = &Parameter> {
         self.parameters.iter().filter(|parameter| parameter.is_listed)

@@ -17,6 +17,12 @@ pub(super) fn unknown(signature: &Signature, name: &str) -> Error {
     }
 }
 
+/// The ids of the arguments that `error` asks for, each by itself and not as one of a group.
+pub(super) fn missing(error: &clap::Error) -> Vec<String> {
+    let Some(ContextValue::Strings(usages)) = error.get(ContextKind::InvalidArg) else { return Vec::new() };
+    usages.iter().filter_map(|usage| Some(usage.strip_prefix("--")?.split(' ').next()?.to_owned())).collect()
+}
+
 pub(super) fn respell(signature: &Signature, error: &clap::Error) -> Error {
     let context = |kind| match error.get(kind) {
         Some(ContextValue::String(one)) => vec![one.as_str()],
