@@ -63,6 +63,11 @@ impl Source {
         &self.path
     }
 
+    /// The open file, unless it is a pipe or is held whole.
+    pub(super) fn file(&self) -> Option<&File> {
+        if let Rest::File { file, .. } = &self.rest { Some(file) } else { None }
+    }
+
     /// The first bytes: enough to tell what kind of file this is.
     pub fn start(&self) -> &[u8] {
         &self.start

@@ -13,6 +13,7 @@ mod config;
 mod edit;
 mod fetch;
 mod mkdir;
+mod notebook;
 mod patch;
 mod rm;
 mod run;
@@ -41,6 +42,7 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<edit::Edit>(),
     Entry::of::<patch::Patch>(),
     Entry::of::<write::Write>(),
+    Entry::of::<notebook::NotebookTool>(),
     Entry::of::<mkdir::Mkdir>(),
     Entry::of::<rm::Rm>(),
     Entry::of::<transfer::Mv>(),

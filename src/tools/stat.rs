@@ -6,6 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Context, Paging, Tool};
+use crate::content::document::Format;
 use crate::content::lines::{Source, Survey};
 use crate::content::text::Tag;
 use crate::error::{About, Result};
@@ -30,7 +31,7 @@ impl Tool for Stat {
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let mut page = self.paging.open(out, "entries", "entry", usize::MAX);
         for path in &self.paths {
-            match Facts::of(cx, path) {
+            match Facts::of(cx, path, out) {
                 Ok(facts) => _ = page.offer(out, &facts),
                 Err(error) => out.fail(error),
             }
@@ -51,6 +52,8 @@ struct Facts {
     #[serde(skip_serializing_if = "Option::is_none")]
     lines: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pages: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     tag: Option<Tag>,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<String>,
@@ -59,7 +62,7 @@ struct Facts {
 }
 
 impl Facts {
-    fn of(cx: &Context, path: &Path) -> Result<Self> {
+    fn of(cx: &Context, path: &Path, out: &mut Output) -> Result<Self> {
         let (place, meta) = cx.workspace.existing_with(path, Links::Keep)?;
         let target = (meta.kind == Kind::Symlink)
             .then(|| place.open_parent().and_then(|(parent, name)| parent.read_link(name)).about(&place))
@@ -67,13 +70,16 @@ impl Facts {
         // A file that cannot be read still has a size and a mode.
         let source = Source::open(&place, None).ok();
         let survey = source.as_ref().and_then(|source| Survey::of(source).ok().flatten());
-        let is_text = source.is_some_and(|source| !source.is_binary());
+        let pdf = source.as_ref().filter(|source| source.format() == Some(Format::Pdf));
+        let pages = pdf.and_then(|source| source.pdf(&place).map_err(|error| out.note(error.message)).ok());
+        let is_text = pdf.is_none() && source.is_some_and(|source| !source.is_binary());
         Ok(Self {
             kind: meta.kind,
             size: meta.size,
             mtime_ms: meta.mtime_ns.div_euclid(1_000_000),
             mode: format!("{:o}", meta.mode),
             lines: survey.as_ref().filter(|_| is_text).map(|survey| survey.lines),
+            pages: pages.map(|pdf| pdf.page_count()),
             tag: survey.map(|survey| survey.tag),
             target: target.map(|target| target.to_string_lossy().into_owned()),
             path: place,
@@ -93,6 +99,9 @@ impl Render for Facts {
         }
         if let Some(lines) = self.lines {
             text.plain(", ").plain(counted(lines, "line"));
+        }
+        if let Some(pages) = self.pages {
+            text.plain(", ").plain(counted(pages, "page"));
         }
         text.plain(format_args!(", mode {}, modified {} ago", self.mode, units::age(self.meta.modified())));
         if let Some(tag) = self.tag {

@@ -6,13 +6,14 @@ mod splice;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use self::outputs::CellOutput;
+use super::lines::count_newlines;
 use crate::error::{Code, Error, Result};
 use crate::phrase::counted;
 
@@ -118,10 +119,21 @@ impl<'a> Notebook<'a> {
         }
     }
 
-    /// The cell whose JSON holds this byte of the file.
-    pub fn cell_at(&self, offset: usize) -> Option<&Cell<'a>> {
-        let index = self.cells.partition_point(|cell| self.span(cell.raw).end <= offset);
-        self.cells.get(index).filter(|cell| self.span(cell.raw).contains(&offset))
+    /// The lines of the file, from 1, that hold each cell's JSON.
+    pub fn cell_lines(&self) -> impl Iterator<Item = (&Cell<'a>, RangeInclusive<usize>)> {
+        let (mut line, mut counted_to) = (1, 0);
+        let mut line_at = move |offset| {
+            line += count_newlines(&self.text.as_bytes()[counted_to..offset]) as usize;
+            counted_to = offset;
+            line
+        };
+        self.cells.iter().map(move |cell| (cell, line_at(self.span(cell.raw).start)..=line_at(self.span(cell.raw).end)))
+    }
+
+    /// The cell whose JSON is on this line of the file, if it is the only one.
+    pub fn cell_on_line(&self, line: usize) -> Option<&Cell<'a>> {
+        let mut cells = self.cell_lines().filter(|(_, lines)| lines.contains(&line));
+        cells.next().filter(|_| cells.next().is_none()).map(|(cell, _)| cell)
     }
 
     /// Where in the file a value stands.

@@ -16,7 +16,8 @@ use serde::Serialize;
 
 pub use self::check::new_error_line;
 use self::languages::Language;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
+use crate::output::Name;
 
 /// The largest file that is parsed. Its tree takes some forty times as much memory.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
@@ -89,7 +90,7 @@ impl Outline {
 
     /// Parses `source`, the decoded text of the file at `path`. Broken code gives what can be made out.
     pub fn of(path: &Path, source: &str) -> Result<Self> {
-        let shown = path.display();
+        let shown = Name::of(path);
         if source.len() > MAX_SOURCE_BYTES {
             let limit = MAX_SOURCE_BYTES >> 20;
             return Err(Code::TooLarge.error(format!("{shown}: files above {limit} MiB have no outline")));
@@ -97,11 +98,7 @@ impl Outline {
         if markdown::is_markdown(path) {
             return Ok(Self::of_markdown(source));
         }
-        let language = Language::of(path, source).ok_or_else(|| {
-            Code::Unsupported
-                .error(format!("{shown}: no outline for this kind of file"))
-                .hint(format!("outlines exist for {} and Markdown", Language::names().join(", ")))
-        })?;
+        let language = Language::of(path, source).ok_or_else(|| Self::unsupported(path))?;
         let code = language.code(source, false);
         let tree = language
             .parse(&code)
@@ -111,6 +108,11 @@ impl Outline {
 
     pub fn of_markdown(source: &str) -> Self {
         Self { symbols: markdown::headings(source) }
+    /// The error for a file in no known language.
+    pub fn unsupported(path: &Path) -> Error {
+        Code::Unsupported
+            .error(format!("{}: definitions cannot be found in this kind of file", Name::of(path)))
+            .hint(format!("they can in {} and Markdown", Language::names().join(", ")))
     }
 
     /// The symbols that an outline lists.
