@@ -5,6 +5,7 @@ mod clip;
 mod ending;
 mod page;
 mod progress;
+mod sharing;
 mod text;
 pub mod units;
 
@@ -18,6 +19,7 @@ pub use ending::{Ending, Image};
 pub use page::{Page, Total};
 pub use progress::Progress;
 pub use text::{Name, Render, Text, style};
+pub use text::{Name, PathLine, Render, Text, style};
 
 use crate::error::Error;
 use crate::phrase::{Phrase, Spelling, arg_name, flag};

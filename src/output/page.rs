@@ -15,7 +15,7 @@ pub enum Total {
 }
 
 /// Takes every item of a list in order, shows those on the page, and announces the rest.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Page {
     noun: &'static str,
     offset: usize,
@@ -60,6 +60,10 @@ impl Page {
     /// The items counted after the last that could be shown.
     pub fn beyond(&self) -> usize {
         self.seen.saturating_sub(self.offset).saturating_sub(self.shown)
+    }
+
+    pub fn offset(&self) -> usize {
+        self.offset
     }
 
     /// The position just past the page, at the most.

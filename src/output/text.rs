@@ -65,6 +65,21 @@ impl Render for Name<'_> {
     }
 }
 
+/// A path in a list for a pipe: on its own line, or exactly as it is and ended by NUL.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct PathLine<'a> {
+    pub path: Name<'a>,
+    #[serde(skip)]
+    pub null: bool,
+}
+
+impl Render for PathLine<'_> {
+    fn render(&self, text: &mut Text) {
+        if self.null { _ = text.raw(self.path.0).raw(b"\0") } else { self.path.render(text) }
+    }
+}
+
 /// Where a [`Render`] writes.
 pub struct Text<'a> {
     bytes: &'a mut Vec<u8>,
@@ -99,6 +114,11 @@ impl<'a> Text<'a> {
 
     pub fn styled(&mut self, style: Style, words: impl Display) -> &mut Self {
         self.painted(style, |text| text.plain(words))
+    }
+
+    /// A number, without the cost of formatting machinery on every line.
+    pub fn number(&mut self, style: Style, number: impl itoa::Integer) -> &mut Self {
+        self.painted(style, |text| text.raw(itoa::Buffer::new().format(number).as_bytes()))
     }
 
     /// A path. Bytes that are not UTF-8 stay as they are, so that a pipe gets the real name.

@@ -1,5 +1,7 @@
 //! A glob over whole paths, taken apart so that only the folders that can match are walked.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -62,6 +64,13 @@ impl PathPattern {
             [Part::AnyDepth, _] => true,
             parts => reached(parts, below)[parts.len()],
         })
+    }
+
+    /// The same for a path from the current folder.
+    pub fn matches_shown(&self, shown: &[u8], name: &[u8]) -> bool {
+        let base = self.base.strip_prefix(".").unwrap_or(&self.base);
+        let below = Path::new(OsStr::from_bytes(shown)).strip_prefix(base).map(|below| below.as_os_str().as_bytes());
+        below.is_ok_and(|below| if below.is_empty() { self.names_base() } else { self.matches(below, name) })
     }
 
     /// Whether something inside the folder at `below` could match.

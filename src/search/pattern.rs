@@ -23,6 +23,8 @@ pub struct PatternOptions {
     pub word: bool,
     pub whole_line: bool,
     pub multiline: bool,
+    /// In a multiline search, `.` matches line endings too.
+    pub dot_all: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -58,7 +60,7 @@ impl Pattern {
         // The library's own limit on each thread's cache is a gigabyte.
         builder.dfa_size_limit(16 << 20);
         if options.multiline {
-            builder.line_terminator(None);
+            builder.line_terminator(None).dot_matches_new_line(options.dot_all);
         }
         Ok(Self { matcher: builder.build_many(&regexes).map_err(explain)?, regexes, options, fault })
     }

@@ -16,6 +16,8 @@ use crate::content::text::{Form, SNIFF_LENGTH};
 /// Most source files fit, and so take one read and no copy.
 const BUFFER: usize = 128 * 1024;
 
+const LONGEST_BOM: usize = 3;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ScanOptions {
     pub invert: bool,
@@ -48,6 +50,18 @@ pub struct Line<'a> {
 pub enum Scanned {
     Text,
     Binary,
+    /// Binary, and so not searched.
+    Skipped,
+}
+
+/// How a file came to be searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Met in a folder: skipped if it is binary.
+    Walked,
+    Named,
+    /// A pipe, whose lines are searched as they come.
+    Stream,
 }
 
 /// One thread's matcher and buffers.
@@ -73,20 +87,20 @@ impl Scanner {
     }
 
     /// Passes the matching lines of `file` and their context to `on_line`, until it breaks.
-    /// A binary file is searched only `even_if_binary`.
     pub fn scan(
         &mut self,
         mut file: impl Read,
         name: &Path,
-        even_if_binary: bool,
+        origin: Origin,
         on_line: impl FnMut(&RegexMatcher, Line) -> ControlFlow<()>,
     ) -> io::Result<Scanned> {
-        let (filled, is_whole) = fill(&mut file, &mut self.buffer)?;
+        let (filled, is_whole) =
+            fill(&mut file, &mut self.buffer, if origin == Origin::Stream { LONGEST_BOM } else { BUFFER })?;
         let start = &self.buffer[..filled];
         let form = Form::of(start, self.encoding);
         let in_binary = form.is_binary(name, &start[..filled.min(SNIFF_LENGTH)]);
-        if in_binary && !even_if_binary {
-            return Ok(Scanned::Binary);
+        if in_binary && origin == Origin::Walked {
+            return Ok(Scanned::Skipped);
         }
         let (start, sink) = (&start[form.bom..], Lines { matcher: &self.matcher, on_line, in_binary });
         if !form.is_utf8() {
@@ -104,10 +118,10 @@ impl Scanner {
     }
 }
 
-/// Reads until the buffer is full or the file ends, and says which.
-fn fill(file: &mut impl Read, buffer: &mut [u8]) -> io::Result<(usize, bool)> {
+/// Reads until the buffer has `enough` or the file ends, and says which.
+fn fill(file: &mut impl Read, buffer: &mut [u8], enough: usize) -> io::Result<(usize, bool)> {
     let mut filled = 0;
-    while filled < buffer.len() {
+    while filled < enough {
         match file.read(&mut buffer[filled..]) {
             Ok(0) => return Ok((filled, true)),
             Ok(read) => filled += read,

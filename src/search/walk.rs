@@ -20,6 +20,9 @@ use crate::workspace::{Dir, Kind, Meta, Place, Workspace};
 /// How many gaps of each kind are kept by name.
 const NAMED_GAPS: usize = 5;
 
+/// A file or folder that a call named.
+pub type Start = (Place, Meta);
+
 #[derive(Debug, Default)]
 pub struct WalkOptions {
     pub no_hidden: bool,

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::error::{About, Code, Result};
 use crate::output::units;
-use crate::workspace::Workspace;
+use crate::workspace::{Kind, Meta, Workspace};
 
 /// The largest file that a change may make.
 const LARGEST_STDIN: u64 = 1 << 30;
@@ -56,6 +56,11 @@ impl<'a> Context<'a> {
             return Err(Code::Usage.error("`-` means stdin, which a JSON call does not have"));
         }
         Ok(std::io::stdin().as_fd().try_clone_to_owned().about("stdin")?.into())
+    }
+
+    /// Stdin, if it is a pipe or a file. Agent hosts leave idle sockets and devices there.
+    pub fn piped_stdin(&self) -> Option<File> {
+        self.stdin().ok().filter(|stdin| Meta::of(stdin).is_ok_and(|meta| matches!(meta.kind, Kind::Fifo | Kind::File)))
     }
 
     /// All of stdin; `None` where it is a terminal or not the caller's.

@@ -3,6 +3,7 @@
 mod changing;
 mod context;
 mod duration;
+mod listed;
 mod paging;
 mod tool;
 mod walking;
@@ -12,9 +13,14 @@ mod cd;
 mod config;
 mod edit;
 mod fetch;
+mod find;
+mod glob;
+mod grep;
+mod ls;
 mod mkdir;
 mod notebook;
 mod patch;
+pub mod read;
 mod rm;
 mod run;
 mod search;
@@ -34,10 +40,18 @@ pub use walking::{Walking, report_gaps, some_of};
 /// Every tool, in the order that help and tool lists show them.
 pub const TOOLS: &[Entry] = &[
     // Reading
+    Entry::of::<read::Read>(),
+    Entry::of::<read::Head>(),
+    Entry::of::<read::Tail>(),
     Entry::of::<stat::Stat>(),
     Entry::of::<cd::Pwd>(),
     Entry::of::<cd::Cd>(),
     // Finding
+    Entry::of::<grep::Grep>(),
+    Entry::of::<glob::Glob>(),
+    Entry::of::<find::Find>(),
+    Entry::of::<ls::Ls>(),
+    Entry::of::<ls::Tree>(),
     // Changing
     Entry::of::<edit::Edit>(),
     Entry::of::<patch::Patch>(),

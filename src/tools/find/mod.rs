@@ -1,0 +1,237 @@
+//! `at find`.
+
+mod bounds;
+mod criteria;
+mod gnu;
+
+use std::ffi::OsString;
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use self::bounds::Bounds;
+use self::criteria::Criteria;
+use super::listed::Listed;
+use super::{Context, Paging, RARE, Tool, Walking, report_gaps, some_of};
+use crate::error::Result;
+use crate::output::{Name, Output, Page, PathLine, Render, Text};
+use crate::phrase;
+use crate::phrase::{Phrase, flag, shell_word};
+use crate::search::{Filter, Gaps, WalkOptions};
+use crate::workspace::{Kind, Meta, Place};
+
+const PAGE: usize = 200;
+
+/// Find files and folders by name, type, size or age
+///
+/// GNU find's -name, -iname, -path, -type, -maxdepth, -mindepth, -size and -mtime work too.
+#[derive(Args, Debug)]
+#[command(override_usage = "at find [OPTIONS] [NAME] [PATH]...")]
+pub struct Find {
+    /// Folders to look in
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Part of the name, glob or re:REGEX; any case
+    #[arg(long, value_name = "NAME")]
+    name: Vec<String>,
+    /// File, folder or link
+    #[arg(short, long, value_name = "TYPE", value_delimiter = ',')]
+    r#type: Vec<Type>,
+    /// Children are depth 1
+    #[arg(short = 'd', long, value_name = "N")]
+    max_depth: Option<usize>,
+    /// Skip shallower entries
+    #[arg(long, value_name = "N", help_heading = RARE)]
+    min_depth: Option<usize>,
+    /// Only paths that match a glob
+    #[arg(long, value_name = "GLOB", help_heading = RARE)]
+    path_glob: Vec<String>,
+    /// +100M, -1k
+    #[arg(long, value_name = "SIZE", value_parser = Bounds::of_size)]
+    size: Vec<Bounds>,
+    /// Age: -7 (days), +30, -2h
+    #[arg(long, value_name = "AGE", value_parser = Bounds::of_age)]
+    mtime: Vec<Bounds>,
+    /// Mind the case of NAME
+    #[arg(short = 's', long, help_heading = RARE)]
+    case_sensitive: bool,
+    /// With no hit here, give those in the nearest parent that has any
+    #[arg(long, help_heading = RARE)]
+    smart: bool,
+    /// End each path with NUL
+    #[arg(short = '0', long, help_heading = RARE)]
+    null: bool,
+    #[command(flatten)]
+    paging: Paging,
+    #[command(flatten)]
+    walking: Walking,
+    #[arg(short, long, hide = true)]
+    extension: Vec<String>,
+    /// The words of a GNU expression.
+    #[arg(long, hide = true)]
+    gnu: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Type {
+    #[value(alias = "file")]
+    F,
+    #[value(aliases = ["dir", "directory", "folder"])]
+    D,
+    #[value(aliases = ["symlink", "link"])]
+    L,
+}
+
+impl Type {
+    fn kind(self) -> Kind {
+        match self {
+            Self::F => Kind::File,
+            Self::D => Kind::Dir,
+            Self::L => Kind::Symlink,
+        }
+    }
+}
+
+impl Tool for Find {
+    const NAME: &'static str = "find";
+    const EXAMPLES: &'static str = "\
+at find readme
+at find '*.test.ts' src
+at find --size +10M --mtime -7
+at find . -name '*.py' -type f -maxdepth 2";
+
+    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+        gnu::gather(words)
+    }
+
+    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        self.take_name(cx);
+        let starts = cx.starts(&self.paths, out);
+        let criteria = Criteria::new(&self, &starts)?;
+        let options = WalkOptions { max_depth: criteria.max_depth, ..self.walking.options(Filter::default())? };
+        let search = Search { cx, options, criteria, null: self.null };
+        let mut page = self.paging.open(out, "entries", "entry", PAGE);
+        let gaps = search.run(&starts, &mut page, out);
+        if page.seen() == 0 && self.paths.is_empty() {
+            search.try_parents(self.smart, &mut page, out);
+        }
+        let found_nothing = page.seen() == 0;
+        page.close(out);
+        if found_nothing && !starts.is_empty() {
+            out.set_status(1);
+            out.note(self.why_nothing());
+        }
+        report_gaps(gaps, found_nothing, out);
+        Ok(())
+    }
+}
+
+impl Find {
+    /// On the command line the first positional is NAME, unless it can only be a folder.
+    fn take_name(&mut self, cx: &Context) {
+        let Some(first) =
+            self.paths.first().filter(|_| cx.is_command_line() && self.name.is_empty() && self.gnu.is_empty())
+        else {
+            return;
+        };
+        let word = first.to_string_lossy().into_owned();
+        let is_folder = || {
+            cx.workspace
+                .resolve(first)
+                .is_ok_and(|place| matches!(place.stat(), Ok(Some(meta)) if meta.kind == Kind::Dir))
+        };
+        if !(word == "." || first.starts_with("..") || first.is_absolute() || (word.contains('/') && is_folder())) {
+            self.name.push(word);
+            self.paths.remove(0);
+        } else if word == "." && self.paths.len() > 1 {
+            // To fd, `.` before a path is the pattern that matches everything.
+            self.paths.remove(0);
+        }
+    }
+
+    fn why_nothing(&self) -> Phrase {
+        let name = self.name.first().map_or("", String::as_str);
+        match name.strip_prefix("re:") {
+            Some(rest) if rest.contains(r"\|") => {
+                r"nothing found; in a regex, | means 'or' and \| is the character".into()
+            }
+            Some(rest) if rest.starts_with('*') => {
+                format!("nothing found; a glob needs no re: so try {}", shell_word(rest)).into()
+            }
+            None if name.contains(['^', '$', '|', '\\']) || name.contains(".*") && !name.ends_with(".*") => {
+                format!("nothing found; for a regex, use {}", shell_word(&format!("re:{name}"))).into()
+            }
+            _ if self.case_sensitive => {
+                phrase!["nothing found; ", flag("case_sensitive"), " leaves out other letter cases"]
+            }
+            _ if self.gnu.iter().any(|word| word == "-name") => {
+                "nothing found; -name takes the whole name in its exact case, and -iname any case".into()
+            }
+            _ => "nothing found".into(),
+        }
+    }
+}
+
+struct Search<'a> {
+    cx: &'a Context<'a>,
+    options: WalkOptions,
+    criteria: Criteria,
+    null: bool,
+}
+
+impl Search<'_> {
+    fn run(&self, starts: &[(Place, Meta)], page: &mut Page, out: &mut Output) -> Gaps {
+        self.cx.walk(&self.options).run(starts, &self.criteria, |listed| {
+            page.offer(out, &Found { listed, null: self.null });
+            if out.is_closed() { Break(()) } else { Continue(()) }
+        })
+    }
+
+    /// Looks in each folder above the current one, until one has hits.
+    fn try_parents(&self, as_results: bool, page: &mut Page, out: &mut Output) {
+        let workspace = self.cx.workspace;
+        for start in workspace.cwd().ancestors().skip(1).map_while(|parent| workspace.existing(parent).ok()) {
+            let (parent, mut named, mut count) = (start.0.clone(), Vec::new(), 0);
+            if as_results {
+                self.run(&[start], page, out);
+                if page.seen() > 0 {
+                    return out.note(format!("nothing here; these are in {parent}"));
+                }
+                continue;
+            }
+            self.cx.walk(&self.options).run(&[start], &self.criteria, |listed| {
+                count += 1;
+                named.extend((count <= 5).then(|| Name(&listed.path).to_string()));
+                Continue(())
+            });
+            if count > 0 {
+                return out.note(phrase![
+                    format!("further up: {}; ", some_of(&named, count)),
+                    flag("smart"),
+                    " makes them results"
+                ]);
+            }
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Found {
+    listed: Listed,
+    #[serde(skip)]
+    null: bool,
+}
+
+impl Render for Found {
+    fn render(&self, text: &mut Text) {
+        let path = Name(&self.listed.path);
+        if self.null {
+            return PathLine { path, null: true }.render(text);
+        }
+        self.listed.render_as(path, text);
+        text.newline();
+    }
+}

@@ -1,0 +1,216 @@
+//! `at glob`.
+
+use std::cmp::Ordering;
+use std::io;
+use std::ops::ControlFlow::Continue;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::{Context, Paging, RARE, Tool, Walking, report_gaps};
+use crate::error::{Code, Result};
+use crate::output::{Name, Output, PathLine, Total};
+use crate::phrase::{Phrase, shell_word};
+use crate::search::{Entry, Filter, PathPattern, Sink, Start, Visitor};
+use crate::workspace::Kind;
+
+const PAGE: usize = 100;
+
+/// List files that match a glob, newest first
+#[derive(Args, Debug)]
+pub struct Glob {
+    /// * stays in a folder, ** crosses folders, {a,b} is either
+    pattern: String,
+    /// Folder to start in
+    #[arg(value_name = "DIR")]
+    paths: Vec<PathBuf>,
+    /// The order
+    #[arg(long, value_name = "BY", default_value = "modified", help_heading = RARE)]
+    sort: Order,
+    /// End each path with NUL
+    #[arg(short = '0', long, help_heading = RARE)]
+    null: bool,
+    #[command(flatten)]
+    paging: Paging,
+    #[command(flatten)]
+    walking: Walking,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Order {
+    #[value(alias = "mtime", alias = "newest")]
+    Modified,
+    #[value(alias = "name")]
+    Path,
+}
+
+impl Tool for Glob {
+    const NAME: &'static str = "glob";
+    const EXAMPLES: &'static str = "\
+at glob '**/*.rs'
+at glob '*.{ts,tsx}' src
+at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        let options = self.walking.options(Filter::default())?;
+        let (starts, patterns) = self.starts(cx, out)?;
+        let mut page = self.paging.open(out, "files", "file", PAGE);
+        let mut best = Best { most: page.end(), ..Best::default() };
+        let gaps = cx.walk(&options).run(&starts, &Globber { patterns, order: self.sort }, |(path, modified)| {
+            best.add(&path, modified);
+            Continue(())
+        });
+        best.settle();
+        for file in &best.files {
+            page.offer(out, &PathLine { path: Name(&best.paths[file.path()]), null: self.null });
+        }
+        page.close_with(out, Total::Exact(best.total), Phrase::default());
+        if best.total == 0 {
+            out.set_status(1);
+            out.note(self.why_nothing());
+        }
+        report_gaps(gaps, best.total == 0, out);
+        Ok(())
+    }
+}
+
+impl Glob {
+    /// The folders at which the pattern's literal starts lead, and what is left to match in each.
+    fn starts(&self, cx: &Context, out: &mut Output) -> Result<(Vec<Start>, Vec<PathPattern>)> {
+        let stat =
+            |path: &Path| cx.workspace.resolve(path).and_then(|place| Ok(place.stat()?.map(|meta| (place, meta))));
+        let mut found = Vec::new();
+        for (folder, meta) in cx.starts(&self.paths, out) {
+            if meta.kind != Kind::Dir {
+                let hint = "quote the pattern, or else the shell expands it";
+                return Err(Code::Usage.error(format!("{folder} is not a folder")).hint(hint));
+            }
+            for pattern in PathPattern::parse(&self.pattern, folder.shown(), |path| matches!(stat(path), Ok(Some(_))))?
+            {
+                match stat(&pattern.base)? {
+                    Some(start) if start.1.kind == Kind::Dir || pattern.names_base() => found.push((start, pattern)),
+                    Some(_) => {}
+                    None => out.note(missing(cx, &pattern.base)),
+                }
+            }
+        }
+        Ok(found.into_iter().unzip())
+    }
+
+    fn why_nothing(&self) -> String {
+        let pattern = &self.pattern;
+        let (folder, name) =
+            pattern.rsplit_once('/').map_or((String::new(), &**pattern), |(folder, name)| (format!("{folder}/"), name));
+        if pattern.starts_with("re:") {
+            "no files; glob takes no regex, but find does".to_owned()
+        } else if folder.contains("**") || name == "**" {
+            "no files".to_owned()
+        } else {
+            format!(
+                "no files; to look in the folders below too, use {}",
+                shell_word(&format!("{folder}**/{}", name.replace("**", "*")))
+            )
+        }
+    }
+}
+
+fn missing(cx: &Context, path: &Path) -> Phrase {
+    let Err(error) = cx.workspace.existing(path) else { return Phrase::default() };
+    error.hints.into_iter().fold(error.message, |notice, hint| notice.and("; ").and(hint))
+}
+
+struct Globber {
+    /// One for each start.
+    patterns: Vec<PathPattern>,
+    order: Order,
+}
+
+impl Globber {
+    fn matches(&self, entry: &Entry) -> bool {
+        // Where starts lie inside each other, the first pattern that matches a file claims it.
+        let claims = |pattern: &PathPattern| pattern.matches_shown(entry.shown, entry.name);
+        (entry.is_named() || self.patterns[entry.start].matches(entry.below, entry.name))
+            && !self.patterns[..entry.start].iter().any(claims)
+    }
+}
+
+impl Visitor for Globber {
+    type Item = (Box<[u8]>, i64);
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    fn visit(&self, (): &mut (), entry: &Entry, sink: &mut Sink<Self::Item>) -> io::Result<()> {
+        if matches!(entry.kind, Kind::File | Kind::Symlink) && self.matches(entry) {
+            let modified = if self.order == Order::Modified { entry.stat()?.mtime_ns } else { 0 };
+            let _ = sink.emit((entry.shown.into(), modified), entry.shown.len());
+        }
+        Ok(())
+    }
+
+    fn cares_for(&self, entry: &Entry) -> bool {
+        if entry.kind == Kind::Dir {
+            self.patterns[entry.start].leads_through(entry.below)
+        } else {
+            self.matches(entry)
+        }
+    }
+}
+
+/// The first `most` files in order, packed tightly enough for a million.
+#[derive(Default)]
+struct Best {
+    most: usize,
+    total: usize,
+    files: Vec<Packed>,
+    paths: Vec<u8>,
+    /// No older file can still make it.
+    oldest: Option<i64>,
+}
+
+struct Packed {
+    modified: i64,
+    start: u32,
+    len: u32,
+}
+
+impl Packed {
+    fn path(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+impl Best {
+    fn add(&mut self, path: &[u8], modified: i64) {
+        self.total += 1;
+        if self.oldest.is_none_or(|oldest| modified >= oldest) {
+            self.files.push(Packed { modified, start: self.paths.len() as u32, len: path.len() as u32 });
+            self.paths.extend_from_slice(path);
+        }
+        if self.files.len() / 2 > self.most.max(256) {
+            self.settle();
+            let old = std::mem::take(&mut self.paths);
+            for file in &mut self.files {
+                let start = self.paths.len() as u32;
+                self.paths.extend_from_slice(&old[file.path()]);
+                file.start = start;
+            }
+            self.oldest = self.files.last().map(|file| file.modified);
+        }
+    }
+
+    fn settle(&mut self) {
+        let paths = &self.paths;
+        self.files
+            .sort_by(|a, b| b.modified.cmp(&a.modified).then_with(|| path_order(&paths[a.path()], &paths[b.path()])));
+        self.files.truncate(self.most);
+    }
+}
+
+/// The walk's order, in which a folder's end sorts before any character.
+fn path_order(a: &[u8], b: &[u8]) -> Ordering {
+    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let rank = |path: &[u8]| path.get(shared).map(|&byte| if byte == b'/' { 0 } else { byte });
+    rank(a).cmp(&rank(b))
+}

@@ -1,0 +1,140 @@
+//! `at grep`.
+
+mod advice;
+mod args;
+mod hit;
+mod results;
+mod search;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::ops::ControlFlow::{self, Break};
+use std::path::Path;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+pub use self::args::Grep;
+use self::args::Mode;
+use self::hit::{Layout, Paths};
+use self::results::Results;
+use self::search::{Found, Search, Subject};
+use super::{Context, Tool, report_gaps};
+use crate::error::{About, Code, Result};
+use crate::output::Output;
+use crate::phrase;
+use crate::phrase::flag;
+use crate::search::{Origin, Pattern, Start, Visitor};
+use crate::workspace::Kind;
+
+impl Tool for Grep {
+    const NAME: &'static str = "grep";
+    const EXAMPLES: &'static str = "\
+at grep 'fn \\w+_test' src
+at grep -i todo -g '*.py' -C 2
+at grep -lF 'parse(' | head
+cargo test 2>&1 | at grep FAILED";
+
+    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+        // To grep `-h` means "no file names", and to ripgrep "help"; alone it can only be the second.
+        Ok(if words == ["-h"] { vec!["--help".into()] } else { words })
+    }
+
+    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        let patterns = self.take_patterns(cx)?;
+        let (pattern, options) = (Pattern::new(&patterns, self.pattern_options())?, self.walk_options()?);
+        let (stdin, starts) = self.subjects(cx, out)?;
+        let search = self.search(&pattern, out);
+        if stdin.as_ref().is_some_and(|stdin| self.paths.is_empty() && stays_silent(stdin)) {
+            out.note_now("waiting for stdin; to search the files instead, give . as the path");
+        }
+        let mut results = Results::open(search.mode, self.layout(&search, starts.is_empty(), out), self.paging, out);
+        let mut found_quietly = false;
+        let mut deliver = |found| {
+            found_quietly = self.is_quiet();
+            if found_quietly { Break(()) } else { results.add(found, out) }
+        };
+        let stdin_was_empty = stdin.map(|stdin| search_stdin(&search, stdin, &mut deliver)).transpose()?;
+        let gaps = cx.walk(&options).run(&starts, &search, deliver);
+
+        let found_nothing = results.is_empty() && !found_quietly;
+        let explains = found_nothing && !self.is_quiet() && search.mode != Mode::FilesWithout;
+        results.close(out);
+        out.set_status(found_nothing.into());
+        report_gaps(gaps, explains, out);
+        if stdin_was_empty == Some(true) && self.paths.is_empty() {
+            out.note("stdin was searched, and it was empty; to search the files, give . as the path");
+        } else if explains && !starts.is_empty() {
+            let advice = advice::about_case(cx.walk(&options), &starts, &pattern, search.scan);
+            let slip = advice::about_pattern(&patterns, pattern.options).filter(|_| pattern.fault.is_none());
+            let binaries = search
+                .skipped_binaries
+                .into_inner()
+                .then(|| phrase!["binary files were skipped; ", flag("text"), " searches them"]);
+            [Some("no matches".into()), slip, advice, binaries]
+                .into_iter()
+                .flatten()
+                .for_each(|notice| out.note(notice));
+        }
+        if let Some(fault) = pattern.fault {
+            if found_nothing {
+                return Err(Code::InvalidPattern.error(format!("{fault}, and as plain text it matches nothing")));
+            }
+            out.note(format!("{fault}, so it was searched as plain text"));
+        }
+        Ok(())
+    }
+}
+
+impl Grep {
+    /// Stdin, if it is to be searched, and the files and folders.
+    fn subjects(&self, cx: &Context, out: &mut Output) -> Result<(Option<File>, Vec<Start>)> {
+        let (dashes, paths): (Vec<_>, Vec<_>) = self.paths.iter().cloned().partition(|path| path.as_os_str() == "-");
+        let stdin = match dashes.first() {
+            Some(_) => Some(cx.stdin()?),
+            None => cx.piped_stdin().filter(|_| paths.is_empty() && !self.reads_patterns_from_stdin()),
+        };
+        let mut starts = if stdin.is_some() && paths.is_empty() { Vec::new() } else { cx.starts(&paths, out) };
+        starts.retain(|(place, meta)| {
+            meta.kind == Kind::Dir || place.require_file(*meta).map_err(|error| out.fail(error)).is_ok()
+        });
+        Ok((stdin, starts))
+    }
+
+    fn search<'a>(&self, pattern: &'a Pattern, out: &Output) -> Search<'a> {
+        Search {
+            pattern,
+            scan: self.scan_options(),
+            mode: self.mode(),
+            only_matching: self.only_matching,
+            whole_lines: out.settings().no_limit,
+            searches_binaries: self.searches_binaries(),
+            binaries_as_text: self.text,
+            skipped_binaries: false.into(),
+        }
+    }
+
+    fn layout<'a>(&self, search: &Search<'a>, only_stdin: bool, out: &mut Output) -> Layout<'a> {
+        let paths = match (self.no_filename || only_stdin, self.no_heading) {
+            (true, _) => Paths::Never,
+            (_, true) => Paths::OnEachLine,
+            _ => Paths::AsHeadings,
+        };
+        if search.mode == Mode::Lines && !self.no_heading && !self.no_filename {
+            out.for_reading();
+        }
+        let with_context = search.scan.before > 0 || search.scan.after > 0;
+        Layout { paths, numbers: !self.no_line_number, null: self.null, with_context, matcher: &search.pattern.matcher }
+    }
+}
+
+fn stays_silent(stdin: &File) -> bool {
+    poll(&mut [PollFd::new(stdin, PollFlags::IN)], Some(&Timespec { tv_sec: 1, tv_nsec: 0 })) == Ok(0)
+}
+
+/// Says whether stdin was empty.
+fn search_stdin(search: &Search, stdin: File, deliver: &mut dyn FnMut(Found) -> ControlFlow<()>) -> Result<bool> {
+    let subject = Subject { shown: b"-", name: Path::new(""), origin: Origin::Stream, is_secret: &|| false };
+    let mut counted = std::io::Read::take(stdin, u64::MAX);
+    search.search(&mut search.scratch(), &mut counted, &subject, deliver).about("stdin")?;
+    Ok(counted.limit() == u64::MAX)
+}

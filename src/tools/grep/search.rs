@@ -1,0 +1,169 @@
+//! Searching one file, on any thread.
+
+use std::io::{self, Read};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bstr::ByteSlice;
+use grep::matcher::Matcher;
+use grep::regex::RegexMatcher;
+
+use super::args::Mode;
+use super::hit::{Hit, matches_in, window};
+use crate::content::lines::without_ending;
+use crate::search::{Entry, Line, Origin, Pattern, Role, ScanOptions, Scanned, Scanner, Sink, Visitor};
+use crate::workspace::{Kind, is_secret};
+
+pub enum Found {
+    Hit(Hit),
+    /// A file that is a result by itself, with its count.
+    File(Box<[u8]>, u64),
+    /// A binary file that matches.
+    Binary(Box<[u8]>),
+}
+
+pub struct Search<'a> {
+    pub pattern: &'a Pattern,
+    pub scan: ScanOptions,
+    pub mode: Mode,
+    pub only_matching: bool,
+    pub whole_lines: bool,
+    pub searches_binaries: bool,
+    pub binaries_as_text: bool,
+    pub skipped_binaries: AtomicBool,
+}
+
+/// A file or stdin.
+pub struct Subject<'a> {
+    pub shown: &'a [u8],
+    pub name: &'a Path,
+    pub origin: Origin,
+    pub is_secret: &'a dyn Fn() -> bool,
+}
+
+impl Visitor for Search<'_> {
+    type Item = Found;
+    type Scratch = Scanner;
+    const BATCH: usize = 32;
+
+    fn scratch(&self) -> Scanner {
+        Scanner::new(self.pattern, self.scan)
+    }
+
+    fn visit(&self, scanner: &mut Scanner, entry: &Entry, sink: &mut Sink<Found>) -> io::Result<()> {
+        if entry.kind != Kind::File {
+            return Ok(());
+        }
+        let origin = if entry.is_named() || self.searches_binaries { Origin::Named } else { Origin::Walked };
+        let is_secret = || !entry.is_named() && (is_secret(entry.place().path()) || is_secret(entry.file_name()));
+        let subject = Subject { shown: entry.shown, name: entry.file_name(), origin, is_secret: &is_secret };
+        self.search(scanner, entry.open()?, &subject, &mut |found| {
+            let weight = if let Found::Hit(hit) = &found { hit.weight() } else { entry.shown.len() };
+            sink.emit(found, weight)
+        })
+    }
+}
+
+impl Search<'_> {
+    pub fn search(
+        &self,
+        scanner: &mut Scanner,
+        file: impl Read,
+        subject: &Subject,
+        emit: &mut dyn FnMut(Found) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        let mut hits =
+            Hits { search: self, subject, emit, file: None, before: Vec::new(), context_cut: false, pending: None };
+        let mut count = 0;
+        let scanned = scanner.scan(file, subject.name, subject.origin, |matcher, line| {
+            count += if self.mode == Mode::CountMatches { matches_in(matcher, line.bytes).len() as u64 } else { 1 };
+            match self.mode {
+                Mode::Lines if !line.in_binary || self.binaries_as_text => hits.add(matcher, line),
+                Mode::CountLines | Mode::CountMatches => Continue(()),
+                _ => Break(()),
+            }
+        })?;
+        let _ = match (self.mode, scanned) {
+            (_, Scanned::Skipped) => {
+                self.skipped_binaries.store(true, Ordering::Relaxed);
+                Continue(())
+            }
+            (Mode::Lines, Scanned::Binary) if count > 0 && !self.binaries_as_text => {
+                emit(Found::Binary(subject.shown.into()))
+            }
+            (Mode::Lines, _) => hits.flush(),
+            (mode, _) if (count == 0) == (mode == Mode::FilesWithout) => emit(Found::File(subject.shown.into(), count)),
+            _ => Continue(()),
+        };
+        Ok(())
+    }
+}
+
+/// Joins the lines of one file into hits.
+struct Hits<'a, 'e> {
+    search: &'a Search<'a>,
+    subject: &'a Subject<'a>,
+    emit: &'e mut dyn FnMut(Found) -> ControlFlow<()>,
+    /// The path, and whether the file is secret: worked out at the first line.
+    file: Option<(Arc<[u8]>, bool)>,
+    before: Vec<String>,
+    context_cut: bool,
+    /// A hit that may yet get lines after it.
+    pending: Option<Hit>,
+}
+
+impl Hits<'_, '_> {
+    fn add(&mut self, matcher: &RegexMatcher, line: Line) -> ControlFlow<()> {
+        let (path, secret) =
+            self.file.get_or_insert_with(|| (self.subject.shown.into(), (self.subject.is_secret)())).clone();
+        if line.role != Role::Match {
+            if !secret {
+                self.add_context(line);
+            }
+            return Continue(());
+        }
+        let by_line = !self.search.only_matching || self.search.scan.invert;
+        let mut add = |line: u64, bytes: &[u8], focus: &dyn Fn() -> usize| {
+            self.flush()?;
+            let (text, column) =
+                if secret { (String::new(), None) } else { self.shorten(without_ending(bytes), focus) };
+            let (before, context_cut) = (std::mem::take(&mut self.before), std::mem::take(&mut self.context_cut));
+            self.pending =
+                Some(Hit { path: path.clone(), line, text, before, after: Vec::new(), column, secret, context_cut });
+            if self.search.scan.after == 0 { self.flush() } else { Continue(()) }
+        };
+        if by_line {
+            return (line.number..).zip(line.bytes.lines_with_terminator()).try_for_each(|(number, bytes)| {
+                add(number, bytes, &|| matcher.find(bytes).ok().flatten().map_or(0, |part| part.start()))
+            });
+        }
+        let (mut number, mut counted) = (line.number, 0);
+        matches_in(matcher, line.bytes).into_iter().try_for_each(|part| {
+            number += crate::content::lines::count_newlines(&line.bytes[counted..part.start]);
+            counted = part.start;
+            (number..)
+                .zip(line.bytes[part].lines_with_terminator())
+                .try_for_each(|(number, bytes)| add(number, bytes, &|| 0))
+        })
+    }
+
+    fn add_context(&mut self, line: Line) {
+        let (text, column) = self.shorten(without_ending(line.bytes), &|| 0);
+        let (lines, cut) = match self.pending.as_mut().filter(|_| line.role == Role::After) {
+            Some(hit) => (&mut hit.after, &mut hit.context_cut),
+            None => (&mut self.before, &mut self.context_cut),
+        };
+        lines.push(text);
+        *cut |= column.is_some();
+    }
+
+    fn shorten(&self, line: &[u8], focus: &dyn Fn() -> usize) -> (String, Option<usize>) {
+        if self.search.whole_lines { (line.to_str_lossy().into_owned(), None) } else { window(line, focus) }
+    }
+
+    fn flush(&mut self) -> ControlFlow<()> {
+        self.pending.take().map_or(Continue(()), |hit| (self.emit)(Found::Hit(hit)))
+    }
+}

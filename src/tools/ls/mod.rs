@@ -1,0 +1,191 @@
+//! `at ls` and `at tree`.
+
+mod row;
+mod tree;
+
+use std::io;
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use self::row::Row;
+use super::listed::{Details, Listed};
+use super::{Context, Paging, RARE, Reach, Tool, Walking, report_gaps};
+use crate::error::Result;
+use crate::output::{Output, Render, Text, style};
+use crate::phrase::{counted, shell_word};
+use crate::search::{Entry, Filter, NamePattern, Sink, Visitor, WalkOptions};
+use crate::workspace::{Kind, Meta, Place};
+
+const PAGE: usize = 200;
+
+/// List a folder, or draw a tree of it
+#[derive(Args, Debug)]
+#[command(mut_arg("no_ignore", |arg| arg.help_heading(RARE)))]
+pub struct Ls {
+    /// Folders
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Add size and age
+    #[arg(short, long)]
+    long: bool,
+    /// Draw a tree this deep
+    #[arg(long, short_alias = 'L', alias = "max-depth", value_name = "N")]
+    depth: Option<usize>,
+    /// Draw the whole tree
+    #[arg(short = 'R', long, help_heading = RARE)]
+    recursive: bool,
+    /// Only names with this part, glob or re:REGEX
+    #[arg(long, value_name = "NAME")]
+    pattern: Option<String>,
+    #[command(flatten)]
+    paging: Paging,
+    #[command(flatten)]
+    walking: Walking,
+    #[arg(short, long, short_aliases = ['A', '1', 'F', 'p'], hide = true)]
+    all: bool,
+}
+
+impl Tool for Ls {
+    const NAME: &'static str = "ls";
+    const EXAMPLES: &'static str = "at ls\nat ls -l src\nat ls --depth 2\nat ls tests --pattern '*.py'";
+
+    fn habits(words: Vec<std::ffi::OsString>) -> Result<Vec<std::ffi::OsString>> {
+        // Sizes are always readable, so the `h` of `-lah` asks for nothing, least of all for help.
+        let is_cluster =
+            |word: &&str| word.len() > 2 && word.starts_with('-') && word[1..].chars().all(|c| "laAhRF1".contains(c));
+        Ok(words
+            .into_iter()
+            .map(|word| word.to_str().filter(is_cluster).map_or(word.clone(), |word| word.replace('h', "").into()))
+            .collect())
+    }
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        out.for_reading();
+        let depth = self.depth.unwrap_or(if self.recursive { usize::MAX } else { 1 }).max(1);
+        let is_tree = self.recursive || self.depth.is_some();
+        let pattern = self.pattern.as_deref().map(|pattern| NamePattern::new(pattern, true)).transpose()?;
+        // A tree looks one level further, to say how much its last folders hold.
+        let max_depth = Some(depth.saturating_add(is_tree.into()));
+        let options = WalkOptions { show_ignored: true, max_depth, ..self.walking.options(Filter::default())? };
+        let (starts, lister) = (cx.starts(&self.paths, out), Lister { pattern, long: self.long, depth });
+        let mut page = self.paging.open(out, "entries", "entry", PAGE);
+        let mut drawing = row::Drawing::new(&starts);
+        let gaps = if is_tree && (page.end() < usize::MAX || depth < usize::MAX || out.settings().budget.is_some()) {
+            let mut tree = tree::Tree::new(&page, out);
+            let gaps = cx.walk(&options).run(&starts, &lister, |row| {
+                tree.add(row);
+                Continue(())
+            });
+            tree.show(page, drawing, out);
+            gaps
+        } else {
+            let gaps = cx.walk(&options).run(&starts, &lister, |row| {
+                if row.is_result {
+                    drawing.offer(&row, &mut page, out);
+                }
+                if out.is_closed() { Break(()) } else { Continue(()) }
+            });
+            if page.seen() == 0 && !starts.is_empty() {
+                out.note(if self.pattern.is_some() { "no name matches" } else { "empty" });
+            }
+            page.close(out);
+            gaps
+        };
+        report_gaps(gaps, false, out);
+        Ok(())
+    }
+}
+
+/// Draw a tree of a folder, top levels first
+#[derive(Args, Debug)]
+pub struct Tree {
+    #[command(flatten)]
+    ls: Ls,
+}
+
+impl Tool for Tree {
+    const NAME: &'static str = "tree";
+    const EXAMPLES: &'static str = "at tree\nat tree src --depth 2\nat tree --pattern '*.md'";
+    const REACH: Reach = Reach::Unlisted;
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        Ls { recursive: true, ..self.ls }.run(cx, out)
+    }
+}
+
+struct Lister {
+    pattern: Option<NamePattern>,
+    long: bool,
+    depth: usize,
+}
+
+impl Visitor for Lister {
+    type Item = Row;
+    type Scratch = Vec<u8>;
+
+    fn scratch(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    fn visit(&self, buffer: &mut Vec<u8>, entry: &Entry, sink: &mut Sink<Row>) -> io::Result<()> {
+        let is_result =
+            entry.depth <= self.depth && self.pattern.as_ref().is_none_or(|pattern| pattern.matches(entry, buffer));
+        let mut listed = Listed::new(entry);
+        if is_result && (self.long || entry.kind == Kind::Symlink) {
+            let target = (entry.kind == Kind::Symlink).then(|| entry.link_target()).transpose()?;
+            listed.details = Some(Details { meta: self.long.then(|| entry.stat()).transpose()?, target }.into());
+        }
+        let _ = sink.emit(
+            Row { listed, depth: entry.depth, start: entry.start, is_result, holds: None, shown: 0 },
+            entry.shown.len(),
+        );
+        Ok(())
+    }
+}
+
+/// Adds a folder's listing to the open list as one item: what `read` gives for a folder.
+pub fn show_folder(cx: &Context, place: &Place, meta: Meta, out: &mut Output) -> Result<()> {
+    let options = WalkOptions { show_ignored: true, max_depth: Some(1), ..WalkOptions::default() };
+    let mut listing = Listing { path: place, kind: Kind::Dir, entries: Vec::new(), total: 0 };
+    let mut room = out.room().saturating_sub(out.size_of(&listing) + 16);
+    let most = if out.settings().no_limit { usize::MAX } else { PAGE };
+    let gaps =
+        cx.walk(&options).run(&[(place.clone(), meta)], &Lister { pattern: None, long: false, depth: 1 }, |row| {
+            listing.total += 1;
+            if listing.entries.len() < most {
+                room = room.saturating_sub(out.size_of(&row) + 1);
+                listing.entries.extend((room > 0).then_some(row));
+            }
+            Continue(())
+        });
+    let shown = if out.push(&listing) { listing.entries.len() } else { 0 };
+    if shown < listing.total {
+        out.cut(format!(
+            "{shown} of {}; ls {} pages through them",
+            counted(listing.total, "entry"),
+            shell_word(&place.to_string())
+        ));
+    }
+    report_gaps(gaps, false, out);
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    path: &'a Place,
+    kind: Kind,
+    entries: Vec<Row>,
+    total: usize,
+}
+
+impl Render for Listing<'_> {
+    fn render(&self, text: &mut Text) {
+        text.name(style::PATH, self.path.name())
+            .styled(style::FAINT, format_args!("/ {}", counted(self.total, "entry")))
+            .newline();
+        self.entries.iter().for_each(|row| row.render(text));
+    }
+}

@@ -1,0 +1,102 @@
+//! `at read`, and `at head` and `at tail`, which are two of its selections.
+
+mod cursor;
+mod ends;
+mod excerpt;
+mod request;
+pub mod select;
+mod several;
+mod text;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use encoding_rs::Encoding;
+
+pub use ends::{Head, Tail};
+use select::{Selection, Span, Spans};
+use text::View;
+
+use super::{Context, RARE, Tool};
+use crate::content::text::encoding_for;
+use crate::error::{Code, Result};
+use crate::output::Output;
+
+/// Read files as numbered lines, or list a folder
+#[derive(Args, Debug, Default)]
+pub struct Read {
+    /// Files, each maybe with a range: PATH:10-50, PATH:10-
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// First line, from 1
+    #[arg(long, value_name = "LINE")]
+    offset: Option<i64>,
+    /// Most lines
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+    /// Only these lines: 10-50, 10-, 10-20,90-99
+    #[arg(long, value_name = "RANGES", help_heading = RARE, conflicts_with_all = ["head", "tail"])]
+    lines: Option<Spans>,
+    /// Only the first N lines
+    #[arg(long, value_name = "N", help_heading = RARE, conflicts_with = "tail")]
+    head: Option<u64>,
+    /// Only the last N lines
+    #[arg(long, value_name = "N")]
+    tail: Option<u64>,
+    /// Only these characters of each line
+    #[arg(long, value_name = "A-B", help_heading = RARE)]
+    columns: Option<Span>,
+    /// The bytes exactly, with no header, numbers or default bound
+    #[arg(long, help_heading = RARE, conflicts_with = "columns")]
+    raw: bool,
+    /// For a file that is not UTF-8 and has no BOM
+    #[arg(long, value_name = "LABEL", value_parser = encoding_for, help_heading = RARE)]
+    encoding: Option<&'static Encoding>,
+    #[arg(long, hide = true, conflicts_with_all = ["lines", "head", "tail"])]
+    start_line: Option<u64>,
+    #[arg(long, hide = true, conflicts_with_all = ["lines", "head", "tail"])]
+    end_line: Option<u64>,
+}
+
+impl Tool for Read {
+    const NAME: &'static str = "read";
+    const EXAMPLES: &'static str = "\
+at read src/main.rs
+at read src/main.rs:10-50 README.md
+at read src/main.rs:120    # that line, with 20 on either side
+at read data.csv:2- --raw | sort";
+
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        let view = View { offset: self.offset, limit: self.limit, columns: self.columns, raw: self.raw };
+        if self.raw {
+            out.lift_budget();
+        } else {
+            out.for_reading();
+        }
+        let selection = self.selection()?;
+        several::show_all(
+            &self.paths,
+            |path| request::Request::open(cx, path, &selection, self.encoding),
+            cx,
+            view,
+            out,
+        )
+    }
+}
+
+impl Read {
+    /// The lines wanted of a path that has no range of its own.
+    fn selection(&self) -> Result<Selection> {
+        let span = Span { first: self.start_line.unwrap_or(1).max(1), last: self.end_line.unwrap_or(u64::MAX) };
+        if span.first > span.last {
+            return Err(Code::Usage.error(format!("the range {span} ends before it starts")));
+        }
+        let from_end = self.offset.filter(|offset| *offset < 0).map(i64::unsigned_abs);
+        Ok(match (&self.lines, self.head, self.tail.or(from_end)) {
+            (Some(spans), ..) => Selection::Lines(spans.clone()),
+            (_, Some(count), _) => Selection::first(count),
+            (.., Some(count)) => Selection::Last(count),
+            _ => Selection::Lines(Spans(vec![span])),
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Sharing the budget between the paths of one call, and saying how to go on.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::request::Request;
+use super::text::View;
+use crate::error::Result;
+use crate::output::{Output, fair_shares};
+use crate::phrase;
+use crate::phrase::{arg, counted, shell_word};
+use crate::tools::{Context, some_of};
+
+/// With less room than this, a file would show little but its header.
+const SMALLEST_SHARE: usize = 300;
+
+/// The files that are open at a time.
+const MOST_AT_ONCE: usize = 128;
+
+pub fn show_all(
+    paths: &[PathBuf],
+    open: impl Fn(&Path) -> Result<Request>,
+    cx: &Context,
+    view: View,
+    out: &mut Output,
+) -> Result<()> {
+    if let [path] = paths {
+        return show_one(&open(path)?, cx, view, out);
+    }
+    out.list("files");
+    // The way on names each unfinished path again, so that needs room too.
+    let names = if out.is_json() { paths.iter().map(|path| path.as_os_str().len() + 12).sum() } else { 0 };
+    let (mut waiting, mut unfinished) = (paths, Vec::new());
+    out.within(out.room() - names.min(out.room() / 2), |out| {
+        while !waiting.is_empty()
+            && unfinished.is_empty()
+            && (waiting.len() == paths.len() || out.room() >= SMALLEST_SHARE)
+        {
+            let (group, rest) =
+                waiting.split_at((out.room() / SMALLEST_SHARE).clamp(1, MOST_AT_ONCE).min(waiting.len()));
+            let requests: Vec<_> =
+                group.iter().filter_map(|path| open(path).map_err(|error| out.fail(error)).ok()).collect();
+            (waiting, unfinished) = (rest, show_fairly(&requests, cx, view, out));
+        }
+    });
+    unfinished.extend(waiting.iter().map(|path| path.to_string_lossy().into_owned()));
+    if !unfinished.is_empty() {
+        announce(unfinished, out);
+    }
+    Ok(())
+}
+
+fn show_one(request: &Request, cx: &Context, view: View, out: &mut Output) -> Result<()> {
+    out.list("files");
+    if let Some(unshown) = request.show(cx, view, out)? {
+        let total = unshown.total.map(|total| format!(" of {total}")).unwrap_or_default();
+        out.cut(phrase![
+            format!("cut before line {}{total}; ", unshown.offset),
+            arg("offset", unshown.offset),
+            " for more"
+        ]);
+        out.next("offset", unshown.offset);
+    }
+    Ok(())
+}
+
+/// Returns what is left, as `PATH:RANGES`.
+fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output) -> Vec<String> {
+    let want = |request: &Request| match out.settings().budget.is_some() && request.can_rehearse() {
+        // The slack covers the header's last line number, which is not known while lines are fitted.
+        true => out.rehearse(|out| drop(request.show(cx, view, out))).1 + 16,
+        false => usize::MAX,
+    };
+    let (wants, mut unfinished): (Vec<_>, _) = (requests.iter().map(want).collect(), Vec::new());
+    for (index, request) in requests.iter().enumerate() {
+        let others = fair_shares(&wants[index..], out.room())[1..].iter().sum::<usize>();
+        match out.within(out.room() - others, |out| request.show(cx, view, out)) {
+            Ok(Some(unshown)) => unfinished.push(format!("{}:{}", request.path().0.to_str_lossy(), unshown.spans)),
+            Ok(None) => {}
+            Err(error) => out.fail(error),
+        }
+    }
+    unfinished
+}
+
+fn announce(mut unfinished: Vec<String>, out: &mut Output) {
+    let leading = |paths: &[String], mut room: usize| {
+        paths
+            .iter()
+            .take_while(|path| room.checked_sub(path.len() + 4).inspect(|left| room = *left).is_some())
+            .count()
+            .max(1)
+    };
+    let named = leading(&unfinished, out.settings().budget.map_or(usize::MAX, |budget| budget / 48));
+    let words: Vec<_> = unfinished[..named].iter().map(|path| shell_word(path)).collect();
+    out.cut(format!("cut; for more, read {}", some_of(&[words.join(" ")], unfinished.len() - named + 1)));
+    let listed = if out.is_json() { leading(&unfinished, out.room() + 200) } else { unfinished.len() };
+    if listed < unfinished.len() {
+        out.note(format!("`next` has no room for the last {}", counted(unfinished.len() - listed, "path")));
+        unfinished.truncate(listed);
+    }
+    out.next("paths", unfinished);
+}
