@@ -18,7 +18,7 @@ const BEFORE: usize = 2;
 const AFTER: usize = 6;
 const CONTEXT_BYTES: u64 = 800;
 /// How many errors get their context before further errors get a place.
-const EXPLAINED: usize = 3;
+const EXPLAINED: usize = 6;
 
 /// What a piece of text takes of the budget: at least its length.
 pub type Cost<'a> = &'a dyn Fn(&str) -> usize;
@@ -33,6 +33,18 @@ struct ErrorLine {
     number: u64,
     offset: u64,
     text: String,
+}
+
+/// The error lines of the middle, by how much they tell.
+#[derive(Default)]
+struct Errors {
+    /// The first report of each form, so that a long list of failed tests leaves room for the reason.
+    firsts: Vec<ErrorLine>,
+    reports: Vec<ErrorLine>,
+    mentions: Vec<ErrorLine>,
+    /// Like an earlier one, but for its numbers.
+    repeated_reports: Vec<ErrorLine>,
+    repeated_mentions: Vec<ErrorLine>,
 }
 
 /// The lines picked from the middle, by number.
@@ -128,45 +140,44 @@ fn end_within(log: &File, range: Range<u64>, room: usize, cost: Cost) -> io::Res
 }
 
 /// The error lines in `range`, which starts on line `number`, and the line that it ends on.
-/// They come in three ranks: reports, mentions, and repeats of either with other numbers.
-fn survey(log: &File, range: Range<u64>, mut number: u64, most: usize) -> io::Result<([Vec<ErrorLine>; 3], u64)> {
-    let mut ranks: [Vec<ErrorLine>; 3] = Default::default();
-    let mut shapes = HashSet::new();
+fn survey(log: &File, range: Range<u64>, mut number: u64, most: usize) -> io::Result<(Errors, u64)> {
+    let mut errors = Errors::default();
+    let (mut forms, mut shapes) = (HashSet::new(), HashSet::new());
     let mut blocks = Blocks::new(log, range);
     while let Some((offset, block)) = blocks.read()? {
         let mut counted = 0;
         for trouble in trouble::find(block) {
             let shape = trouble.shape();
-            let Trouble { start, text, certain } = trouble;
-            let rank = if shapes.contains(&shape) { 2 } else { usize::from(!certain) };
-            if ranks[rank].len() <= most {
+            let Trouble { start, text, form } = trouble;
+            let rank = match (form, shapes.contains(&shape)) {
+                (Some(form), _) if errors.firsts.len() < EXPLAINED && forms.insert(form) => &mut errors.firsts,
+                (Some(_), false) => &mut errors.reports,
+                (None, false) => &mut errors.mentions,
+                (Some(_), true) => &mut errors.repeated_reports,
+                (None, true) => &mut errors.repeated_mentions,
+            };
+            if rank.len() <= most {
                 number += count_lines(&block[counted..start]);
                 counted = start;
                 shapes.insert(shape);
-                ranks[rank].push(ErrorLine { number, offset: offset + start as u64, text });
-            } else if rank == 0 {
-                break;
+                rank.push(ErrorLine { number, offset: offset + start as u64, text });
             }
         }
         number += count_lines(&block[counted..]);
     }
-    Ok((ranks, number))
+    Ok((errors, number))
 }
 
 impl Picks<'_> {
-    fn choose(&mut self, log: &File, errors: &[Vec<ErrorLine>; 3], middle: &Range<u64>) -> io::Result<()> {
-        let [reports, mentions, repeats] = errors;
-        for error in reports.iter().take(EXPLAINED) {
-            self.add(error.number, &error.text);
-        }
-        for error in reports.iter().take(EXPLAINED) {
-            self.add_context(log, error, middle)?;
-        }
-        for error in reports.iter().chain(mentions).chain(repeats) {
-            self.add(error.number, &error.text);
-        }
-        for error in reports.iter().skip(EXPLAINED).chain(mentions) {
-            self.add_context(log, error, middle)?;
+    fn choose(&mut self, log: &File, errors: &Errors, middle: &Range<u64>) -> io::Result<()> {
+        let Errors { firsts, reports, mentions, repeated_reports, repeated_mentions } = errors;
+        for ranks in [&[firsts][..], &[reports, mentions, repeated_reports], &[repeated_mentions]] {
+            for error in ranks.iter().copied().flatten() {
+                self.add(error.number, &error.text);
+            }
+            for error in ranks.iter().copied().flatten() {
+                self.add_context(log, error, middle)?;
+            }
         }
         Ok(())
     }
@@ -221,6 +232,13 @@ mod tests {
         let noise: String = (0..5000).map(|n| format!("ERROR retry {n}\n")).collect();
         let text = digest_of(&format!("{noise}error: boom\n  --> a.rs:3\n{noise}"), 2000).text;
         assert!(text.contains("error: boom\n  --> a.rs:3\n"), "{text}");
+    }
+
+    #[test]
+    fn a_long_list_of_failures_leaves_room_for_the_reason() {
+        let failures: String = ('\u{100}'..'\u{500}').map(|name| format!("test {name} ... FAILED\n")).collect();
+        let text = digest_of(&format!("{failures}thread panicked at a.rs:1:\nthe reason\n{failures}"), 2000).text;
+        assert!(text.contains("a.rs:1:\nthe reason\n"), "{text}");
     }
 
     #[test]

@@ -232,7 +232,7 @@ impl Rescued {
             return;
         }
         for trouble in trouble::skim(text).take(ENOUGH - self.seen).inspect(|_| self.seen += 1).flatten() {
-            let room = if trouble.certain { RESCUED_BYTES } else { RESCUED_BYTES / 4 };
+            let room = if trouble.form.is_some() { RESCUED_BYTES } else { RESCUED_BYTES / 4 };
             if self.text.len() < room && self.shapes.insert(trouble.shape()) {
                 self.text.extend([&trouble.text, "\n"]);
             }

@@ -56,16 +56,19 @@ pub struct Trouble {
     pub start: usize,
     /// The line, or of a long one the part that tells.
     pub text: String,
-    /// It has the form of an error report, and does not just mention one.
-    pub certain: bool,
+    /// Which form of error report it has, such as `FAILED` or `error:`; none if it only mentions one.
+    pub form: Option<u64>,
 }
 
 impl Trouble {
     /// Equal for lines that differ only in their numbers.
     pub fn shape(&self) -> u64 {
-        let letters: Vec<u8> = self.text.bytes().filter(|byte| !byte.is_ascii_digit()).collect();
-        xxhash_rust::xxh3::xxh3_64(&letters)
+        shape_of(self.text.as_bytes())
     }
+}
+
+fn shape_of(text: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&text.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<_>>())
 }
 
 /// The error lines of `text`, in order. It may still hold escape codes.
@@ -92,13 +95,13 @@ fn verdicts(clues: Option<&Prefilter>, text: &[u8]) -> impl Iterator<Item = Opti
 
 fn judge(text: &[u8], start: usize, window: Range<usize>) -> Option<Trouble> {
     let line = Screen::clean(&text[window.clone()]);
-    let certain = REPORT.is_match(&line);
-    if !(certain || MENTION.is_match(&line)) || SUCCESS.is_match(&line) {
+    let form = REPORT.find(&line).map(|words| shape_of(words.as_bytes().trim_ascii()));
+    if (form.is_none() && !MENTION.is_match(&line)) || SUCCESS.is_match(&line) {
         return None;
     }
     let before = if window.start > start { "…" } else { "" };
     let after = if text.get(window.end).is_some_and(|&byte| byte != b'\n') { "…" } else { "" };
-    Some(Trouble { start, text: format!("{before}{}{after}", line.as_bstr()), certain })
+    Some(Trouble { start, text: format!("{before}{}{after}", line.as_bstr()), form })
 }
 
 #[cfg(test)]
@@ -106,7 +109,7 @@ mod tests {
     use super::*;
 
     fn verdict(line: &str) -> Option<bool> {
-        find(line.as_bytes()).next().map(|trouble| trouble.certain)
+        find(line.as_bytes()).next().map(|trouble| trouble.form.is_some())
     }
 
     #[test]
