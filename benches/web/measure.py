@@ -82,6 +82,8 @@ def score(page: Path, name: str, markdown: str, verbose: bool) -> Counter[str]:
     text = without_markup(markdown)
     shown, all_code, all_words = phrases(text), squeezed(markdown), "".join(words(text))
     counts = Counter(text=main.total(), text_kept=(main & shown).total(), shown=shown.total())
+    main_words = Counter(word for part in parts for word in words(part.text_content() + (part.tail or "")))
+    counts.update(words=main_words.total(), words_kept=(main_words & Counter(words(text))).total())
     counts["navigation"] = ((shown - main) & (everything - main)).total()
     for element in (element for part in parts for element in part.iter("pre", "table")):
         if element.tag == "pre":
@@ -132,6 +134,7 @@ def measure_pages(options: argparse.Namespace, site: str) -> None:
         print(
             f"{group:11}{tool:12} code {total['pre_kept']}/{total['pre']}"
             f"  tables {total['table_kept']}/{total['table']}  text {total['text_kept'] / total['text']:.1%}"
+            f"  words {total['words_kept'] / total['words']:.1%}"
             f"  navigation {total['navigation'] / total['shown']:.2%}  {total['microseconds'] / 1000:.0f} ms"
         )
 

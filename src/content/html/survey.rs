@@ -1,7 +1,7 @@
 //! Tells a page's content from the furniture round it.
 //!
 //! Nothing is dropped for looking unlike an article, which is how signatures and tables get lost.
-//! A part goes only if the page itself marks it as navigation, and what it holds bears that out.
+//! A part goes only if its name or its place marks it as navigation, and what it holds bears that out.
 
 use html5ever::local_name;
 
@@ -68,12 +68,14 @@ pub struct Survey<'t> {
     /// Elements that claim to be the content.
     mains: Vec<Node<'t>>,
     articles: Vec<Node<'t>>,
+    /// The first `<h1>`.
+    title: Option<Node<'t>>,
 }
 
 impl<'t> Survey<'t> {
     pub fn of(tree: &'t Tree) -> Result<Self> {
         let weights = vec![Weight::default(); tree.node_count()];
-        let mut survey = Self { root: tree.root(), weights, mains: Vec::new(), articles: Vec::new() };
+        let mut survey = Self { root: tree.root(), weights, mains: Vec::new(), articles: Vec::new(), title: None };
         survey.weigh(tree.root(), 0)?;
         Ok(survey)
     }
@@ -99,7 +101,10 @@ impl<'t> Survey<'t> {
             weight.has_heading |= node.heading_level().is_some();
             match node.name() {
                 "a" if node.attribute(local_name!("href")).is_some() => weight.linked = weight.text,
-                "h1" => weight.has_title = true,
+                "h1" => {
+                    weight.has_title = true;
+                    self.title.get_or_insert(node);
+                }
                 "table" => weight.has_table = true,
                 "article" => self.articles.push(node),
                 name if name == "main" || node.role() == "main" => self.mains.push(node),
@@ -143,17 +148,16 @@ impl<'t> Survey<'t> {
         if node.attributes().is_empty() && !matches!(node.name(), "nav" | "header" | "footer" | "aside" | "noscript") {
             return false;
         }
+        let is_most_of_the_page = weight.prose() > SHORT && weight.prose() * 2 > self.weight(self.root).prose();
         // A folded tab may hold the same example in another language.
-        if weight.has_code_block {
+        if weight.has_code_block || is_most_of_the_page {
             return false;
         }
         if is_hidden(node) {
             return !weight.has_table && node.role() != "tabpanel";
         }
         let is_slight = weight.is_mostly_links() || weight.text < SHORT;
-        let is_most_of_the_page = weight.prose() > SHORT && weight.prose() * 2 > self.weight(self.root).prose();
         match (node.name(), node.role()) {
-            _ if is_most_of_the_page => false,
             ("nav" | "dialog", _) | (_, "navigation" | "search" | "menu" | "menubar" | "dialog" | "alertdialog") => {
                 true
             }
@@ -164,10 +168,16 @@ impl<'t> Survey<'t> {
             ("noscript", _) => weight.text < SHORT && mentions_scripts(node),
             ("a", _) => node.classes().any(|class| class.starts_with("skip")),
             ("div" | "ul" | "ol" | "p" | "table" | "form" | "section", _) => {
-                !weight.has_title && is_named_furniture(node, weight)
+                !weight.has_title && (self.is_ahead_of_the_title(node, weight) || is_named_furniture(node, weight))
             }
             _ => false,
         }
+    }
+
+    /// On a page that does not mark its content, a block of links above the title is the site's menu.
+    fn is_ahead_of_the_title(&self, node: Node<'_>, weight: Weight) -> bool {
+        let is_ahead = self.title.is_some_and(|title| node.id.index() < title.id.index());
+        is_ahead && self.mains.is_empty() && weight.linked > weight.prose() * 4
     }
 
     /// Whether the page is only a shell for its scripts to fill.
@@ -230,7 +240,7 @@ fn is_within_content(node: Node<'_>) -> bool {
 fn is_named_furniture(node: Node<'_>, weight: Weight) -> bool {
     let names = node.classes().chain(node.attribute(local_name!("id")));
     let mut words = names.flat_map(|name| name.split(['-', '_']));
-    let is_slight = weight.text < SHORT && !weight.has_heading && !weight.has_table;
+    let is_slight = weight.text < SHORT && !weight.has_heading;
     words.any(|word| {
         let word = word.to_ascii_lowercase();
         let is_navigation = word.starts_with("nav") || word.ends_with("nav");
@@ -242,7 +252,7 @@ fn is_named_furniture(node: Node<'_>, weight: Weight) -> bool {
             "toc" => weight.is_mostly_links() && leads_within_the_page(node),
             // An aside in a book is called a sidebar too.
             "sidebar" => weight.is_mostly_links(),
-            word => FURNITURE_WORDS.contains(&word) && (weight.is_mostly_links() || is_slight),
+            word => FURNITURE_WORDS.contains(&word) && !weight.has_table && (weight.is_mostly_links() || is_slight),
         }
     })
 }
@@ -260,5 +270,5 @@ fn mentions_scripts(node: Node<'_>) -> bool {
     visible
         .filter_map(Node::as_text)
         .map(str::to_lowercase)
-        .any(|text| text.contains("javascript") || text.contains("loading"))
+        .any(|text| text.contains("javascript") || text.trim_start().starts_with("loading"))
 }

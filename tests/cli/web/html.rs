@@ -56,13 +56,14 @@ fn furniture_goes_and_content_with_such_names_stays() {
     let text = "Enough words to be a passage of its own, and more than a label. ".repeat(4);
     let page = format!(
         r#"<header><a href="/">GONE</a></header><div class="top-nav"><a href="/a">GONE</a></div>
-        <div class="cookie-banner">GONE <button>OK</button></div><h1>Title</h1><p>{text}{text}{text}
+        <div class="cookie-banner">GONE <button>OK</button></div><ul id="column2"><li><a href="/c">GONE</a></ul><h1>Title</h1><p>{text}{text}{text}
         <section id="navigation"><h2>KEPT1</h2><p>Short.</section><div class="sidebar">KEPT2 {text}</div>
+        <table class="related"><tr><td><a href="/d">KEPT4</a></table>
         <section><aside>KEPT3</aside></section><div class="sidebar"><a href="/b">GONE</a></div><footer>GONE</footer>"#
     );
     let main = markdown(&page);
-    assert!(!main.contains("GONE") && main.matches("KEPT").count() == 3, "{main}");
-    assert_eq!(content(&fetch(Response::html(page), "", &["--whole"])).matches("GONE").count(), 5);
+    assert!(!main.contains("GONE") && main.matches("KEPT").count() == 4, "{main}");
+    assert_eq!(content(&fetch(Response::html(page), "", &["--whole"])).matches("GONE").count(), 6);
 }
 
 #[test]
