@@ -108,6 +108,8 @@ impl Outline {
 
     pub fn of_markdown(source: &str) -> Self {
         Self { symbols: markdown::headings(source) }
+    }
+
     /// The error for a file in no known language.
     pub fn unsupported(path: &Path) -> Error {
         Code::Unsupported
