@@ -1,7 +1,7 @@
 //! What bytes mean: text, source code, documents and images.
 
-pub mod html;
 pub mod document;
+pub mod html;
 pub mod image;
 pub mod lines;
 pub mod notebook;

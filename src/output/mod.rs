@@ -18,7 +18,6 @@ pub use clip::fair_shares;
 pub use ending::{Ending, Image};
 pub use page::{Page, Total};
 pub use progress::Progress;
-pub use text::{Name, Render, Text, style};
 pub use text::{Name, PathLine, Render, Text, style};
 
 use crate::error::Error;

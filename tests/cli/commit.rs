@@ -101,6 +101,18 @@ mod faults {
     }
 
     #[test]
+    fn a_commit_on_several_threads_rolls_back_too() {
+        let sandbox = Sandbox::new();
+        (0..100).for_each(|n| sandbox.put(format!("d{}/f{n}", n % 3), format!("old {n}\n")));
+        let old = state(&sandbox);
+        for fault in ["fail:50", "fail:150", "die:50", "die:150"] {
+            assert_ne!(run(&sandbox, &["edit", ".", "old", "new", "--all"], fault), Some(0));
+            sandbox.ok(&["pwd"]);
+            assert_eq!(state(&sandbox), old, "{fault}");
+        }
+    }
+
+    #[test]
     fn recovery_spares_what_was_written_since_and_waits_while_read_only() {
         for step in 1.. {
             let sandbox = workspace();

@@ -231,6 +231,28 @@ fn a_notebook_is_edited_by_its_cells() {
 }
 
 #[test]
+fn a_new_syntax_error_is_noticed_anywhere_in_a_long_file() {
+    let method = |n| format!("    def m{n}(self):\n        return {n}\n\n");
+    let python = format!("class A:\n{}", (100..200).map(method).collect::<String>());
+    let cases = [
+        ("a.py", &python[..], "return 150", "return (150", Some(153)),
+        ("a.py", &python, "    return 150", "return 150", Some(153)),
+        ("a.py", &python, "return 150", "return -150", None),
+        ("a.py", &python, "m150", "renamed", None),
+        ("a.rs", "fn a() {\n    b();\n}\n", "b()", "fn()", Some(2)),
+        ("a.json", "{\n  \"a\": 1\n}\n", "1", "1,", Some(3)),
+        ("a.toml", "a = 1\n\nb = 2\n", "b =", "a =", Some(3)),
+    ];
+    let sandbox = Sandbox::new();
+    for (name, before, old, new, line) in cases {
+        sandbox.put(name, before);
+        let notes = sandbox.ok(&["edit", name, old, new])["notes"].to_string();
+        assert_eq!(notes.contains("new syntax error"), line.is_some(), "{new}");
+        assert!(line.is_none_or(|line| notes.contains(&format!("at line {line}"))), "{notes}");
+    }
+}
+
+#[test]
 fn a_reply_stays_in_its_budget() {
     let sandbox = Sandbox::new();
     (0..400).for_each(|n| sandbox.put(format!("folder/file{n}"), "old line\n".repeat(40)));

@@ -10,6 +10,6 @@ mod edit;
 mod files;
 mod patch;
 mod run;
-mod web;
 mod todo;
+mod web;
 mod workspace;

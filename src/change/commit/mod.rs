@@ -13,25 +13,24 @@ pub mod attributes;
 mod fault;
 mod lock;
 mod record;
+mod recovery;
 mod snapshot;
 mod step;
 mod tree;
 
-use std::io::ErrorKind;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 pub use self::lock::Lock;
 use self::record::Phase;
 pub use self::record::{Header, Record, Recorder, Source};
+use self::recovery::{Settled, settle};
+pub use self::recovery::{recover, recover_locked};
 pub use self::snapshot::{Bytes, Detail, Digest, Entry, Node, Snapshot};
 use self::step::Site;
 pub use self::step::{Method, Step, Swap, place_of};
 use self::tree::Syncer;
-use super::journal::{self, Journal};
+use super::journal::Journal;
 use super::threads::side_by_side;
-use crate::error::{About, Error, Result};
-use crate::workspace::{Meta, Place, Workspace};
+use crate::error::{About, Result};
+use crate::workspace::{Kind, Meta, Place, Workspace};
 
 const PENDING: &str = "pending";
 
@@ -60,7 +59,7 @@ pub fn commit(workspace: &Workspace, mut header: Header, tasks: &[Task]) -> Resu
     let journal = Journal::create(workspace)?;
     let id = journal.next_id();
     header.id.clone_from(&id);
-    if let Err(error) = attempt(workspace, &journal, header, tasks) {
+    if let Err(error) = attempt(workspace, &journal, &header, tasks) {
         return match settle(workspace, &journal) {
             Ok(Some(Settled::Finished)) => Ok(id),
             Ok(_) => Err(error.hint("nothing was changed")),
@@ -73,7 +72,7 @@ pub fn commit(workspace: &Workspace, mut header: Header, tasks: &[Task]) -> Resu
     Ok(id)
 }
 
-fn attempt<'a>(workspace: &'a Workspace, journal: &Journal, header: Header, tasks: &'a [Task]) -> Result<()> {
+fn attempt(workspace: &Workspace, journal: &Journal, header: &Header, tasks: &[Task]) -> Result<()> {
     let file = journal.dir().create_file(PENDING, 0o600).about("the journal")?;
     // Tells other calls that the record's owner is alive.
     let _ = file.try_lock();
@@ -85,50 +84,66 @@ fn attempt<'a>(workspace: &'a Workspace, journal: &Journal, header: Header, task
         keep.extend((swap.method == Method::InPlace).then_some((&swap.after, &task.source)));
     }
     let steps: Vec<Step> = tasks.iter().map(|task| task.step.clone()).collect();
-    let record = Recorder::begin(file, &header, &steps, &keep)?;
+    let record = Recorder::begin(file, header, &steps, &keep)?;
 
-    let site = |(index, task): (usize, &'a Task)| Site {
-        workspace,
-        step: &task.step,
-        place: task.place.clone(),
-        stem: stem(&header, index),
-    };
-    let sites: Vec<Site> = tasks.iter().enumerate().map(site).collect();
-    let stage = || {
+    let mut work = Vec::new();
+    for (index, task) in tasks.iter().enumerate() {
+        work.push((Site { workspace, step: &task.step, place: task.place.clone(), stem: stem(header, index) }, task));
+    }
+    stage(&record, &work, lone_file(&steps).is_none())?;
+    work.iter().try_for_each(|(site, task)| site.check(task.seen))?;
+    fault::point()?;
+    record.advance(Phase::Applying)?;
+    apply(&work)?;
+    fault::point()?;
+    record.advance(Phase::Done)?;
+    finish(journal, header, work.iter().map(|(site, _)| site))
+}
+
+fn stage(record: &Recorder, work: &[(Site, &Task)], durable: bool) -> Result<()> {
+    let make_files = || {
         let mut syncer = Syncer::default();
-        for (site, task) in sites.iter().zip(tasks) {
+        for (site, task) in work {
             fault::point()?;
             site.stage(&task.source, &mut syncer)?;
         }
         syncer.finish().about("syncing the new files")
     };
-    let sync = || if lone_file(&steps).is_some() { Ok(()) } else { record.sync() };
+    let sync = || if durable { record.sync() } else { Ok(()) };
     let keep_files = || record.keep_files().and_then(|()| sync());
-    if record.is_heavy() {
-        sync()?;
-        let (staged, kept) = side_by_side(stage, keep_files);
-        kept.and(staged)?;
-    } else {
-        keep_files().and_then(|()| stage())?;
+    if !record.is_heavy() {
+        return keep_files().and_then(|()| make_files());
     }
+    sync()?;
+    let (made, kept) = side_by_side(make_files, keep_files);
+    kept.and(made)
+}
 
-    sites.iter().zip(tasks).try_for_each(|(site, task)| site.check(task.seen))?;
-    fault::point()?;
-    record.advance(Phase::Applying)?;
-    for (index, (site, task)) in sites.iter().zip(tasks).enumerate() {
-        fault::point()?;
-        // A long commit leaves time for another program. Our own steps touch only folders and linked files.
-        if index > 0
-            && task.swap().is_some_and(|swap| swap.before.file().is_some())
-            && task.seen.is_some_and(|meta| meta.links == 1)
-        {
-            site.check(task.seen)?;
-        }
-        site.apply(&task.source)?;
+fn apply(work: &[(Site, &Task)]) -> Result<()> {
+    const WORTH_A_THREAD: usize = 64;
+    let in_turn = |part: &[(Site, &Task)]| {
+        part.iter().try_for_each(|(site, task)| {
+            fault::point()?;
+            // A long commit leaves time for another program. Our own steps touch only folders and linked files.
+            let lone = task.seen.is_some_and(|meta| meta.kind == Kind::File && meta.links == 1);
+            if lone && work.len() > 1 {
+                site.check(task.seen)?;
+            }
+            site.apply(&task.source)
+        })
+    };
+    // The arrivals come last and depend on no other. Each waits while the file that it replaces is freed.
+    let arrives =
+        |task: &Task| task.swap().is_some_and(|swap| swap.method == Method::Rename && !swap.after.is_absent());
+    let arrivals = work.iter().rev().take_while(|(_, task)| arrives(task)).count();
+    if arrivals < WORTH_A_THREAD {
+        return in_turn(work);
     }
-    fault::point()?;
-    record.advance(Phase::Done)?;
-    finish(journal, &header, &sites)
+    let (ordered, arrivals) = work.split_at(work.len() - arrivals);
+    let (first, second) = arrivals.split_at(arrivals.len() / 2);
+    in_turn(ordered)?;
+    let (first, second) = side_by_side(|| in_turn(first), || in_turn(second));
+    first.and(second)
 }
 
 /// The one file that these steps write, if that is all they do. Its rename is atomic and is never rolled
@@ -148,87 +163,9 @@ fn stem(header: &Header, index: usize) -> String {
     format!(".at-{}-{index}", header.nonce)
 }
 
-fn finish(journal: &Journal, header: &Header, sites: &[Site]) -> Result<()> {
+fn finish<'a>(journal: &Journal, header: &Header, sites: impl IntoIterator<Item = &'a Site<'a>>) -> Result<()> {
     fault::point()?;
-    let tidied = sites.iter().try_for_each(Site::tidy);
+    let tidied = sites.into_iter().try_for_each(Site::tidy);
     // Filed even so: what cannot be removed must not stand in the way of every later change.
     journal.dir().rename(PENDING, journal.dir(), &header.id).about("the journal").and(tidied)
-}
-
-enum Settled {
-    Finished,
-    /// With the places that were written since, and so left alone.
-    RolledBack(Vec<Place>),
-}
-
-/// Makes the workspace all old or all new if a record is pending. The caller holds the lock.
-fn settle(workspace: &Workspace, journal: &Journal) -> Result<Option<Settled>> {
-    const SUBJECT: &str = "the record of an interrupted change";
-    let drop_record = || journal.dir().remove_file(PENDING).about(SUBJECT);
-    let record = match journal.dir().open_file(PENDING).and_then(Record::read) {
-        Ok(record) => Arc::new(record),
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        // It was never written out in full, so nothing was done by it.
-        Err(error) if error.kind() == ErrorKind::InvalidData => return drop_record().map(|()| None),
-        Err(error) => return Err(Error::io(SUBJECT, error)),
-    };
-    let mut sites = Vec::new();
-    for (index, step) in record.steps.iter().enumerate() {
-        sites.push(Site {
-            workspace,
-            step,
-            place: place_of(workspace, step.path())?,
-            stem: stem(&record.header, index),
-        });
-    }
-    let renamed = |(swap, site): (&Swap, &Site)| {
-        site.staged(swap).stat().is_ok_and(|staged| staged.is_none())
-            && Snapshot::take(&site.place, Detail::Content).is_ok_and(|live| live.same_content(&swap.after))
-    };
-    if record.phase == Phase::Done
-        || record.phase == Phase::Applying && lone_file(&record.steps).zip(sites.first()).is_some_and(renamed)
-    {
-        return finish(journal, &record.header, &sites).map(|()| Some(Settled::Finished));
-    }
-    let (kept, mut left_alone) = (Source::Record(record.clone()), Vec::new());
-    for site in sites.iter().rev() {
-        fault::point()?;
-        if !site.roll_back(record.phase, &kept)? {
-            left_alone.push(site.place.clone());
-        }
-    }
-    // The record has the only copy of what those places held, which a forced undo can bring back.
-    if left_alone.is_empty() { drop_record() } else { finish(journal, &record.header, &sites) }?;
-    Ok(Some(Settled::RolledBack(left_alone)))
-}
-
-/// Settles the change of a killed process, if there is one, and returns a notice. The caller holds the lock.
-pub fn recover_locked(workspace: &Workspace) -> Result<Option<String>> {
-    if !workspace.state().has(journal::AREA, PENDING) {
-        return Ok(None);
-    }
-    if workspace.policy().read_only() {
-        return Ok(Some("a change was interrupted; the next call that may write will settle it".to_owned()));
-    }
-    Ok(settle(workspace, &Journal::create(workspace)?)?.map(|settled| match settled {
-        Settled::Finished => "an interrupted change was completed".to_owned(),
-        Settled::RolledBack(left_alone) if left_alone.is_empty() => "an interrupted change was rolled back".to_owned(),
-        Settled::RolledBack(left_alone) => {
-            let names = super::report::some_names(left_alone.iter(), left_alone.len());
-            format!("an interrupted change was rolled back, except what has been written since: {names}")
-        }
-    }))
-}
-
-/// Like [`recover_locked`], for the start of any call. With nothing pending it costs one failed `stat`.
-pub fn recover(workspace: &Workspace, cancelled: &AtomicBool) -> Result<Option<String>> {
-    if !workspace.state().has(journal::AREA, PENDING) {
-        return Ok(None);
-    }
-    let record = workspace.state().existing_area(journal::AREA).and_then(|area| area.dir.open_file(PENDING).ok());
-    if record.is_none_or(|file| matches!(file.try_lock_shared(), Err(std::fs::TryLockError::WouldBlock))) {
-        return Ok(None);
-    }
-    let _lock = Lock::acquire(workspace, cancelled)?;
-    recover_locked(workspace)
 }

@@ -99,7 +99,7 @@ impl Editor<'_> {
         }
         let (original, bytes) = Original::read_from(place, &file, meta)?;
         let Some(mut document) = Document::decode(place.path(), bytes, self.options.encoding) else { return Ok(None) };
-        let admitted = self.edits.iter().try_for_each(|edit| document.admit(edit.new_text()));
+        let admitted = document.admit(self.edits.iter().map(TextEdit::new_text));
         let mut lines = Vec::new();
         let edit_all = |subject: Subject, draft: &mut Draft| {
             for edit in self.edits {

@@ -48,9 +48,9 @@ pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Optio
         by_line::require_tag(place, &bytes, line_edits, options)?;
     }
     let mut document = decode(place, bytes, options.encoding)?;
-    let mut new_texts = line_edits.iter().map(|edit| &edit.new[..]).chain(text_edits.iter().map(TextEdit::new_text));
-    let mut edit = || {
-        new_texts.try_for_each(|new| document.admit(new))?;
+    let new_texts = line_edits.iter().map(|edit| &edit.new[..]).chain(text_edits.iter().map(TextEdit::new_text));
+    let edit = || {
+        document.admit(new_texts)?;
         by_line::apply(&mut document.draft, line_edits)?;
         notebook::edit_source(place, &mut document.draft, |subject, draft| subject.apply_in_order(draft, text_edits))
     };

@@ -121,7 +121,11 @@ pub fn show_places(text: &[u8], places: &[Range<usize>], enclosing: &dyn Fn(usiz
 
 /// Says which file or which edit `error` is about.
 pub fn about(subject: impl std::fmt::Display, error: Error) -> Error {
-    Error { message: crate::phrase![format!("{subject}: "), error.message], ..error }
+    let subject = format!("{subject}: ");
+    match error.message.to_string().starts_with(&subject) {
+        true => error,
+        false => Error { message: crate::phrase![subject, error.message], ..error },
+    }
 }
 
 /// Explaining a miss reads the whole file, and more than this many would not fit a reply.

@@ -226,17 +226,13 @@ fn patched(place: &Place, bytes: Vec<u8>, section: &Section, options: Options) -
         let mut document = Document::verbatim(bytes);
         // A diff that touches the bytes that are not UTF-8 knows about them.
         if hunks.iter().all(|hunk| hunk.old.is_utf8()) {
-            hunks
-                .iter()
-                .filter(|hunk| hunk.new.is_utf8())
-                .try_for_each(|hunk| document.admit(&hunk.new))
-                .map_err(about)?;
+            document.admit(hunks.iter().map(|hunk| &hunk.new[..]).filter(|new| new.is_utf8())).map_err(about)?;
         }
         document.draft.splice(&splices);
         return Ok((document, Vec::new()));
     }
     let mut document = edit::decode(place, bytes, options.encoding)?;
-    hunks.iter().try_for_each(|hunk| document.admit(&hunk.new)).map_err(about)?;
+    document.admit(hunks.iter().map(|hunk| &hunk.new[..])).map_err(about)?;
     let subject = Subject { place, cells: false };
     let notices = placement::by_ladder(&mut document.draft, hunks, subject).map_err(about)?;
     Ok((document, notices))

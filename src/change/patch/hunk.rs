@@ -1,9 +1,11 @@
 //! A hunk, as both diff formats write it.
 
+use std::ops::Range;
+
 use bstr::ByteSlice;
 
 use super::reader::Reader;
-use crate::change::text::lines::Line;
+use crate::change::text::lines::{self, Line};
 
 #[derive(Clone, Debug, Default)]
 pub struct Hunk {
@@ -84,6 +86,25 @@ impl Hunk {
         if sign != b'\\' {
             self.signs.push(sign);
         }
+    }
+
+    /// Each run of changed lines, as its bytes on the old side and on the new.
+    pub fn changes(&self) -> Vec<(Range<usize>, Range<usize>)> {
+        let (mut changes, mut old, mut new) = (Vec::new(), 0..0, 0..0);
+        for &sign in &self.signs {
+            let old_end = if sign == b'+' { old.end } else { lines::end(&self.old, old.end) };
+            let new_end = if sign == b'-' { new.end } else { lines::end(&self.new, new.end) };
+            // Context is a change after all where only one side gives it a newline.
+            if sign == b' ' && old_end - old.end == new_end - new.end {
+                changes.push((old, new));
+                (old, new) = (old_end..old_end, new_end..new_end);
+            } else {
+                (old.end, new.end) = (old_end, new_end);
+            }
+        }
+        changes.push((old, new));
+        changes.retain(|(old, new)| !old.is_empty() || !new.is_empty());
+        changes
     }
 
     pub fn counts(&self) -> Counts {

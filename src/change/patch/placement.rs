@@ -1,6 +1,5 @@
 //! Where the hunks of one file go.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -19,16 +18,21 @@ use crate::phrase::counted;
 /// Hunks without old lines match anywhere, so their line endings count only if `from_git`.
 pub fn exact<'a>(text: &[u8], hunks: &'a [Hunk], from_git: bool) -> Option<Vec<Splice<'a>>> {
     let mut numbering = Numbering::new(text);
-    let mut splices: Vec<Splice> = Vec::new();
+    let (mut splices, mut free) = (Vec::new(), 0);
     for hunk in hunks {
         let start = numbering.offset(hunk.start? + usize::from(hunk.old.is_empty()))?;
         let range = start..start + hunk.old.len();
         let fits = text[start..].starts_with(&hunk.old)
             && lines::is_start(text, start)
             && (range.end == text.len() || !is_open(&hunk.old) && !is_open(&hunk.new))
-            && splices.last().is_none_or(|last| last.range.end <= start && !is_open(&last.text));
+            && start >= free;
         (fits && hunk.has_own_endings()).then_some(())?;
-        splices.push(Splice { range, text: Cow::Borrowed(&hunk.new) });
+        free = if is_open(&hunk.new) { usize::MAX } else { range.end };
+        let splice = |(old, new): (Range<usize>, Range<usize>)| Splice {
+            range: start + old.start..start + old.end,
+            text: hunk.new[new].into(),
+        };
+        splices.extend(hunk.changes().into_iter().map(splice));
     }
     (from_git || text.is_empty() || hunks.iter().any(|hunk| !hunk.old.is_empty())).then_some(splices)
 }

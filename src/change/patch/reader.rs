@@ -2,12 +2,14 @@
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines::Line;
+use crate::change::text::lines::{self, Line};
 use crate::error::{Code, Error};
 
 #[derive(Clone)]
 pub struct Reader<'a> {
     rest: &'a [u8],
+    /// The first line of `rest`.
+    line: Option<Line<'a>>,
     /// Of the next line.
     number: usize,
     /// Whether a line is owed an ending: the input's last one lacks it.
@@ -17,7 +19,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(input: &'a [u8]) -> Self {
         let rest = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
-        Self { rest, number: 1, unterminated: !input.ends_with(b"\n") }
+        Self { rest, line: lines::split(rest).next(), number: 1, unterminated: !input.ends_with(b"\n") }
     }
 
     /// The next line, without its ending.
@@ -31,12 +33,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn line(&self) -> Option<Line<'a>> {
-        self.rest.lines_with_terminator().next().map(Line::new)
+        self.line
     }
 
     pub fn advance(&mut self) {
         if let Some(line) = self.line() {
             self.rest = &self.rest[line.size()..];
+            self.line = lines::split(self.rest).next();
             self.number += 1;
         }
     }

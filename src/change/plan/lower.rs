@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use super::operations::too_large_to_keep;
-use super::{LARGEST_FILE, Plan, Slot, syntax};
+use super::{LARGEST_FILE, Plan, Slot, key, syntax};
 use crate::change::approval;
 use crate::change::commit::{self, Entry, Header, Method, Step, Swap, Task, attributes};
 use crate::change::journal::CAPACITY;
@@ -97,7 +97,7 @@ impl Plan<'_> {
         let arriving = self.slots.values().filter(|slot| slot.before.is_absent()).map(|slot| slot.place.clone());
         let mut missing = HashMap::new();
         for place in arriving.collect::<Vec<_>>() {
-            missing.insert(place.path().to_owned(), self.make_folders_for(&place, &mut present)?);
+            missing.insert(key(&place).to_owned(), self.make_folders_for(&place, &mut present)?);
         }
         let mut tasks: Vec<Task> = std::mem::take(&mut self.others).into_values().collect();
         for (path, slot) in std::mem::take(&mut self.slots) {
@@ -131,19 +131,19 @@ impl Plan<'_> {
             if present.contains(folder.path()) {
                 break;
             }
-            let planned = self.slots.contains_key(folder.path()) || self.leaves(&folder);
+            let planned = self.slots.contains_key(key(&folder)) || self.leaves(&folder);
             if !planned && folder.stat()?.is_some_and(|meta| meta.kind == Kind::Dir) {
                 present.insert(folder.path().to_owned());
                 break;
             }
-            let is_folder = self.slots.get(folder.path()).is_some_and(|slot| slot.before.is_folder());
+            let is_folder = self.slots.get(key(&folder)).is_some_and(|slot| slot.before.is_folder());
             if !self.is_vacant(&folder)?
                 || is_folder
-                || self.others.get(folder.path()).is_some_and(|task| task.seen.is_some())
+                || self.others.get(key(&folder)).is_some_and(|task| task.seen.is_some())
             {
                 return Err(Code::Exists.error(format!("{place} cannot be made: {folder} is not a folder")));
             }
-            if !self.others.contains_key(folder.path()) {
+            if !self.others.contains_key(key(&folder)) {
                 self.add(&folder, Step::MakeFolder { path: folder.path().into(), mode: 0o777, asked: false }, None);
             }
             missing += 1;

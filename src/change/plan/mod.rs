@@ -8,9 +8,9 @@ mod syntax;
 mod tags;
 
 use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
-use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 pub use self::operations::Overwrite;
@@ -48,11 +48,11 @@ pub struct Plan<'a> {
     _lock: Lock,
     tags: Tags,
     /// Each path that was looked at, by its real name.
-    slots: BTreeMap<PathBuf, Slot>,
+    slots: BTreeMap<OsString, Slot>,
     /// Moves, and folders to make or remove, by their real names.
-    others: BTreeMap<PathBuf, Task>,
+    others: BTreeMap<OsString, Task>,
     /// Where the moves lead.
-    arrivals: BTreeMap<PathBuf, Place>,
+    arrivals: BTreeMap<OsString, Place>,
     notes: Vec<Phrase>,
     /// What is left of the request's room for diffs.
     diff_room: usize,
@@ -143,6 +143,11 @@ impl Original {
     }
 }
 
+/// A real path as plain bytes, which compare several times as fast as its parts.
+fn key(place: &Place) -> &OsStr {
+    place.path().as_os_str()
+}
+
 fn require_size(place: &Place, size: u64) -> Result<()> {
     if size <= LARGEST_FILE {
         return Ok(());
@@ -185,7 +190,7 @@ impl<'a> Plan<'a> {
 
     /// The bytes of the file at `place` as the plan has them so far; `None` if nothing is there.
     pub fn read(&mut self, place: &Place) -> Result<Option<Vec<u8>>> {
-        if let Some(slot) = self.slots.get(place.path()) {
+        if let Some(slot) = self.slots.get(key(place)) {
             return match slot.after.file() {
                 Some(file) => slot.source.read(file, place).map(Some),
                 None if slot.after.is_absent() => Ok(None),
@@ -207,7 +212,7 @@ impl<'a> Plan<'a> {
     /// Takes in a file that was read outside the plan.
     pub fn adopt(&mut self, Original(slot): Original) -> Result<()> {
         self.tags.check(&slot.place, slot.before.digest())?;
-        self.slots.entry(slot.place.path().to_owned()).or_insert(slot);
+        self.slots.entry(key(&slot.place).to_owned()).or_insert(slot);
         Ok(())
     }
 
@@ -224,7 +229,7 @@ impl<'a> Plan<'a> {
 
     /// Like [`write`](Self::write) for edited text, whose diff is had without comparing whole files.
     pub fn update(&mut self, place: &Place, document: Document) -> Result<()> {
-        let first_change = self.slots.get(place.path()).is_some_and(|slot| !slot.is_changed());
+        let first_change = self.slots.get(key(place)).is_some_and(|slot| !slot.is_changed());
         let diff = first_change.then(|| Diff::of(&document.draft, self.diff_limit()));
         self.diff_room = self.diff_room.saturating_sub(diff.as_ref().map_or(0, |diff| diff.hunks.len()));
         self.write(place, document.into_bytes().map_err(|error| explain::about(place, error))?)?;
@@ -238,7 +243,7 @@ impl<'a> Plan<'a> {
 
     /// Gives a file new content. One that exists keeps all else that it has; a new one gets `mode`.
     fn fill(&mut self, place: &Place, digest: Digest, source: Source, mode: u32) -> Result<()> {
-        if !self.slots.contains_key(place.path()) && !self.is_vacant(place)? {
+        if !self.slots.contains_key(key(place)) && !self.is_vacant(place)? {
             place.stat()?.map_or(Ok(()), |meta| place.require_file(meta).and(require_size(place, meta.size)))?;
         }
         let slot = self.slot(place)?;
@@ -269,8 +274,8 @@ impl<'a> Plan<'a> {
 
     /// Whether nothing will be at `place` once the plan so far is carried out.
     pub fn is_vacant(&self, place: &Place) -> Result<bool> {
-        if self.slots.get(place.path()).is_some_and(|slot| !slot.after.is_absent())
-            || self.arrivals.contains_key(place.path())
+        if self.slots.get(key(place)).is_some_and(|slot| !slot.after.is_absent())
+            || self.arrivals.contains_key(key(place))
         {
             return Ok(false);
         }
@@ -289,23 +294,23 @@ impl<'a> Plan<'a> {
 
     /// Whether what is now at `place` is to be removed or moved.
     fn leaves(&self, place: &Place) -> bool {
-        self.slots.get(place.path()).is_some_and(|slot| slot.after.is_absent())
-            || self.others.get(place.path()).is_some_and(|task| matches!(task.step, Step::Move { .. }))
+        self.slots.get(key(place)).is_some_and(|slot| slot.after.is_absent())
+            || self.others.get(key(place)).is_some_and(|task| matches!(task.step, Step::Move { .. }))
     }
 
     fn may_remove_folder(&self, place: &Place) -> bool {
-        self.others.get(place.path()).is_some_and(|task| matches!(task.step, Step::RemoveFolder { .. }))
+        self.others.get(key(place)).is_some_and(|task| matches!(task.step, Step::RemoveFolder { .. }))
     }
 
     /// The slot of `place`, read now if it was not before.
     fn slot(&mut self, place: &Place) -> Result<&mut Slot> {
-        if !self.slots.contains_key(place.path()) {
+        if !self.slots.contains_key(key(place)) {
             let slot = match self.is_vacant(place)? {
                 true => Slot::new(place, None, Snapshot::default()),
                 false => Slot::new(place, place.stat()?, Snapshot::take(place, Detail::Content)?),
             };
             self.adopt(Original(slot))?;
         }
-        Ok(self.slots.entry(place.path().to_owned()).or_insert_with(|| Slot::new(place, None, Snapshot::default())))
+        Ok(self.slots.entry(key(place).to_owned()).or_insert_with(|| Slot::new(place, None, Snapshot::default())))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{LARGEST_FILE, Original, Plan, Slot};
+use super::{LARGEST_FILE, Original, Plan, Slot, key};
 use crate::change::commit::{Detail, Digest, Entry, Node, Snapshot, Source, Step, Task, attributes};
 use crate::change::journal::CAPACITY;
 use crate::error::{Code, Error, Result};
@@ -22,13 +22,13 @@ pub struct Overwrite {
 impl Plan<'_> {
     /// Removes whatever is at `place`. Unless that is `permanent`, the journal must be able to keep it.
     pub fn remove(&mut self, place: &Place, permanent: bool) -> Result<()> {
-        if !self.slots.contains_key(place.path()) {
+        if !self.slots.contains_key(key(place)) {
             let (seen, listing) = (place.stat()?, Snapshot::take(place, Detail::Listing)?);
             self.check_may_leave(place, &listing)?;
             check_removable(place, &listing)?;
             if permanent {
                 self.check_tag_of(place, seen)?;
-                self.slots.insert(place.path().to_owned(), Slot { permanent, ..Slot::new(place, seen, listing) });
+                self.slots.insert(key(place).to_owned(), Slot { permanent, ..Slot::new(place, seen, listing) });
             } else if listing.size() > CAPACITY {
                 return Err(too_large_to_keep(place, listing.size()));
             }
@@ -67,7 +67,7 @@ impl Plan<'_> {
             return self.carry(from, to, overwrite.permanent);
         }
         let step = Step::Move { path: from.path().into(), to: to.path().into(), inode: meta.inode, digest };
-        self.arrivals.insert(to.path().to_owned(), to.clone());
+        self.arrivals.insert(key(to).to_owned(), to.clone());
         self.add(from, step, Some(meta));
         Ok(())
     }
@@ -80,7 +80,7 @@ impl Plan<'_> {
 
     /// Removes what is at `place` and gives it for [`put`](Self::put).
     pub(in crate::change) fn take(&mut self, place: &Place, permanent: bool) -> Result<(Snapshot, Source)> {
-        let taken = match self.slots.get_mut(place.path()) {
+        let taken = match self.slots.get_mut(key(place)) {
             Some(slot) => (slot.after.clone(), std::mem::take(&mut slot.source)),
             None => (Snapshot::take(place, Detail::Content)?, Source::Place(place.clone())),
         };
@@ -121,7 +121,7 @@ impl Plan<'_> {
                 self.copy_one(&from, meta, &to, overwrite, preserve)?;
             }
         }
-        self.slots.range_mut(to.path().to_owned()..).for_each(|(path, slot)| slot.named &= !is_below(path, to));
+        self.slots.range_mut(key(to).to_owned()..).for_each(|(_, slot)| slot.named &= !is_below(slot.place.path(), to));
         self.check_tag_of(from, from.stat()?.filter(|_| self.tags.is_unclaimed())).map(drop)
     }
 
@@ -162,7 +162,7 @@ impl Plan<'_> {
     pub fn remove_emptied_folders(&mut self, place: &Place) -> Result<()> {
         for folder in std::iter::successors(place.parent(), Place::parent) {
             let stays = self.workspace.cwd().starts_with(folder.path()) || self.holds_a_root(&folder);
-            let Some(meta) = folder.stat()?.filter(|_| !stays && !self.others.contains_key(folder.path())) else {
+            let Some(meta) = folder.stat()?.filter(|_| !stays && !self.others.contains_key(key(&folder))) else {
                 break;
             };
             self.add(&folder, Step::RemoveFolder { path: folder.path().into(), mode: meta.mode, asked: false }, None);
@@ -171,7 +171,7 @@ impl Plan<'_> {
     }
 
     pub(super) fn add(&mut self, place: &Place, step: Step, seen: Option<Meta>) {
-        self.others.insert(place.path().to_owned(), Task { step, place: place.clone(), source: Source::None, seen });
+        self.others.insert(key(place).to_owned(), Task { step, place: place.clone(), source: Source::None, seen });
     }
 
     /// Checks the tag of a file that is not otherwise read, and gives its digest.
@@ -191,8 +191,8 @@ impl Plan<'_> {
             Err(Code::InvalidInput.error(format!("{from} and {to} are the same {}", meta.kind.noun())))
         } else if is_below(to.path(), from) && !self.holds_a_root(from) {
             Err(Code::InvalidInput.error(format!("{from} cannot go inside itself, to {to}")))
-        } else if self.slots.get(to.path()).is_some_and(|slot| slot.is_changed() && !slot.after.is_absent())
-            || self.arrivals.contains_key(to.path())
+        } else if self.slots.get(key(to)).is_some_and(|slot| slot.is_changed() && !slot.after.is_absent())
+            || self.arrivals.contains_key(key(to))
         {
             Err(Code::Exists.error(format!("two of the sources would both become {to}")))
         } else {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::syntax::{self, Revision};
-use super::{Plan, Slot};
+use super::{Plan, Slot, key};
 use crate::change::commit::{Entry, Node, Snapshot, Source, Step, place_of};
 use crate::change::report::{Action, Report, Row};
 use crate::change::text::{Diff, Document};
@@ -31,8 +31,8 @@ impl Plan<'_> {
         let moved: BTreeSet<_> =
             self.slots.values().filter_map(|slot| Some(slot.moved_from.as_ref()?.path())).collect();
         let mut room = self.diff_limit();
-        for (path, slot) in &self.slots {
-            if slot.after.is_absent() && moved.contains(path.as_path()) {
+        for slot in self.slots.values() {
+            if slot.after.is_absent() && moved.contains(slot.place.path()) {
                 continue;
             }
             for pair in self.pairs(slot) {
@@ -47,8 +47,11 @@ impl Plan<'_> {
         for task in self.others.values() {
             report.rows.push(match &task.step {
                 Step::Move { to, digest, .. } => {
-                    let to =
-                        self.arrivals.get(to.as_path()).cloned().map_or_else(|| place_of(self.workspace, to), Ok)?;
+                    let to = self
+                        .arrivals
+                        .get(to.as_path().as_os_str())
+                        .cloned()
+                        .map_or_else(|| place_of(self.workspace, to), Ok)?;
                     let folder = task.seen.is_some_and(|meta| meta.kind == Kind::Dir);
                     Row {
                         from: Some(task.place.clone()),
@@ -73,7 +76,7 @@ impl Plan<'_> {
 
     /// A lone file is one pair. Folders give their files, links and empty folders.
     fn pairs<'s>(&'s self, slot: &'s Slot) -> Vec<Pair<'s>> {
-        let origin = slot.moved_from.as_ref().and_then(|from| self.slots.get(from.path())).unwrap_or(slot);
+        let origin = slot.moved_from.as_ref().and_then(|from| self.slots.get(key(from))).unwrap_or(slot);
         if slot.moved_from.is_some() || !slot.before.is_folder() && !slot.after.is_folder() {
             return vec![Pair {
                 slot,

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use crate::change::text::lines::{self, Line};
 use crate::change::threads::side_by_side;
-use crate::content::syntax::{Outline, new_error_line};
+use crate::content::syntax::{Outline, new_error_line, only_renames};
 use crate::phrase::Phrase;
 use crate::workspace::Place;
 
@@ -36,14 +36,21 @@ pub fn is_checked(path: &Path) -> bool {
 impl Revision {
     fn notice(&self) -> Option<Phrase> {
         let path = self.place.path();
+        let (old, new) = (self.old.to_str_lossy(), self.new.to_str_lossy());
         let is_data = path.extension().is_some_and(|extension| DATA.iter().any(|data| extension == *data));
-        let is_sound = |text: &[u8]| new_error_line(path, "", &text.to_str_lossy()).is_none();
+        let is_sound = |text: &Vec<u8>| new_error_line(path, "", &text.to_str_lossy()).is_none();
+        let sound_nearby = || excerpts(&self.old, &self.new).is_some_and(|both| both.iter().all(is_sound));
         // Parsing a whole file costs several times the change itself, and most changes break nothing.
-        if !is_data && excerpts(&self.old, &self.new).is_some_and(|both| both.iter().all(|text| is_sound(text))) {
+        if only_renames(path, &old, &new) || !is_data && sound_nearby() {
             return None;
         }
-        let line = new_error_line(path, &self.old.to_str_lossy(), &self.new.to_str_lossy())?;
-        Some(format!("{}: new syntax error at line {line}", self.place).into())
+        let line = new_error_line(path, &old, &new)?;
+        // A parser may notice an open bracket only well after it.
+        let (head, tail) = lines::shared_ends(&self.old, &self.new);
+        let (first, last) = (lines::count(&self.new[..head]) + 1, lines::count(&self.new[..self.new.len() - tail]));
+        let cause =
+            if (first..=last).contains(&line) { String::new() } else { format!(", from the change at line {first}") };
+        Some(format!("{}: new syntax error at line {line}{cause}", self.place).into())
     }
 }
 

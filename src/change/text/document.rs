@@ -47,12 +47,13 @@ impl Document {
     }
 
     /// Refuses new text that would leave the file in two encodings. Ask before editing the draft.
-    pub fn admit(&self, new: &[u8]) -> Result<()> {
-        if new.is_ascii() {
+    pub fn admit<'t>(&self, new_texts: impl IntoIterator<Item = &'t [u8]>) -> Result<()> {
+        let mut beyond_ascii = new_texts.into_iter().filter(|new| !new.is_ascii()).peekable();
+        if beyond_ascii.peek().is_none() {
             return Ok(());
         }
         let valid = self.stored.as_ref().map_or_else(|| self.draft.text().is_utf8(), |(_, valid)| *valid);
-        match (valid, new.is_utf8()) {
+        beyond_ascii.try_for_each(|new| match (valid, new.is_utf8()) {
             (true, true) => Ok(()),
             // Bytes from a file like this one, as in a diff of it.
             (false, false) if self.stored.is_none() => Ok(()),
@@ -60,7 +61,7 @@ impl Document {
             (false, true) => Err(Code::Encoding
                 .error(format!("the file is not valid {}, so only ASCII can be added to it", self.form.encoding.name()))
                 .hint(phrase!["name its encoding, such as latin1 or shift_jis, with ", arg_name("encoding")])),
-        }
+        })
     }
 
     /// The file's new bytes. Only changed lines are encoded, since decoding does not always reverse.

@@ -51,7 +51,7 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
     guard(document.draft.text())?;
     let content = content.strip_prefix("\u{feff}".as_bytes()).filter(|_| document.has_bom()).unwrap_or(&content);
     let raw = phrase![flag("raw"), " writes the bytes as they are given"];
-    document.admit(content).map_err(|error| explain::about(place, error).hint(raw))?;
+    document.admit([content]).map_err(|error| explain::about(place, error).hint(raw))?;
     if options.append {
         append(&mut document.draft, content)
     } else {

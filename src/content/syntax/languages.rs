@@ -280,6 +280,11 @@ impl Language {
         })
     }
 
+    /// Whether the grammar gives `word` a meaning of its own.
+    pub fn knows(&self, word: &str) -> bool {
+        [false, true].into_iter().any(|named| (self.grammar)().id_for_node_kind(word, named) != 0)
+    }
+
     /// The text to parse for `source`, with every byte in the same place.
     pub fn code<'s>(&self, source: &'s str, keep_bodies: bool) -> Cow<'s, str> {
         if self.has_preprocessor { super::macros::masked(source, keep_bodies).into() } else { source.into() }

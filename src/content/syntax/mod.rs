@@ -7,6 +7,7 @@ mod languages;
 mod lookup;
 mod macros;
 mod markdown;
+mod renaming;
 mod rules;
 
 use std::ops::{Range, RangeInclusive};
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 pub use self::check::new_error_line;
 use self::languages::Language;
+pub use self::renaming::only_renames;
 use crate::error::{Code, Error, Result};
 use crate::output::Name;
 
