@@ -9,7 +9,7 @@ use hayro_interpret::hayro_syntax::object::dict::keys::{CONTENTS, IMAGE, PARENT,
 use hayro_interpret::hayro_syntax::object::{Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream};
 use hayro_interpret::hayro_syntax::page::Page;
 
-const MAX_UNPACKED_BYTES: u64 = 128 << 20;
+const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 /// The most that deflate can shrink data.
 const MAX_RATIO: u64 = 1032;
 

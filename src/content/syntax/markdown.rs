@@ -32,7 +32,7 @@ pub fn headings(source: &str) -> Vec<Symbol> {
             qualified_name: outer.unwrap_or_default() + &name,
             signature: format!("{} {name}", "#".repeat(level as usize)),
             depth: open.len(),
-            name_columns: 0..usize::MAX,
+            name_columns: 0..0,
             name,
         });
         open.push((level, symbols.len() - 1));

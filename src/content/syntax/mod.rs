@@ -126,22 +126,14 @@ impl Outline {
 
     /// The innermost definition or section that holds `line`.
     pub fn enclosing(&self, line: usize) -> Option<&Symbol> {
-        self.holding(line).find(|symbol| symbol.is_major())
-    }
-
-    /// The symbols that are defined, not merely declared or extended, on `line`.
-    pub fn defined_on(&self, line: usize) -> impl Iterator<Item = &Symbol> {
-        self.holding(line)
-            .filter(move |symbol| symbol.line == line && !matches!(symbol.kind, Kind::Prototype | Kind::Impl))
-    }
-
-    /// The symbols that hold `line`, innermost first.
-    fn holding(&self, line: usize) -> impl Iterator<Item = &Symbol> {
         let begun = self.symbols.partition_point(|symbol| symbol.start_line <= line);
-        self.symbols[..begun]
-            .iter()
-            .rev()
-            .take_while(move |symbol| symbol.depth > 0 || symbol.end_line >= line)
-            .filter(move |symbol| symbol.end_line >= line)
+        (self.symbols[..begun].iter().rev())
+            .take_while(|symbol| symbol.depth > 0 || symbol.end_line >= line)
+            .find(|symbol| symbol.end_line >= line && symbol.is_major())
+    }
+
+    /// The symbols of code that define their name, and do not merely declare or extend it.
+    pub fn definitions(&self) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter().filter(|symbol| !matches!(symbol.kind, Kind::Prototype | Kind::Impl | Kind::Heading))
     }
 }

@@ -46,6 +46,12 @@ pub struct Grep {
     /// Only count per file
     #[arg(short, long, overrides_with_all = MODES)]
     count: bool,
+    /// Name the definition round each match
+    #[arg(short = 'p', long)]
+    pub show_function: bool,
+    /// Only definitions
+    #[arg(long)]
+    pub defs: bool,
     #[command(flatten)]
     pub paging: Paging,
     #[command(flatten)]

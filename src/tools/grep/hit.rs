@@ -8,6 +8,7 @@ use grep::matcher::Matcher;
 use grep::regex::RegexMatcher;
 use serde::{Serialize, Serializer};
 
+use super::structure::{Scope, ScopeName};
 use crate::output::{Name, Render, Text, style};
 
 /// The characters shown of a long line, and how many of them come before the match.
@@ -22,6 +23,8 @@ pub struct Hit {
     pub text: String,
     pub before: Vec<String>,
     pub after: Vec<String>,
+    #[serde(flatten)]
+    pub scope: Option<Scope>,
     /// The column at which `text` starts, if the line was too long to show whole.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<usize>,
@@ -109,6 +112,10 @@ impl Render for Shown<'_> {
         } else if layout.with_context && previous.is_some() && !adjoins {
             text.styled(style::FAINT, "--").newline();
         }
+        if let Some(scope) = hit.scope.as_ref().filter(|_| same_file.is_none_or(|previous| previous.scope != hit.scope))
+        {
+            self.scope(text, scope);
+        }
         for (number, line) in (first..).zip(&hit.before) {
             self.margin(text, number, b"-").content(line).newline();
         }
@@ -128,6 +135,18 @@ impl Shown<'_> {
         } else {
             text.name(style::PATH, Name(path)).raw(separator)
         };
+    }
+
+    /// `10=Cart.add (10-17)`, after git's `-p`.
+    fn scope(&self, text: &mut Text, Scope { name, lines }: &Scope) {
+        let name = match name {
+            ScopeName::Symbol(name) => name.clone(),
+            ScopeName::Cell(number) if self.layout.paths == Paths::AsHeadings => format!("cell {number}"),
+            // Nobody asked for this line, and a pipe would take it for a match.
+            ScopeName::Cell(_) => return,
+        };
+        let words = format!("{name} ({}-{})", lines.start(), lines.end());
+        self.margin(text, *lines.start() as u64, b"=").painted(style::FAINT, |text| text.content(words)).newline();
     }
 
     fn margin<'t, 'b>(&self, text: &'t mut Text<'b>, number: u64, separator: &[u8]) -> &'t mut Text<'b> {

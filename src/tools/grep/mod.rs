@@ -5,6 +5,7 @@ mod args;
 mod hit;
 mod results;
 mod search;
+mod structure;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -18,6 +19,7 @@ use self::args::Mode;
 use self::hit::{Layout, Paths};
 use self::results::Results;
 use self::search::{Found, Search, Subject};
+use self::structure::{Definitions, Scopes};
 use super::{Context, Tool, report_gaps};
 use crate::error::{About, Code, Result};
 use crate::output::Output;
@@ -47,7 +49,9 @@ cargo test 2>&1 | at grep FAILED";
         if stdin.as_ref().is_some_and(|stdin| self.paths.is_empty() && stays_silent(stdin)) {
             out.note_now("waiting for stdin; to search the files instead, give . as the path");
         }
-        let mut results = Results::open(search.mode, self.layout(&search, starts.is_empty(), out), self.paging, out);
+        let scopes = Scopes::new(cx.workspace, search.scan.encoding, self.show_function);
+        let layout = self.layout(&search, starts.is_empty(), out);
+        let mut results = Results::open(search.mode, layout, scopes, self.paging, out);
         let mut found_quietly = false;
         let mut deliver = |found| {
             found_quietly = self.is_quiet();
@@ -61,9 +65,10 @@ cargo test 2>&1 | at grep FAILED";
         results.close(out);
         out.set_status(found_nothing.into());
         report_gaps(gaps, explains, out);
+        let is_explained = search.definitions.as_ref().is_some_and(|definitions| definitions.report(explains, out));
         if stdin_was_empty == Some(true) && self.paths.is_empty() {
             out.note("stdin was searched, and it was empty; to search the files, give . as the path");
-        } else if explains && !starts.is_empty() {
+        } else if explains && !is_explained && !starts.is_empty() {
             let advice = advice::about_case(cx.walk(&options), &starts, &pattern, search.scan);
             let slip = advice::about_pattern(&patterns, pattern.options).filter(|_| pattern.fault.is_none());
             let binaries = search
@@ -101,9 +106,11 @@ impl Grep {
     }
 
     fn search<'a>(&self, pattern: &'a Pattern, out: &Output) -> Search<'a> {
+        let mut scan = self.scan_options();
         Search {
             pattern,
-            scan: self.scan_options(),
+            definitions: self.defs.then(|| Definitions::new(pattern, &mut scan)),
+            scan,
             mode: self.mode(),
             only_matching: self.only_matching,
             whole_lines: out.settings().no_limit,
@@ -133,7 +140,8 @@ fn stays_silent(stdin: &File) -> bool {
 
 /// Says whether stdin was empty.
 fn search_stdin(search: &Search, stdin: File, deliver: &mut dyn FnMut(Found) -> ControlFlow<()>) -> Result<bool> {
-    let subject = Subject { shown: b"-", name: Path::new(""), origin: Origin::Stream, is_secret: &|| false };
+    let subject =
+        Subject { shown: b"-", name: Path::new(""), origin: Origin::Stream, is_secret: &|| false, place: &|| None };
     let mut counted = std::io::Read::take(stdin, u64::MAX);
     search.search(&mut search.scratch(), &mut counted, &subject, deliver).about("stdin")?;
     Ok(counted.limit() == u64::MAX)

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::args::Mode;
 use super::hit::{Hit, Layout, Paths, Shown, WINDOW};
 use super::search::Found;
+use super::structure::Scopes;
 use crate::output::{Name, Output, Page, PathLine, Render, Text, Total, style};
 use crate::phrase;
 use crate::phrase::{Phrase, arg, counted};
@@ -25,6 +26,7 @@ const MOST_NAMED: usize = 3;
 pub struct Results<'a> {
     mode: Mode,
     layout: Layout<'a>,
+    scopes: Scopes<'a>,
     page: Page,
     previous: Option<Hit>,
     /// The files that hold the hits past the page, in order.
@@ -54,7 +56,7 @@ impl Named {
 }
 
 impl<'a> Results<'a> {
-    pub fn open(mode: Mode, layout: Layout<'a>, paging: Paging, out: &mut Output) -> Self {
+    pub fn open(mode: Mode, layout: Layout<'a>, scopes: Scopes<'a>, paging: Paging, out: &mut Output) -> Self {
         let page = match mode {
             Mode::Lines => paging.open(out, "matches", "match", PAGE),
             Mode::FilesWith | Mode::FilesWithout => paging.open(out, "files", "file", PAGE),
@@ -64,6 +66,7 @@ impl<'a> Results<'a> {
         Self {
             mode,
             layout,
+            scopes,
             page,
             previous: None,
             beyond: Vec::new(),
@@ -100,7 +103,8 @@ impl<'a> Results<'a> {
         Continue(())
     }
 
-    fn add_hit(&mut self, hit: Hit, out: &mut Output) {
+    fn add_hit(&mut self, mut hit: Hit, out: &mut Output) {
+        hit.scope = self.page.wants_next().then(|| self.scopes.of(&hit, out)).flatten();
         if !self.page.offer(out, &Shown { hit: &hit, previous: self.previous.as_ref(), layout: self.layout }) {
             match self.beyond.last_mut() {
                 _ if self.page.beyond() == 0 => {}

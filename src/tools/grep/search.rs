@@ -12,9 +12,10 @@ use grep::regex::RegexMatcher;
 
 use super::args::Mode;
 use super::hit::{Hit, matches_in, window};
+use super::structure::Definitions;
 use crate::content::lines::without_ending;
 use crate::search::{Entry, Line, Origin, Pattern, Role, ScanOptions, Scanned, Scanner, Sink, Visitor};
-use crate::workspace::{Kind, is_secret};
+use crate::workspace::{Kind, Place, is_secret};
 
 pub enum Found {
     Hit(Hit),
@@ -27,6 +28,7 @@ pub enum Found {
 pub struct Search<'a> {
     pub pattern: &'a Pattern,
     pub scan: ScanOptions,
+    pub definitions: Option<Definitions<'a>>,
     pub mode: Mode,
     pub only_matching: bool,
     pub whole_lines: bool,
@@ -41,6 +43,7 @@ pub struct Subject<'a> {
     pub name: &'a Path,
     pub origin: Origin,
     pub is_secret: &'a dyn Fn() -> bool,
+    pub place: &'a dyn Fn() -> Option<Place>,
 }
 
 impl Visitor for Search<'_> {
@@ -58,7 +61,13 @@ impl Visitor for Search<'_> {
         }
         let origin = if entry.is_named() || self.searches_binaries { Origin::Named } else { Origin::Walked };
         let is_secret = || !entry.is_named() && (is_secret(entry.place().path()) || is_secret(entry.file_name()));
-        let subject = Subject { shown: entry.shown, name: entry.file_name(), origin, is_secret: &is_secret };
+        let subject = Subject {
+            shown: entry.shown,
+            name: entry.file_name(),
+            origin,
+            is_secret: &is_secret,
+            place: &|| Some(entry.place()),
+        };
         self.search(scanner, entry.open()?, &subject, &mut |found| {
             let weight = if let Found::Hit(hit) = &found { hit.weight() } else { entry.shown.len() };
             sink.emit(found, weight)
@@ -76,8 +85,13 @@ impl Search<'_> {
     ) -> io::Result<()> {
         let mut hits =
             Hits { search: self, subject, emit, file: None, before: Vec::new(), context_cut: false, pending: None };
-        let mut count = 0;
-        let scanned = scanner.scan(file, subject.name, subject.origin, |matcher, line| {
+        let (mut count, mut defining_lines) = (0, None);
+        let scanned = scanner.scan(file, subject.name, subject.origin, |matcher, mut line| {
+            if let Some(definitions) = &self.definitions {
+                let kept = defining_lines.get_or_insert_with(|| definitions.lines(matcher, (subject.place)()));
+                let Some(recast) = definitions.recast(kept, line) else { return Continue(()) };
+                line = recast;
+            }
             count += if self.mode == Mode::CountMatches { matches_in(matcher, line.bytes).len() as u64 } else { 1 };
             match self.mode {
                 Mode::Lines if !line.in_binary || self.binaries_as_text => hits.add(matcher, line),
@@ -130,8 +144,17 @@ impl Hits<'_, '_> {
             let (text, column) =
                 if secret { (String::new(), None) } else { self.shorten(without_ending(bytes), focus) };
             let (before, context_cut) = (std::mem::take(&mut self.before), std::mem::take(&mut self.context_cut));
-            self.pending =
-                Some(Hit { path: path.clone(), line, text, before, after: Vec::new(), column, secret, context_cut });
+            self.pending = Some(Hit {
+                path: path.clone(),
+                line,
+                text,
+                before,
+                after: Vec::new(),
+                column,
+                secret,
+                context_cut,
+                scope: None,
+            });
             if self.search.scan.after == 0 { self.flush() } else { Continue(()) }
         };
         if by_line {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::outline::Remainder;
 use crate::content::lines::{Survey, without_ending};
 use crate::content::text::{Form, Tag};
 use crate::output::{Name, Render, Text, style};
@@ -87,12 +88,15 @@ pub struct Excerpt<'a> {
     pub header: Header<'a>,
     pub end_line: i64,
     pub content: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rest: Option<Remainder<'a>>,
 }
 
 impl Render for Excerpt<'_> {
     fn render(&self, text: &mut Text) {
         self.header.ending_at(Some(self.end_line)).render(text);
         render_lines(text, self.header.start_line, self.content);
+        self.rest.iter().for_each(|rest| rest.render(text));
     }
 }
 

@@ -1,11 +1,16 @@
 //! `at read`, and `at head` and `at tail`, which are two of its selections.
 
+mod cells;
 mod cursor;
 mod ends;
 mod excerpt;
+mod outline;
+mod pages;
+mod picture;
 mod request;
 pub mod select;
 mod several;
+mod structure;
 mod text;
 
 use std::path::PathBuf;
@@ -15,6 +20,7 @@ use encoding_rs::Encoding;
 
 pub use ends::{Head, Tail};
 use select::{Selection, Span, Spans};
+use structure::Structure;
 use text::View;
 
 use super::{Context, RARE, Tool};
@@ -22,10 +28,10 @@ use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
 use crate::output::Output;
 
-/// Read files as numbered lines, or list a folder
+/// Read text as numbered lines, PDFs, notebooks, images or folders
 #[derive(Args, Debug, Default)]
 pub struct Read {
-    /// Files, each maybe with a range: PATH:10-50, PATH:10-
+    /// Files, each maybe with a range or a symbol: PATH:10-50, PATH:NAME
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// First line, from 1
@@ -34,6 +40,8 @@ pub struct Read {
     /// Most lines
     #[arg(long, value_name = "N")]
     limit: Option<u64>,
+    #[command(flatten)]
+    structure: Structure,
     /// Only these lines: 10-50, 10-, 10-20,90-99
     #[arg(long, value_name = "RANGES", help_heading = RARE, conflicts_with_all = ["head", "tail"])]
     lines: Option<Spans>,
@@ -64,6 +72,9 @@ impl Tool for Read {
 at read src/main.rs
 at read src/main.rs:10-50 README.md
 at read src/main.rs:120    # that line, with 20 on either side
+at read src/cart.rs --outline
+at read src/cart.rs:Cart::total
+at read paper.pdf --pages 1,3-5
 at read data.csv:2- --raw | sort";
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
@@ -73,14 +84,13 @@ at read data.csv:2- --raw | sort";
         } else {
             out.for_reading();
         }
+        let is_folder = |path| cx.workspace.resolve(path).and_then(|place| place.open_dir()).is_ok();
+        if self.structure.outline && self.paths.iter().any(is_folder) {
+            outline::show_folders(cx, &self.paths, view, self.encoding, out);
+            return Ok(());
+        }
         let selection = self.selection()?;
-        several::show_all(
-            &self.paths,
-            |path| request::Request::open(cx, path, &selection, self.encoding),
-            cx,
-            view,
-            out,
-        )
+        several::show_all(&self.paths, |path| request::Request::open(cx, path, &self, &selection), cx, view, out)
     }
 }
 

@@ -5,9 +5,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use encoding_rs::Encoding;
 
+use super::Read;
+use super::cells::CELLS_SUFFIX;
+use super::outline::{FileOutline, lines_of};
 use super::select::Selection;
+use super::structure::{Document, Structure};
 use super::text::{TextReader, Unshown, View, copy_raw};
 use crate::content::lines::Source;
 use crate::error::{About, Code, Error, Result};
@@ -22,54 +25,86 @@ pub struct Request {
     place: Option<Place>,
     subject: Subject,
     selection: Selection,
+    structure: Structure,
+    has_suffix: bool,
 }
 
 enum Subject {
-    File(Source),
+    Text(Source),
+    Outline(FileOutline),
+    Document(Document),
     Folder(Place, Meta),
 }
 
 impl Request {
-    /// Opens `PATH` or `PATH:LINES`. Without the suffix, `selection` applies.
-    pub fn open(
-        cx: &Context,
-        given: &Path,
-        selection: &Selection,
-        encoding: Option<&'static Encoding>,
-    ) -> Result<Self> {
-        if given == Path::new("-") {
-            let source = Source::from_stream(cx.stdin()?, encoding).about("stdin")?;
-            return Ok(Self { place: None, subject: Subject::File(source), selection: selection.clone() });
+    /// Opens `PATH`, `PATH:LINES` or `PATH:NAME`. Without the suffix, `selection` applies.
+    pub fn open(cx: &Context, given: &Path, read: &Read, selection: &Selection) -> Result<Self> {
+        let (mut selection, mut structure) = (selection.clone(), read.structure.clone());
+        let mut has_suffix = false;
+        let (place, source) = if given == Path::new("-") {
+            (None, Source::from_stream(cx.stdin()?, read.encoding).about("stdin")?)
+        } else {
+            let (place, meta, suffix) = locate(cx, given)?;
+            has_suffix = suffix.is_some();
+            if let Some(suffix) = suffix {
+                apply_suffix(suffix, &mut selection, &mut structure)
+                    .map_err(|problem| Code::Usage.error(format!("{place}: {problem}")))?;
+            }
+            if meta.kind == Kind::Dir {
+                if structure.symbol.is_some() {
+                    let error = Code::IsDirectory.error(format!("{place} is a folder"));
+                    return Err(error.hint(phrase!["grep with ", flag("defs"), " finds the file that defines a name"]));
+                }
+                return Ok(Self {
+                    place: Some(place.clone()),
+                    subject: Subject::Folder(place, meta),
+                    selection,
+                    structure,
+                    has_suffix,
+                });
+            }
+            let source = Source::open(&place, read.encoding)?;
+            (Some(place), source)
+        };
+        let shown = place.as_ref().map_or(given, Place::shown);
+        if let Some(name) = &structure.symbol {
+            selection = lines_of(name, shown, &source)?;
         }
-        let (place, meta, suffix) = locate(cx, given)?;
-        let selection = match suffix {
-            None => selection.clone(),
-            Some(suffix) => Selection::from_suffix(&suffix)
-                .unwrap_or_else(|| Err(format!("'{suffix}' is no range of lines")))
-                .map_err(|problem| Code::Usage.error(format!("{place}: {problem}")))?,
+        let subject = if structure.outline {
+            Subject::Outline(FileOutline::of(shown, &source)?)
+        } else if !read.raw
+            && let Some(document) = structure.document(cx, Name::of(shown), &source, &selection)?
+        {
+            Subject::Document(document)
+        } else {
+            Subject::Text(source)
         };
-        let subject = match meta.kind {
-            Kind::Dir => Subject::Folder(place.clone(), meta),
-            _ => Subject::File(Source::open(&place, encoding)?),
-        };
-        Ok(Self { place: Some(place), subject, selection })
+        Ok(Self { place, subject, selection, structure, has_suffix })
     }
 
     pub fn path(&self) -> Name<'_> {
         self.place.as_ref().map_or(Name(b"-"), Place::name)
     }
 
+    /// Whether `--pages` and `--cells` count: a suffix of the path comes before them.
+    pub fn takes_ranges(&self) -> bool {
+        !self.has_suffix
+    }
+
     /// A long pipe can be read only once, so it cannot be measured first.
     pub fn can_rehearse(&self) -> bool {
-        !matches!(&self.subject, Subject::File(source) if source.size().is_none())
+        !matches!(&self.subject, Subject::Text(source) if source.size().is_none())
     }
 
     /// Adds items to the open list, within the room that `out` has.
     pub fn show(&self, cx: &Context, view: View, out: &mut Output) -> Result<Option<Unshown>> {
         let source = match &self.subject {
             Subject::Folder(place, meta) => return ls::show_folder(cx, place, *meta, out).map(|()| None),
-            Subject::File(source) => source,
+            Subject::Outline(outline) => return Ok(outline.show(self.path(), &self.selection, view, out)),
+            Subject::Document(document) => return document.show(self.path(), view, out),
+            Subject::Text(source) => source,
         };
+        self.structure.note_unused(self.path(), out);
         let as_stored = view.raw && !out.is_json() && cx.is_command_line();
         if source.is_binary() && (!as_stored || out.settings().terminal) {
             return Err(self.binary(source));
@@ -100,6 +135,18 @@ impl Request {
             _ => error.hint(phrase!["on the command line, ", flag("raw"), " writes its bytes to a pipe"]),
         }
     }
+}
+
+/// What follows a path's colon comes before the call's flags.
+fn apply_suffix(suffix: String, selection: &mut Selection, structure: &mut Structure) -> Result<(), String> {
+    if let Some(cells) = suffix.strip_prefix(CELLS_SUFFIX) {
+        structure.cells = Some(cells.parse()?);
+    } else if let Some(lines) = Selection::from_suffix(&suffix) {
+        (*selection, structure.symbol, structure.pages, structure.cells) = (lines?, None, None, None);
+    } else {
+        structure.symbol = Some(suffix);
+    }
+    Ok(())
 }
 
 /// The longest part of `given` that exists, ending at a colon or at the end, and what follows it.

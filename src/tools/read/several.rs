@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use serde_json::Value;
 
+use super::cells::CELLS_SUFFIX;
 use super::request::Request;
-use super::text::View;
+use super::structure::Unit;
+use super::text::{Unshown, View};
 use crate::error::Result;
 use crate::output::{Output, fair_shares};
 use crate::phrase;
@@ -53,15 +56,16 @@ pub fn show_all(
 
 fn show_one(request: &Request, cx: &Context, view: View, out: &mut Output) -> Result<()> {
     out.list("files");
-    if let Some(unshown) = request.show(cx, view, out)? {
-        let total = unshown.total.map(|total| format!(" of {total}")).unwrap_or_default();
-        out.cut(phrase![
-            format!("cut before line {}{total}; ", unshown.offset),
-            arg("offset", unshown.offset),
-            " for more"
-        ]);
-        out.next("offset", unshown.offset);
-    }
+    let Some(Unshown { offset, spans, total, unit }) = request.show(cx, view, out)? else { return Ok(()) };
+    let (name, value): (_, Value) = match unit {
+        Unit::Page if request.takes_ranges() => ("pages", spans.to_string().into()),
+        Unit::Cell if request.takes_ranges() => ("cells", spans.to_string().into()),
+        _ => ("offset", offset.into()),
+    };
+    let total = total.map(|total| format!(" of {total}")).unwrap_or_default();
+    let way_on = arg(name, value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    out.cut(phrase![format!("cut before {} {offset}{total}; ", unit.noun()), way_on, " for more"]);
+    out.next(name, value);
     Ok(())
 }
 
@@ -76,7 +80,10 @@ fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output)
     for (index, request) in requests.iter().enumerate() {
         let others = fair_shares(&wants[index..], out.room())[1..].iter().sum::<usize>();
         match out.within(out.room() - others, |out| request.show(cx, view, out)) {
-            Ok(Some(unshown)) => unfinished.push(format!("{}:{}", request.path().0.to_str_lossy(), unshown.spans)),
+            Ok(Some(Unshown { spans, unit, .. })) => {
+                let lead = if unit == Unit::Cell { CELLS_SUFFIX } else { "" };
+                unfinished.push(format!("{}:{lead}{spans}", request.path().0.to_str_lossy()));
+            }
             Ok(None) => {}
             Err(error) => out.fail(error),
         }

@@ -6,8 +6,11 @@ use bstr::ByteSlice;
 
 use super::cursor::Cursor;
 use super::excerpt::{Excerpt, Header, render_lines};
+use super::outline::Remainder;
 use super::select::{Selection, Span, Spans};
+use super::structure::Unit;
 use crate::content::lines::{Source, Survey, without_ending};
+use crate::content::syntax::Outline;
 use crate::error::{About, Code, Error, Result};
 use crate::output::{Name, Output};
 use crate::phrase;
@@ -36,6 +39,7 @@ pub struct Unshown {
     pub offset: i64,
     pub spans: Spans,
     pub total: Option<u64>,
+    pub unit: Unit,
 }
 
 pub struct TextReader<'a> {
@@ -81,7 +85,7 @@ impl<'a> TextReader<'a> {
     pub fn show(mut self, out: &mut Output) -> Result<Option<Unshown>> {
         let mut header = Header::new(self.path, self.source.form, self.survey);
         if self.cursor.spans.0.is_empty() {
-            let _ = out.push(&Excerpt { header, end_line: 0, content: "" });
+            let _ = out.push(&Excerpt { header, end_line: 0, content: "", rest: None });
         }
         let unshown = self.each_span(|this, span| {
             header.start_line = this.cursor.number(span.first);
@@ -131,7 +135,12 @@ impl<'a> TextReader<'a> {
                 if self.lines_left == 0 { self.first_unread(span) } else { show(self, span) }.about(self.path)?
             {
                 let (offset, spans) = (self.cursor.number(position), self.cursor.spans.from(position));
-                return Ok(Some(Unshown { offset, spans, total: self.survey.map(|survey| survey.lines) }));
+                return Ok(Some(Unshown {
+                    offset,
+                    spans,
+                    total: self.survey.map(|survey| survey.lines),
+                    unit: Unit::Line,
+                }));
             }
         }
         Ok(None)
@@ -142,7 +151,7 @@ impl<'a> TextReader<'a> {
     }
 
     fn show_what_fits(&mut self, header: Header, span: Span, out: &mut Output) -> io::Result<Option<u64>> {
-        let widest = Excerpt { header, end_line: header.start_line.saturating_add(999_999), content: "" };
+        let widest = Excerpt { header, end_line: header.start_line.saturating_add(999_999), content: "", rest: None };
         let mut room = out.room().saturating_sub(out.size_of(&widest));
         let (mut content, mut line, mut count, mut overflow) = (String::new(), Vec::new(), 0, None);
         while self.lines_left > 0 && overflow.is_none() && self.cursor.read_line(span, &mut line)? {
@@ -164,10 +173,45 @@ impl<'a> TextReader<'a> {
             }
             (room, count, self.lines_left) = (room - cost, count + 1, self.lines_left - 1);
         }
-        if !out.push(&Excerpt { header, end_line: header.start_line + count - 1, content: &content }) {
+        let mut excerpt = Excerpt { header, end_line: header.start_line + count - 1, content: &content, rest: None };
+        let outline = overflow.filter(|_| !self.view.raw).and_then(|_| Remainder::outline(self.source, out));
+        if let Some(outline) = &outline {
+            overflow = Some(self.end_with_outline(&mut excerpt, outline, room, out));
+        }
+        if !out.push(&excerpt) {
             return Ok(Some(span.first));
         }
         overflow.map_or_else(|| self.first_unread(span), |position| Ok(Some(position)))
+    }
+
+    /// Gives up the last lines of a cut excerpt, which has `spare` bytes left, for an outline of what follows.
+    /// Returns the first line that is now left out.
+    fn end_with_outline<'e>(
+        &mut self,
+        excerpt: &mut Excerpt<'e>,
+        outline: &'e Outline,
+        mut spare: usize,
+        out: &Output,
+    ) -> u64 {
+        let rest_after = |line: i64, room| Remainder::of(outline, &self.cursor.spans.from(line as u64 + 1), room, out);
+        // The lines given up may hold definitions too, so the need is asked again after each step.
+        while let Some(need) = rest_after(excerpt.end_line, out.room() / 4)
+            .map(|rest| out.size_of(&rest) + 72)
+            .filter(|need| *need > spare)
+        {
+            if excerpt.end_line == excerpt.header.start_line {
+                break;
+            }
+            while spare < need && excerpt.end_line > excerpt.header.start_line {
+                let last = excerpt.content.split_inclusive('\n').next_back().unwrap_or_default();
+                spare += out.margin(excerpt.end_line) + out.cost(last);
+                excerpt.content = &excerpt.content[..excerpt.content.len() - last.len()];
+                excerpt.end_line -= 1;
+            }
+        }
+        excerpt.rest = rest_after(excerpt.end_line, spare.min(out.room() / 4));
+        self.shortened.take_if(|(line, ..)| *line > excerpt.end_line);
+        excerpt.end_line as u64 + 1
     }
 
     fn stream(&mut self, header: Header, span: Span, out: &mut Output) -> io::Result<Option<u64>> {

@@ -1,0 +1,82 @@
+//! Showing the pages of a PDF.
+
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+
+use super::select::{Selection, Span, Spans};
+use super::structure::{Room, Unit, Wanted};
+use super::text::{Unshown, View};
+use crate::content::lines::Source;
+use crate::content::pdf::{Page, Pdf};
+use crate::error::Result;
+use crate::output::{Name, Output, Render, Text, style};
+use crate::phrase::counted;
+
+pub struct Pages {
+    pdf: Pdf,
+    spans: Spans,
+}
+
+impl Pages {
+    /// A PDF has no lines, so a `selection` counts pages.
+    pub fn open(path: Name, source: &Source, pages: Option<&Spans>, selection: &Selection) -> Result<Self> {
+        let pdf = source.pdf(path)?;
+        let spans = match (selection, pages) {
+            (_, Some(pages)) => pages.clone(),
+            (&Selection::Around(page), _) => Spans(vec![Span { first: page.max(1), last: page.max(1) }]),
+            _ => selection.spans(pdf.page_count() as u64),
+        };
+        Ok(Self { pdf, spans })
+    }
+
+    pub fn show(&self, path: Name, view: View, out: &mut Output) -> Result<Option<Unshown>> {
+        let total_pages = self.pdf.page_count();
+        let wanted = Wanted::new(path, Unit::Page, &self.spans, view, total_pages)?;
+        let mut shown = Shown { path, kind: "pdf", total_pages, pages: Vec::new() };
+        let mut room = Room::beside(out.size_of(&shown), out);
+        let _ = self.pdf.read_pages(&wanted.numbers, |page| {
+            if !room.takes(out.size_of(&page)) {
+                return ControlFlow::Break(());
+            }
+            shown.pages.push(page);
+            ControlFlow::Continue(())
+        });
+        if !out.push(&shown) {
+            return Ok(wanted.after(0));
+        }
+        // As text, each page carries its own note.
+        let mut gaps = shown.pages.iter().filter(|_| out.is_json()).filter_map(|page| Some((page.number, page.note?)));
+        if let Some((number, note)) = gaps.next() {
+            let others = Some(gaps.count()).filter(|others| *others > 0);
+            let others = others.map(|others| format!("; see `note` on {}", counted(others, "more page")));
+            out.note(format!("{path} page {number}: {note}{}", others.unwrap_or_default()));
+        }
+        Ok(wanted.after(shown.pages.len()))
+    }
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    path: Name<'a>,
+    kind: &'static str,
+    total_pages: usize,
+    pages: Vec<Page>,
+}
+
+impl Render for Shown<'_> {
+    fn render(&self, text: &mut Text) {
+        let facts = format_args!(" PDF, {}", counted(self.total_pages, "page"));
+        text.name(style::PATH, self.path).styled(style::FAINT, facts).newline();
+        self.pages.iter().for_each(|page| page.render(text));
+    }
+}
+
+impl Render for Page {
+    fn render(&self, text: &mut Text) {
+        text.styled(style::LINE_NUMBER, format_args!("--- page {}", self.number)).newline().content(&self.text);
+        if let Some(note) = self.note {
+            text.styled(style::NOTICE, format_args!("[{note}]")).newline();
+        }
+    }
+}
