@@ -5,10 +5,15 @@ mod sandbox;
 
 mod approval;
 mod change_properties;
+mod command_line;
 mod commit;
 mod edit;
 mod files;
+mod finding_properties;
+mod grep;
+mod listing;
 mod patch;
+mod read;
 mod run;
 mod todo;
 mod web;

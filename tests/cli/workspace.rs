@@ -1,5 +1,10 @@
 //! Roots, confinement and configuration.
 
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use crate::sandbox::{Sandbox, snapshot};
 
 #[test]
@@ -12,4 +17,94 @@ fn a_missing_path_suggests_the_closest_real_ones() {
         "stat web/app.js",
         "stat zzz"
     ]));
+}
+
+#[test]
+fn no_path_or_link_leads_out() {
+    let ws = Sandbox::with(&[("sub/f", "")]);
+    ws.put("../ws2/s", "private\n");
+    ws.link("out", "../ws2");
+    ws.link("link", ws.base.join("ws2/s"));
+    let absolute = ws.base.join("ws2/s");
+    for path in ["../ws2/s", "out/s", "link", "sub/../../ws2/s", absolute.to_str().unwrap()] {
+        ws.fails("outside_workspace", &["read", path]);
+        assert_eq!(ws.ok(&["read", path, "--allow", "../ws2"])["files"][0]["content"], "private\n");
+    }
+    ws.fails("outside_workspace", &["glob", "../*/s"]);
+    snapshot!(ws.session(&["grep private --follow", "read out/missing", "--cwd .. ls"]));
+}
+
+#[test]
+fn a_folder_swapped_for_a_link_never_leads_out() {
+    let ws = Sandbox::with(&[("real/f", "public\n"), ("../outside/f", "private\n")]);
+    ws.link("link", "../outside");
+    let done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for name in ["real", "link"].into_iter().cycle().take_while(|_| !done.load(Ordering::Relaxed)) {
+                fs::rename(ws.root.join(name), ws.root.join("d")).unwrap();
+                std::thread::yield_now();
+                fs::rename(ws.root.join("d"), ws.root.join(name)).unwrap();
+            }
+        });
+        let calls = (0..40).flat_map(|_| [ws.run(&["read", "d/f"]), ws.run(&["grep", "p", "."])]);
+        let leaks = calls.filter(|output| String::from_utf8_lossy(&output.stdout).contains("private")).count();
+        done.store(true, Ordering::Relaxed);
+        assert_eq!(leaks, 0);
+    });
+}
+
+#[test]
+fn paths_print_from_the_current_folder_under_either_spelling_of_the_root() {
+    let mut ws = Sandbox::with(&[("a/f", "hi\n"), ("b/g", "")]);
+    ws.link("../alias", &ws.root);
+    ws.cwd = ws.root.join("b");
+    for path in [ws.root.join("a/f"), ws.base.join("alias/a/f"), "../a/f".into()] {
+        assert_eq!(ws.ok(&["read", path.to_str().unwrap()])["files"][0]["path"], "../a/f");
+    }
+    ws.cwd = ws.base.join("home");
+    ws.env.insert("AGENT_WORKSPACE", ws.base.join("alias").into());
+    assert_eq!(ws.ok(&["read", "a/f"])["files"][0]["content"], "hi\n");
+    ws.fails("outside_workspace", &["write", "a/f", "x"]);
+    ws.ok(&["--cwd", "a", "write", "f", "x"]);
+    assert_eq!(ws.get("a/f"), "x");
+}
+
+#[test]
+fn odd_names_are_escaped_and_can_be_pasted_back() {
+    let ws = Sandbox::with(&[("two\nlines", "a\n"), ("red\x1b[31m", "b\n")]);
+    assert_eq!(ws.run(&["find"]).stdout, b"red\\x1b[31m\ntwo\\nlines\n");
+    assert_eq!(ws.run(&["find", "two", "-0"]).stdout, b"two\nlines\0");
+    assert_eq!(ws.ok(&["read", "two\\nlines"])["files"][0]["content"], "a\n");
+    if cfg!(target_os = "linux") {
+        ws.put(OsStr::from_bytes(b"caf\xe9"), "c\n");
+        assert_eq!(ws.run(&["glob", "caf*"]).stdout, b"caf\xe9\n");
+        let printed = ws.ok(&["glob", "caf*"])["files"][0].clone();
+        assert_eq!(ws.ok(&["read", printed.as_str().unwrap()])["files"][0]["content"], "c\n");
+    }
+}
+
+#[test]
+fn state_inside_the_workspace_stays_closed() {
+    let mut ws = Sandbox::with(&[("f", "first\n")]);
+    ws.env.insert("AT_STATE_DIR", ws.root.join("state").into());
+    ws.ok(&["edit", "f", "first", "second"]);
+    assert_eq!(ws.ok(&["grep", "first", "--no-ignore", "-a"])["total"], 0);
+    ws.fails("denied", &["ls", "state"]);
+}
+
+#[test]
+fn the_strictest_layer_wins_and_is_named() {
+    let mut ws = Sandbox::with(&[(".at.toml", "read_only = false\nmax_bytes = 9000\ndeny = ['vault/**']\n")]);
+    ws.put("../.at.toml", "max_bytes = 5000\ndeny = ['*.key']\n");
+    ws.configure("read_only = true\ntools = ['read', 'ls', 'write']\n");
+    ws.put("vault/a", "");
+    ws.put("sub/b.key", "");
+    snapshot!(ws.session(&["config", "ls -R", "read sub/b.key", "write new x", "grep x"]));
+}
+
+#[test]
+fn a_bad_configuration_names_its_file_line_and_key() {
+    let faults = ["\nread_onyl = true", "read_only = 'yes'", "\n\nroots = ['..']", "deny = ['[']", "tools = ['raed']"];
+    snapshot!(faults.map(|toml| Sandbox::with(&[(".at.toml", toml)]).transcript(&["ls"])).join("\n"));
 }

@@ -1,0 +1,134 @@
+//! `grep`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, snapshot};
+
+fn project() -> Sandbox {
+    Sandbox::with(&[
+        (".gitignore", "dist/\n"),
+        ("dist/app.js", "built\n"),
+        ("src/a.py", "import os\n\ndef call(x):\n    return Call(x)\n\n\n\n# call -> done\n"),
+        ("src/b.js", "call(x); recall(y)\r\n"),
+    ])
+}
+
+#[test]
+fn ripgreps_flags_have_ripgreps_meaning() {
+    snapshot!(project().session(&[
+        "grep -rn call",
+        "grep -i call -C 1 -t py",
+        "grep -w call --no-heading -g !*.py",
+        "grep -oh [a-z]*call",
+        "grep -c call",
+        "grep --count-matches call src/b.js",
+        "grep -l -e -> -e recall",
+        "grep --files-without-match import src",
+        "grep -vm2 . src/a.py",
+        "grep -x import.os",
+        "grep -U :\\n\\s+return",
+        "grep -S Call",
+        "grep -q call",
+        "grep y\\)$ --json",
+        "grep ->",
+    ]));
+}
+
+#[test]
+fn an_empty_result_says_why() {
+    snapshot!(project().session(&[
+        "grep built",
+        "grep built dist",
+        "grep IMPORT src",
+        "grep import\\|zzz src",
+        "grep re:import src",
+        "grep call( src",
+        "grep nothing( src",
+        "grep a\\nb src",
+        "grep call -t pyton",
+    ]));
+}
+
+#[test]
+fn secrets_and_binaries_are_reported_without_their_text() {
+    let ws = Sandbox::with(&[(".env", "A=1\nKEY=hunter2\n"), (".env.example", "KEY=\n"), ("stray.c", "KEY\0\n")]);
+    ws.put("blob", b"\0\x01\x02KEY");
+    snapshot!(ws.session(&["grep -B1 -l KEY", "grep -B1 KEY= --no-heading", "grep KEY .env", "grep KEY blob"]));
+    assert!(!ws.transcript(&["grep", "-o", "hunter.", "--json"]).contains("hunter2"));
+}
+
+#[test]
+fn every_way_of_saving_a_file_gives_the_same_matches() {
+    let ws = Sandbox::with(&[("lf", "café\nend\n"), ("crlf", "café\r\nend\r\n"), ("bom", "\u{feff}café\nend")]);
+    ws.put("wide", "\u{feff}café\r\nend".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    for pattern in [&["^café$"][..], &["-U", r"é\nend$"]] {
+        assert_eq!(ws.ok(&[&["grep", "-l"], pattern].concat())["files"], json!(["bom", "crlf", "lf", "wide"]));
+    }
+    ws.put("legacy", b"caf\xe9\n");
+    assert_eq!(ws.ok(&["grep", "café", "legacy", "--encoding", "latin1"])["matches"][0]["text"], "café");
+}
+
+#[test]
+fn a_long_line_shows_a_window_round_the_match() {
+    let ws = Sandbox::with(&[("min.js", &format!("{0}needle{0}", "é".repeat(500_000)))]);
+    let hit = &ws.ok(&["grep", "needle"])["matches"][0];
+    assert_eq!(hit["text"], format!("…{}needle{}…", "é".repeat(100), "é".repeat(194)));
+    assert_eq!(hit["column"], 499_901);
+}
+
+#[test]
+fn counting_stops_past_the_page_and_says_where_the_rest_is() {
+    let ws = Sandbox::new();
+    (0..130).for_each(|n| ws.put(format!("d{}/f{n:03}", n / 100), "hit\n".repeat(10)));
+    snapshot!(ws.session(&[
+        "grep hit --limit 1",
+        "grep hit --limit 1 --offset 1290",
+        "grep -c hit --limit 1",
+        "grep hit --offset 5000"
+    ]));
+}
+
+#[test]
+fn files_with_more_matches_than_a_thread_may_hold_arrive_whole_and_in_order() {
+    let ws = Sandbox::new();
+    let files: Vec<_> = (0..6).map(|n| format!("d{n}/f")).collect();
+    files.iter().for_each(|file| ws.put(file, "hit\n".repeat(12_000)));
+    let expected: String =
+        files.iter().flat_map(|file| (1..=12_000).map(move |line| format!("{file}:{line}:hit\n"))).collect();
+    assert!(ws.run(&["grep", "hit", "--no-limit", "--no-heading"]).stdout == expected.as_bytes());
+}
+
+#[test]
+fn stdin_is_searched_when_it_is_a_pipe() {
+    let ws = project();
+    snapshot!([ws.transcript_with(&["grep", "b"], "a\nb\n"), ws.transcript_with(&["grep", "call"], "")].join("\n"));
+}
+
+#[test]
+fn a_silent_pipe_gets_a_notice_and_is_still_searched() {
+    let ws = project();
+    let mut grep = ws
+        .command(&["grep", "late"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let notice = BufReader::new(grep.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(notice.contains("give . as the path"), "{notice}");
+    grep.stdin.take().unwrap().write_all(b"late\n").unwrap();
+    assert_eq!(grep.wait_with_output().unwrap().stdout, b"1:late\n");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_search_quietly() {
+    let ws = Sandbox::with(&[("f", &"line\n".repeat(200_000))]);
+    let mut grep =
+        ws.command(&["grep", "line", "--no-limit"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    grep.stdout.take().unwrap().read_exact(&mut [0; 2]).unwrap();
+    let output = grep.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}

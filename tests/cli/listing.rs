@@ -1,0 +1,125 @@
+//! `glob`, `find`, `ls` and `tree`.
+
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::time::{Duration, SystemTime};
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, snapshot};
+
+/// Each file is a day older than the one before.
+fn project() -> Sandbox {
+    let ws = Sandbox::with(&[(".gitignore", "dist/\n")]);
+    let files = [
+        "src/index.ts",
+        "src/a.test.ts",
+        "app/[id]/(x)/page.tsx",
+        "src/deep/old.ts",
+        "README.md",
+        "dist/a.js",
+        "docs/Café.md",
+    ];
+    for (age, path) in (0..).zip(files) {
+        ws.put(path, "x".repeat(age as usize * 1000));
+        let modified = SystemTime::now() - Duration::from_secs(age * 86_400 + 3600);
+        File::open(ws.root.join(path)).unwrap().set_modified(modified).unwrap();
+    }
+    ws.link("current", "src");
+    ws
+}
+
+#[test]
+fn glob_lists_files_newest_first() {
+    snapshot!(project().session(&[
+        "glob **/*.ts",
+        "glob **/*.ts --sort path",
+        "glob *.{ts,tsx} src",
+        "glob {src/**,src/deep,docs}/*[dx].??",
+        "glob app/[id]/(x)/**",
+        "glob **/[id]/**/*.tsx",
+        "glob dist/*.js",
+        "glob **/*.js",
+        "glob *.tsx",
+        "glob scr/*.ts",
+        "glob **/* --exclude src --limit 2",
+        "glob [",
+    ]));
+}
+
+#[test]
+fn find_takes_a_part_a_glob_or_a_regex() {
+    snapshot!(project().session(&[
+        "find readme",
+        "find CAFE\u{301}",
+        "find *.ts --mtime -2",
+        "find re:^(a|old)\\. src",
+        "find --size +3k",
+        "find --type d --max-depth 1",
+        "find old --follow",
+        "find --path-glob src/*.ts",
+        "find ^old",
+        "--cwd docs find readme",
+        "--cwd docs find readme --smart",
+    ]));
+}
+
+#[test]
+fn find_knows_gnus_words() {
+    snapshot!(project().session(&[
+        "find . -name *.ts -type f -maxdepth 2",
+        "find src ( -name a.* -o -iname OLD.* )",
+        "find . -path ./src/*/*",
+        "find . -type f -size -2k -mtime 1",
+        "find . -name *.ts -exec rm {} ;",
+        "find . -type d -o -name x",
+    ]));
+}
+
+#[test]
+fn ls_and_tree_mark_folders_links_and_ignored_entries() {
+    snapshot!(project().session(&[
+        "ls",
+        "ls -lah docs",
+        "ls docs src README.md",
+        "tree",
+        "ls --depth 1",
+        "tree --pattern *.ts",
+        "tree --limit 9",
+        "tree --limit 4 --offset 9",
+    ]));
+}
+
+#[test]
+fn an_unreadable_folder_is_reported_and_the_rest_is_searched() {
+    let ws = Sandbox::with(&[("closed/a", "x"), ("open/b", "x")]);
+    let set_mode = |mode| fs::set_permissions(ws.root.join("closed"), fs::Permissions::from_mode(mode)).unwrap();
+    set_mode(0);
+    let is_closed = fs::read_dir(ws.root.join("closed")).is_err();
+    let reply = ws.json(&["grep", "-l", "x"]);
+    set_mode(0o755);
+    // No mode stops root.
+    let expected =
+        if is_closed { (json!(false), json!(["open/b"])) } else { (json!(true), json!(["closed/a", "open/b"])) };
+    assert_eq!((reply["ok"].clone(), reply["files"].clone()), expected);
+}
+
+#[test]
+fn links_that_loop_are_followed_once() {
+    let ws = Sandbox::with(&[("a/f", ""), ("b/g", "")]);
+    ws.link("a/to_b", "../b");
+    ws.link("b/to_a", "../a");
+    snapshot!(ws.transcript(&["find", "--type", "f", "--follow"]));
+}
+
+#[test]
+fn a_tree_deeper_than_the_limit_on_open_files_is_walked() {
+    let ws = Sandbox::new();
+    (1..=300).for_each(|depth| ws.put(format!("{}z", "d/".repeat(depth)), ""));
+    let output = ws
+        .program("sh", &["-c", "ulimit -n 128 && exec \"$0\" find z --json --limit 1", crate::sandbox::AT])
+        .output()
+        .unwrap();
+    let reply: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((&reply["ok"], &reply["total"]), (&json!(true), &json!(300)));
+}
