@@ -79,6 +79,18 @@ fn a_final_newline_changes_only_where_the_diff_says_so() {
 }
 
 #[test]
+fn a_diff_cut_off_inside_its_hunk_is_refused_and_a_trimmed_one_is_not() {
+    let sandbox = Sandbox::with(&[("f", "1\n2\n3\n4\n5\n6\n\nend\n")]);
+    let whole = diff("@@ -1,7 +1,7 @@\n 1\n 2\n 3\n-4\n+four\n 5\n 6\n \n");
+    let trimmed = whole.trim_end();
+    for end in 1..trimmed.len() - 1 {
+        sandbox.fails_with("invalid_input", &["patch"], &whole[..end]);
+    }
+    sandbox.ok_with(&["patch"], trimmed);
+    assert_eq!(sandbox.get("f"), "1\n2\n3\nfour\n5\n6\n\nend\n");
+}
+
+#[test]
 fn refusals() {
     let sandbox = Sandbox::with(&[("f", TWINS), ("g", "1\n2\n")]);
     let patches = [

@@ -8,7 +8,7 @@ use super::{Action, Section, placement, unified};
 use crate::change::commit::{Snapshot, Source};
 use crate::change::edit::{self, Options, Script, Selection, Subject, TextEdit};
 use crate::change::matching::explain;
-use crate::change::text::{Document, lines};
+use crate::change::text::Document;
 use crate::change::{Overwrite, Plan};
 use crate::content::text::Form;
 use crate::error::{Code, Error, Result};
@@ -127,7 +127,7 @@ fn is_link(section: &Section) -> bool {
 
 fn new_content(section: &Section) -> Result<Vec<u8>> {
     for hunk in &section.hunks {
-        if hunk.cut_short_of.is_some() {
+        if hunk.missing.is_some() {
             return Err(unified::cut_off(hunk));
         } else if hunk.signs.contains(&b'-') {
             return Err(super::reader::malformed(hunk.line, "a hunk of a new file removes lines"));
@@ -213,10 +213,7 @@ pub fn apply_hunks(plan: &mut Plan, place: &Place, bytes: Vec<u8>, section: &Sec
 fn patched(place: &Place, bytes: Vec<u8>, section: &Section, options: Options) -> Result<(Document, Vec<String>)> {
     let about = |error: Error| explain::about(place, error);
     let hunks = &section.hunks;
-    // Counts that reach past the end of the file are merely wrong. Otherwise the rest of the hunk was lost.
-    if let Some((hunk, claimed)) = hunks.last().and_then(|hunk| Some((hunk, hunk.cut_short_of?)))
-        && hunk.start.unwrap_or(0) + claimed <= lines::count(&bytes) + 1
-    {
+    if let Some(hunk) = hunks.last().filter(|hunk| hunk.is_cut_off_for(&bytes)) {
         return Err(unified::cut_off(hunk));
     }
     let form = Form::of(&bytes, options.encoding);

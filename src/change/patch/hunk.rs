@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::reader::Reader;
-use crate::change::text::lines::{self, Line};
+use crate::change::text::lines::{self, Line, Numbering};
 
 #[derive(Clone, Debug, Default)]
 pub struct Hunk {
@@ -21,8 +21,8 @@ pub struct Hunk {
     pub new: Vec<u8>,
     /// The first character of each line.
     pub signs: Vec<u8>,
-    /// The length of the old side by its header, if the input ended as though it was cut short of that.
-    pub cut_short_of: Option<usize>,
+    /// The lines that its header announces and it lacks, if the input ends as though it was cut off in it.
+    pub missing: Option<Counts>,
     /// The patch itself was saved with CRLF, which then says nothing about the file.
     crlf: bool,
 }
@@ -110,6 +110,15 @@ impl Hunk {
     pub fn counts(&self) -> Counts {
         let without = |sign| self.signs.iter().filter(|&&other| other != sign).count();
         (without(b'+'), without(b'-'))
+    }
+
+    /// Whether `text` has the lines that it lacks. If not, its counts are merely wrong; and blank context
+    /// at the very end is often trimmed on the way.
+    pub fn is_cut_off_for(&self, text: &[u8]) -> bool {
+        let Some((old, new)) = self.missing else { return false };
+        let next = self.start.unwrap_or(1).max(1) + self.counts().0;
+        let lacking = Numbering::new(text).range(next, next + old - 1);
+        lacking.is_some_and(|range| old != new || !text[range].trim_ascii().is_empty())
     }
 
     /// Whether its line endings are the file's own, so that it can apply byte for byte.

@@ -191,16 +191,22 @@ impl Parser<'_> {
 
     /// Tells a miscounted last hunk from one that was cut off, as far as the input alone can.
     fn check_end(&self, hunk: &mut Hunk, counts: Option<Counts>) -> Result<()> {
-        let (old, new) = hunk.counts();
-        let missing = counts.and_then(|counts| Some((counts.0.checked_sub(old)?, counts.1.checked_sub(new)?)));
-        let mid_change = missing.is_some_and(|(old, new)| old != new) && hunk.signs.last() != Some(&b' ');
-        if self.fenced {
+        const USUAL_CONTEXT: usize = 3;
+        let is_context = |sign: &&u8| **sign == b' ';
+        let (before, after) =
+            (hunk.signs.iter().take_while(is_context).count(), hunk.signs.iter().rev().take_while(is_context).count());
+        if self.fenced || before == hunk.signs.len() {
             return Err(cut_off(hunk));
         }
-        let telling = self.counted == Counted::Rightly || mid_change || self.reader.stopped_mid_line();
-        if missing.is_some() && self.counted != Counted::Wrongly && telling {
-            hunk.cut_short_of = counts.map(|(old, _)| old);
-        }
+        let (old, new) = hunk.counts();
+        let Some(missing) = counts.and_then(|counts| Some((counts.0.checked_sub(old)?, counts.1.checked_sub(new)?)))
+        else {
+            return Ok(());
+        };
+        let mid_change = missing.0 != missing.1 && after == 0;
+        let lopsided = before == USUAL_CONTEXT && after != USUAL_CONTEXT;
+        let telling = self.counted == Counted::Rightly || mid_change || lopsided || self.reader.stopped_mid_line();
+        hunk.missing = (telling && self.counted != Counted::Wrongly).then_some(missing);
         Ok(())
     }
 }
