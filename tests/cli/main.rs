@@ -4,10 +4,13 @@
 mod sandbox;
 
 mod approval;
+mod boundary;
 mod change_properties;
 mod command_line;
+mod client;
 mod commit;
 mod edit;
+mod embed;
 mod files;
 mod finding_properties;
 mod grep;

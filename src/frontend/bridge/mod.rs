@@ -28,7 +28,7 @@ impl Signature {
         let own = tool.command();
         let description = own.get_about().map(ToString::to_string).unwrap_or_default();
         let command = common(own);
-        let parameters = command.get_arguments().map(Parameter::of).collect();
+        let parameters = command.get_arguments().filter(|arg| arg.get_id() != "help").map(Parameter::of).collect();
         let mut parser = command.no_binary_name(true).disable_help_flag(true).mut_args(|arg| {
             let id = arg.get_id().to_string();
             arg.index(None).last(false).trailing_var_arg(false).alias(None).long(id)

@@ -52,21 +52,17 @@ pub(super) fn translate(signature: &Signature, arguments: Map<String, Value>) ->
             "timeout_ms" if !lacks("timeout") => {
                 translated.extend(number(&name, &value)?.map(|ms| ("timeout".to_owned(), format!("{ms}ms").into())));
             }
-            "start_line" if !lacks("lines") => start = number(&name, &value)?,
-            "end_line" if !lacks("lines") => end = number(&name, &value)?,
+            "start_line" if lacks(&name) && !lacks("lines") => start = number(&name, &value)?,
+            "end_line" if lacks(&name) && !lacks("lines") => end = number(&name, &value)?,
             _ => translated.push((name, value)),
         }
     }
-    // Only a tool that pages through lines may take a missing bound as "all the rest".
-    let pages = !lacks("offset");
-    let lines = match (start, end) {
-        (None, None) => None,
-        (Some(start), Some(end)) => Some(format!("{}-{end}", start.max(1))),
-        (Some(start), None) if pages => Some(format!("{}-", start.max(1))),
-        (None, Some(end)) if pages => Some(format!("1-{end}")),
+    match (start, end) {
+        (None, None) => {}
+        (Some(start), Some(end)) => translated.push(("lines".to_owned(), format!("{start}-{end}").into())),
+        // For a change, "all the rest" is too much to assume.
         _ => return Err(Code::Usage.error("give both start_line and end_line")),
-    };
-    translated.extend(lines.map(|lines| ("lines".to_owned(), lines.into())));
+    }
     Ok(translated)
 }
 
