@@ -9,7 +9,9 @@ use crate::error::{Code, Result};
 use crate::output::{Name, Output, Render, Text, Total, style};
 use crate::phrase::Phrase;
 use crate::web::address;
+use crate::web::client::Client;
 use crate::web::deadline::Deadline;
+use crate::web::guard::Guard;
 use crate::web::search::{self, Hit, Query};
 
 const USUAL_RESULTS: usize = 8;
@@ -44,7 +46,7 @@ at search 'tokio select cancellation safety'
 at search 'breaking changes' --site docs.djangoproject.com --days 90";
     const EFFECTS: Effects = Effects::NETWORK;
 
-    fn run(self, _: &Context, out: &mut Output) -> Result<()> {
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let text = [vec![self.query], self.words].concat().join(" ");
         if text.trim().is_empty() {
             return Err(Code::Usage.error("the query is empty"));
@@ -53,7 +55,9 @@ at search 'breaking changes' --site docs.djangoproject.com --days 90";
         // One hit past the page shows whether there is another.
         let wanted =
             self.paging.offset.unwrap_or(0).saturating_add(self.paging.limit(out, USUAL_RESULTS)).saturating_add(1);
-        let found = search::search(&Query { text, days: self.days, site }, wanted, Deadline::after(self.timeout))?;
+        let client =
+            Client { guard: Guard::configured(cx.workspace.policy())?, deadline: Deadline::after(self.timeout) };
+        let found = search::search(&Query { text, days: self.days, site }, wanted, &client)?;
 
         found.notes.into_iter().for_each(|note| out.note(note));
         if let Some(failure) = found.failure {

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::net::SocketAddr;
 use std::str::FromStr;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -18,7 +19,7 @@ use ureq::{Agent, Body};
 use url::Url;
 
 use super::deadline::Deadline;
-use super::guard::Guard;
+use super::guard::{Guard, has_private_name};
 use super::{address, proxy};
 use crate::error::{Code, Error, Result};
 
@@ -27,10 +28,18 @@ const MAX_REDIRECTS: usize = 10;
 const MAX_BODY_BYTES: u64 = 20 << 20;
 /// Of a failure's body only the start is shown.
 const MAX_FAILURE_BYTES: u64 = 256 << 10;
+/// Where only the proxy may leave the network, a look-up may get no answer at all.
+const LOOK_UP_BEHIND_PROXY: Duration = Duration::from_secs(3);
 
 /// `Name: value`. The value may be a secret, so it is never shown.
 #[derive(Clone, Debug, Hash)]
 pub struct Header(HeaderName, HeaderValue);
+
+impl Header {
+    pub fn is_host(&self) -> bool {
+        self.0 == header::HOST
+    }
+}
 
 impl FromStr for Header {
     type Err = Error;
@@ -76,6 +85,7 @@ impl Reply {
 /// Told the bytes received so far, and the total if the server gave one.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, Option<u64>);
 
+#[derive(Clone)]
 pub struct Client {
     pub guard: Guard,
     pub deadline: Deadline,
@@ -138,24 +148,18 @@ impl Client {
 
     /// The addresses of `url` that may be connected to.
     fn vet(&self, url: &Url, uri: &Uri) -> Result<Vec<SocketAddr>> {
-        let mut addresses = self.look_up(url, uri).map_err(|cause| self.failure(url, cause))?;
+        let mut addresses = look_up(url, uri, self.deadline.remaining()).map_err(|cause| self.failure(url, cause))?;
         addresses.retain(|&peer| self.guard.names(url) || self.guard.admits(peer));
         if addresses.is_empty() { Err(self.guard.refusal(url)) } else { Ok(addresses) }
     }
 
     /// A proxy picks the address itself, so all must pass. It may know names that this machine does not.
     fn vet_for_proxy(&self, url: &Url, uri: &Uri) -> Result<()> {
-        let passes = self.guard.names(url)
-            || self.look_up(url, uri).unwrap_or_default().into_iter().all(|peer| self.guard.admits(peer));
-        if passes { Ok(()) } else { Err(self.guard.refusal(url)) }
-    }
-
-    fn look_up(&self, url: &Url, uri: &Uri) -> Result<Vec<SocketAddr>, ureq::Error> {
-        if let Some(addresses) = address::literal_addresses(url) {
-            return Ok(addresses);
-        }
-        let timeout = NextTimeout { after: self.deadline.remaining().into(), ..NextTimeout::default() };
-        Ok(DefaultResolver::default().resolve(uri, &Config::builder().proxy(None).build(), timeout)?.to_vec())
+        let is_public = || match look_up(url, uri, self.deadline.remaining().min(LOOK_UP_BEHIND_PROXY)) {
+            Ok(addresses) => addresses.into_iter().all(|peer| self.guard.admits(peer)),
+            Err(_) => !has_private_name(url),
+        };
+        if self.guard.names(url) || is_public() { Ok(()) } else { Err(self.guard.refusal(url)) }
     }
 
     fn read(&self, url: &Url, head: &http::response::Parts, body: Body, progress: Progress<'_>) -> Result<Vec<u8>> {
@@ -199,6 +203,14 @@ impl Client {
             error
         }
     }
+}
+
+fn look_up(url: &Url, uri: &Uri, limit: Duration) -> Result<Vec<SocketAddr>, ureq::Error> {
+    if let Some(addresses) = address::literal_addresses(url) {
+        return Ok(addresses);
+    }
+    let timeout = NextTimeout { after: limit.into(), ..NextTimeout::default() };
+    Ok(DefaultResolver::default().resolve(uri, &Config::builder().proxy(None).build(), timeout)?.to_vec())
 }
 
 /// The caller's headers, and the URL's credentials as one more.

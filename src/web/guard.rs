@@ -9,6 +9,7 @@ use super::address;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::arg;
+use crate::workspace::Policy;
 
 /// From IANA's special-purpose registry, with multicast and the reserved block.
 const NOT_PUBLIC_V4: [(Ipv4Addr, u32); 14] = [
@@ -46,6 +47,13 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
         [0x2001, 0..0x200 | 0xdb8, ..] | [0x3fff, 0..0x1000, ..] => false,
         [first, ..] => (0x2000..0x4000).contains(&first),
     }
+}
+
+/// Whether the URL's host has a name that the public DNS cannot hold.
+pub fn has_private_name(url: &Url) -> bool {
+    let is_one_label = url.domain().is_some_and(|name| !name.trim_end_matches('.').contains('.'));
+    is_one_label
+        || ["internal", "local", "localdomain", "lan", "home.arpa"].iter().any(|zone| address::is_within(url, zone))
 }
 
 pub fn is_in_network(address: IpAddr, network: IpAddr, prefix_bits: u32) -> bool {
@@ -100,7 +108,7 @@ impl FromStr for NamedHost {
     }
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Guard {
     pub allowed: Vec<NamedHost>,
     /// Whether the caller may name further hosts, which decides the advice in a refusal.
@@ -108,6 +116,11 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// Allows the hosts in the user's configuration.
+    pub fn configured(policy: &Policy) -> Result<Self> {
+        Ok(Self { allowed: policy.allowed_hosts().map(str::parse).collect::<Result<_>>()?, can_widen: false })
+    }
+
     /// Whether the URL's host is allowed by its name, wherever that leads.
     pub fn names(&self, url: &Url) -> bool {
         let host = url.host().map(|host| host.to_owned());
@@ -148,6 +161,13 @@ mod tests {
         for address in ["1.1.1.1", "100.128.0.1", "172.32.0.1", "223.255.255.255", "2606:4700::1", "2001:4860::1"] {
             assert!(is_public(address.parse().unwrap()), "{address}");
         }
+    }
+
+    #[test]
+    fn private_names() {
+        let is_private = |host: &str| has_private_name(&address::parse(host).unwrap());
+        assert!(["wiki", "wiki.", "db.corp.internal", "printer.local."].into_iter().all(is_private));
+        assert!(!["example.org", "internal.example.org", "example.milan"].into_iter().any(is_private));
     }
 
     #[test]

@@ -82,9 +82,9 @@ pub fn convert(html: &str, address: &Url, scope: Scope, deadline: Instant) -> Re
     })
 }
 
-/// The words of a short piece of HTML, without tags or entities.
-pub fn plain_text(html: &str, deadline: Instant) -> Result<String> {
-    Ok(parse::parse(html, deadline)?.root().words())
+/// The words of `text`, with entities such as `&amp;` decoded.
+pub fn unescape(text: &str, deadline: Instant) -> Result<String> {
+    Ok(parse::parse(&text.replace('<', "&lt;"), deadline)?.root().words())
 }
 
 /// The URL in `<meta http-equiv="refresh" content="0; url=…">`.

@@ -16,7 +16,7 @@ use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
 use crate::output::{Output, Progress};
 use crate::phrase;
-use crate::phrase::arg_name;
+use crate::phrase::{arg_name, flag};
 use crate::web::client::{Client, Header, Reply, Request};
 use crate::web::deadline::Deadline;
 use crate::web::document::{Document, Reading, status_error};
@@ -106,19 +106,26 @@ at fetch example.org/logo.png --output logo.png";
 
 impl Fetch {
     fn guard(&self, url: &Url, cx: &Context) -> Result<Guard> {
-        let can_widen = cx.is_command_line();
-        if !can_widen && !self.allow_host.is_empty() {
+        let mut guard = Guard::configured(cx.workspace.policy())?;
+        if cx.is_command_line() {
+            guard.can_widen = true;
+            guard.allowed.extend(NamedHost::of(url).filter(|_| address::is_loopback(url)));
+            for host in &self.allow_host {
+                guard.allowed.push(host.parse()?);
+            }
+        } else if !self.allow_host.is_empty() {
             return Err(Code::Denied
                 .error(phrase![arg_name("allow_host"), " works only on the command line"])
                 .hint("the user can list hosts in allow_hosts under [fetch] in their configuration"));
         }
-        let named = cx.workspace.policy().allowed_hosts().chain(self.allow_host.iter().map(String::as_str));
-        let mut allowed = named.map(str::parse).collect::<Result<Vec<_>>>()?;
-        allowed.extend(NamedHost::of(url).filter(|_| can_widen && address::is_loopback(url)));
-        Ok(Guard { allowed, can_widen })
+        Ok(guard)
     }
 
     fn save(&self, path: &Path, url: &Url, client: &Client, cx: &Context, out: &mut Output) -> Result<()> {
+        if path == Path::new("-") {
+            let instead = phrase!["for text on stdout, use ", flag("raw"), " with ", flag("no_limit")];
+            return Err(Code::Usage.error(phrase![arg_name("output"), " needs a file's name"]).hint(instead));
+        }
         // A refusal should not cost a download.
         cx.workspace.policy().require_writable()?;
         let place = cx.workspace.resolve_for_change(path, Links::Follow)?;
@@ -134,6 +141,10 @@ impl Fetch {
     /// A successful reply: the cached one for a later page, and otherwise one that the server vouches for.
     fn download(&self, url: &Url, client: &Client, cx: &Context, out: &mut Output) -> Result<Reply> {
         let headers = self.header.iter().map(|line| line.parse()).collect::<Result<Vec<Header>>>()?;
+        // It would pick another site at an allowed address.
+        if !client.guard.can_widen && headers.iter().any(Header::is_host) {
+            return Err(Code::Denied.error("a Host header can be given only on the command line"));
+        }
         let mut url = url.clone();
         url.set_fragment(None);
         let accept = if self.raw || self.output.is_some() { ANYTHING } else { MARKDOWN_FIRST };

@@ -126,10 +126,11 @@ impl Provider for Brave {
             return Err(self.failure(&reply));
         }
         let answer: Answer = parse_json("Brave", &reply)?;
+        // Its only tag is the highlight; any other `<` is text, as in `Vec<T>`.
+        let plain = |text: &str| html::unescape(&text.replace("<strong>", "").replace("</strong>", ""), deadline.end());
         let hits = answer.web.into_iter().flat_map(|web| web.results).map(|entry| {
-            // Descriptions are HTML even without highlights.
-            let snippet = html::plain_text(&entry.description.unwrap_or_default(), deadline.end())?;
-            Ok(Hit::new(&entry.title, entry.url, &snippet, entry.page_age.as_deref()))
+            let (title, snippet) = (plain(&entry.title)?, plain(&entry.description.unwrap_or_default())?);
+            Ok(Hit::new(&title, entry.url, &snippet, entry.page_age.as_deref()))
         });
         Ok(Found {
             hits: hits.collect::<Result<_>>()?,

@@ -18,7 +18,7 @@ use self::brave::Brave;
 use self::searxng::Searxng;
 use super::client::{Client, Header, Reply, Request};
 use super::deadline::Deadline;
-use super::guard::{Guard, NamedHost};
+use super::guard::NamedHost;
 use super::{address, setting};
 use crate::error::{Code, Error, Result};
 
@@ -116,7 +116,7 @@ trait Provider {
 }
 
 /// Searches until there are `wanted` hits or no more.
-pub fn search(query: &Query, wanted: usize, deadline: Deadline) -> Result<Found> {
+pub fn search(query: &Query, wanted: usize, client: &Client) -> Result<Found> {
     let provider = configured()?;
     let mut all = Found { has_more: true, ..Found::default() };
     let mut seen = HashSet::new();
@@ -125,23 +125,24 @@ pub fn search(query: &Query, wanted: usize, deadline: Deadline) -> Result<Found>
         Error { message: message.to_str_lossy().as_ref().into(), ..error }
     };
     for page in 0..MAX_PAGES {
-        let mut found = match ask(&*provider, query, page, deadline).map_err(redact) {
+        let mut found = match ask(&*provider, query, page, client).map_err(redact) {
             Ok(found) => found,
             Err(error) if all.hits.is_empty() => return Err(error),
             Err(error) => return Ok(Found { failure: Some(error), ..all }),
         };
         found.hits.retain(|hit| seen.insert(hit.url.clone()));
         // An engine that cannot page repeats itself.
-        all.has_more = found.has_more && !found.hits.is_empty() && page + 1 < MAX_PAGES;
+        all.has_more = found.has_more && !found.hits.is_empty();
         let since = query.since();
         let is_recent = |hit: &Hit| hit.date.is_none() || hit.date >= since;
         all.hits.extend(found.hits.into_iter().filter(|hit| query.admits(hit) && is_recent(hit)));
         all.notes.append(&mut found.notes);
         if !all.has_more || all.hits.len() >= wanted {
-            break;
+            return Ok(all);
         }
     }
-    Ok(all)
+    all.notes.push(format!("only the provider's first {MAX_PAGES} pages were read; narrow the query for others"));
+    Ok(Found { has_more: false, ..all })
 }
 
 fn configured() -> Result<Box<dyn Provider>> {
@@ -155,11 +156,11 @@ fn configured() -> Result<Box<dyn Provider>> {
     }
 }
 
-fn ask(provider: &dyn Provider, query: &Query, page: usize, deadline: Deadline) -> Result<Found> {
+fn ask(provider: &dyn Provider, query: &Query, page: usize, client: &Client) -> Result<Found> {
     let url = provider.page_url(query, page)?;
     // The user chose this server, so it may be private. Where it redirects to may not.
-    let client =
-        Client { guard: Guard { allowed: NamedHost::of(&url).into_iter().collect(), can_widen: false }, deadline };
+    let (mut client, deadline) = (client.clone(), client.deadline);
+    client.guard.allowed.extend(NamedHost::of(&url));
     let request = Request { url: &url, accept: "application/json", headers: provider.headers() };
     let mut retries = 0..MAX_RETRIES;
     loop {

@@ -60,6 +60,8 @@ fn a_json_caller_cannot_widen_the_hosts() {
     }
     assert_eq!(site.requests().len(), 1);
     sandbox.configure(&format!("[fetch]\nallow_hosts = [\"localhost:{port}\"]"));
+    let other_site = json!({"url": format!("localhost:{port}"), "header": "Host: other.localhost"});
+    assert_eq!(call(&sandbox, other_site)["error"]["code"], "denied");
     assert_eq!(content(&call(&sandbox, json!({"url": format!("localhost:{port}"), "prompt": "hello"}))), "hello\n");
 }
 
@@ -146,6 +148,7 @@ fn output_is_a_change_like_any_other() {
     let url = site.url("/a.zip");
     sandbox.fails("outside_workspace", &["fetch", &url, "--output", "../a.zip"]);
     sandbox.fails("denied", &["fetch", &url, "--output", "a.zip", "--read-only"]);
+    sandbox.fails("usage", &["fetch", &url, "-o", "-"]);
     assert!(site.requests().is_empty());
 
     assert_eq!(sandbox.ok(&["fetch", &url, "--output", "new/a.zip"])["changes"][0]["action"], "create");

@@ -46,7 +46,7 @@ fn searxng(request: &Request) -> Response {
 
 /// Forty-five results.
 fn brave(request: &Request) -> Response {
-    let hit = |n| json!({"title": format!("T{n}"), "url": format!("https://example.org/{n}"), "description": "<strong>it</strong>&#x27;s"});
+    let hit = |n| json!({"title": format!("T{n}"), "url": format!("https://example.org/{n}"), "description": "<strong>it</strong>&#x27;s <T>"});
     let (count, page) = (number(request, "count"), number(request, "offset"));
     let hits: Vec<_> = (0..45).skip(count * page).take(count).map(hit).collect();
     json_response(200, &json!({"query": {"more_results_available": page < 2}, "web": {"results": hits}}))
@@ -102,7 +102,7 @@ fn no_results_is_status_one() {
 fn brave_pages_by_twenty() {
     let server = Server::start(brave);
     let reply = with_brave(&server).ok(&["search", "q", "--offset", "19", "--limit", "2"]);
-    assert_eq!((titles(&reply), &reply["results"][0]["snippet"]), (vec!["T19", "T20"], &"it's".into()));
+    assert_eq!((titles(&reply), &reply["results"][0]["snippet"]), (vec!["T19", "T20"], &"it's <T>".into()));
     let requests = server.requests();
     assert!(requests.len() == 2 && requests[0].target().starts_with("/res/v1/web/search?"));
     assert_eq!(requests[0].header("x-subscription-token"), Some(KEY));
