@@ -7,6 +7,7 @@ use super::units;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
+const BAR: usize = 30;
 const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Erases itself when dropped, so it takes nothing of the reply.
@@ -24,10 +25,24 @@ impl Progress {
     }
 
     pub fn downloaded(&mut self, bytes: u64, total: Option<u64>) {
+        self.draw(|| {
+            let of_total = total.map(|total| format!(" of {}", units::size(total))).unwrap_or_default();
+            format!("downloaded {}{of_total}", units::size(bytes))
+        });
+    }
+
+    /// For work that is always worth a bar, and so shows it at once.
+    pub fn bar(&mut self, label: &str, done: usize, total: usize) {
+        if !self.drawn {
+            self.next_draw = self.next_draw.map(|_| Instant::now());
+        }
+        self.draw(|| format!("{label} [{:BAR$}] {done}/{total}", "#".repeat(BAR * done.min(total) / total.max(1))));
+    }
+
+    fn draw(&mut self, line: impl FnOnce() -> String) {
         let now = Instant::now();
         if self.next_draw.is_some_and(|due| due <= now) {
-            let of_total = total.map(|total| format!(" of {}", units::size(total))).unwrap_or_default();
-            self.drawn |= write!(stderr(), "{CLEAR_LINE}downloaded {}{of_total}", units::size(bytes)).is_ok();
+            self.drawn |= write!(stderr(), "{CLEAR_LINE}{}", line()).is_ok();
             self.next_draw = Some(now + REDRAW);
         }
     }

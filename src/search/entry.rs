@@ -6,6 +6,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::index::{Abridged, Hint};
 use crate::output::Name;
 use crate::workspace::{Dir, Kind, Meta, Place};
 
@@ -25,6 +26,7 @@ pub struct Entry<'a> {
     /// Only ever set in a walk that asks to see such entries.
     pub ignored: bool,
     pub(super) access: Access<'a>,
+    pub(super) hint: &'a Hint,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +61,11 @@ impl<'a> Entry<'a> {
 
     pub fn open(&self) -> io::Result<File> {
         self.in_parent(|dir, name| dir.open_file(name))
+    }
+
+    /// The file, in which the lines that the walk's guide has ruled out are empty.
+    pub fn open_abridged(&self) -> io::Result<impl io::Read> {
+        self.open().map(|file| Abridged::new(file, self.hint.excerpt()))
     }
 
     pub fn stat(&self) -> io::Result<Meta> {

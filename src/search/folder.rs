@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::ignores::{Ignores, Present, slashed};
+use super::index::Hint;
 use crate::workspace::{Dir, Kind, Place};
 
 /// Deeper folders are opened again for each use, which bounds the handles that a walk holds.
@@ -55,6 +56,28 @@ pub struct Folder {
     dir: Option<Arc<Dir>>,
     names: Vec<u8>,
     entries: Vec<Listed>,
+    /// From the index, one for each entry; or else none.
+    hints: Vec<Hint>,
+}
+
+/// A folder's entries, in any order.
+pub struct Listing {
+    names: Vec<u8>,
+    entries: Vec<Listed>,
+    present: Present,
+}
+
+impl Listing {
+    pub fn new() -> Self {
+        Self { names: Vec::with_capacity(512), entries: Vec::with_capacity(32), present: Present::default() }
+    }
+
+    pub fn add(&mut self, name: &[u8], kind: Kind) {
+        self.present.notice(name);
+        let lead = u64::from_be_bytes(std::array::from_fn(|index| name.get(index).copied().unwrap_or(0)));
+        self.entries.push(Listed { lead, start: self.names.len() as u32, len: name.len() as u16, kind });
+        self.names.extend_from_slice(name);
+    }
 }
 
 #[derive(Debug)]
@@ -75,18 +98,34 @@ impl Listed {
 impl Folder {
     /// Lists `dir`. `outer` holds the rules of the folders above it.
     pub fn list(dir: Dir, route: Route, outer: Option<&Ignores>) -> io::Result<Self> {
-        let (mut names, mut entries, mut present) =
-            (Vec::with_capacity(512), Vec::with_capacity(32), Present::default());
-        dir.scan(|name, kind| {
-            let name = name.to_bytes();
-            present.notice(name);
-            let lead = u64::from_be_bytes(std::array::from_fn(|index| name.get(index).copied().unwrap_or(0)));
-            entries.push(Listed { lead, start: names.len() as u32, len: name.len() as u16, kind });
-            names.extend_from_slice(name);
-        })?;
+        let mut listing = Listing::new();
+        dir.scan(|name, kind| listing.add(name.to_bytes(), kind))?;
+        Ok(Self::new(dir, route, outer, listing))
+    }
+
+    pub fn new(dir: Dir, route: Route, outer: Option<&Ignores>, listing: Listing) -> Self {
+        let Listing { names, mut entries, present } = listing;
         entries.sort_unstable_by(|a, b| a.lead.cmp(&b.lead).then_with(|| names[a.name()].cmp(&names[b.name()])));
         let ignores = outer.map(|outer| outer.entering(&dir, route.place.path(), route.walked.len(), present));
-        Ok(Self { dir: (route.depth <= DEEPEST_KEPT_OPEN).then(|| Arc::new(dir)), route, ignores, names, entries })
+        let dir = (route.depth <= DEEPEST_KEPT_OPEN).then(|| Arc::new(dir));
+        Self { dir, route, ignores, names, entries, hints: Vec::new() }
+    }
+
+    /// Keeps only the entries that have a hint.
+    pub fn keep(&mut self, hints: Vec<Option<Hint>>) {
+        let mut kept = hints.iter().map(Option::is_some);
+        self.entries.retain(|_| kept.next() == Some(true));
+        self.hints = hints.into_iter().flatten().collect();
+    }
+
+    pub fn hint(&self, index: usize) -> &Hint {
+        self.hints.get(index).unwrap_or(&Hint::None)
+    }
+
+    pub fn ignores_entry(&self, name: &[u8], kind: Kind) -> bool {
+        let excludes =
+            |ignores: &Ignores| ignores.excludes(&[&self.route.walked, name].concat(), name, kind == Kind::Dir);
+        self.ignores.as_ref().is_some_and(excludes)
     }
 
     pub fn dir(&self) -> io::Result<Arc<Dir>> {

@@ -4,6 +4,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::rules::Rules;
 use crate::workspace::{Dir, Place, ambient};
 
@@ -27,6 +29,8 @@ struct Link {
     rules: Rules,
     /// The length of the absolute path of the rules' folder, with its final slash.
     base: usize,
+    /// A hash of this link and those beyond it.
+    fingerprint: u64,
     outer: Chain,
 }
 
@@ -107,6 +111,15 @@ impl Ignores {
         self
     }
 
+    pub fn is_lifted(&self) -> bool {
+        self.lifted
+    }
+
+    /// Differs between any two sets of rules that could judge some entry differently.
+    pub fn fingerprint(&self) -> u64 {
+        xxh3_64_with_seed(&fingerprint(&self.own).to_le_bytes(), fingerprint(&self.git) ^ u64::from(self.lifted))
+    }
+
     /// A repository does not inherit the rules of one that holds it.
     fn restart(&mut self, base: usize) {
         (self.git, self.lifted) = (None, false);
@@ -128,9 +141,16 @@ fn read_rules(dir: &Dir, name: &str) -> Option<Vec<u8>> {
 }
 
 fn extend(chain: &mut Chain, file: Option<&[u8]>, base: usize) {
-    if let Some(rules) = file.map(Rules::from_file).filter(|rules| !rules.is_empty()) {
-        *chain = Some(Arc::new(Link { rules, base, outer: chain.take() }));
+    let Some(file) = file else { return };
+    let rules = Rules::from_file(file);
+    if !rules.is_empty() {
+        let fingerprint = xxh3_64_with_seed(file, fingerprint(chain) ^ base as u64);
+        *chain = Some(Arc::new(Link { rules, base, fingerprint, outer: chain.take() }));
     }
+}
+
+fn fingerprint(chain: &Chain) -> u64 {
+    chain.as_ref().map_or(0, |link| link.fingerprint)
 }
 
 /// A folder's path, ready for a name to be appended.

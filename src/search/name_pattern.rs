@@ -43,7 +43,15 @@ impl NamePattern {
 
     /// `buffer` is reused from call to call.
     pub fn matches(&self, entry: &Entry, buffer: &mut Vec<u8>) -> bool {
-        let name = if self.whole_path { entry.shown } else { entry.name };
+        self.is_match(if self.whole_path { entry.shown } else { entry.name }, buffer)
+    }
+
+    /// Whether an entry called `name` could match, in whatever folder.
+    pub fn may_match(&self, name: &[u8], buffer: &mut Vec<u8>) -> bool {
+        self.whole_path || self.is_match(name, buffer)
+    }
+
+    fn is_match(&self, name: &[u8], buffer: &mut Vec<u8>) -> bool {
         match &self.form {
             Form::Regex(regex) => regex.is_match(name),
             Form::Text(part, glob) => {

@@ -66,7 +66,12 @@ impl PathPattern {
         })
     }
 
-    /// The same for a path from the current folder.
+    /// Whether a file called `name` could match, in whatever folder.
+    pub fn may_match(&self, name: &[u8]) -> bool {
+        self.alternatives.iter().any(|parts| parts.last().is_some_and(|last| last.matches(name)))
+    }
+
+    /// Like [`matches`](Self::matches), for a path from the current folder.
     pub fn matches_shown(&self, shown: &[u8], name: &[u8]) -> bool {
         let base = self.base.strip_prefix(".").unwrap_or(&self.base);
         let below = Path::new(OsStr::from_bytes(shown)).strip_prefix(base).map(|below| below.as_os_str().as_bytes());

@@ -12,6 +12,7 @@ use super::Filter;
 use super::entry::{Access, Entry};
 use super::folder::{Folder, Route};
 use super::ignores::{Ignores, VERSION_CONTROL};
+use super::index::{FolderGuide, Guide, Hint};
 use super::ordered::{self, Items, Work};
 use crate::error::Error;
 use crate::output::Name;
@@ -88,9 +89,16 @@ pub struct Walk<'a> {
     pub workspace: &'a Workspace,
     pub options: &'a WalkOptions,
     pub cancelled: &'a AtomicBool,
+    pub guide: Option<&'a Guide<'a>>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    /// This walk, passing over what `guide` rules out. The index knows nothing of where links lead.
+    #[must_use]
+    pub fn guided(self, guide: Option<&'a Guide<'a>>) -> Self {
+        Self { guide: guide.filter(|_| !self.options.follow), ..self }
+    }
+
     /// Visits each start that is no folder, and all that is below the others. `deliver` gets the
     /// items on this thread, in order, until it breaks.
     pub fn run<V: Visitor>(
@@ -98,6 +106,25 @@ impl Walk<'_> {
         starts: &[(Place, Meta)],
         visitor: &V,
         mut deliver: impl FnMut(V::Item) -> ControlFlow<()>,
+    ) -> Gaps {
+        let mut found_nothing = true;
+        let gaps = self.run_once(starts, visitor, &mut |item| {
+            found_nothing = false;
+            deliver(item)
+        });
+        // What is ignored or skipped is told only to explain an empty result, so a guide leaves it till then.
+        if found_nothing && self.guide.is_some_and(Guide::widen) {
+            self.run_once(starts, visitor, &mut deliver)
+        } else {
+            gaps
+        }
+    }
+
+    fn run_once<V: Visitor>(
+        self,
+        starts: &[Start],
+        visitor: &V,
+        deliver: &mut dyn FnMut(V::Item) -> ControlFlow<()>,
     ) -> Gaps {
         let asks_policy =
             self.options.follow || starts.iter().any(|(start, _)| self.workspace.may_hide_below(start.path()));
@@ -213,6 +240,7 @@ impl<V: Visitor> Walker<'_, V> {
                 start,
                 ignored: false,
                 access: Access::At(place),
+                hint: &Hint::None,
             };
             let visited = self.visitor.visit(&mut scratch.visitor, &entry, &mut Sink(events));
             if events.is_full() {
@@ -226,11 +254,12 @@ impl<V: Visitor> Walker<'_, V> {
         }
         let ignores = (!self.walk.options.no_ignore).then(|| Ignores::above(place));
         let dir = place.root().dir().open_dir_below(place.relative())?;
-        let mut folder = Folder::list(dir, Route::to_start(place, start), ignores.as_ref())?;
+        let guide = self.walk.guide.and_then(|guide| guide.at(place));
+        let mut folder = list(guide.as_ref(), dir, Route::to_start(place, start), ignores.as_ref())?;
         if !place.is_root() {
             folder.ignores = folder.ignores.map(|ignores| ignores.unless_total(&folder.route.walked));
         }
-        Ok(self.batches(folder))
+        Ok(self.batches(self.narrowed(guide, folder)))
     }
 
     /// Cuts a folder's entries into jobs, each ending at the latest with an entry that may be entered.
@@ -302,7 +331,8 @@ impl<V: Visitor> Walker<'_, V> {
         }
         let ignored =
             folder.ignores.as_ref().is_some_and(|ignores| ignores.excludes(&scratch.walked, name, kind == Kind::Dir));
-        let entry = Entry { shown, below, name, kind, depth: route.depth + 1, start: route.start, ignored, access };
+        let (depth, hint) = (route.depth + 1, folder.hint(index));
+        let entry = Entry { shown, below, name, kind, depth, start: route.start, ignored, access, hint };
         if ignored && !options.show_ignored {
             if self.visitor.cares_for(&entry) {
                 let path = format!("{}{}", entry.path(), if kind == Kind::Dir { "/" } else { "" });
@@ -318,7 +348,7 @@ impl<V: Visitor> Walker<'_, V> {
         }
         let within_depth = options.max_depth.is_none_or(|deepest| entry.depth < deepest);
         if kind == Kind::Dir && within_depth && !ignored && self.visitor.cares_for(&entry) {
-            match enter(folder, &entry) {
+            match self.enter(folder, &entry) {
                 Ok(inner) => return Break(inner.into()),
                 Err(error) => report(events, entry.path(), error),
             }
@@ -339,14 +369,30 @@ impl<V: Visitor> Walker<'_, V> {
         let target = self.walk.workspace.link_target(&route.place.path().join(OsStr::from_bytes(link)));
         target.filter(|(place, _)| !route.loops_through(place))
     }
+
+    fn enter(&self, parent: &Folder, entry: &Entry) -> io::Result<Folder> {
+        let (dir, by_link) = match entry.access {
+            Access::In(dir, _) => (dir.open_dir(entry.name)?, false),
+            Access::At(place) => (place.root().dir().open_dir_below(place.relative())?, true),
+        };
+        let guide = self.walk.guide.and_then(|guide| guide.inside(entry.hint));
+        let route = parent.route.to_child(entry.name, entry.place(), by_link);
+        list(guide.as_ref(), dir, route, parent.ignores.as_ref()).map(|folder| self.narrowed(guide, folder))
+    }
+
+    fn narrowed(&self, guide: Option<FolderGuide>, mut folder: Folder) -> Folder {
+        if let Some(guide) = guide {
+            guide.narrow(&mut folder, &self.walk.options.filter);
+        }
+        folder
+    }
 }
 
-fn enter(parent: &Folder, entry: &Entry) -> io::Result<Folder> {
-    let (dir, by_link) = match entry.access {
-        Access::In(dir, _) => (dir.open_dir(entry.name)?, false),
-        Access::At(place) => (place.root().dir().open_dir_below(place.relative())?, true),
-    };
-    Folder::list(dir, parent.route.to_child(entry.name, entry.place(), by_link), parent.ignores.as_ref())
+fn list(guide: Option<&FolderGuide>, dir: Dir, route: Route, outer: Option<&Ignores>) -> io::Result<Folder> {
+    match guide.and_then(|guide| guide.listing(&dir)) {
+        Some(listing) => Ok(Folder::new(dir, route, outer, listing)),
+        None => Folder::list(dir, route, outer),
+    }
 }
 
 fn report<T>(events: &mut Items<Event<T>>, path: Name, error: io::Error) {

@@ -12,7 +12,7 @@ use super::{Context, Paging, RARE, Tool, Walking, report_gaps};
 use crate::error::{Code, Result};
 use crate::output::{Name, Output, PathLine, Total};
 use crate::phrase::{Phrase, shell_word};
-use crate::search::{Entry, Filter, PathPattern, Sink, Start, Visitor};
+use crate::search::{Entry, Filter, Guide, PathPattern, Sink, Start, Visitor};
 use crate::workspace::Kind;
 
 const PAGE: usize = 100;
@@ -31,6 +31,9 @@ pub struct Glob {
     /// End each path with NUL
     #[arg(short = '0', long, help_heading = RARE)]
     null: bool,
+    /// Use neither the index nor its watcher
+    #[arg(long, help_heading = RARE)]
+    no_index: bool,
     #[command(flatten)]
     paging: Paging,
     #[command(flatten)]
@@ -57,7 +60,11 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
         let (starts, patterns) = self.starts(cx, out)?;
         let mut page = self.paging.open(out, "files", "file", PAGE);
         let mut best = Best { most: page.end(), ..Best::default() };
-        let gaps = cx.walk(&options).run(&starts, &Globber { patterns, order: self.sort }, |(path, modified)| {
+        let globber = Globber { patterns, order: self.sort };
+        let may_match =
+            |name: &[u8], kind| kind != Kind::Dir && globber.patterns.iter().any(|pattern| pattern.may_match(name));
+        let guide = (!self.no_index).then(|| Guide::for_names(cx.workspace, &may_match)).flatten();
+        let gaps = cx.walk(&options).guided(guide.as_ref()).run(&starts, &globber, |(path, modified)| {
             best.add(&path, modified);
             Continue(())
         });

@@ -16,6 +16,7 @@ mod fetch;
 mod find;
 mod glob;
 mod grep;
+mod index;
 mod ls;
 mod mkdir;
 mod notebook;
@@ -52,6 +53,7 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<find::Find>(),
     Entry::of::<ls::Ls>(),
     Entry::of::<ls::Tree>(),
+    Entry::of::<index::Index>(),
     // Changing
     Entry::of::<edit::Edit>(),
     Entry::of::<patch::Patch>(),

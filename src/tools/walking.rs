@@ -41,7 +41,7 @@ impl Walking {
 
 impl Context<'_> {
     pub fn walk<'w>(&'w self, options: &'w WalkOptions) -> Walk<'w> {
-        Walk { workspace: self.workspace, options, cancelled: &self.cancelled }
+        Walk { workspace: self.workspace, options, cancelled: &self.cancelled, guide: None }
     }
 
     /// Where a walk starts: at `paths`, or with none at the current folder. Bad paths are reported,

@@ -51,11 +51,23 @@ impl Criteria {
         })
     }
 
+    /// Whether an entry could fit, in whatever folder.
+    pub fn may_fit(&self, name: &[u8], kind: Kind) -> bool {
+        let buffer = &mut Vec::new();
+        self.fits_by_kind(name, kind)
+            && self.gnu.matches_name(name)
+            && any_or_none(&self.names, |pattern| pattern.may_match(name, buffer))
+    }
+
+    fn fits_by_kind(&self, name: &[u8], kind: Kind) -> bool {
+        (!self.files_only || kind == Kind::File)
+            && any_or_none(&self.kinds, |wanted| *wanted == kind)
+            && any_or_none(&self.extensions, |glob| glob.is_match(name))
+    }
+
     fn fits_by_name(&self, entry: &Entry, buffer: &mut Vec<u8>) -> bool {
         entry.depth >= self.min_depth
-            && (!self.files_only || entry.kind == Kind::File)
-            && any_or_none(&self.kinds, |kind| *kind == entry.kind)
-            && any_or_none(&self.extensions, |glob| glob.is_match(entry.name))
+            && self.fits_by_kind(entry.name, entry.kind)
             && any_or_none(&self.names, |name| name.matches(entry, buffer))
             && any_or_none(&self.path_globs, |glob| glob.is_match(entry.shown) || glob.is_match(entry.below))
             && self.gnu.matches(entry, buffer)

@@ -141,8 +141,12 @@ impl Expression {
     }
 
     /// Whether the entry passes the tests of names and paths.
+    pub fn matches_name(&self, name: &[u8]) -> bool {
+        self.names.iter().all(|group| group.iter().any(|glob| glob.is_match(name)))
+    }
+
     pub fn matches(&self, entry: &Entry, buffer: &mut Vec<u8>) -> bool {
-        self.names.iter().all(|group| group.iter().any(|glob| glob.is_match(entry.name)))
+        self.matches_name(entry.name)
             && self.paths.iter().all(|glob| {
                 buffer.clone_from(&self.prefixes[entry.start]);
                 buffer.extend_from_slice(entry.below);

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::output::{Name, Output, Page, PathLine, Render, Text};
 use crate::phrase;
 use crate::phrase::{Phrase, flag, shell_word};
-use crate::search::{Filter, Gaps, WalkOptions};
+use crate::search::{Filter, Gaps, Guide, Walk, WalkOptions};
 use crate::workspace::{Kind, Meta, Place};
 
 const PAGE: usize = 200;
@@ -63,6 +63,9 @@ pub struct Find {
     /// End each path with NUL
     #[arg(short = '0', long, help_heading = RARE)]
     null: bool,
+    /// Use neither the index nor its watcher
+    #[arg(long, help_heading = RARE)]
+    no_index: bool,
     #[command(flatten)]
     paging: Paging,
     #[command(flatten)]
@@ -111,7 +114,9 @@ at find . -name '*.py' -type f -maxdepth 2";
         let starts = cx.starts(&self.paths, out);
         let criteria = Criteria::new(&self, &starts)?;
         let options = WalkOptions { max_depth: criteria.max_depth, ..self.walking.options(Filter::default())? };
-        let search = Search { cx, options, criteria, null: self.null };
+        let may_fit = |name: &[u8], kind| criteria.may_fit(name, kind);
+        let guide = (!self.no_index).then(|| Guide::for_names(cx.workspace, &may_fit)).flatten();
+        let search = Search { walk: cx.walk(&options).guided(guide.as_ref()), criteria: &criteria, null: self.null };
         let mut page = self.paging.open(out, "entries", "entry", PAGE);
         let gaps = search.run(&starts, &mut page, out);
         if page.seen() == 0 && self.paths.is_empty() {
@@ -175,15 +180,14 @@ impl Find {
 }
 
 struct Search<'a> {
-    cx: &'a Context<'a>,
-    options: WalkOptions,
-    criteria: Criteria,
+    walk: Walk<'a>,
+    criteria: &'a Criteria,
     null: bool,
 }
 
 impl Search<'_> {
     fn run(&self, starts: &[(Place, Meta)], page: &mut Page, out: &mut Output) -> Gaps {
-        self.cx.walk(&self.options).run(starts, &self.criteria, |listed| {
+        self.walk.run(starts, self.criteria, |listed| {
             page.offer(out, &Found { listed, null: self.null });
             if out.is_closed() { Break(()) } else { Continue(()) }
         })
@@ -191,7 +195,7 @@ impl Search<'_> {
 
     /// Looks in each folder above the current one, until one has hits.
     fn try_parents(&self, as_results: bool, page: &mut Page, out: &mut Output) {
-        let workspace = self.cx.workspace;
+        let workspace = self.walk.workspace;
         for start in workspace.cwd().ancestors().skip(1).map_while(|parent| workspace.existing(parent).ok()) {
             let (parent, mut named, mut count) = (start.0.clone(), Vec::new(), 0);
             if as_results {
@@ -201,7 +205,7 @@ impl Search<'_> {
                 }
                 continue;
             }
-            self.cx.walk(&self.options).run(&[start], &self.criteria, |listed| {
+            self.walk.run(&[start], self.criteria, |listed| {
                 count += 1;
                 named.extend((count <= 5).then(|| Name(&listed.path).to_string()));
                 Continue(())

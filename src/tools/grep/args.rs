@@ -125,6 +125,9 @@ pub struct Grep {
     /// For files that are not UTF-8 and have no BOM
     #[arg(long, value_name = "LABEL", value_parser = encoding_for, help_heading = RARE)]
     encoding: Option<&'static Encoding>,
+    /// Use neither the index nor its watcher
+    #[arg(long, help_heading = RARE)]
+    pub no_index: bool,
     /// Put the path on each line: PATH:LINE:TEXT
     #[arg(long, help_heading = RARE)]
     pub no_heading: bool,

@@ -25,7 +25,7 @@ use crate::error::{About, Code, Result};
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::flag;
-use crate::search::{Origin, Pattern, Start, Visitor};
+use crate::search::{Guide, Origin, Pattern, Start, Visitor};
 use crate::workspace::Kind;
 
 impl Tool for Grep {
@@ -58,7 +58,8 @@ cargo test 2>&1 | at grep FAILED";
             if found_quietly { Break(()) } else { results.add(found, out) }
         };
         let stdin_was_empty = stdin.map(|stdin| search_stdin(&search, stdin, &mut deliver)).transpose()?;
-        let gaps = cx.walk(&options).run(&starts, &search, deliver);
+        let guide = self.guide(cx, &search, &starts);
+        let gaps = cx.walk(&options).guided(guide.as_ref()).run(&starts, &search, deliver);
 
         let found_nothing = results.is_empty() && !found_quietly;
         let explains = found_nothing && !self.is_quiet() && search.mode != Mode::FilesWithout;
@@ -118,6 +119,13 @@ impl Grep {
             binaries_as_text: self.text,
             skipped_binaries: false.into(),
         }
+    }
+
+    /// The index can help only where a file with no match is no result.
+    fn guide<'a>(&self, cx: &Context<'a>, search: &Search, starts: &[Start]) -> Option<Guide<'a>> {
+        let walks = starts.iter().any(|(_, meta)| meta.kind == Kind::Dir);
+        let helps = walks && !self.no_index && search.mode != Mode::FilesWithout;
+        helps.then(|| Guide::for_content(cx.workspace, search.pattern, &search.scan, search.searches_binaries))?
     }
 
     fn layout<'a>(&self, search: &Search<'a>, only_stdin: bool, out: &mut Output) -> Layout<'a> {

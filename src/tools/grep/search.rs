@@ -68,7 +68,7 @@ impl Visitor for Search<'_> {
             is_secret: &is_secret,
             place: &|| Some(entry.place()),
         };
-        self.search(scanner, entry.open()?, &subject, &mut |found| {
+        self.search(scanner, entry.open_abridged()?, &subject, &mut |found| {
             let weight = if let Found::Hit(hit) = &found { hit.weight() } else { entry.shown.len() };
             sink.emit(found, weight)
         })

@@ -1,0 +1,41 @@
+//! The watcher: a process that knows which of the catalog's folders may have changed.
+//!
+//! That is all it tells. The caller reads the index itself, under its own rules and policy, and
+//! checks those folders as it would with no watcher. With no answer, it checks them all.
+
+#[cfg(target_os = "linux")]
+mod client;
+#[cfg(not(target_os = "linux"))]
+#[path = "elsewhere.rs"]
+mod client;
+#[cfg(target_os = "linux")]
+mod events;
+#[cfg(target_os = "linux")]
+mod protocol;
+#[cfg(target_os = "linux")]
+mod server;
+#[cfg(target_os = "linux")]
+mod tracker;
+
+use std::time::Duration;
+
+#[cfg(not(target_os = "linux"))]
+pub use client::serve;
+pub use client::{announce_update, running, start, stop};
+pub(super) use client::{changed_folders, may_be_running};
+use serde::{Deserialize, Serialize};
+#[cfg(target_os = "linux")]
+pub use server::serve;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// The watcher exits once no search has asked it for this long.
+    pub idle: Duration,
+    pub most_watches: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Running {
+    pub pid: u32,
+    pub watches: usize,
+}
