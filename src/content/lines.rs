@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use encoding_rs::{CoderResult, Encoding};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::buffer::ReadBuffer;
 use super::text::{Form, SNIFF_LENGTH, Tag};
 use crate::error::{About, Result};
 use crate::workspace::Place;
@@ -91,7 +93,9 @@ impl Source {
         let start = self.start.get(offset as usize..).unwrap_or_default();
         match &self.rest {
             Rest::Nothing => Box::new(start),
-            Rest::File { file, .. } => Box::new(BufReader::with_capacity(CHUNK, FileFrom { file, offset })),
+            Rest::File { file, .. } => {
+                Box::new(FileFrom { file, offset, buffer: ReadBuffer::new(CHUNK), unread: 0..0 })
+            }
             Rest::Stream(stream) => match stream.take() {
                 Some(stream) => Box::new(start.chain(BufReader::with_capacity(CHUNK, stream))),
                 None => Box::new(io::empty()),
@@ -135,14 +139,31 @@ impl Source {
     }
 }
 
+/// Reads a file from an offset of its own, so that several readers can share the file.
 struct FileFrom<'a> {
     file: &'a File,
     offset: u64,
+    buffer: ReadBuffer,
+    unread: Range<usize>,
 }
 
 impl Read for FileFrom<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read_at(buffer, self.offset).inspect(|read| self.offset += *read as u64)
+        self.fill_buf()?.read(buffer).inspect(|read| self.consume(*read))
+    }
+}
+
+impl BufRead for FileFrom<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.unread.is_empty() {
+            self.unread = 0..self.file.read_at(&mut self.buffer, self.offset)?;
+            self.offset += self.unread.len() as u64;
+        }
+        Ok(&self.buffer[self.unread.clone()])
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.unread.start += amount;
     }
 }
 

@@ -1,5 +1,6 @@
 //! What bytes mean: text, source code, documents and images.
 
+pub mod buffer;
 pub mod document;
 pub mod html;
 pub mod image;

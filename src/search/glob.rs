@@ -25,7 +25,15 @@ enum Middle {
     Nothing,
     /// One `*`.
     Star,
-    Other(Box<globset::Glob>, OnceLock<GlobMatcher>),
+    Other(Box<General>),
+}
+
+#[derive(Debug)]
+struct General {
+    glob: globset::Glob,
+    /// Text that every match holds between its prefix and its suffix.
+    required: Box<[u8]>,
+    matcher: OnceLock<GlobMatcher>,
 }
 
 impl Glob {
@@ -41,11 +49,12 @@ impl Glob {
         let middle = match &rest[..rest.len() - suffix.len()] {
             "" => Middle::Nothing,
             "*" if within_folder => Middle::Star,
-            _ => {
+            middle => {
                 let mut builder = GlobBuilder::new(text);
                 builder.case_insensitive(ignore_case).literal_separator(within_folder).empty_alternates(true);
                 let glob = builder.build().map_err(|error| Code::InvalidPattern.error(error.to_string()))?;
-                Middle::Other(glob.into(), OnceLock::new())
+                let required = if ignore_case { "" } else { first_literal(middle) }.as_bytes().into();
+                Middle::Other(General { glob, required, matcher: OnceLock::new() }.into())
             }
         };
         Ok(Self { prefix: prefix.as_bytes().into(), suffix: suffix.as_bytes().into(), ignore_case, middle })
@@ -72,9 +81,16 @@ impl Glob {
             && match &self.middle {
                 Middle::Nothing => between.is_empty(),
                 Middle::Star => !between.contains_str("/"),
-                Middle::Other(glob, matcher) => {
-                    matcher.get_or_init(|| glob.compile_matcher()).is_match_candidate(&Candidate::from_bytes(path))
+                Middle::Other(general) => {
+                    let matcher = || general.matcher.get_or_init(|| general.glob.compile_matcher());
+                    between.contains_str(&general.required)
+                        && matcher().is_match_candidate(&Candidate::from_bytes(path))
                 }
             }
     }
+}
+
+/// The plain text that follows the leading wildcards of a glob.
+fn first_literal(glob: &str) -> &str {
+    glob.trim_start_matches(['*', '?', '/']).split(SPECIAL).next().unwrap_or_default()
 }

@@ -11,6 +11,7 @@ use grep::regex::RegexMatcher;
 use grep::searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkContextKind, SinkMatch};
 
 use super::Pattern;
+use crate::content::buffer::ReadBuffer;
 use crate::content::text::{Form, SNIFF_LENGTH};
 
 /// Most source files fit, and so take one read and no copy.
@@ -69,7 +70,7 @@ pub struct Scanner {
     matcher: RegexMatcher,
     searcher: Searcher,
     encoding: Option<&'static Encoding>,
-    buffer: Vec<u8>,
+    buffer: ReadBuffer,
 }
 
 impl Scanner {
@@ -82,7 +83,7 @@ impl Scanner {
             matcher: pattern.matcher.clone(),
             searcher: builder.build(),
             encoding: options.encoding,
-            buffer: vec![0; BUFFER],
+            buffer: ReadBuffer::new(BUFFER),
         }
     }
 
