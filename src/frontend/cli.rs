@@ -37,7 +37,11 @@ pub fn main() -> ExitCode {
 /// Removes the tool's name from the words, in which global flags may precede it.
 fn take_tool(words: &mut Vec<OsString>) -> Option<&'static Entry> {
     let named = |index: usize| Some((index, tools::named(words.get(index)?.to_str()?)?));
-    let after_flags = || named(*words::positionals(&help::with_globals(Command::new("at")), words).first()?);
+    let after_flags = || {
+        let first = *words::positionals(&help::with_globals(Command::new("at")), words).first()?;
+        // No global flag is short, so `at -f job noon` does not mean our `job`.
+        named(first).filter(|_| usage::for_scheduler(words).is_none())
+    };
     let (index, tool) = named(0).or_else(after_flags)?;
     words.remove(index);
     Some(tool)

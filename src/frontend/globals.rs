@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use anstream::AutoStream;
 use clap::{Args, ColorChoice};
 
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::output::{DEFAULT_BUDGET, Format, Settings};
 use crate::phrase::Spelling;
-use crate::tools;
+use crate::tools::TOOLS;
 use crate::workspace::{Options, Workspace};
 
 #[derive(Args, Debug, Default)]
@@ -47,20 +47,14 @@ pub struct Globals {
 
 impl Globals {
     pub fn open_workspace(&self) -> Result<Workspace> {
-        let workspace = Workspace::open(&Options {
+        Workspace::open(&Options {
             workspace: self.workspace.clone(),
             allow: self.allow.clone(),
             cwd: self.cwd.clone(),
             read_only: self.read_only,
             tools: self.tools.clone(),
-        })?;
-        for (origin, names) in workspace.policy().tool_lists() {
-            if let Some(unknown) = names.iter().find(|name| tools::named(name).is_none()) {
-                let code = if origin.starts_with("--") { Code::Usage } else { Code::InvalidInput };
-                return Err(code.error(format!("{origin}: `tools` names `{unknown}`, which is no tool")));
-            }
-        }
-        Ok(workspace)
+            known_tools: TOOLS.iter().map(|tool| tool.name).collect(),
+        })
     }
 
     /// The output settings. A `max_bytes` in the configuration is a ceiling that no flag raises.

@@ -45,6 +45,17 @@ pub struct Options {
     pub cwd: Option<PathBuf>,
     pub read_only: bool,
     pub tools: Option<Vec<String>>,
+    /// The names that a list of tools may hold.
+    pub known_tools: Vec<&'static str>,
+}
+
+impl Options {
+    fn check_tools(&self, names: &[String]) -> Result<(), String> {
+        match names.iter().find(|name| !self.known_tools.contains(&name.as_str())) {
+            Some(unknown) => Err(format!("there is no tool `{unknown}`, only {}", self.known_tools.join(", "))),
+            None => Ok(()),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

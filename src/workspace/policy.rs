@@ -40,7 +40,7 @@ pub struct Layer {
     folder: Option<PathBuf>,
     #[serde(skip)]
     denied: Option<Gitignore>,
-    tools: Option<Vec<String>>,
+    tools: Option<Spanned<Vec<String>>>,
     read_only: Option<bool>,
     require_read: Option<bool>,
     approve: Option<bool>,
@@ -72,7 +72,7 @@ impl Policy {
         let user_file = named.clone().or_else(platform).and_then(|path| std::path::absolute(path).ok());
         let mut layers = Vec::new();
         if let Some(path) = &user_file {
-            match Layer::read(path, None)? {
+            match Layer::read(path, None, options)? {
                 Some(layer) => layers.push(layer),
                 // A policy that was asked for and is not there must not mean "no policy".
                 None if named.is_some() => {
@@ -82,15 +82,17 @@ impl Policy {
             }
         }
         for folder in root.ancestors() {
-            layers.extend(Layer::read(&folder.join(CONFIG_NAME), Some(folder))?);
+            layers.extend(Layer::read(&folder.join(CONFIG_NAME), Some(folder), options)?);
         }
         let read_only = |origin: &str| Layer { origin: origin.into(), read_only: Some(true), ..Layer::default() };
         if std::env::var_os("AT_READ_ONLY").is_some_and(|value| !["", "0", "false"].iter().any(|off| value == *off)) {
             layers.push(read_only("$AT_READ_ONLY"));
         }
         layers.extend(options.read_only.then(|| read_only("--read-only")));
-        if options.tools.is_some() {
-            layers.push(Layer { origin: "--tools".into(), tools: options.tools.clone(), ..Layer::default() });
+        if let Some(tools) = &options.tools {
+            options.check_tools(tools).map_err(|problem| Code::Usage.error(format!("--tools: {problem}")))?;
+            let tools = Some(Spanned::new(0..0, tools.clone()));
+            layers.push(Layer { origin: "--tools".into(), tools, ..Layer::default() });
         }
         Ok(Self { layers, user_file, user_places: OnceLock::new() })
     }
@@ -106,7 +108,7 @@ impl Policy {
 
     /// Each list of permitted tools, with its origin. A tool must be on all of them.
     pub fn tool_lists(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.layers.iter().filter_map(|layer| Some((layer.origin.as_str(), layer.tools.as_deref()?)))
+        self.layers.iter().filter_map(|layer| Some((layer.origin.as_str(), layer.tools.as_ref()?.get_ref().as_slice())))
     }
 
     pub fn read_only(&self) -> bool {
@@ -174,7 +176,7 @@ impl Policy {
 
 impl Layer {
     /// Reads the file at `path`, which is the `.at.toml` of `folder` or else the user's own.
-    fn read(path: &Path, folder: Option<&Path>) -> Result<Option<Self>> {
+    fn read(path: &Path, folder: Option<&Path>, options: &Options) -> Result<Option<Self>> {
         let text = match read_text(path) {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 return Ok(None);
@@ -193,6 +195,11 @@ impl Layer {
                     format!("`{}` would widen the policy, so only the user's own file may set it", key.get_ref());
                 return Err(at(key.span().start, &problem));
             }
+        }
+        if let Some(tools) = &layer.tools {
+            options
+                .check_tools(tools.get_ref())
+                .map_err(|problem| at(tools.span().start, &format!("`tools`: {problem}")))?;
         }
         if let Some(deny) = &layer.deny {
             let rules =

@@ -131,22 +131,24 @@ pub struct Grep {
     /// Put the path on each line: PATH:LINE:TEXT
     #[arg(long, help_heading = RARE)]
     pub no_heading: bool,
-    /// Leave out paths
+    /// Leave out paths and, without -n, line numbers
     #[arg(short = 'h', long, help_heading = RARE)]
     pub no_filename: bool,
     /// Leave out line numbers
     #[arg(short = 'N', long, help_heading = RARE)]
-    pub no_line_number: bool,
+    no_line_number: bool,
     /// End each path with NUL
     #[arg(short = '0', long, help_heading = RARE)]
     pub null: bool,
     #[arg(long, hide = true)]
     multiline_dotall: bool,
-    /// Habits that ask for what is so anyway.
-    #[arg(short = 'n', long = "line-number", hide = true, short_aliases = ['r', 'R', 'E', 'H', 'I', 'P'], aliases = [
-        "recursive", "dereference-recursive", "extended-regexp", "with-filename", "heading", "crlf", "no-messages",
-    ])]
+    #[arg(short = 'n', long, hide = true, overrides_with = "no_line_number")]
     line_number: bool,
+    /// Habits that ask for what is so anyway.
+    #[arg(short, long, hide = true, short_aliases = ['R', 'E', 'H', 'I', 'P'], aliases = [
+        "dereference-recursive", "extended-regexp", "with-filename", "heading", "crlf", "no-messages",
+    ])]
+    recursive: bool,
     #[arg(long, hide = true, value_parser = ["path"])]
     sort: Option<String>,
     /// Print help
@@ -181,6 +183,10 @@ impl Grep {
             () if self.count || self.count_matches => Mode::CountLines,
             () => Mode::Lines,
         }
+    }
+
+    pub fn shows_line_numbers(&self) -> bool {
+        !self.no_line_number && (self.line_number || !self.no_filename)
     }
 
     pub fn searches_binaries(&self) -> bool {

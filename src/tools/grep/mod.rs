@@ -37,6 +37,9 @@ at grep -lF 'parse(' | head
 cargo test 2>&1 | at grep FAILED";
 
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+        if words.first().is_some_and(|word| word == "--files") {
+            return Err(Code::Usage.error("grep does not list files").hint("use at glob '**/*', or at find --type f"));
+        }
         // To grep `-h` means "no file names", and to ripgrep "help"; alone it can only be the second.
         Ok(if words == ["-h"] { vec!["--help".into()] } else { words })
     }
@@ -65,6 +68,9 @@ cargo test 2>&1 | at grep FAILED";
         let explains = found_nothing && !self.is_quiet() && search.mode != Mode::FilesWithout;
         results.close(out);
         out.set_status(found_nothing.into());
+        if explains && !starts.is_empty() {
+            out.note("no matches");
+        }
         report_gaps(gaps, explains, out);
         let is_explained = search.definitions.as_ref().is_some_and(|definitions| definitions.report(explains, out));
         if stdin_was_empty == Some(true) && self.paths.is_empty() {
@@ -76,10 +82,7 @@ cargo test 2>&1 | at grep FAILED";
                 .skipped_binaries
                 .into_inner()
                 .then(|| phrase!["binary files were skipped; ", flag("text"), " searches them"]);
-            [Some("no matches".into()), slip, advice, binaries]
-                .into_iter()
-                .flatten()
-                .for_each(|notice| out.note(notice));
+            [slip, advice, binaries].into_iter().flatten().for_each(|notice| out.note(notice));
         }
         if let Some(fault) = pattern.fault {
             if found_nothing {
@@ -138,7 +141,13 @@ impl Grep {
             out.for_reading();
         }
         let with_context = search.scan.before > 0 || search.scan.after > 0;
-        Layout { paths, numbers: !self.no_line_number, null: self.null, with_context, matcher: &search.pattern.matcher }
+        Layout {
+            paths,
+            numbers: self.shows_line_numbers(),
+            null: self.null,
+            with_context,
+            matcher: &search.pattern.matcher,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod row;
 mod tree;
 
+use std::ffi::OsString;
 use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use serde::Serialize;
 use self::row::Row;
 use super::listed::{Details, Listed};
 use super::{Context, Paging, RARE, Reach, Tool, Walking, report_gaps};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::output::{Output, Render, Text, style};
 use crate::phrase::{counted, shell_word};
 use crate::search::{Entry, Filter, NamePattern, Sink, Visitor, WalkOptions};
@@ -52,14 +53,21 @@ impl Tool for Ls {
     const NAME: &'static str = "ls";
     const EXAMPLES: &'static str = "at ls\nat ls -l src\nat ls --depth 2\nat ls tests --pattern '*.py'";
 
-    fn habits(words: Vec<std::ffi::OsString>) -> Result<Vec<std::ffi::OsString>> {
-        // Sizes are always readable, so the `h` of `-lah` asks for nothing, least of all for help.
+    fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         let is_cluster =
-            |word: &&str| word.len() > 2 && word.starts_with('-') && word[1..].chars().all(|c| "laAhRF1".contains(c));
-        Ok(words
-            .into_iter()
-            .map(|word| word.to_str().filter(is_cluster).map_or(word.clone(), |word| word.replace('h', "").into()))
-            .collect())
+            |word: &&str| word.strip_prefix('-').is_some_and(|flags| flags.chars().all(|c| "laAhRF1tSr".contains(c)));
+        for word in &mut words {
+            match word.to_str().filter(is_cluster) {
+                Some(flags) if flags.contains(['t', 'S', 'r']) => {
+                    let error = Code::Usage.error("ls always lists in order of name");
+                    return Err(error.hint("at glob '*' lists the newest first, and at find --size +1M the large"));
+                }
+                // Sizes are always readable, so the `h` of `-lah` asks for nothing, least of all for help.
+                Some(flags) if flags.len() > 2 => *word = flags.replace('h', "").into(),
+                _ => {}
+            }
+        }
+        Ok(words)
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {

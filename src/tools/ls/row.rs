@@ -101,8 +101,11 @@ impl Render for Placed<'_> {
     fn render(&self, text: &mut Text) {
         let Self { row, drawing } = *self;
         let same_start = drawing.start == Some(row.start);
-        if !same_start && drawing.starts.len() > 1 && row.depth > 0 {
-            text.plain(if drawing.start.is_some() { "\n" } else { "" });
+        let is_folder = |start: usize| drawing.starts[start].1.kind == Kind::Dir;
+        if !same_start && drawing.start.is_some_and(|above| is_folder(above) || is_folder(row.start)) {
+            text.newline();
+        }
+        if !same_start && drawing.starts.len() > 1 && is_folder(row.start) {
             text.name(style::PATH, drawing.starts[row.start].0.name()).plain(":").newline();
         }
         let path = &row.listed.path;
