@@ -1,0 +1,138 @@
+"""What is timed. Each case gives the same information, or makes the same change, as its peer."""
+
+import shlex
+from dataclasses import dataclass, field
+
+from corpora import Corpora
+
+RESTORE = "git checkout -q . && git clean -qfd"
+
+
+@dataclass(frozen=True)
+class Case:
+    corpus: str
+    name: str
+    words: str
+    """Our command line, after `at`."""
+    arguments: dict[str, object]
+    """The same call as JSON."""
+    peer: str
+    bounded: bool = False
+    """Keep the default page; otherwise all results are printed, as the peer prints them."""
+    reset: str = ""
+    """A shell command that runs, untimed, before each call."""
+    headline: bool = field(default=False, kw_only=True)
+
+    @property
+    def title(self) -> str:
+        return f"{self.corpus}: {self.name}"
+
+    @property
+    def peer_name(self) -> str:
+        words = shlex.split(self.peer)
+        return "rg, sed" if words[0] == "sh" else " ".join(words[: 2 if words[0] == "git" else 1])
+
+
+def searches(corpus: str) -> list[Case]:
+    def grep(name: str, words: str, pattern: str, headline: bool = False, **arguments: object) -> Case:
+        words = f"{words} {shlex.quote(pattern)}"
+        peer = f"rg -n --hidden -g !.git {words}"
+        return Case(
+            corpus,
+            name,
+            f"grep {words}",
+            {"pattern": pattern, **arguments},
+            peer,
+            headline=headline and corpus == "linux",
+        )
+
+    def find(title: str, words: str, peer: str, headline: bool = False, **arguments: object) -> Case:
+        return Case(
+            corpus, title, f"find {words}", arguments, f"fd -H -E .git {peer}", headline=headline and corpus == "linux"
+        )
+
+    first = corpus == "linux"
+    return [
+        grep("grep, rare word", "", "rcu_momentary", headline=True),
+        grep("grep -i", "-i", "watchdog_thresh", ignore_case=True),
+        grep("grep -w, many matches", "-w", "spin_lock", word_regexp=True),
+        grep("grep -c", "-c", "EINVAL", count=True),
+        grep("grep -l", "-l", "kmalloc", files_with_matches=True),
+        grep("grep -t", "-t c", "jiffies_to_[mu]secs", type="c"),
+        grep("grep -C", "-C 2", "hrtimer_cancel", context=2),
+        grep("grep, no literal", "", r"[a-z]{12}_[a-z]{12}"),
+        Case(corpus, "grep, first page", "grep return", {"pattern": "return"}, "rg -n --hidden -g !.git return", bounded=True),
+        find("find by name", "sched", "sched", headline=True, name="sched"),
+        find("find everything", "", ""),
+        find("find by size", "--size +100k", "--size +100ki", size="+100k"),
+        find("find by age", "--type f --mtime +1", "-t f --changed-before 1d", type="f", mtime="+1"),
+        Case(corpus, "glob, newest first", "glob **/*.h", {"pattern": "**/*.h"}, "rg --files -g *.h --sortr modified", headline=first),
+        Case(corpus, "tree", "tree", {}, "fd -H -E .git"),
+    ]  # fmt: skip
+
+
+def reads(data: Corpora) -> list[Case]:
+    source, deep = "kernel/sched/fair.c", "big.log:8000000-8000200"
+    page = f"{data.site}/std/string/struct.String.html"
+    found = [
+        Case("small", "read", f"read {source}", {"paths": source}, f"cat -n {source}"),
+        Case("small", "read a range", f"read {source}:5000-5200", {"paths": f"{source}:5000-5200"}, f"sed -n 5000,5200p {source}"),
+        Case("small", "head", f"head {source}", {"paths": source}, f"head {source}"),
+        Case("small", "stat", f"stat {source}", {"paths": source}, f"wc {source}"),
+        Case("small", "ls -l", "ls -l kernel", {"paths": "kernel", "long": True}, "ls -la kernel"),
+        Case("small", "run", "run 'echo hi'", {"command": "echo hi"}, "bash -c 'echo hi'"),
+        Case("files", "read deep in 1 GB", f"read {deep}", {"paths": deep}, "sed -n 8000000,8000200p;8000200q big.log", headline=True),
+        Case("files", "tail of 1 GB", "tail big.log", {"paths": "big.log"}, "tail big.log"),
+        Case("files", "grep in 1 GB", "grep job=7654321 big.log", {"pattern": "job=7654321", "paths": "big.log"}, "rg -n job=7654321 big.log"),
+        Case("files", "grep -c in 1 GB", "grep -c w7 big.log", {"pattern": "w7", "paths": "big.log", "count": True}, "rg -c w7 big.log"),
+    ]  # fmt: skip
+    if data.pdf:
+        found.append(
+            Case(
+                "files",
+                "read a PDF",
+                "read sample.pdf",
+                {"paths": "sample.pdf"},
+                "pdftotext sample.pdf -",
+                headline=True,
+            )
+        )
+    if data.rust_docs.exists():
+        found.append(
+            Case(
+                "small",
+                "fetch, as it is",
+                f"fetch --raw --refresh {page}",
+                {"url": page, "raw": True, "refresh": True},
+                f"curl -s {page}",
+            )
+        )
+        found.append(
+            Case(
+                "small",
+                "fetch, as Markdown",
+                f"fetch --refresh {page}",
+                {"url": page, "refresh": True},
+                f"curl -s {page}",
+            )
+        )
+    return found
+
+
+def changes() -> list[Case]:
+    def change(name: str, words: str, peer: str, **arguments: object) -> Case:
+        return Case("changes", name, f"{words} -q", {**arguments, "quiet": True}, peer, bounded=True, reset=RESTORE)
+
+    old, new = "int vfs_fallocate", "int vfs_reserve"
+    return [
+        change("edit one line", f"edit fs/open.c '{old}' '{new}'", f"sed -i 's/{old}/{new}/' fs/open.c", paths="fs/open.c", old=old, new=new),
+        change("rename everywhere", "edit fs --old dentry --new dent --all -w", r"""sh -c "rg -lw dentry fs | xargs sed -i 's/\bdentry\b/dent/g'" """, paths="fs", old="dentry", new="dent", all=True, word_regexp=True),
+        change("patch", "patch change.diff", "git apply change.diff", patch="change.diff"),
+        change("cp -r", "cp -r fs/xfs copy", "cp -r fs/xfs copy", source="fs/xfs", destination="copy", recursive=True),
+        change("mv", "mv fs/open.c moved.c", "mv fs/open.c moved.c", source="fs/open.c", destination="moved.c"),
+        change("rm -r", "rm -r fs/xfs", "rm -r fs/xfs", paths="fs/xfs", recursive=True),
+    ]  # fmt: skip
+
+
+def all_cases(data: Corpora) -> list[Case]:
+    return [*searches("small"), *searches("linux"), *searches("linux x10"), *reads(data), *changes()]
