@@ -14,3 +14,8 @@ pub mod search;
 pub mod tools;
 pub mod web;
 pub mod workspace;
+
+/// The example of a new tool must compile.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/architecture.md")]
+struct Architecture;
