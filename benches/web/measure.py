@@ -2,7 +2,8 @@
 
     measure.py AT DOCS [--split tune|held] [--verbose]
 
-DOCS holds the folders that pages.tsv names; docs/web.md lists their packages.
+DOCS holds the folders that pages.tsv names: usr/share/doc of their Debian packages, with the HTML
+documentation of Rust as rust/. Questions, answers and the places of the content are model-labelled.
 """
 
 import argparse
