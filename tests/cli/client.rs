@@ -34,8 +34,8 @@ impl Mcp {
         let replies = BufReader::new(server.stdout.take().unwrap()).lines();
         let mut client = Self { server, replies, last_id: 0 };
         let who = json!({"name": "test", "version": "1"});
-        client.ask("initialize", json!({"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": who}));
-        assert_eq!(client.receive()["result"]["protocolVersion"], "2024-11-05");
+        client.ask("initialize", json!({"protocolVersion": "2024-10-07", "capabilities": {}, "clientInfo": who}));
+        assert_eq!(client.receive()["result"]["protocolVersion"], "2024-10-07");
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }

@@ -55,6 +55,7 @@ fn output_and_status() {
             &["run", "echo a; echo b >&2; cat; echo c; exit 7"],
             &["run", "echo a; kill -9 $$"],
             &["run", "--", "printf", "%s\\n", "$HOME; x"],
+            &["run", "echo", "one", "-2"],
             &["run", "echo", "one", "--", "--two"],
             &["run", r"printf '1%%\r\033[32m100%%\033[0m\r\n'"],
             &["run", r"printf 'a\0\377b\n'"],

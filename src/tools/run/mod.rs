@@ -19,6 +19,7 @@ use crate::output::Output;
 use crate::process::Program;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
+const WHOLE_COMMAND: &str = "quote the whole command, as in `at run 'ls -l'`, or put all of it last: `at run -- ls -l`";
 
 /// Run a shell command; long output keeps its start, errors and end
 ///
@@ -57,6 +58,21 @@ impl Tool for Run {
     const EFFECTS: Effects = Effects::RUNS;
     const REACH: Reach = Reach::Shell;
 
+    /// In `at run ls -la` the flag is the program's, as we have no short ones.
+    fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
+        let any_starts = |words: &[OsString], dashes: &str| {
+            words.iter().any(|word| word.as_encoded_bytes().starts_with(dashes.as_bytes()))
+        };
+        if let Some((first, rest)) = words.split_at_checked(1)
+            && !any_starts(first, "-")
+            && any_starts(rest, "-")
+            && !any_starts(rest, "--")
+        {
+            words.insert(0, "--".into());
+        }
+        Ok(words)
+    }
+
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let mut order = Order::new(cx, program(self.command, self.arguments, self.argv)?, self.background);
         order.summary = self.summary;
@@ -67,16 +83,16 @@ impl Tool for Run {
     }
 }
 
-/// One word is a script. Several, as in `at run cargo test -- --nocapture`, have been through a shell already.
-fn program(command: Option<OsString>, mut arguments: Vec<OsString>, argv: Vec<OsString>) -> Result<Program> {
-    let mut argv = argv.into_iter().peekable();
-    let is_script = command.is_some() && arguments.is_empty() && argv.peek().is_none();
-    if command.is_some() && argv.peek().is_some() {
-        arguments.push("--".into());
+/// One word is a script. Several, as in `at run cargo test`, have been through a shell already.
+fn program(command: Option<OsString>, arguments: Vec<OsString>, argv: Vec<OsString>) -> Result<Program> {
+    if command.is_some() && !argv.is_empty() {
+        return Err(Code::Usage.error("there are words both before and after `--`").hint(WHOLE_COMMAND));
     }
-    match command.or_else(|| argv.next()).filter(|first| !first.as_encoded_bytes().trim_ascii().is_empty()) {
+    let is_script = command.is_some() && arguments.is_empty();
+    let mut words = command.into_iter().chain(arguments).chain(argv);
+    match words.next().filter(|first| !first.as_encoded_bytes().trim_ascii().is_empty()) {
         None => Err(Code::Usage.error("the command is empty")),
         Some(script) if is_script => Ok(Program::Script(script)),
-        Some(program) => Ok(Program::Direct(program, arguments.into_iter().chain(argv).collect())),
+        Some(program) => Ok(Program::Direct(program, words.collect())),
     }
 }
