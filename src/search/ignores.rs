@@ -9,6 +9,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::rules::Rules;
 use crate::workspace::{Dir, Place, ambient};
 
+pub const RULE_FILES: [&[u8]; 2] = [b".gitignore", b".ignore"];
+
 pub const VERSION_CONTROL: [&[u8]; 7] = [b".git", b".hg", b".svn", b".jj", b".bzr", b".sl", b"_darcs"];
 
 #[derive(Clone, Debug, Default)]

@@ -84,7 +84,7 @@ impl Index {
         let stopped = watch::stop(cx.workspace, &store).about("the watcher");
         if self.drop {
             // Even a watcher that does not answer now will exit, when it finds its socket gone.
-            return store.remove().about(store.name());
+            return store.wait_for_turn().and_then(|turn| store.remove(&turn)).about(store.name());
         }
         stopped.map(|stopped| out.field("stopped", stopped))
     }

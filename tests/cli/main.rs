@@ -17,6 +17,7 @@ mod finding_properties;
 mod generated;
 mod grep;
 mod layers;
+mod index;
 mod listing;
 mod patch;
 mod read;

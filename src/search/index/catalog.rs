@@ -9,6 +9,7 @@ use super::record::{Columns, FolderId, Record, Standing};
 use super::segment::{Segment, random_id};
 use super::stamp::Stamp;
 use super::wire::{self, CHECKSUM_LENGTH, Fields, put_u32s};
+use crate::search::ignores::RULE_FILES;
 use crate::workspace::Kind;
 
 const SUMMARY_LENGTH: usize = 44;
@@ -142,14 +143,14 @@ pub fn write(segments: &[Segment], folders: &[Listing]) -> Vec<u8> {
 fn flags(folder: &Listing) -> [bool; 4] {
     let has = |test: fn(&Record) -> bool| folder.records.iter().any(test);
     let is_unknown = |record: &Record| match record.standing {
-        // A repository keeps ignore rules where no watcher looks, and nothing vouches for an ignored rules file.
+        // A repository keeps ignore rules where no watcher looks.
         _ if *record.name == *b".git" => true,
-        Standing::Ignored => matches!(&*record.name, b".gitignore" | b".ignore"),
+        Standing::Ignored => record.kind == Kind::File && RULE_FILES.contains(&&*record.name),
         Standing::Unknown | Standing::Pending => matches!(record.kind, Kind::File | Kind::Dir),
         _ => false,
     };
     let is_binary = |record: &Record| matches!(record.standing, Standing::Binary(_));
-    [has(is_unknown), has(|record| record.standing == Standing::Ignored), has(is_binary), false]
+    [has(is_unknown), has(|record| record.standing.is_ignored()), has(is_binary), false]
 }
 
 fn merged_columns(folder: &Listing) -> Vec<Columns> {

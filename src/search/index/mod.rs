@@ -11,6 +11,7 @@ mod excerpt;
 mod grams;
 mod guide;
 mod narrow;
+mod prune;
 mod query;
 mod record;
 mod segment;

@@ -88,7 +88,7 @@ impl Judge<'_> {
             (self.folder.ignores.is_none(), matches!(self.guide.interest, Interest::Names(test) if test(name, kind)));
         let is_ignored = || VERSION_CONTROL.contains(&name) || self.folder.ignores_entry(name, kind);
         match standing {
-            Some(Standing::Ignored) if self.same_rules => Some(Hint::None),
+            Some(standing) if standing.is_ignored() && self.same_rules => Some(Hint::None),
             _ if (standing.is_none() || !self.same_rules) && is_ignored() => Some(Hint::None),
             Some(&Standing::Folder(inner)) => {
                 let matters = is_named || !self.same_rules || self.guide.subtree_matters(inner, takes_ignored);

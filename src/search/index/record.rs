@@ -27,6 +27,8 @@ pub enum Standing<'a> {
     /// A file that a later update is to read.
     Pending,
     Ignored,
+    /// An ignored file of ignore rules, which still bears on its neighbours.
+    IgnoredRules(Stamp),
     Folder(FolderId),
     Binary(Stamp),
     Text(Stamp, Columns, Cuts<'a>),
@@ -71,9 +73,13 @@ impl Cuts<'_> {
 }
 
 impl Standing<'_> {
+    pub fn is_ignored(&self) -> bool {
+        matches!(self, Self::Ignored | Self::IgnoredRules(_))
+    }
+
     pub fn stamp(&self) -> Option<Stamp> {
         match self {
-            Self::Binary(stamp) | Self::Text(stamp, ..) => Some(*stamp),
+            Self::IgnoredRules(stamp) | Self::Binary(stamp) | Self::Text(stamp, ..) => Some(*stamp),
             _ => None,
         }
     }
@@ -93,6 +99,7 @@ impl<'a> Record<'a> {
                 let (stamp, columns, length) = (Stamp(fields.u64()?), Columns::read(fields)?, fields.usize()?);
                 Standing::Text(stamp, columns, Cuts(fields.bytes(length)?.into()))
             }
+            6 => Standing::IgnoredRules(Stamp(fields.u64()?)),
             _ => return None,
         };
         // A name is opened from its folder's handle, so it must not be able to lead elsewhere.
@@ -108,6 +115,7 @@ impl<'a> Record<'a> {
             Standing::Folder(_) => 3,
             Standing::Binary(_) => 4,
             Standing::Text(..) => 5,
+            Standing::IgnoredRules(_) => 6,
         };
         bytes.extend([KINDS.iter().take_while(|&&kind| kind != self.kind).count() as u8, standing]);
         bytes.extend((self.name.len() as u16).to_le_bytes());

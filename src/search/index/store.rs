@@ -1,10 +1,11 @@
 //! The index's folder in the workspace's state.
 
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
 use std::time::{Duration, SystemTime};
 
 use memmap2::Mmap;
-use rustix::fs::{FlockOperation, OFlags};
+use rustix::fs::{AtFlags, FlockOperation, OFlags};
 
 use super::catalog::Catalog;
 use super::segment::Segment;
@@ -45,6 +46,27 @@ impl Store {
         workspace.state().area(AREA).map(Self)
     }
 
+    /// The names of the state folders beside this workspace's.
+    pub(super) fn other_workspaces(&self) -> Vec<OsString> {
+        let own = self.0.path.parent().and_then(|state| state.file_name());
+        let entries = self.dir().open_dir("../..").and_then(|base| base.entries()).unwrap_or_default();
+        entries.into_iter().map(|(name, _)| name).filter(|name| Some(&**name) != own).collect()
+    }
+
+    /// The index in one of those folders, if it is one that this release can tell for an index.
+    pub(super) fn of_workspace(&self, name: &OsStr) -> Option<Self> {
+        let dir = self.dir().open_dir("../..").and_then(|base| base.open_dir(name)?.open_dir(AREA)).ok()?;
+        let path = self.0.path.ancestors().nth(2)?.join(name).join(AREA);
+        let is_ours = dir.entries().ok()?.iter().any(|(name, _)| name.to_string_lossy().starts_with(Segment::PREFIX));
+        is_ours.then_some(Self(Area { dir, path }))
+    }
+
+    /// To within the day or so that file systems allow themselves for times of access.
+    pub(super) fn last_use(&self) -> io::Result<SystemTime> {
+        let catalog = rustix::fs::statat(self.dir(), CATALOG, AtFlags::SYMLINK_NOFOLLOW)?;
+        Ok(SystemTime::UNIX_EPOCH + Duration::from_secs(catalog.st_atime.max(catalog.st_mtime).try_into().unwrap_or(0)))
+    }
+
     pub fn dir(&self) -> &Dir {
         &self.0.dir
     }
@@ -74,9 +96,13 @@ impl Store {
         self.turn(FlockOperation::LockExclusive)
     }
 
+    pub(super) fn free_turn(&self) -> io::Result<Turn> {
+        self.turn(FlockOperation::NonBlockingLockExclusive)
+    }
+
     /// A turn for a search, unless the index is busy, just updated, dropped, or cannot be written.
     pub fn spare_turn(&self) -> Option<Turn> {
-        let turn = self.turn(FlockOperation::NonBlockingLockExclusive).ok()?;
+        let turn = self.free_turn().ok()?;
         self.dir().stat(CATALOG).ok()?;
         let is_recent = |meta: Meta| meta.modified().elapsed().is_ok_and(|age| age < REST);
         if self.dir().stat(LAST_TRY).is_ok_and(is_recent) {
@@ -103,8 +129,7 @@ impl Store {
         self.remove_files(|name| is_part(name) && !needed.iter().any(|needed| needed == name))
     }
 
-    pub fn remove(&self) -> io::Result<()> {
-        let _turn = self.wait_for_turn()?;
+    pub fn remove(&self, _: &Turn) -> io::Result<()> {
         self.remove_files(|_| true)?;
         match self.dir().open_dir("..").and_then(|state| state.remove_dir(AREA)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),

@@ -14,7 +14,7 @@ use super::catalog::{Catalog, Listing};
 use super::record::{self, FolderId, Record, Standing};
 use super::stamp::{self, Stamp};
 use crate::search::folder::{Folder, Route};
-use crate::search::ignores::{Ignores, VERSION_CONTROL};
+use crate::search::ignores::{Ignores, RULE_FILES, VERSION_CONTROL};
 use crate::search::ordered::{self, Items, Work};
 use crate::workspace::{Dir, Kind, Meta, Place, Workspace};
 
@@ -93,7 +93,7 @@ impl<'a> Survey<'a> {
             let (name, kind) = folder.entry(position);
             let was = record::named(&old, name).map(|record| &record.standing);
             let standing = match kind {
-                _ if VERSION_CONTROL.contains(&name) || folder.ignores_entry(name, kind) => Standing::Ignored,
+                _ if VERSION_CONTROL.contains(&name) || folder.ignores_entry(name, kind) => self.ignored(&dir, name),
                 _ if asks_policy && self.hides(place, name, kind) => Standing::Unknown,
                 Kind::File => still_true(was, &dir, name).unwrap_or(Standing::Pending),
                 Kind::Dir => {
@@ -111,13 +111,19 @@ impl<'a> Survey<'a> {
         Ok((Found { listing: Listing { stamp, rules, end: 0, records }, path, depth, position }, jobs))
     }
 
+    fn ignored(&self, dir: &Dir, name: &[u8]) -> Standing<'a> {
+        let rules = RULE_FILES.contains(&name).then(|| dir.stat(name).ok()).flatten();
+        rules.and_then(|meta| Stamp::settled(&meta, self.began)).map_or(Standing::Ignored, Standing::IgnoredRules)
+    }
+
     fn hides(&self, folder: &Place, name: &[u8], kind: Kind) -> bool {
         self.workspace.hides(&folder.path().join(OsStr::from_bytes(name)), kind == Kind::Dir)
     }
 }
 
 fn still_true<'a>(was: Option<&Standing<'a>>, dir: &Dir, name: &[u8]) -> Option<Standing<'a>> {
-    (was?.stamp()? == Stamp::of(&dir.stat(name).ok()?)).then(|| was.cloned())?
+    let was = was.filter(|was| !was.is_ignored())?;
+    (was.stamp()? == Stamp::of(&dir.stat(name).ok()?)).then(|| was.clone())
 }
 
 impl<'a> Work for Survey<'a> {

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::prune::prune_others;
 use super::stamp::CLOCK_LAG;
 use super::store::Store;
 use super::update::{Progress, Update};
@@ -23,6 +24,7 @@ const SPARE_BYTES: u64 = 128 << 20;
 /// Builds the index, or updates and repairs it. Returns the number of files that were read.
 pub fn build(workspace: &Workspace, store: &Store, progress: Progress) -> Result<usize> {
     let turn = store.wait_for_turn().about(store.name())?;
+    prune_others(store);
     // Lets the stamps settle of files that were written just before this call.
     std::thread::sleep(CLOCK_LAG);
     Update { workspace, store, verify: true, most_bytes: u64::MAX, progress }.run(&turn)

@@ -16,7 +16,7 @@ use super::{Limits, Running};
 use crate::search::index::Store;
 use crate::workspace::{Meta, Workspace};
 
-/// Held while a watcher is coming to listen, and from then on by nobody: the socket shows that it lives.
+/// Held while binding the socket, so that of several watchers that start together one listens.
 const LOCK: &str = "watcher.lock";
 
 /// How long a caller has for its question, and for taking the reply.

@@ -1,0 +1,135 @@
+//! Building, updating, damaging and dropping the stored index.
+
+use std::fs;
+use std::process::Stdio;
+use std::time::SystemTime;
+
+use super::{Indexed, eventually, filler};
+use crate::sandbox::snapshot;
+
+fn built() -> Indexed {
+    let ws = Indexed::tree();
+    ws.ok(&["index"]);
+    ws
+}
+
+#[test]
+fn from_none_to_dropped() {
+    let ws = Indexed::tree();
+    snapshot!(ws.session(&[
+        "index --status",
+        "index",
+        "index",
+        "index --drop",
+        "index --json --status",
+        "index --stop --drop"
+    ]));
+    assert!(!ws.store().exists());
+}
+
+#[test]
+fn an_update_reads_only_what_changed() {
+    let ws = built();
+    ws.put("d0/e0/f0.c", "changed\n");
+    ws.put("new/file.c", "added\n");
+    fs::remove_dir_all(ws.root.join("d1")).unwrap();
+    let update = ws.ok(&["index"]);
+    assert_eq!((&update["files_read"], &update["files"]), (&2.into(), &50.into()));
+}
+
+#[test]
+fn many_updates_leave_few_segments() {
+    let ws = built();
+    for n in 0..20 {
+        ws.put(format!("added{n}"), format!("added_{n}\n"));
+        ws.ok(&["index"]);
+    }
+    assert!(ws.stored("segment").len() < 18);
+    assert_eq!([ws.matches(&["added_"]), ws.matches(&["value_"])], [20, 60]);
+}
+
+#[test]
+fn a_search_folds_changes_in() {
+    let ws = built();
+    (0..50).for_each(|n| ws.put(format!("d0/new{n}.c"), filler(n, 10) + "newcomer\n"));
+    eventually(|| {
+        assert_eq!(ws.matches(&["newcomer"]), 50);
+        ws.status()["files"] == 111
+    });
+    assert_eq!(ws.ok(&["index"])["files_read"], 0);
+}
+
+#[test]
+fn damage_ends_in_the_right_answer_and_is_repaired() {
+    let damages: [fn(&mut Vec<u8>); 4] = [
+        Vec::clear,
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.iter_mut().skip(900).for_each(|byte| *byte = 0),
+        |bytes| bytes.iter_mut().step_by(11).skip(1).for_each(|byte| *byte &= 0x55),
+    ];
+    for (prefix, damage) in ["catalog", "segment"].into_iter().flat_map(|prefix| damages.map(|damage| (prefix, damage)))
+    {
+        let ws = built();
+        for path in ws.stored(prefix) {
+            let mut bytes = fs::read(&path).unwrap();
+            damage(&mut bytes);
+            fs::write(path, bytes).unwrap();
+        }
+        assert_eq!([ws.matches(&["value_"]), ws.matches(&["middle_needle"])], [60, 1]);
+        assert_eq!(ws.ok(&["index"])["files_read"], 0, "the search left {prefix} damaged");
+    }
+}
+
+#[test]
+fn what_a_killed_builder_left_is_swept() {
+    let ws = built();
+    let litter = ["segment-0000000000000001", ".new-1-0"].map(|name| ws.store().join(name));
+    litter.iter().for_each(|path| fs::write(path, "half").unwrap());
+    fs::remove_file(ws.store().join("catalog")).unwrap();
+    assert_eq!(ws.matches(&["value_7;"]), 1);
+    assert_eq!(ws.ok(&["index"])["files_read"], 61);
+    assert!(!litter.iter().any(|path| path.exists()));
+}
+
+#[test]
+fn a_search_leaves_the_index_of_a_later_release_alone() {
+    let ws = built();
+    fs::write(ws.store().join("catalog"), b"atix\xff\0\0\0").unwrap();
+    assert_eq!(ws.matches(&["value_7;"]), 1);
+    assert_eq!(fs::read(ws.store().join("catalog")).unwrap(), b"atix\xff\0\0\0");
+}
+
+#[test]
+fn a_build_removes_indexes_long_out_of_use() {
+    let ws = built();
+    let store = ws.store();
+    ws.ok(&["index", "--workspace", "d0"]);
+    assert!(store.exists());
+    let long_ago = fs::FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH).set_modified(SystemTime::UNIX_EPOCH);
+    fs::File::open(store.join("catalog")).unwrap().set_times(long_ago).unwrap();
+    ws.ok(&["index", "--workspace", "d0"]);
+    assert!(!store.exists());
+}
+
+#[test]
+fn simultaneous_builders_share_the_work() {
+    let ws = Indexed::tree();
+    let builders: Vec<_> = (0..4).map(|_| ws.command(&["index"]).stdout(Stdio::null()).spawn().unwrap()).collect();
+    assert_eq!(ws.matches(&["value_"]), 60);
+    assert!(builders.into_iter().all(|mut builder| builder.wait().unwrap().success()));
+    assert_eq!((ws.matches(&["value_"]), ws.stored("segment").len()), (60, 1));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+fn writes_through_a_mapping_that_was_open_while_indexing() {
+    let ws = Indexed::tree();
+    let file = fs::File::options().read(true).write(true).open(ws.root.join("d0/e0/f0.c")).unwrap();
+    // SAFETY: nothing else changes the file.
+    let mut mapping = unsafe { memmap2::MmapMut::map_mut(&file) }.unwrap();
+    mapping[..6].copy_from_slice(b"before");
+    ws.ok(&["index"]);
+    mapping[..6].copy_from_slice(b"later_");
+    assert_eq!(ws.matches(&["later_"]), 1);
+}
