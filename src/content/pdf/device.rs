@@ -11,8 +11,10 @@ use super::typesetter::{Placement, Typesetter};
 
 /// Glyph space has this many units to the em.
 const EM: f64 = 1000.0;
-/// Forms that draw each other can make a tiny page endless. Dense maps stay well below these.
-const MAX_CLIPS: usize = 500_000;
+/// Forms that draw each other can make a tiny page endless. Each form clips, and a clip costs the
+/// square of its depth: a plot may have millions of markers, but only near the surface.
+const MAX_CLIP_COST: usize = 40_000_000;
+const MAX_FORM_DEPTH: usize = 50;
 const MAX_GLYPHS: usize = 2_000_000;
 
 pub struct TextDevice {
@@ -20,7 +22,8 @@ pub struct TextDevice {
     typesetter: Typesetter,
     /// Where the last run began: outlined and shadowed text is drawn twice.
     last_run: Option<(Point, usize, u32)>,
-    clips: usize,
+    clip_depth: usize,
+    clip_cost: usize,
     glyphs: usize,
     unmapped_glyphs: usize,
     has_image: bool,
@@ -30,7 +33,16 @@ impl TextDevice {
     /// Text outside `area` is not on the page.
     pub fn new(area: Rect) -> Self {
         let typesetter = Typesetter::default();
-        Self { area, typesetter, last_run: None, clips: 0, glyphs: 0, unmapped_glyphs: 0, has_image: false }
+        Self {
+            area,
+            typesetter,
+            last_run: None,
+            clip_depth: 0,
+            clip_cost: 0,
+            glyphs: 0,
+            unmapped_glyphs: 0,
+            has_image: false,
+        }
     }
 
     /// The text, and what is missing from it.
@@ -121,11 +133,18 @@ impl Device<'_> for TextDevice {
     }
 
     fn push_clip_path(&mut self, _: &ClipPath) {
-        spend(&mut self.clips, 1, MAX_CLIPS);
+        self.clip_depth += 1;
+        spend(&mut self.clip_cost, self.clip_depth.min(MAX_FORM_DEPTH).pow(2), MAX_CLIP_COST);
     }
 
-    fn push_clip_rect(&mut self, _: &Rect) {}
-    fn pop_clip(&mut self) {}
+    fn push_clip_rect(&mut self, _: &Rect) {
+        self.clip_depth += 1;
+    }
+
+    fn pop_clip(&mut self) {
+        self.clip_depth = self.clip_depth.saturating_sub(1);
+    }
+
     fn draw_path(&mut self, _: &BezPath, _: DrawProps<'_>, _: &DrawMode) {}
     fn draw_rect(&mut self, _: &Rect, _: DrawProps<'_>, _: &DrawMode) {}
     fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'_>>, _: BlendMode, _: bool, _: bool) {}

@@ -1,7 +1,7 @@
 //! The text of PDF documents, page by page.
 
 mod device;
-mod inflation;
+mod streams;
 mod typesetter;
 
 use std::fmt::Display;
@@ -11,7 +11,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use hayro_interpret::hayro_syntax::object::dict::keys::CONTENTS;
 use hayro_interpret::hayro_syntax::{self, DecryptionError, LoadPdfError};
 use hayro_interpret::util::{RectExt, TransformExt};
 use hayro_interpret::{Context, InterpreterCache, InterpreterSettings, interpret_page};
@@ -19,7 +18,7 @@ use memchr::memmem;
 use serde::Serialize;
 
 use self::device::TextDevice;
-use self::inflation::Inflation;
+use self::streams::{Inflation, has_sound_content};
 use crate::error::{Code, Result};
 
 /// Each thread loads the fonts for itself, which only pays over several pages.
@@ -45,6 +44,9 @@ pub struct Page {
     /// Why the text is empty or incomplete.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<&'static str>,
+    /// The page may hold text that could not be read.
+    #[serde(skip)]
+    pub is_damaged: bool,
 }
 
 pub struct Pdf(hayro_syntax::Pdf);
@@ -116,13 +118,10 @@ impl<'a> PageReader<'a> {
     }
 
     fn read(&mut self, number: usize) -> Page {
-        let unread = |why| Page { number, text: String::new(), note: Some(why) };
+        let unread = |why| Page { number, text: String::new(), note: Some(why), is_damaged: true };
         let Some(page) = self.pdf.pages().get(number.wrapping_sub(1)) else { return unread("no such page") };
         if !self.inflation.is_bounded(page) {
             return unread("not read: the page's data is too large when unpacked");
-        }
-        if page.raw().contains_key(CONTENTS) && page.page_stream().is_none() {
-            return unread("not read: the page is damaged");
         }
         let area = page.intersected_crop_box().to_kurbo();
         let transform = page.initial_transform(false).to_kurbo();
@@ -131,6 +130,8 @@ impl<'a> PageReader<'a> {
         let mut context = Context::new(transform, area, &self.cache, self.pdf.xref(), InterpreterSettings::default());
         let is_whole = catch_unwind(AssertUnwindSafe(|| interpret_page(page, &mut context, &mut device))).is_ok();
         let (text, note) = device.finish();
-        Page { number, text, note: if is_whole { note } else { Some("read in part: the page is damaged or endless") } }
+        let is_damaged = !is_whole || !has_sound_content(page);
+        let note = if is_damaged { Some("text may be missing: the page is damaged") } else { note };
+        Page { number, text, note, is_damaged }
     }
 }

@@ -9,7 +9,7 @@ use super::structure::{Room, Unit, Wanted};
 use super::text::{Unshown, View};
 use crate::content::lines::Source;
 use crate::content::pdf::{Page, Pdf};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::output::{Name, Output, Render, Text, style};
 use crate::phrase::counted;
 
@@ -45,15 +45,26 @@ impl Pages {
         if !out.push(&shown) {
             return Ok(wanted.after(0));
         }
-        // As text, each page carries its own note.
-        let mut gaps = shown.pages.iter().filter(|_| out.is_json()).filter_map(|page| Some((page.number, page.note?)));
-        if let Some((number, note)) = gaps.next() {
-            let others = Some(gaps.count()).filter(|others| *others > 0);
-            let others = others.map(|others| format!("; see `note` on {}", counted(others, "more page")));
-            out.note(format!("{path} page {number}: {note}{}", others.unwrap_or_default()));
+        let (damaged, sound): (Vec<_>, Vec<_>) = shown.pages.iter().partition(|page| page.is_damaged);
+        if let Some(summary) = summary(path, &damaged) {
+            out.fail(Code::InvalidInput.error(summary));
+        }
+        // As text, each page shows its own note.
+        if let Some(summary) = summary(path, &sound).filter(|_| out.is_json()) {
+            out.note(summary);
         }
         Ok(wanted.after(shown.pages.len()))
     }
+}
+
+/// The first of the notes on `pages`, and how many follow.
+fn summary(path: Name, pages: &[&Page]) -> Option<String> {
+    let mut notes = pages.iter().filter_map(|page| Some((page.number, page.note?)));
+    let (number, note) = notes.next()?;
+    Some(match notes.count() {
+        0 => format!("{path} page {number}: {note}"),
+        others => format!("{path} page {number}: {note}; see also the notes on {}", counted(others, "later page")),
+    })
 }
 
 #[derive(Serialize)]

@@ -1,9 +1,9 @@
-//! A guard against streams that unpack to gigabytes, which the PDF library would unpack whole.
+//! Checks on a page's streams. The PDF library unpacks any size, and passes over damage in silence.
 
 use std::collections::HashSet;
 use std::io::{self, Read};
 
-use flate2::read::ZlibDecoder;
+use flate2::read::{DeflateDecoder, ZlibDecoder};
 use hayro_interpret::hayro_syntax::Filter;
 use hayro_interpret::hayro_syntax::object::dict::keys::{CONTENTS, IMAGE, PARENT, SUBTYPE};
 use hayro_interpret::hayro_syntax::object::{Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream};
@@ -44,6 +44,26 @@ impl Inflation {
         }
         self.passed.extend(seen);
         true
+    }
+}
+
+/// Whether the streams that draw the page are all there, and unpack to their end.
+pub fn has_sound_content(page: &Page) -> bool {
+    let is_sound = |stream: Option<Stream>| {
+        stream.is_some_and(|stream| match (&stream.filters()[..], stream.raw_data().get(2..)) {
+            // Past the zlib header, since many a good file has a wrong checksum.
+            ([Filter::FlateDecode], Some(packed @ [_, ..])) => {
+                io::copy(&mut DeflateDecoder::new(packed), &mut io::sink()).is_ok()
+            }
+            _ => page.page_stream().is_some(),
+        })
+    };
+    match page.raw().get::<Object>(CONTENTS) {
+        Some(Object::Array(parts)) => {
+            parts.raw_iter().all(|part| is_sound(part.as_obj_ref().and_then(|id| page.xref().get(id.into()))))
+        }
+        Some(Object::Stream(stream)) => is_sound(Some(stream)),
+        _ => page.raw().get_ref(CONTENTS).is_none(),
     }
 }
 

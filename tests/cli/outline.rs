@@ -1,0 +1,134 @@
+//! Outlines, symbols, and `grep` by definition.
+
+use std::fs;
+use std::path::Path;
+
+use at::content::syntax::{Outline, new_error_line};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, seeded, snapshot};
+
+/// A workspace with the same small program in every language.
+fn samples() -> Sandbox {
+    let ws = Sandbox::new();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap().flatten() {
+        ws.put(file.file_name(), fs::read(file.path()).unwrap());
+    }
+    ws
+}
+
+fn column(list: &Value, name: &str) -> Vec<Value> {
+    list.as_array().unwrap().iter().map(|item| item[name].clone()).collect()
+}
+
+fn steps(count: usize, lines_each: usize) -> String {
+    (0..count).map(|n| format!("def step_{n}():\n{}", "    work()\n".repeat(lines_each))).collect()
+}
+
+#[test]
+fn every_language_has_an_outline() {
+    snapshot!(samples().session(&["read . --outline"]));
+}
+
+#[test]
+fn a_symbol_comes_with_its_comment_and_decorators() {
+    snapshot!(samples().session(&[
+        "read cart.py:Cart.add",
+        "read cart.py --symbol total",
+        "read cart.rs:Cart::add",
+        "read cart.go:(*Cart).add",
+        "read cart.rb:Cart#add",
+        "read cart.c:add",
+        "read cart.h:Cart::add",
+        "read Cart.java:size",
+        "read cart.md:#in-v12",
+        "read cart.py:Cart.totl",
+    ]));
+}
+
+#[test]
+fn encodings_and_line_endings_do_not_change_an_outline() {
+    let ws = samples();
+    for (path, bytes) in ws.tree() {
+        let (path, text) = (path.to_str().unwrap(), String::from_utf8(bytes).unwrap());
+        let symbols = || ws.ok(&["read", path, "--outline"])["files"][0]["symbols"].clone();
+        let clean = symbols();
+        let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
+        ws.put(path, windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        assert_eq!(symbols(), clean, "{path}");
+    }
+}
+
+#[test]
+fn a_script_is_known_by_its_first_line() {
+    let ws = Sandbox::with(&[("deploy", "#!/usr/bin/env python3.12\ndef main(): pass\n"), ("go", "func main() {}\n")]);
+    assert_eq!(ws.ok(&["read", "deploy:main"])["files"][0]["start_line"], 2);
+    ws.fails("unsupported", &["read", "go", "--outline"]);
+}
+
+#[test]
+fn the_pages_of_an_outline_add_up() {
+    let ws = Sandbox::with(&[("big.py", &steps(40, 1))]);
+    let (mut names, mut offset) = (Vec::new(), json!(1));
+    while !offset.is_null() {
+        let reply = ws.ok(&["read", "big.py", "--outline", "--max-bytes", "1500", "--offset", &offset.to_string()]);
+        names.extend(column(&reply["files"][0]["symbols"], "name"));
+        offset = reply["next"]["offset"].clone();
+    }
+    assert_eq!(names, (0..40).map(|n| json!(format!("step_{n}"))).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_cut_source_file_ends_with_an_outline_of_the_rest() {
+    let ws = Sandbox::with(&[("big.py", &steps(6, 60))]);
+    snapshot!(ws.session(&["read big.py --max-bytes 1800", "read big.py --limit 2"]));
+    let reply = ws.ok(&["read", "big.py", "--max-bytes", "4000"]);
+    assert_eq!(reply["next"]["offset"], reply["files"][0]["end_line"].as_u64().unwrap() + 1);
+    assert!(reply["files"][0]["rest"]["symbols"][0]["line"].as_u64() >= reply["next"]["offset"].as_u64());
+}
+
+#[test]
+fn grep_names_and_keeps_definitions() {
+    snapshot!(samples().session(&[
+        "grep -p count|before cart.py cart.rs cart.go",
+        "grep -w add --defs --no-heading",
+        "grep -w item --defs",
+        "grep Cart --defs -c cart.go cart.rs",
+    ]));
+}
+
+#[test]
+fn absurd_nesting_is_refused_but_still_reads() {
+    let ws = Sandbox::with(&[("deep.js", &format!("x = {}{}\n", "[".repeat(100_000), "]".repeat(100_000)))]);
+    ws.fails("too_large", &["read", "deep.js", "--outline"]);
+    ws.ok(&["read", "deep.js"]);
+    assert_eq!(ws.ok(&["grep", "x", "-p", "deep.js"])["total"], 1);
+}
+
+#[test]
+fn only_new_syntax_errors_count() {
+    let line = |path, old, new| new_error_line(Path::new(path), old, new);
+    let python = "def f():\n    a = 1\n    b = 2\n";
+    assert_eq!(line("a.py", python, "def f():\n    a = (1\n    b = 2\n"), Some(2));
+    assert_eq!(line("a.py", python, "def f():\n    a = 1\n      b = 2\n"), Some(3));
+    assert_eq!(line("a.py", python, "def f():\n"), Some(1));
+    assert_eq!(line("a.rs", "fn a() { ) }\n", "fn b() {}\nfn a() { ) }\n"), None);
+    assert_eq!(line("a.json", "{}", "{\n\"a\": 1,\n}"), Some(3));
+    assert_eq!(line("a.toml", "", "a = 1\na = 2\n"), Some(2));
+    assert_eq!(line("tsconfig.json", "", "{ // strict\n}"), None);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn symbols_of_broken_code_stay_inside_the_file(
+        path in prop::sample::select(&["a.c", "a.cpp", "a.py", "a.ts", "a.rs", "a.md"]),
+        source in r#"(#if 0\n|#else\n|#endif\n|# é\n|class |struct |def |fn |API_X |f|R"|/\*|[(){}<>;:,='"\\\n é]){0,40}"#,
+    ) {
+        for symbol in Outline::of(Path::new(path), &source).unwrap().symbols() {
+            prop_assert!(symbol.lines().contains(&symbol.line) && symbol.end_line <= source.lines().count());
+        }
+    }
+}

@@ -1,0 +1,13 @@
+<?php
+trait Priced {}
+
+final class Cart
+{
+    const LIMIT = 10;
+
+    /** Adds one. */
+    #[Logged]
+    public function add(string $item): void
+    {
+    }
+}

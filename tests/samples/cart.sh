@@ -1,0 +1,9 @@
+#!/bin/sh
+# Adds one.
+add() {
+  echo "$1"
+}
+
+function total {
+  wc -l
+}
