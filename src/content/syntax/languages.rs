@@ -311,11 +311,13 @@ impl Language {
 /// Each open bracket costs the parser kilobytes. Those in strings and comments cannot add up to this many.
 fn is_too_deep(source: &str) -> bool {
     const MAX_NESTING: usize = 20_000;
-    let mut depth = 0_usize;
+    // `<` is no bracket in a comparison, so it counts only within one statement.
+    let (mut depth, mut angles) = (0_usize, 0);
     source.bytes().any(|byte| {
         depth += usize::from(matches!(byte, b'(' | b'[' | b'{'));
         depth = depth.saturating_sub(usize::from(matches!(byte, b')' | b']' | b'}')));
-        depth > MAX_NESTING
+        angles = if matches!(byte, b'>' | b';' | b'\n') { 0 } else { angles + usize::from(byte == b'<') };
+        depth + angles > MAX_NESTING
     })
 }
 

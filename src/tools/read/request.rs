@@ -67,7 +67,7 @@ impl Request {
             (Some(place), source)
         };
         let shown = place.as_ref().map_or(given, Place::shown);
-        if let Some(name) = &structure.symbol {
+        if let Some(name) = structure.symbol.as_ref().filter(|name| !name.is_empty()) {
             selection = lines_of(name, shown, &source)?;
         }
         let subject = if structure.outline {
