@@ -124,6 +124,15 @@ fn rm_takes_a_link_and_not_its_target() {
 }
 
 #[test]
+fn a_removed_socket_does_not_block_undo() {
+    let sandbox = Sandbox::with(&[("f", "f")]);
+    std::os::unix::net::UnixListener::bind(sandbox.root.join("s")).unwrap();
+    sandbox.ok(&["rm", "f", "s"]);
+    assert!(sandbox.ok(&["undo"])["notes"].to_string().contains("not made again"));
+    assert_eq!(sandbox.get("f"), "f");
+}
+
+#[test]
 fn cp_merges_into_a_folder() {
     let sandbox = Sandbox::with(&[("a/x", "new"), ("a/d/y", "y"), ("b/x", "old"), ("b/z", "z")]);
     sandbox.fails("exists", &["cp", "-r", "a/.", "b"]);

@@ -52,6 +52,17 @@ fn hunks_go_where_they_say_or_where_alone_they_fit() {
 }
 
 #[test]
+fn many_hunks_with_wrong_line_numbers_find_their_places() {
+    let text = |word: &str| (0..40).map(|n| format!("head {n}\r\n{word}\r\n")).collect::<String>();
+    let hunks: String = (0..40).map(|n| format!("@@ -{0},2 +{0},2 @@\n head {n}\n-old\n+new\n", n + 500)).collect();
+    let sandbox = Sandbox::with(&[("f", &(text("old") + "head 39\nold\n"))]);
+    sandbox.fails_with("ambiguous", &["patch"], diff(&hunks));
+    sandbox.put("f", text("old"));
+    sandbox.ok_with(&["patch"], diff(&hunks));
+    assert_eq!(sandbox.get("f"), text("new"));
+}
+
+#[test]
 fn stacked_anchors_narrow_each_other() {
     let class = |name: &str, value: u8| format!("class {name}:\n    def run(self):\n        return {value}\n");
     let sandbox = Sandbox::with(&[("f", &(class("A", 1) + &class("B", 1)))]);

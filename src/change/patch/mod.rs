@@ -4,6 +4,7 @@ mod apply;
 pub mod blocks;
 mod envelope;
 mod hunk;
+mod landmarks;
 mod names;
 mod placement;
 mod reader;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::Hunk;
+use super::landmarks::Landmarks;
 use super::reader::malformed;
 use crate::change::edit::Subject;
 use crate::change::matching::{Found, Grain, Query, explain, splits_word};
@@ -48,9 +49,10 @@ pub fn by_ladder(draft: &mut Draft, hunks: &[Hunk], subject: Subject) -> Result<
     let closed = |side: &[u8]| if is_open(side) { [side, b"\n"].concat() } else { side.to_vec() };
     let sides: Vec<_> = hunks.iter().map(|hunk| (closed(&hunk.old), closed(&hunk.new))).collect();
     let mut numbering = Numbering::new(text);
+    let landmarks = Landmarks::new(text, hunks);
     let (mut located, mut failures) = (Vec::new(), Vec::new());
     for (hunk, (old, new)) in hunks.iter().zip(&sides) {
-        match locate(text, hunk, Query { old, new, grain: Grain::Lines }, &mut numbering) {
+        match locate(text, hunk, Query { old, new, grain: Grain::Lines }, &mut numbering, &landmarks) {
             Ok(one) => located.push(one),
             Err(error) => failures.push(explain::about(name(hunk), error)),
         }
@@ -89,7 +91,13 @@ struct Located<'a> {
     displaced: bool,
 }
 
-fn locate<'a>(text: &[u8], hunk: &'a Hunk, query: Query<'a>, numbering: &mut Numbering) -> Result<Located<'a>> {
+fn locate<'a>(
+    text: &[u8],
+    hunk: &'a Hunk,
+    query: Query<'a>,
+    numbering: &mut Numbering,
+    landmarks: &Landmarks,
+) -> Result<Located<'a>> {
     let scopes = scopes(text, &hunk.anchors);
     if hunk.old.is_empty() {
         let points = insertion_points(text, hunk, &scopes, numbering)?;
@@ -106,7 +114,10 @@ fn locate<'a>(text: &[u8], hunk: &'a Hunk, query: Query<'a>, numbering: &mut Num
         .or_else(|| last.and_then(|last| query.find(text, &|place| place.end >= last)))
         .or_else(|| under_anchor(text, query, &scopes));
     let displaced = pointed_at.is_none() && (hunk.start.is_some() || !hunk.anchors.is_empty() || hunk.at_end);
-    let found = pointed_at.or_else(|| query.find(text, &|_| true)).ok_or_else(|| explain::miss(text, query))?;
+    let found = pointed_at
+        .or_else(|| landmarks.find_exactly(query))
+        .or_else(|| query.find(text, &|_| true))
+        .ok_or_else(|| explain::miss(text, query))?;
     Ok(Located { hunk, places: found.places.clone(), found: Some(found), displaced })
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Original, Overwrite, Plan, Slot};
-use crate::change::commit::{Detail, Digest, Entry, Method, Record, Snapshot, Source, Step, Swap, place_of};
+use crate::change::commit::{Detail, Digest, Entry, Method, Node, Record, Snapshot, Source, Step, Swap, place_of};
 use crate::change::report::some_names;
 use crate::error::{Code, Result};
 use crate::phrase;
@@ -73,6 +73,10 @@ impl Plan<'_> {
 
     fn replay_swap(&mut self, place: &Place, swap: Swap, source: Source, overwrite: Overwrite) -> Result<bool> {
         let Swap { before: expected, after: mut wanted, method, .. } = swap;
+        if wanted.0.first().is_some_and(|top| top.node == Node::Special) {
+            self.note(format!("{place} was a FIFO, socket or device, which is not made again"));
+            wanted = Snapshot::default();
+        }
         let permanent = method == Method::Permanent || overwrite.permanent;
         let live = match self.is_vacant(place)? {
             true => Snapshot::default(),

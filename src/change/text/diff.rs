@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use similar::{Algorithm, DiffTag};
@@ -10,6 +11,8 @@ use super::Draft;
 use super::lines::{self, Numbering};
 
 const CONTEXT: usize = 3;
+/// After this, a comparison settles for a diff that is right but longer than it need be.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff {
@@ -78,7 +81,12 @@ impl<'a> Writer<'a> {
             (was.lines_with_terminator().collect(), new.lines_with_terminator().collect());
         let size = |lines: &[&[u8]]| lines.iter().map(|line| line.len()).sum::<usize>();
         let (mut old_at, mut new_at) = (0, now.start);
-        for op in similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
+        for op in similar::capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &old_lines,
+            &new_lines,
+            Some(Instant::now() + PATIENCE),
+        ) {
             let (old_end, new_end) =
                 (old_at + size(&old_lines[op.old_range()]), new_at + size(&new_lines[op.new_range()]));
             if op.tag() != DiffTag::Equal {
