@@ -5,10 +5,13 @@ use std::process::Command;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    let is_native_glibc =
-        var("TARGET") == var("HOST") && var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu"));
+    if var("TARGET") != var("HOST") || !var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
+        return;
+    }
+    // With the unwinder linked in, there is one shared library fewer to load.
+    println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     // Packed relocations spare the loader a table of 1.5 MB. It understands them from glibc 2.36.
-    if is_native_glibc && glibc_version().is_some_and(|version| version >= (2, 36)) {
+    if glibc_version().is_some_and(|version| version >= (2, 36)) {
         println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
     }
 }

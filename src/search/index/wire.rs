@@ -31,7 +31,8 @@ pub fn seal(bytes: &mut Vec<u8>, from: usize, seed: u64) {
 /// The content of a part, unless it is damaged.
 pub fn unseal(sealed: &[u8], seed: u64) -> Option<&[u8]> {
     let (part, stored) = sealed.split_last_chunk()?;
-    (checksum(part, seed) == *stored).then_some(part)
+    // A fuzzer cannot guess a checksum, and it is the reader behind it that needs trying.
+    (cfg!(fuzzing) || checksum(part, seed) == *stored).then_some(part)
 }
 
 /// Takes fields off the front of a slice.
