@@ -9,6 +9,9 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Serialize, Serializer};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
+use crate::phrase;
+use crate::phrase::{Phrase, arg};
+
 /// How much of a file's start decides whether it is binary. Git looks as far.
 pub const SNIFF_LENGTH: usize = 8000;
 
@@ -17,6 +20,17 @@ pub fn encoding_for(label: &str) -> Result<&'static Encoding, String> {
     let labels = [label.to_owned(), label.replace('_', "-"), label.replace('-', "")];
     let known = labels.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
     known.ok_or_else(|| "unknown encoding; try utf-8, utf-16le, latin1, windows-1251, shift_jis or gbk".to_owned())
+}
+
+/// The notice for files that have bytes which `encoding` cannot explain.
+pub fn not_valid(path: impl Display, encoding: &'static Encoding) -> Phrase {
+    let problem = format!("{path}: not valid {}, so some characters cannot be read; ", encoding.name());
+    phrase![problem, "name the encoding, as in ", arg("encoding", "latin1")]
+}
+
+/// Input such as a patch, as UTF-8 if a byte order mark says that it is UTF-16.
+pub fn narrowed(input: Vec<u8>) -> Vec<u8> {
+    if Form::of(&input, None).is_utf16() { UTF_8.decode(&input).0.into_owned().into_bytes() } else { input }
 }
 
 /// How a file's bytes stand for text.

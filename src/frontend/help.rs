@@ -39,14 +39,23 @@ pub fn with_globals(command: Command) -> Command {
     Globals::augment_args(command).args_override_self(true)
 }
 
+/// Clap's long form spreads each flag over three lines, so the long texts go into the short form.
 fn presented(command: Command, examples: &str) -> Command {
     let header = STYLES.get_header();
     let examples: String = examples.lines().map(|line| format!("\n  {line}")).collect();
-    let template = format!(
-        "{header}Examples:{header:#}{examples}\n\n{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{{all-args}}{{after-help}}"
-    );
-    // The long form spreads each flag over three lines, which costs an agent and tells it no more.
-    let about = command.get_long_about().or(command.get_about()).cloned().unwrap_or_default();
-    let template = template.replace("{about-with-newline}", &format!("{about}\n"));
+    let about = description(&command);
+    let template =
+        format!("{header}Examples:{header:#}{examples}\n\n{about}\n\n{{usage-heading}} {{usage}}\n\n{{all-args}}");
+    let command = command.mut_args(|arg| {
+        match arg.get_long_help().map(|help| help.to_string().replace("\n\n", ". ").replace(".. ", ". ")) {
+            Some(help) => arg.help(help).long_help(None),
+            None => arg,
+        }
+    });
     command.long_about(None).help_template(template).styles(STYLES).max_term_width(110)
+}
+
+/// All that a command's doc comment says.
+pub fn description(command: &Command) -> String {
+    command.get_long_about().or(command.get_about()).map(ToString::to_string).unwrap_or_default()
 }

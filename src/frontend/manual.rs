@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use clap::{Args, Command};
+use bstr::ByteSlice;
+use clap::{Arg, Args, Command, ValueHint};
 use clap_complete::Shell;
 use clap_mangen::roff::{Roff, roman};
 use rustix::fs::OFlags;
@@ -26,7 +27,13 @@ pub struct Completions {
 impl Completions {
     pub fn script(&self) -> Vec<u8> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut help::program().disable_help_subcommand(true), "at", &mut script);
+        // With no hint, zsh offers every file or program for a number or an id.
+        let hinted = |arg: Arg| match arg.get_value_hint() {
+            ValueHint::Unknown if arg.get_action().takes_values() => arg.value_hint(ValueHint::Other),
+            _ => arg,
+        };
+        let mut program = help::program().disable_help_subcommand(true).mut_subcommands(|tool| tool.mut_args(hinted));
+        clap_complete::generate(self.shell, &mut program, "at", &mut script);
         script
     }
 }
@@ -59,22 +66,22 @@ impl Man {
 
 fn page(command: &Command) -> io::Result<Vec<u8>> {
     let tool = tools::named(command.get_name());
-    let long_about = tool.and_then(|tool| tool.command().get_long_about().cloned());
     let title = command.get_display_name().unwrap_or(command.get_name()).to_uppercase();
-    let command = command.clone().long_about(
-        long_about
-            .map(|about| about.to_string())
-            .unwrap_or_else(|| command.get_about().map(ToString::to_string).unwrap_or_default()),
-    );
+    let description = tool.map_or_else(|| help::description(command), |tool| help::description(&tool.command()));
     let examples = if command.has_subcommands() { Some(help::EXAMPLES) } else { tool.map(|tool| tool.examples) };
     let source = concat!("at ", env!("CARGO_PKG_VERSION"));
     let mut page = Vec::new();
-    clap_mangen::Man::new(command).title(title).date(RELEASED).source(source).render(&mut page)?;
+    clap_mangen::Man::new(command.clone().long_about(description))
+        .title(title)
+        .date(RELEASED)
+        .source(source)
+        .render(&mut page)?;
     if let Some(examples) = examples {
         let mut roff = Roff::new();
         roff.control("SH", ["EXAMPLES"]).control("nf", []);
         examples.lines().for_each(|line| _ = roff.text([roman(line)]));
         roff.control("fi", []).to_writer(&mut page)?;
     }
-    Ok(page)
+    // The library writes breaks and blanks that `mandoc -T lint` objects to.
+    Ok(page.replace(".br\n\n.br\n", ".sp\n").replace(" \n", "\n"))
 }

@@ -27,6 +27,8 @@ pub struct ScanOptions {
     pub max_count: Option<u64>,
     /// Numbering lines costs a pass over the text.
     pub numbered: bool,
+    /// Tell [`Scanned::Malformed`] from [`Scanned::Text`].
+    pub checks_utf8: bool,
     pub encoding: Option<&'static Encoding>,
 }
 
@@ -50,6 +52,8 @@ pub struct Line<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scanned {
     Text,
+    /// Text whose start is not the UTF-8 that it was taken for.
+    Malformed,
     Binary,
     /// Binary, and so not searched.
     Skipped,
@@ -69,7 +73,7 @@ pub enum Origin {
 pub struct Scanner {
     matcher: RegexMatcher,
     searcher: Searcher,
-    encoding: Option<&'static Encoding>,
+    options: ScanOptions,
     buffer: ReadBuffer,
 }
 
@@ -79,12 +83,7 @@ impl Scanner {
         builder.line_terminator(LineTerminator::crlf()).multi_line(pattern.options.multiline).bom_sniffing(false);
         builder.invert_match(options.invert).line_number(options.numbered).max_matches(options.max_count);
         builder.before_context(options.before).after_context(options.after);
-        Self {
-            matcher: pattern.matcher.clone(),
-            searcher: builder.build(),
-            encoding: options.encoding,
-            buffer: ReadBuffer::new(BUFFER),
-        }
+        Self { matcher: pattern.matcher.clone(), searcher: builder.build(), options, buffer: ReadBuffer::new(BUFFER) }
     }
 
     /// Passes the matching lines of `file` and their context to `on_line`, until it breaks.
@@ -98,7 +97,7 @@ impl Scanner {
         let (filled, is_whole) =
             fill(&mut file, &mut self.buffer, if origin == Origin::Stream { LONGEST_BOM } else { BUFFER })?;
         let start = &self.buffer[..filled];
-        let form = Form::of(start, self.encoding);
+        let form = Form::of(start, self.options.encoding);
         let in_binary = form.is_binary(name, &start[..filled.min(SNIFF_LENGTH)]);
         if in_binary && origin == Origin::Walked {
             return Ok(Scanned::Skipped);
@@ -115,7 +114,13 @@ impl Scanner {
         } else {
             self.searcher.search_reader(&self.matcher, start.chain(file), sink)?;
         }
-        Ok(if in_binary { Scanned::Binary } else { Scanned::Text })
+        // A character that the end of the buffer cuts in two is no fault.
+        let is_malformed = || str::from_utf8(start).is_err_and(|fault| is_whole || fault.error_len().is_some());
+        Ok(match in_binary {
+            true => Scanned::Binary,
+            false if self.options.checks_utf8 && form.is_utf8() && is_malformed() => Scanned::Malformed,
+            false => Scanned::Text,
+        })
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Glob {
     /// Folder to start in
     #[arg(value_name = "DIR")]
     paths: Vec<PathBuf>,
-    /// The order
+    /// Newest first, by path, or largest first
     #[arg(long, value_name = "BY", default_value = "modified", help_heading = RARE)]
     sort: Order,
     /// End each path with NUL
@@ -46,6 +46,7 @@ enum Order {
     Modified,
     #[value(alias = "name")]
     Path,
+    Size,
 }
 
 impl Tool for Glob {
@@ -53,6 +54,7 @@ impl Tool for Glob {
     const EXAMPLES: &'static str = "\
 at glob '**/*.rs'
 at glob '*.{ts,tsx}' src
+at glob '**/*' --sort size --limit 10
 at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
@@ -64,8 +66,8 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
         let may_match =
             |name: &[u8], kind| kind != Kind::Dir && globber.patterns.iter().any(|pattern| pattern.may_match(name));
         let guide = (!self.no_index).then(|| Guide::for_names(cx.workspace, &may_match)).flatten();
-        let gaps = cx.walk(&options).guided(guide.as_ref()).run(&starts, &globber, |(path, modified)| {
-            best.add(&path, modified);
+        let gaps = cx.walk(&options).guided(guide.as_ref()).run(&starts, &globber, |(path, rank)| {
+            best.add(&path, rank);
             Continue(())
         });
         best.settle();
@@ -150,8 +152,12 @@ impl Visitor for Globber {
 
     fn visit(&self, (): &mut (), entry: &Entry, sink: &mut Sink<Self::Item>) -> io::Result<()> {
         if matches!(entry.kind, Kind::File | Kind::Symlink) && self.matches(entry) {
-            let modified = if self.order == Order::Modified { entry.stat()?.mtime_ns } else { 0 };
-            let _ = sink.emit((entry.shown.into(), modified), entry.shown.len());
+            let rank = match self.order {
+                Order::Modified => entry.stat()?.mtime_ns,
+                Order::Size => entry.stat()?.size.cast_signed(),
+                Order::Path => 0,
+            };
+            let _ = sink.emit((entry.shown.into(), rank), entry.shown.len());
         }
         Ok(())
     }
@@ -165,19 +171,19 @@ impl Visitor for Globber {
     }
 }
 
-/// The first `most` files in order, packed tightly enough for a million.
+/// The `most` files of highest rank, packed tightly enough for a million.
 #[derive(Default)]
 struct Best {
     most: usize,
     total: usize,
     files: Vec<Packed>,
     paths: Vec<u8>,
-    /// No older file can still make it.
-    oldest: Option<i64>,
+    /// No file of a lower rank can still make it.
+    lowest: Option<i64>,
 }
 
 struct Packed {
-    modified: i64,
+    rank: i64,
     start: u32,
     len: u32,
 }
@@ -189,10 +195,10 @@ impl Packed {
 }
 
 impl Best {
-    fn add(&mut self, path: &[u8], modified: i64) {
+    fn add(&mut self, path: &[u8], rank: i64) {
         self.total += 1;
-        if self.oldest.is_none_or(|oldest| modified >= oldest) {
-            self.files.push(Packed { modified, start: self.paths.len() as u32, len: path.len() as u32 });
+        if self.lowest.is_none_or(|lowest| rank >= lowest) {
+            self.files.push(Packed { rank, start: self.paths.len() as u32, len: path.len() as u32 });
             self.paths.extend_from_slice(path);
         }
         if self.files.len() / 2 > self.most.max(256) {
@@ -203,14 +209,13 @@ impl Best {
                 self.paths.extend_from_slice(&old[file.path()]);
                 file.start = start;
             }
-            self.oldest = self.files.last().map(|file| file.modified);
+            self.lowest = self.files.last().map(|file| file.rank);
         }
     }
 
     fn settle(&mut self) {
         let paths = &self.paths;
-        self.files
-            .sort_by(|a, b| b.modified.cmp(&a.modified).then_with(|| path_order(&paths[a.path()], &paths[b.path()])));
+        self.files.sort_by(|a, b| b.rank.cmp(&a.rank).then_with(|| path_order(&paths[a.path()], &paths[b.path()])));
         self.files.truncate(self.most);
     }
 }
@@ -218,6 +223,6 @@ impl Best {
 /// The walk's order, in which a folder's end sorts before any character.
 fn path_order(a: &[u8], b: &[u8]) -> Ordering {
     let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let rank = |path: &[u8]| path.get(shared).map(|&byte| if byte == b'/' { 0 } else { byte });
-    rank(a).cmp(&rank(b))
+    let next = |path: &[u8]| path.get(shared).map(|&byte| if byte == b'/' { 0 } else { byte });
+    next(a).cmp(&next(b))
 }

@@ -3,9 +3,17 @@
 use bstr::ByteSlice;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::error::{Code, Error};
 use crate::output::{Name, Text, style};
 use crate::search::Entry;
 use crate::workspace::{Kind, Meta};
+
+/// The answer to a wish for another order.
+pub fn unsortable() -> Error {
+    Code::Usage
+        .error("this tool always lists in path order")
+        .hint("at glob '**/*' lists the newest first, and with --sort size the largest")
+}
 
 #[derive(Clone, Debug)]
 pub struct Listed {

@@ -21,6 +21,7 @@ pub struct Patch {
     /// A unified diff, `*** Begin Patch` text, or SEARCH/REPLACE blocks under file names
     ///
     /// Or the file that holds it. Without it, stdin.
+    #[arg(value_hint = clap::ValueHint::FilePath)]
     patch: Option<OsString>,
     /// Let an added or moved file overwrite another
     #[arg(short, long, help_heading = RARE)]

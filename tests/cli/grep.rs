@@ -68,6 +68,9 @@ fn every_way_of_saving_a_file_gives_the_same_matches() {
         assert_eq!(ws.ok(&[&["grep", "-l"], pattern].concat())["files"], json!(["bom", "crlf", "lf", "wide"]));
     }
     ws.put("legacy", b"caf\xe9\n");
+    for pattern in ["café", "caf"] {
+        assert!(ws.ok(&["grep", pattern, "legacy"])["notes"].to_string().contains("--encoding"));
+    }
     assert_eq!(ws.ok(&["grep", "café", "legacy", "--encoding", "latin1"])["matches"][0]["text"], "café");
 }
 

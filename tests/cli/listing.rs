@@ -34,6 +34,7 @@ fn glob_lists_files_newest_first() {
     snapshot!(project().session(&[
         "glob **/*.ts",
         "glob **/*.ts --sort path",
+        "glob **/*.ts --sort size",
         "glob *.{ts,tsx} src",
         "glob {src/**,src/deep,docs}/*[dx].??",
         "glob app/[id]/(x)/**",

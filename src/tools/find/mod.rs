@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use self::bounds::Bounds;
 use self::criteria::Criteria;
-use super::listed::Listed;
+use super::listed::{Listed, unsortable};
 use super::{Context, Paging, RARE, Tool, Walking, report_gaps, some_of};
 use crate::error::Result;
 use crate::output::{Name, Output, Page, PathLine, Render, Text};
@@ -106,7 +106,7 @@ at find --size +10M --mtime -7
 at find . -name '*.py' -type f -maxdepth 2";
 
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
-        gnu::gather(words)
+        if words.iter().any(|word| word == "--sort") { Err(unsortable()) } else { gnu::gather(words) }
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {

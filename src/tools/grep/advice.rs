@@ -3,14 +3,18 @@
 use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 
-use crate::output::Name;
+use encoding_rs::UTF_8;
+
+use crate::content::text::not_valid;
 use crate::phrase;
 use crate::phrase::{Phrase, flag, shell_word};
-use crate::search::{Case, Entry, Origin, Pattern, PatternOptions, ScanOptions, Scanner, Sink, Visitor, Walk};
-use crate::workspace::{Kind, Meta, Place};
+use crate::search::{
+    Case, Entry, Origin, Pattern, PatternOptions, ScanOptions, Scanned, Scanner, Sink, Start, Visitor, Walk,
+};
+use crate::workspace::Kind;
 
-/// The bytes that are searched again in another letter case. More would double the cost of a miss.
-const RETRIED_BYTES: u64 = 48 << 20;
+/// The bytes that are searched again. More would double the cost of a miss.
+const RETRIED_BYTES: u64 = 64 << 20;
 
 /// Slips of habit that show in the pattern itself.
 pub fn about_pattern(patterns: &[String], options: PatternOptions) -> Option<Phrase> {
@@ -29,27 +33,24 @@ pub fn about_pattern(patterns: &[String], options: PatternOptions) -> Option<Phr
     }
 }
 
-/// Looks for a match in another letter case.
-pub fn about_case(walk: Walk, starts: &[(Place, Meta)], pattern: &Pattern, scan: ScanOptions) -> Option<Phrase> {
-    let has_letters = pattern.regexes.iter().any(|regex| regex.contains(char::is_alphabetic));
-    if pattern.options.case == Case::Insensitive || scan.invert || !has_letters || starts.is_empty() {
+/// Searches again, for a match in another letter case and for text in another encoding.
+pub fn from_retry(walk: Walk, starts: &[Start], pattern: &Pattern, scan: ScanOptions) -> Option<Phrase> {
+    let has = |test: fn(char) -> bool| pattern.regexes.iter().any(|regex| regex.contains(test));
+    let minds_case = pattern.options.case != Case::Insensitive && has(char::is_alphabetic);
+    let minds_encoding = scan.encoding.is_none() && has(|c| !c.is_ascii());
+    if scan.invert || !(minds_case || minds_encoding) {
         return None;
     }
-    let pattern =
-        Pattern::new(&pattern.regexes, PatternOptions { case: Case::Insensitive, fixed: false, ..pattern.options })
-            .ok()?;
-    let scan = ScanOptions { encoding: scan.encoding, ..ScanOptions::default() };
+    let any_case = PatternOptions { case: Case::Insensitive, fixed: false, ..pattern.options };
+    let pattern = Pattern::new(&pattern.regexes, any_case).ok()?;
+    let scan = ScanOptions { encoding: scan.encoding, checks_utf8: minds_encoding, ..ScanOptions::default() };
     let (mut advice, mut bytes) = (None, 0);
-    walk.run(starts, &Retry { pattern, scan }, |(size, matched)| {
+    walk.run(starts, &Retry { pattern, scan }, |(size, finding)| {
         // Opening a file costs about as much as searching a few pages of it.
-        bytes += size + 8192;
-        advice = match matched {
-            Some(path) => Some(phrase![format!("{path} matches in another letter case; add "), flag("ignore_case")]),
-            None => {
-                (bytes > RETRIED_BYTES).then(|| phrase!["letter case counts, unless you add ", flag("ignore_case")])
-            }
-        };
-        if advice.is_some() { Break(()) } else { Continue(()) }
+        bytes += size + 4096;
+        let gives_up = || phrase!["letter case counts, unless you add ", flag("ignore_case")];
+        advice = finding.or_else(|| (bytes > RETRIED_BYTES && minds_case).then(gives_up));
+        if advice.is_some() || bytes > RETRIED_BYTES { Break(()) } else { Continue(()) }
     });
     advice
 }
@@ -60,8 +61,8 @@ struct Retry {
 }
 
 impl Visitor for Retry {
-    /// A file's size, and its path if it matches.
-    type Item = (u64, Option<String>);
+    /// A file's size, and what there is to say about it.
+    type Item = (u64, Option<Phrase>);
     type Scratch = Scanner;
     const BATCH: usize = 32;
 
@@ -71,12 +72,16 @@ impl Visitor for Retry {
 
     fn visit(&self, scanner: &mut Scanner, entry: &Entry, sink: &mut Sink<Self::Item>) -> io::Result<()> {
         if entry.kind == Kind::File {
-            let (mut file, mut matched) = (io::Read::take(entry.open()?, RETRIED_BYTES), None);
-            scanner.scan(&mut file, entry.file_name(), Origin::Walked, |_, _| {
-                matched = Some(Name(entry.shown).to_string());
+            let (mut file, mut finding) = (io::Read::take(entry.open()?, RETRIED_BYTES), None);
+            let scanned = scanner.scan(&mut file, entry.file_name(), Origin::Walked, |_, _| {
+                finding = Some(phrase![
+                    format!("{} matches in another letter case; add ", entry.path()),
+                    flag("ignore_case")
+                ]);
                 Break(())
             })?;
-            let _ = sink.emit((RETRIED_BYTES - file.limit(), matched), 0);
+            let finding = finding.or_else(|| (scanned == Scanned::Malformed).then(|| not_valid(entry.path(), UTF_8)));
+            let _ = sink.emit((RETRIED_BYTES - file.limit(), finding), 0);
         }
         Ok(())
     }

@@ -237,6 +237,7 @@ impl Grep {
             after,
             max_count: self.max_count,
             numbered,
+            checks_utf8: false,
             encoding: self.encoding,
         }
     }

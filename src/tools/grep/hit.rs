@@ -34,6 +34,9 @@ pub struct Hit {
     /// A line of the context was too long to show whole.
     #[serde(skip)]
     pub context_cut: bool,
+    /// The line is not valid UTF-8.
+    #[serde(skip)]
+    pub malformed: bool,
 }
 
 fn as_name<S: Serializer>(path: &Arc<[u8]>, serializer: S) -> Result<S::Ok, S::Error> {

@@ -76,7 +76,7 @@ cargo test 2>&1 | at grep FAILED";
         if stdin_was_empty == Some(true) && self.paths.is_empty() {
             out.note("stdin was searched, and it was empty; to search the files, give . as the path");
         } else if explains && !is_explained && !starts.is_empty() {
-            let advice = advice::about_case(cx.walk(&options), &starts, &pattern, search.scan);
+            let advice = advice::from_retry(cx.walk(&options), &starts, &pattern, search.scan);
             let slip = advice::about_pattern(&patterns, pattern.options).filter(|_| pattern.fault.is_none());
             let binaries = search
                 .skipped_binaries

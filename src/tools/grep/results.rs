@@ -11,6 +11,7 @@ use super::args::Mode;
 use super::hit::{Hit, Layout, Paths, Shown, WINDOW};
 use super::search::Found;
 use super::structure::Scopes;
+use crate::content::text::not_valid;
 use crate::output::{Name, Output, Page, PathLine, Render, Text, Total, style};
 use crate::phrase;
 use crate::phrase::{Phrase, arg, counted};
@@ -35,17 +36,24 @@ pub struct Results<'a> {
     sum_of_counts: u64,
     secrets: Named,
     binaries: Named,
+    malformed: Named,
     first_long_line: Option<Phrase>,
 }
 
+/// Some files, each counted once, and the first few by name.
 #[derive(Default)]
 struct Named {
     first: Vec<String>,
     count: usize,
+    last: Vec<u8>,
 }
 
 impl Named {
     fn add(&mut self, path: &[u8]) {
+        if self.last == path {
+            return;
+        }
+        path.clone_into(&mut self.last);
         self.count += 1;
         self.first.extend((self.count <= MOST_NAMED).then(|| Name(path).to_string()));
     }
@@ -62,7 +70,7 @@ impl<'a> Results<'a> {
             Mode::FilesWith | Mode::FilesWithout => paging.open(out, "files", "file", PAGE),
             Mode::CountLines | Mode::CountMatches => paging.open(out, "counts", "file", PAGE),
         };
-        let (secrets, binaries) = Default::default();
+        let (secrets, binaries, malformed) = Default::default();
         Self {
             mode,
             layout,
@@ -74,6 +82,7 @@ impl<'a> Results<'a> {
             sum_of_counts: 0,
             secrets,
             binaries,
+            malformed,
             first_long_line: None,
         }
     }
@@ -113,8 +122,11 @@ impl<'a> Results<'a> {
             }
             return;
         }
-        if hit.secret && !self.previous.as_ref().is_some_and(|previous| Arc::ptr_eq(&previous.path, &hit.path)) {
+        if hit.secret {
             self.secrets.add(&hit.path);
+        }
+        if hit.malformed {
+            self.malformed.add(&hit.path);
         }
         if self.first_long_line.is_none() && (hit.column.is_some() || hit.context_cut) {
             let (place, column) = (format!("{}:{1}-{1}", Name(&hit.path), hit.line), hit.column.unwrap_or(1));
@@ -128,6 +140,9 @@ impl<'a> Results<'a> {
     pub fn close(self, out: &mut Output) {
         if let Some(secrets) = self.secrets.list() {
             out.note(format!("text withheld in secret files: {secrets}; name such a file to see it"));
+        }
+        if let Some(malformed) = self.malformed.list() {
+            out.note(not_valid(malformed, encoding_rs::UTF_8));
         }
         if let Some(binaries) = self.binaries.list() {
             out.note(phrase![

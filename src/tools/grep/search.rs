@@ -138,6 +138,7 @@ impl Hits<'_, '_> {
             }
             return Continue(());
         }
+        let line_is_valid = line.in_binary || line.bytes.is_utf8();
         let by_line = !self.search.only_matching || self.search.scan.invert;
         let mut add = |line: u64, bytes: &[u8], focus: &dyn Fn() -> usize| {
             self.flush()?;
@@ -153,6 +154,7 @@ impl Hits<'_, '_> {
                 column,
                 secret,
                 context_cut,
+                malformed: !line_is_valid,
                 scope: None,
             });
             if self.search.scan.after == 0 { self.flush() } else { Continue(()) }

@@ -12,9 +12,9 @@ use clap::Args;
 use serde::Serialize;
 
 use self::row::Row;
-use super::listed::{Details, Listed};
+use super::listed::{Details, Listed, unsortable};
 use super::{Context, Paging, RARE, Reach, Tool, Walking, report_gaps};
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::output::{Output, Render, Text, style};
 use crate::phrase::{counted, shell_word};
 use crate::search::{Entry, Filter, NamePattern, Sink, Visitor, WalkOptions};
@@ -58,10 +58,8 @@ impl Tool for Ls {
             |word: &&str| word.strip_prefix('-').is_some_and(|flags| flags.chars().all(|c| "laAhRF1tSr".contains(c)));
         for word in &mut words {
             match word.to_str().filter(is_cluster) {
-                Some(flags) if flags.contains(['t', 'S', 'r']) => {
-                    let error = Code::Usage.error("ls always lists in order of name");
-                    return Err(error.hint("at glob '*' lists the newest first, and at find --size +1M the large"));
-                }
+                Some(flags) if flags.contains(['t', 'S', 'r']) => return Err(unsortable()),
+                None if word == "--sort" => return Err(unsortable()),
                 // Sizes are always readable, so the `h` of `-lah` asks for nothing, least of all for help.
                 Some(flags) if flags.len() > 2 => *word = flags.replace('h', "").into(),
                 _ => {}

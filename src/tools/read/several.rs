@@ -80,6 +80,13 @@ fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output)
     for (index, request) in requests.iter().enumerate() {
         let others = fair_shares(&wants[index..], out.room())[1..].iter().sum::<usize>();
         match out.within(out.room() - others, |out| request.show(cx, view, out)) {
+            // Lines that are numbered from the end make no range.
+            Ok(Some(Unshown { offset: offset @ ..0, .. })) => {
+                out.cut(phrase![
+                    format!("{} is cut; for more, read it alone with ", request.path()),
+                    arg("offset", offset)
+                ]);
+            }
             Ok(Some(Unshown { spans, unit, .. })) => {
                 let lead = if unit == Unit::Cell { CELLS_SUFFIX } else { "" };
                 unfinished.push(format!("{}:{lead}{spans}", request.path().0.to_str_lossy()));

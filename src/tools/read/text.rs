@@ -11,6 +11,7 @@ use super::select::{Selection, Span, Spans};
 use super::structure::Unit;
 use crate::content::lines::{Source, Survey, without_ending};
 use crate::content::syntax::Outline;
+use crate::content::text::not_valid;
 use crate::error::{About, Code, Error, Result};
 use crate::output::{Name, Output};
 use crate::phrase;
@@ -260,11 +261,7 @@ impl<'a> TextReader<'a> {
     fn add_notices(&self, out: &mut Output) {
         let path = self.path;
         if self.malformed {
-            let problem = format!(
-                "{path} is not valid {}, so some characters show as \u{fffd}; name its encoding, as in ",
-                self.source.form.encoding.name()
-            );
-            out.note(phrase![problem, arg("encoding", "latin1")]);
+            out.note(not_valid(path, self.source.form.encoding));
         }
         if let Some((line, column, count)) = self.shortened {
             let others = if count > 1 { format!(" and {}", counted(count - 1, "other")) } else { String::new() };
