@@ -7,6 +7,8 @@ mod names;
 mod parameter;
 mod usage;
 
+use std::sync::{Mutex, PoisonError};
+
 use clap::{ArgMatches, Command};
 use serde_json::{Map, Value};
 
@@ -19,7 +21,8 @@ pub struct Signature {
     pub tool: &'static Entry,
     pub description: String,
     pub parameters: Vec<Parameter>,
-    parser: Command,
+    /// Parsing needs it mutable, and taking turns is quicker than copying it.
+    parser: Mutex<Command>,
 }
 
 impl Signature {
@@ -34,7 +37,7 @@ impl Signature {
             arg.index(None).last(false).trailing_var_arg(false).alias(None).long(id)
         });
         parser.build();
-        Self { tool, description, parameters, parser }
+        Self { tool, description, parameters, parser: Mutex::new(parser) }
     }
 
     pub fn parse(&self, arguments: Map<String, Value>) -> Result<ArgMatches> {
@@ -48,12 +51,16 @@ impl Signature {
             given.push(parameter);
             parameter.spell(value, &mut words)?;
         }
-        self.parser.clone().try_get_matches_from(words).map_err(|error| usage::respell(self, &error))
+        self.matches(words).map_err(|error| usage::respell(self, &error))
+    }
+
+    fn matches(&self, words: Vec<String>) -> Result<ArgMatches, clap::Error> {
+        self.parser.lock().unwrap_or_else(PoisonError::into_inner).try_get_matches_from_mut(words)
     }
 
     /// The listed parameters that a call cannot do without, as clap itself finds them.
     pub fn required(&self) -> impl Iterator<Item = &Parameter> {
-        let refusal = self.parser.clone().try_get_matches_from([""; 0]).err();
+        let refusal = self.matches(Vec::new()).err();
         let missing = refusal.as_ref().map(usage::missing).unwrap_or_default();
         self.listed().filter(move |parameter| missing.contains(&parameter.id))
     }

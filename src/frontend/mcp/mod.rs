@@ -5,7 +5,7 @@ mod transport;
 use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use rmcp::model::{
@@ -25,6 +25,9 @@ use crate::tools;
 
 /// How long a command may still take once the client has closed stdin, which a script does at once.
 const FAREWELL: Duration = Duration::from_millis(500);
+
+/// Most calls are over within this time, and falling asleep for them would take as long again.
+const QUICK_CALL: Duration = Duration::from_micros(150);
 
 struct Server {
     service: Arc<Service>,
@@ -89,6 +92,10 @@ impl ServerHandler for Server {
             let ending = service.call(request, &mut stdout);
             result(stdout, ending)
         });
+        let began = Instant::now();
+        while !work.is_finished() && began.elapsed() < QUICK_CALL {
+            std::thread::yield_now();
+        }
         tokio::select! {
             done = &mut work => return done.map(Into::into).map_err(internal),
             () = context.ct.cancelled() => {}

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use regex::bytes::Regex;
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ErrorCode, GetExtensions, JsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{
+    CallToolRequest, ClientJsonRpcMessage, ErrorCode, GetExtensions, JsonRpcMessage, JsonRpcRequest,
+    ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -68,7 +71,7 @@ fn forward(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()> {
             Line::TooLong { start, end } => {
                 reject(&id_among(&start, &end), ErrorCode::INVALID_REQUEST, lines::TOO_LONG)?
             }
-            Line::Whole(line) => match serde_json::from_slice(&line) {
+            Line::Whole(line) => match parse(&line) {
                 Ok(message @ (JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_))) => {
                     messages.blocking_send(message).map_err(|_| io::ErrorKind::BrokenPipe)?;
                 }
@@ -79,6 +82,14 @@ fn forward(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Nearly every message is a call, which the general parser reaches only after trying many other kinds.
+fn parse(line: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
+    match serde_json::from_slice::<JsonRpcRequest<CallToolRequest>>(line) {
+        Ok(call) => Ok(JsonRpcMessage::request(call.request.into(), call.id)),
+        Err(_) => serde_json::from_slice(line),
+    }
 }
 
 fn reject_malformed(line: &[u8]) -> io::Result<()> {
