@@ -27,6 +27,8 @@ pub(super) enum Interest<'a> {
         takes_binaries: bool,
     },
     Names(NameTest<'a>),
+    /// Every file is scanned. The guide only looks out for new ones, which may make the index worth asking.
+    Growth,
 }
 
 /// Leads a walk past what cannot matter. When dropped, it updates an index that it found far behind.
@@ -55,6 +57,9 @@ impl<'a> Guide<'a> {
     ) -> Option<Self> {
         let store = Store::existing(workspace).filter(|_| !scan.invert && scan.encoding.is_none())?;
         let catalog = open_catalog(workspace, &store)?;
+        if is_tiny(&catalog) {
+            return Some(Self::new(workspace, store, catalog, Interest::Growth));
+        }
         let candidates = Candidates::new(Query::of(pattern)?, &catalog.segments);
         let takes_excerpts = scan.before == 0 && scan.after == 0 && !pattern.options.multiline;
         Some(Self::new(workspace, store, catalog, Interest::Content { candidates, takes_excerpts, takes_binaries }))
@@ -63,12 +68,12 @@ impl<'a> Guide<'a> {
     /// The guide for a search that wants only entries that pass `test`, if a watcher runs.
     pub fn for_names(workspace: &'a Workspace, test: NameTest<'a>) -> Option<Self> {
         let store = Store::existing(workspace).filter(watch::may_be_running)?;
-        let catalog = open_catalog(workspace, &store)?;
+        let catalog = open_catalog(workspace, &store).filter(|catalog| !is_tiny(catalog))?;
         Some(Self::new(workspace, store, catalog, Interest::Names(test)))
     }
 
     fn new(workspace: &'a Workspace, store: Store, catalog: Catalog<Mmap>, interest: Interest<'a>) -> Self {
-        let changed = watch::changed_folders(workspace, &store, catalog.id);
+        let changed = (!is_tiny(&catalog)).then(|| watch::changed_folders(workspace, &store, catalog.id)).flatten();
         let promising = changed.iter().flat_map(|_| 0..catalog.folders()).map(|_| OnceLock::new()).collect();
         let (is_wide, arrears, met_damage) = Default::default();
         Self { workspace, store, catalog, interest, changed, promising, is_wide, arrears, met_damage }
@@ -114,6 +119,7 @@ impl<'a> Guide<'a> {
     fn is_promising(&self, folder: FolderId, summary: &Summary) -> bool {
         match &self.interest {
             _ if summary.has_unknown || !self.vouches_for(folder) => true,
+            Interest::Growth => true,
             Interest::Content { candidates, .. } => {
                 summary.columns().any(|columns| candidates.among(self.store.dir(), columns).any(|wanted| wanted))
             }
@@ -143,6 +149,12 @@ impl Drop for Guide<'_> {
             self.arrears.pay(self.workspace, &self.store, in_rows);
         }
     }
+}
+
+/// Scanning so little takes less time than working out a query and asking the watcher.
+fn is_tiny(catalog: &Catalog<Mmap>) -> bool {
+    let blocks = catalog.segments.iter().map(|segment| u64::from(segment.columns));
+    catalog.text_files < 50 && catalog.folders() < 50 && blocks.sum::<u64>() < 32
 }
 
 fn open_catalog(workspace: &Workspace, store: &Store) -> Option<Catalog<Mmap>> {

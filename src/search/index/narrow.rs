@@ -106,24 +106,28 @@ impl Judge<'_> {
     }
 
     fn content(&self, name: &[u8], standing: Option<&Standing>) -> Option<Hint> {
-        let Interest::Content { candidates, takes_excerpts, .. } = &self.guide.interest else { return None };
-        if !self.passes_filter(name) {
-            return None;
-        }
-        match standing.filter(|standing| self.is_unchanged(name, standing)) {
+        let (candidates, takes_excerpts) = match &self.guide.interest {
+            Interest::Content { candidates, takes_excerpts, .. } if self.passes_filter(name) => {
+                (candidates, *takes_excerpts)
+            }
+            Interest::Growth => return Some(standing.map_or_else(|| self.unindexed(name), |_| Hint::None)),
+            _ => return None,
+        };
+        let hint = match standing {
             Some(Standing::Text(stamp, columns, cuts)) => {
                 let wanted = || candidates.among(self.guide.store.dir(), columns.clone());
-                wanted().any(|wanted| wanted).then(|| match *takes_excerpts && !cuts.is_empty() {
-                    true => Hint::Excerpt(Excerpt::new(*stamp, cuts, wanted()).into()),
-                    false => Hint::None,
-                })
+                match wanted().any(|wanted| wanted) {
+                    // What is scanned whole need not be shown to be unchanged.
+                    true if cuts.is_empty() || !takes_excerpts => return Some(Hint::None),
+                    _ if !self.is_unchanged(name, *stamp) => None,
+                    true => Some(Hint::Excerpt(Excerpt::new(*stamp, cuts, wanted()).into())),
+                    false => return None,
+                }
             }
-            Some(_) => Some(Hint::None),
-            None => {
-                self.count_unindexed(name);
-                Some(Hint::None)
-            }
-        }
+            Some(Standing::Binary(_)) => Some(Hint::None),
+            _ => None,
+        };
+        hint.or_else(|| Some(self.unindexed(name)))
     }
 
     /// Asking the filter first spares a `stat` of each file that the walker would leave out anyway.
@@ -134,16 +138,16 @@ impl Judge<'_> {
         }
     }
 
-    fn is_unchanged(&self, name: &[u8], standing: &Standing) -> bool {
-        let has_stamp = |stamp| self.dir.stat(name).is_ok_and(|meta| Stamp::of(&meta) == stamp);
-        standing.stamp().is_some_and(|stamp| self.vouched_for || has_stamp(stamp))
+    fn is_unchanged(&self, name: &[u8], stamp: Stamp) -> bool {
+        self.vouched_for || self.dir.stat(name).is_ok_and(|meta| Stamp::of(&meta) == stamp)
     }
 
-    /// Only a file that an update would take in counts, or each search would start another.
-    fn count_unindexed(&self, name: &[u8]) {
+    /// Only a file that an update would take in counts as arrears, or each search would start another.
+    fn unindexed(&self, name: &[u8]) -> Hint {
         let meta = self.folder.ignores.as_ref().and_then(|_| self.dir.stat(name).ok());
         if let Some(meta) = meta.filter(|meta| Stamp::settled(meta, SystemTime::now()).is_some()) {
             self.guide.arrears.add_file(meta.size);
         }
+        Hint::None
     }
 }

@@ -97,7 +97,7 @@ proptest! {
         later in prop::collection::vec(steps(), 20..40),
         watch in any::<bool>(),
     ) {
-        let ws = Indexed(crate::sandbox::Sandbox::new());
+        let ws = Indexed::tree();
         first.iter().for_each(|step| take(&ws, step));
         ws.ok(if watch { &["index", "--watch"] } else { &["index"] });
         later.iter().for_each(|step| take(&ws, step));

@@ -2,10 +2,10 @@
 
 use std::fs;
 use std::process::Stdio;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::{Indexed, eventually, filler};
-use crate::sandbox::snapshot;
+use crate::sandbox::{Sandbox, snapshot};
 
 fn built() -> Indexed {
     let ws = Indexed::tree();
@@ -50,13 +50,17 @@ fn many_updates_leave_few_segments() {
 
 #[test]
 fn a_search_folds_changes_in() {
-    let ws = built();
-    (0..50).for_each(|n| ws.put(format!("d0/new{n}.c"), filler(n, 10) + "newcomer\n"));
-    eventually(|| {
-        assert_eq!(ws.matches(&["newcomer"]), 50);
-        ws.status()["files"] == 111
-    });
-    assert_eq!(ws.ok(&["index"])["files_read"], 0);
+    for (ws, files) in [(Indexed::tree(), 111), (Indexed(Sandbox::with(&[("d0/only.c", "")])), 51)] {
+        ws.ok(&["index"]);
+        (0..50).for_each(|n| ws.put(format!("d0/new{n}.c"), filler(n, 10) + "newcomer\n"));
+        // An update passes over a file that has only just been written, so let these age.
+        std::thread::sleep(Duration::from_millis(50));
+        eventually(|| {
+            assert_eq!(ws.matches(&["newcomer"]), 50);
+            ws.status()["files"] == files
+        });
+        assert_eq!(ws.ok(&["index"])["files_read"], 0);
+    }
 }
 
 #[test]
