@@ -49,12 +49,14 @@ pub struct Signature {
     /// A byte for each row: storing one is much faster than setting a bit.
     rows: Box<[u8; ROWS]>,
     taken: usize,
+    /// Counting the set rows is costly, so it waits until this much is taken.
+    next_count: usize,
     folded: Vec<u8>,
 }
 
 impl Signature {
     pub fn new() -> Self {
-        Self { rows: Box::new([0; ROWS]), taken: 0, folded: Vec::new() }
+        Self { rows: Box::new([0; ROWS]), taken: 0, next_count: LEAST_TEXT, folded: Vec::new() }
     }
 
     /// Takes the grams that start in `text`, short of its last [`LOOKAHEAD`] bytes.
@@ -74,16 +76,22 @@ impl Signature {
         self.taken == 0
     }
 
-    pub fn is_full(&self) -> bool {
+    pub fn is_full(&mut self) -> bool {
+        if self.taken < self.next_count {
+            return false;
+        }
         // Sums that fit a byte let the compiler add many rows at once.
         let set = |rows: &[u8; 128]| usize::from(rows.iter().sum::<u8>());
-        self.taken >= LEAST_TEXT && self.rows.as_chunks().0.iter().map(set).sum::<usize>() >= FULL
+        let room = FULL.saturating_sub(self.rows.as_chunks().0.iter().map(set).sum());
+        // Once a block is under way, a byte of text seldom sets more than one new row.
+        self.next_count = self.taken + room;
+        room == 0
     }
 
     /// Moves the signature into bit `bit` of each row's word, and starts an empty one.
     pub fn move_into(&mut self, words: &mut [u64], bit: u32) {
         words.iter_mut().zip(self.rows.iter()).for_each(|(word, &set)| *word |= u64::from(set) << bit);
         self.rows.fill(0);
-        self.taken = 0;
+        (self.taken, self.next_count) = (0, LEAST_TEXT);
     }
 }

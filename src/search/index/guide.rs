@@ -16,6 +16,11 @@ use super::upkeep::Arrears;
 use crate::search::{Pattern, ScanOptions, watch};
 use crate::workspace::{Kind, Place, Workspace};
 
+/// Reading this many rows costs about as much as scanning a block.
+const ROWS_PER_BLOCK: usize = 4;
+/// The blocks of a scan that is too short to be worth weighing a query against.
+const SHORT_SCAN: usize = 128;
+
 /// Whether an entry of some name and kind could be a result.
 type NameTest<'a> = &'a (dyn Fn(&[u8], Kind) -> bool + Sync);
 
@@ -60,7 +65,9 @@ impl<'a> Guide<'a> {
         if is_tiny(&catalog) {
             return Some(Self::new(workspace, store, catalog, Interest::Growth));
         }
-        let candidates = Candidates::new(Query::of(pattern)?, &catalog.segments);
+        let query =
+            Query::of(pattern).filter(|query| query.size() <= ROWS_PER_BLOCK * blocks(&catalog).max(SHORT_SCAN))?;
+        let candidates = Candidates::new(query, &catalog.segments);
         let takes_excerpts = scan.before == 0 && scan.after == 0 && !pattern.options.multiline;
         Some(Self::new(workspace, store, catalog, Interest::Content { candidates, takes_excerpts, takes_binaries }))
     }
@@ -153,8 +160,11 @@ impl Drop for Guide<'_> {
 
 /// Scanning so little takes less time than working out a query and asking the watcher.
 fn is_tiny(catalog: &Catalog<Mmap>) -> bool {
-    let blocks = catalog.segments.iter().map(|segment| u64::from(segment.columns));
-    catalog.text_files < 50 && catalog.folders() < 50 && blocks.sum::<u64>() < 32
+    catalog.text_files < 50 && catalog.folders() < 50 && blocks(catalog) < 32
+}
+
+fn blocks(catalog: &Catalog<Mmap>) -> usize {
+    catalog.segments.iter().map(|segment| segment.columns as usize).sum()
 }
 
 fn open_catalog(workspace: &Workspace, store: &Store) -> Option<Catalog<Mmap>> {

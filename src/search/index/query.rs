@@ -12,6 +12,8 @@ const MOST_SPELLINGS: usize = 32;
 const LARGEST_CLASS: usize = 10;
 /// How many parts of a regex are looked at. Nested repetitions multiply them.
 const MOST_STEPS: usize = 10_000;
+/// Working out the query for a longer regex, such as a list of words, costs more than it is likely to save.
+const LONGEST_REGEX: usize = 8 * 1024;
 /// More grams than this rule out nothing further.
 const LONGEST_PASSAGE: usize = 40;
 
@@ -28,6 +30,9 @@ impl Query {
     /// `None` if the pattern needs no gram, so that no block can be ruled out.
     pub fn of(pattern: &Pattern) -> Option<Self> {
         let regex = pattern.regexes.iter().map(|regex| format!("(?:{regex})")).collect::<Vec<_>>().join("|");
+        if regex.len() > LONGEST_REGEX {
+            return None;
+        }
         let readings: &[bool] = match pattern.options.case {
             Case::Sensitive => &[false],
             Case::Insensitive => &[true],
@@ -66,6 +71,14 @@ impl Query {
         match self {
             Self::All(parts) => parts,
             other => vec![other],
+        }
+    }
+
+    /// The most rows that answering the query reads.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Row(_) => 1,
+            Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::size).sum(),
         }
     }
 

@@ -6,6 +6,7 @@
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
+use std::ops::{BitAnd, BitOr};
 use std::os::unix::fs::FileExt;
 
 use super::grams::{ROWS, Signature};
@@ -80,12 +81,14 @@ impl Segment {
         match query {
             Query::Row(row) => self.row(source, slab, usize::from(*row)),
             Query::All(parts) => parts.iter().try_fold([u8::MAX; SLAB_BYTES], |left, part| {
-                let right = if left == [0; SLAB_BYTES] { left } else { self.select(source, slab, part)? };
-                Some(std::array::from_fn(|at| left[at] & right[at]))
+                if left == [0; SLAB_BYTES] {
+                    Some(left)
+                } else {
+                    Some(join(left, &self.select(source, slab, part)?, u8::bitand))
+                }
             }),
             Query::Any(choices) => choices.iter().try_fold([0; SLAB_BYTES], |left, choice| {
-                let right = self.select(source, slab, choice)?;
-                Some(std::array::from_fn(|at| left[at] | right[at]))
+                Some(join(left, &self.select(source, slab, choice)?, u8::bitor))
             }),
         }
     }
@@ -93,6 +96,11 @@ impl Segment {
     pub fn is_intact(self, source: &(impl Source + ?Sized)) -> bool {
         (0..self.slabs()).all(|slab| (0..ROWS).all(|row| self.row(source, slab, row).is_some()))
     }
+}
+
+fn join(mut left: Bits, right: &Bits, operation: impl Fn(u8, u8) -> u8) -> Bits {
+    left.iter_mut().zip(right).for_each(|(left, &right)| *left = operation(*left, right));
+    left
 }
 
 pub struct SegmentWriter {
