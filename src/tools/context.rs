@@ -1,5 +1,6 @@
 //! What a front end lends to a tool for one call.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{IsTerminal, Read};
@@ -61,6 +62,14 @@ impl<'a> Context<'a> {
     /// Stdin, if it is a pipe or a file. Agent hosts leave idle sockets and devices there.
     pub fn piped_stdin(&self) -> Option<File> {
         self.stdin().ok().filter(|stdin| Meta::of(stdin).is_ok_and(|meta| matches!(meta.kind, Kind::Fifo | Kind::File)))
+    }
+
+    /// What is piped in, if `value` is `-`. With nothing piped in, the dash is itself the text.
+    pub fn stdin_for_dash(&self, value: Option<&OsStr>) -> Result<Option<Vec<u8>>> {
+        if value.is_none_or(|value| value != "-") || self.piped_stdin().is_none() {
+            return Ok(None);
+        }
+        Ok(self.read_stdin()?.filter(|piped| !piped.is_empty()))
     }
 
     /// All of stdin; `None` where it is a terminal or not the caller's.

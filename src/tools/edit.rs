@@ -2,14 +2,15 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::{Args, ValueHint};
 use encoding_rs::Encoding;
 
+use super::slash::require_folder_if_slashed;
 use super::{Changing, Context, Effects, RARE, Tool, Walking};
 use crate::change::edit::{LineEdit, Options, Script, Selection, Target, TextEdit, edit_file, edit_many};
-use crate::content::text::encoding_for;
+use crate::content::text::{encoding_for, narrowed};
 use crate::error::{Code, Error, Result};
 use crate::output::{Name, Output};
 use crate::phrase;
@@ -92,9 +93,13 @@ impl Tool for Edit {
     const EFFECTS: Effects = Effects::WRITES;
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        if let Some(piped) = cx.stdin_for_dash(self.new.as_deref())? {
+            self.new = Some(OsString::from_vec(narrowed(piped)));
+        }
         self.take_positional_text(cx)?;
         let script = self.script(cx)?;
         let options = Options { force: self.force, encoding: self.encoding };
+        let is_text = !out.is_json();
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
             let starts: Vec<_> = self.paths.iter().map(|path| start(cx, path.as_ref())).collect::<Result<_>>()?;
             match (&starts[..], &script) {
@@ -102,6 +107,9 @@ impl Tool for Edit {
                 (_, Script::Edits(by_line, by_text)) if by_line.is_empty() && self.near.is_none() => {
                     let mut filter = Filter::default();
                     self.glob.iter().try_for_each(|glob| filter.glob(glob, false))?;
+                    if is_text && by_text.iter().all(TextEdit::replaces_all) {
+                        plan.omit_context();
+                    }
                     edit_many(plan, cx.walk(&self.walking.options(filter)?), &starts, by_text, options)
                 }
                 ([(folder, _)], _) => Err(Code::IsDirectory
@@ -117,6 +125,7 @@ impl Tool for Edit {
 /// A file to edit, or a folder to walk.
 fn start(cx: &Context, path: &Path) -> Result<(Place, Meta)> {
     let (place, meta) = cx.workspace.existing(path)?;
+    require_folder_if_slashed(path, &place, meta)?;
     // A folder is not itself changed, so it may hold what must not be.
     let is_git = place.path().iter().any(|part| part == ".git");
     if meta.kind != Kind::Dir || is_git || cx.workspace.is_displaced() && path.is_relative() {
@@ -176,14 +185,14 @@ impl Edit {
             Code::Usage.error(phrase!["give the new text as ", arg_name("new"), ", or remove with ", flag("delete")])
         };
         if let Some(target) = self.target() {
-            let new = if new.is_some() { new } else { stdin()? };
+            let new = if new.is_some() { new } else { stdin()?.map(narrowed) };
             return Ok(Script::Edits(vec![LineEdit { target, new: new.ok_or_else(no_new)? }], Vec::new()));
         }
         if let Some(old) = self.old.take() {
             let edit = TextEdit::new(old.into_vec(), new.ok_or_else(no_new)?, selection)?;
             return Ok(Script::Edits(Vec::new(), vec![edit]));
         }
-        let input = match self.edits.take() {
+        let input = match self.edits.take().filter(|edits| edits != "-") {
             None if new.is_none() => stdin()?,
             edits => edits.map(OsString::into_vec),
         };
@@ -200,7 +209,8 @@ impl Edit {
             ];
             Code::Usage.error("no edit was given").hint(ways)
         })?;
-        let file = self.paths.first().filter(|_| self.paths.len() == 1).map(PathBuf::from);
-        Script::parse(&input, &selection, file.as_deref())
+        let file = self.paths.first().filter(|_| self.paths.len() == 1);
+        let file = file.map(|path| cx.workspace.existing(path)).transpose()?.map(|(place, _)| place);
+        Script::parse(&narrowed(input), &selection, &|section| section.names_other_than(file.as_ref(), cx.workspace))
     }
 }

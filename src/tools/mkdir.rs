@@ -20,6 +20,9 @@ pub struct Mkdir {
     /// Make missing parents; an existing folder is fine
     #[arg(short, long)]
     parents: bool,
+    /// Their mode in octal, such as 700
+    #[arg(short, long, value_parser = octal_mode, help_heading = RARE)]
+    mode: Option<u32>,
     #[command(flatten, next_help_heading = RARE)]
     changing: Changing,
 }
@@ -45,10 +48,14 @@ impl Tool for Mkdir {
                 {
                     return Err(cx.workspace.not_found(&parent).hint(phrase![flag("parents"), " makes it too"]));
                 }
-                plan.make_folder(&place);
+                plan.make_folder(&place, self.mode);
                 made.push(place);
             }
             Ok(())
         })
     }
+}
+
+fn octal_mode(digits: &str) -> Result<u32, &'static str> {
+    u32::from_str_radix(digits, 8).ok().filter(|&mode| mode <= 0o7777).ok_or("a mode is octal, such as 700")
 }

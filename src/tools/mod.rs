@@ -25,6 +25,7 @@ pub mod read;
 mod rm;
 mod run;
 mod search;
+mod slash;
 mod stat;
 mod todo;
 mod transfer;

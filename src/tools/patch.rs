@@ -1,7 +1,7 @@
 //! `at patch`, also known as `apply_patch`.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 
 use clap::Args;
 use encoding_rs::Encoding;
@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use super::{Changing, Context, Effects, RARE, Tool};
 use crate::change::edit::Options;
 use crate::change::{LARGEST_FILE, patch};
-use crate::content::text::encoding_for;
+use crate::content::text::{encoding_for, narrowed};
 use crate::error::{Code, Result};
 use crate::output::Output;
 
@@ -42,19 +42,21 @@ impl Tool for Patch {
     const EFFECTS: Effects = Effects::WRITES;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let input = match self.patch.filter(|word| word != "-" && word != "/dev/stdin") {
+        let sections = match self.patch.filter(|word| word != "-" && word != "/dev/stdin") {
             Some(text) if text.is_empty() || text.as_bytes().contains(&b'\n') || patch::is_patch(text.as_bytes()) => {
-                text.into_vec()
+                patch::parse(text.as_bytes())?
             }
             Some(file) => {
                 let (place, _) =
                     cx.workspace.existing(file).map_err(|error| error.hint("a patch can also come on stdin"))?;
-                place.read(LARGEST_FILE)?.0
+                patch::parse_stream(&narrowed(place.read(LARGEST_FILE)?.0))?
             }
-            None => cx.read_stdin()?.ok_or_else(|| Code::Usage.error("no patch was given"))?,
+            None => {
+                let ways = "give its text, or the file that holds it, or pipe it in as in `git diff | at patch`";
+                let input = cx.read_stdin()?.ok_or_else(|| Code::Usage.error("no patch was given").hint(ways))?;
+                patch::parse_stream(&narrowed(input))?
+            }
         };
-        let sections = patch::parse(&input)?;
-        drop(input);
         let options = Options { force: self.force, encoding: self.encoding };
         self.changing.carry_out(Self::NAME, cx, out, |plan| patch::apply(plan, &sections, options))
     }

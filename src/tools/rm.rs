@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::slash::{names_folder, require_folder_if_slashed};
 use super::{Changing, Context, Effects, RARE, Tool};
 use crate::change::Plan;
 use crate::error::{Code, Result};
@@ -63,6 +64,10 @@ impl Rm {
         let Some(meta) = place.stat()? else {
             return if self.force { Ok(None) } else { Err(workspace.not_found(&place)) };
         };
+        if self.force && meta.kind == Kind::File && names_folder(path) {
+            return Ok(None);
+        }
+        require_folder_if_slashed(path, &place, meta)?;
         let last_word = path.as_os_str().as_bytes().rsplit(|&byte| byte == b'/').find(|word| !word.is_empty());
         if !place.is_root() && matches!(last_word, Some(b"." | b"..")) {
             let error = Code::InvalidInput.error(format!("{} is not removed under that name", Name::of(path)));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::slash::{names_folder, require_folder_if_slashed};
 use super::{Changing, Context, Effects, RARE, Tool};
 use crate::change::{Overwrite, Plan};
 use crate::error::{Code, Result};
@@ -42,10 +43,17 @@ pub struct Cp {
 #[derive(Args, Debug)]
 struct Route {
     /// What to take
-    #[arg(required = true)]
+    ///
+    /// The last path is the destination, unless a flag gives that.
+    #[arg(required = true, value_name = "PATH")]
     source: Vec<PathBuf>,
     /// The new path, or an existing folder
-    destination: PathBuf,
+    // Schemas list as required what an empty call lacks.
+    #[arg(long, value_name = "PATH", required_unless_present = "source")]
+    destination: Option<PathBuf>,
+    /// The existing folder that all go into
+    #[arg(short, long, value_name = "DIR", conflicts_with_all = ["destination", "no_target_directory"], help_heading = RARE)]
+    target_directory: Option<PathBuf>,
     /// Overwrite what is there
     #[arg(short, long)]
     force: bool,
@@ -67,7 +75,8 @@ impl Tool for Mv {
     const EXAMPLES: &'static str = "at mv old.rs new.rs\nat mv a.py b.py src/\nat mv --force draft.md README.md";
     const EFFECTS: Effects = Effects::WRITES;
 
-    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        let destination = self.route.take_destination(cx)?;
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
             let mut moved: Vec<Place> = Vec::new();
             for source in &self.route.source {
@@ -80,7 +89,7 @@ impl Tool for Mv {
                         Code::InvalidInput.error(format!("{other} and {from} overlap; move only the outer one"))
                     );
                 }
-                if let Some(to) = self.route.target(plan, source, &from)? {
+                if let Some(to) = self.route.target(plan, source, &from, &destination)? {
                     plan.rename(&from, &to, self.route.overwrite())?;
                     moved.push(from);
                 }
@@ -95,7 +104,8 @@ impl Tool for Cp {
     const EXAMPLES: &'static str = "at cp .env.example .env\nat cp -r templates/basic services/billing";
     const EFFECTS: Effects = Effects::WRITES;
 
-    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        let destination = self.route.take_destination(cx)?;
         let recursive = self.recursive || self.archive;
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
             for source in &self.route.source {
@@ -106,7 +116,7 @@ impl Tool for Cp {
                     let hint = phrase![flag("recursive"), " copies it with all it holds"];
                     return Err(Code::IsDirectory.error(format!("{from} is a folder")).hint(hint));
                 }
-                if let Some(to) = self.route.target(plan, source, &from)? {
+                if let Some(to) = self.route.target(plan, source, &from, &destination)? {
                     plan.copy(&from, &to, self.route.overwrite(), self.preserve || self.archive)?;
                 }
             }
@@ -115,30 +125,33 @@ impl Tool for Cp {
     }
 }
 
-/// Whether `path` ends in `/` or `/.`, which `Path` itself does not tell.
-fn names_folder(path: &Path) -> bool {
-    matches!(path.as_os_str().as_bytes(), [.., b'/'] | [.., b'/', b'.'])
-}
-
 impl Route {
+    fn take_destination(&mut self, cx: &Context) -> Result<PathBuf> {
+        let is_last = cx.is_command_line() && self.source.len() > 1;
+        let flagged = self.destination.take().or_else(|| self.target_directory.clone());
+        flagged.or_else(|| self.source.pop_if(|_| is_last)).ok_or_else(|| {
+            Code::Usage.error("the destination is missing").hint("give the new path, or an existing folder")
+        })
+    }
+
     fn overwrite(&self) -> Overwrite {
         Overwrite { allowed: self.force, permanent: self.permanent }
     }
 
     /// Where `source`, which is at `from`, goes; `None` if it is passed over.
-    fn target(&self, plan: &mut Plan, source: &Path, from: &Place) -> Result<Option<Place>> {
+    fn target(&self, plan: &mut Plan, source: &Path, from: &Place, destination: &Path) -> Result<Option<Place>> {
         let workspace = plan.workspace();
         let meta = from.stat()?.ok_or_else(|| workspace.not_found(from))?;
-        let folder = workspace.resolve(&self.destination).ok().filter(|place| place.open_dir().is_ok());
+        require_folder_if_slashed(source, from, meta)?;
+        let folder = workspace.resolve(destination).ok().filter(|place| place.open_dir().is_ok());
         // `a/.` means what is in `a`.
         let name = source.file_name().filter(|_| !source.as_os_str().as_bytes().ends_with(b"/."));
         let to = match folder.filter(|_| !self.no_target_directory) {
-            Some(_) => {
-                workspace.resolve_for_change(self.destination.join(name.unwrap_or(".".as_ref())), Links::Keep)?
-            }
+            Some(_) => workspace.resolve_for_change(destination.join(name.unwrap_or(".".as_ref())), Links::Keep)?,
             None => {
-                let to = workspace.resolve_for_change(&self.destination, Links::Keep)?;
-                if self.source.len() > 1 || names_folder(&self.destination) && meta.kind != Kind::Dir {
+                let to = workspace.resolve_for_change(destination, Links::Keep)?;
+                let needs_folder = self.source.len() > 1 || self.target_directory.is_some();
+                if needs_folder || names_folder(destination) && meta.kind != Kind::Dir {
                     return Err(Code::NotFound
                         .error(format!("there is no folder {to}"))
                         .hint("`at mkdir -p` makes one"));

@@ -59,7 +59,8 @@ impl Tool for Write {
             return Err(Code::IsDirectory.error(format!("{} names a folder", Name::of(&self.path))));
         }
         let place = cx.workspace.resolve_for_change(&self.path, Links::Follow)?;
-        let given = self.content.or(self.text).map(OsString::into_vec);
+        let given = self.content.or(self.text);
+        let given = cx.stdin_for_dash(given.as_deref())?.or(given.map(OsString::into_vec));
         let Self { raw, append, force, encoding, .. } = self;
         let options = Options { raw, append, force, encoding, meant_empty: given.is_some() };
         let content = match given {

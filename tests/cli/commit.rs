@@ -9,7 +9,7 @@ use crate::sandbox::{AT, Sandbox};
 fn simultaneous_edits_all_land_whatever_their_root_and_state() {
     let sandbox = Sandbox::with(&[("inner/f", &(0..24).map(|n| format!("<{n}>\n")).collect::<String>())]);
     let start = |n: usize| {
-        let (root, path) = if n % 2 == 0 { (".", "inner/f") } else { ("inner", "f") };
+        let (root, path) = if n.is_multiple_of(2) { (".", "inner/f") } else { ("inner", "f") };
         let mut command = sandbox.command(&["--workspace", root, "edit", path, &format!("<{n}>"), &format!("[{n}]")]);
         command.env("AT_STATE_DIR", sandbox.base.join(format!("state{}", n % 3))).stdout(Stdio::null()).spawn().unwrap()
     };

@@ -5,6 +5,7 @@ mod sandbox;
 
 mod approval;
 mod boundary;
+mod change_guards;
 mod change_properties;
 mod client;
 mod command_line;

@@ -17,7 +17,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::snapshot::{Digest, Entry, Snapshot};
+use super::snapshot::{Bytes, Digest, Entry, Snapshot};
 use super::step::Step;
 use crate::error::{About, Code, Error, Result};
 use crate::workspace::Place;
@@ -50,6 +50,9 @@ pub struct Header {
     pub undoes: Option<String>,
     /// Something was removed without being kept.
     pub permanent: bool,
+    /// Paths whose content came from a file that holds secrets, or went to one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<Bytes>,
     /// Part of the temporary names in the workspace.
     pub nonce: String,
     /// The arguments of a command that waits for approval.

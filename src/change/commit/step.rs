@@ -28,6 +28,9 @@ pub enum Step {
     MakeFolder {
         path: Bytes,
         mode: u32,
+        /// The umask has no say in the mode.
+        #[serde(default)]
+        exact: bool,
         asked: bool,
     },
     /// Does nothing unless the folder is empty.
@@ -146,6 +149,7 @@ impl Site<'_> {
                 let to = place_of(self.workspace, to)?;
                 tree::rename_new(place, &to).about(format_args!("moving {place} to {to}"))
             }
+            Step::MakeFolder { mode, exact: true, .. } => tree::make_folder_exactly(place, *mode).about(place),
             Step::MakeFolder { mode, .. } => match tree::make_folder(place, *mode) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists && place.open_dir().is_ok() => Ok(()),
                 made => made.about(place),

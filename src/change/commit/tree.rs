@@ -108,6 +108,12 @@ pub fn make_folder(place: &Place, mode: u32) -> io::Result<()> {
     place.open_parent().and_then(|(parent, name)| parent.create_dir(name, mode))
 }
 
+pub fn make_folder_exactly(place: &Place, mode: u32) -> io::Result<()> {
+    let (parent, name) = place.open_parent()?;
+    parent.create_dir(name, 0o700)?;
+    attributes::set_mode(&parent.open_file(name)?, mode)
+}
+
 pub fn rename_over(from: &Place, to: &Place) -> io::Result<()> {
     let ((from_parent, from_name), (to_parent, to_name)) = (from.open_parent()?, to.open_parent()?);
     from_parent.rename(from_name, &to_parent, to_name)

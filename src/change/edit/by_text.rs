@@ -3,16 +3,19 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use encoding_rs::UTF_8;
 
+use super::boundaries::first_inside_character;
 use super::pattern::Pattern;
 use super::{Selection, notebook};
 use crate::change::matching::{Grain, Query, Replacement, explain, splits_word};
 use crate::change::text::lines::Numbering;
 use crate::change::text::{Draft, Splice};
 use crate::content::syntax::{Outline, Symbol};
+use crate::content::text::not_valid;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
-use crate::phrase::{arg, counted, flag};
+use crate::phrase::{arg, arg_name, counted, flag};
 use crate::workspace::Place;
 
 #[derive(Clone, Debug)]
@@ -47,6 +50,41 @@ impl TextEdit {
         Ok(Self { grain: Grain::Block, ..Self::new(side(old), side(new), selection.clone())? })
     }
 
+    pub fn replaces_all(&self) -> bool {
+        self.selection.is_all()
+    }
+
+    /// Whether it could miss a place because `text` is not UTF-8.
+    pub(super) fn cannot_read(&self, text: &[u8]) -> bool {
+        !self.old.is_ascii() && self.old.is_utf8() && !text.is_utf8()
+            || self.pattern.as_ref().is_some_and(|pattern| pattern.stumbles_in(text))
+    }
+
+    /// Fails if `places` may be other ones to someone who knows the encoding of `text`.
+    pub(super) fn check_characters<'p>(
+        &self,
+        text: &[u8],
+        places: impl Iterator<Item = &'p Range<usize>>,
+    ) -> Result<()> {
+        let problem = match first_inside_character(text, places.flat_map(|place| [place.start, place.end])) {
+            Some(offset) => format!("the match in line {} may split a character", Numbering::new(text).number(offset)),
+            None if self.pattern.as_ref().is_some_and(|pattern| pattern.stumbles_in(text)) => {
+                "the pattern stops at bytes that are not valid UTF-8".to_owned()
+            }
+            None => return Ok(()),
+        };
+        let hint = phrase!["name the file's encoding, such as latin1 or shift_jis, with ", arg_name("encoding")];
+        Err(Code::Encoding.error(problem).hint(hint))
+    }
+
+    /// Adds to a miss that the old text is not UTF-8, if so.
+    pub(super) fn own_fault(&self, miss: Error) -> Error {
+        match self.old.is_utf8() {
+            true => miss,
+            false => miss.hint("the old text is not valid UTF-8; give it as UTF-8, whatever the file's encoding"),
+        }
+    }
+
     pub(super) fn new_text(&self) -> &[u8] {
         &self.new
     }
@@ -66,6 +104,11 @@ impl TextEdit {
 
     /// Why it matches nowhere in `text`.
     pub(super) fn miss(&self, text: &[u8]) -> Error {
+        let miss = self.own_fault(self.plain_miss(text));
+        if self.cannot_read(text) { miss.hint(not_valid("the file", UTF_8)) } else { miss }
+    }
+
+    fn plain_miss(&self, text: &[u8]) -> Error {
         if self.pattern.is_some() {
             return Code::NoMatch
                 .error("the pattern matches nowhere")
@@ -138,6 +181,7 @@ impl Subject<'_> {
             } else {
                 splices = vec![splices.swap_remove(self.choose(draft, edit, &places)?)];
             }
+            edit.check_characters(text, splices.iter().map(|splice| &splice.range))?;
             draft.splice(&splices);
             return Ok(edit.selection.is_all().then(|| format!("replaced in {}", counted(places.len(), "place"))));
         }
@@ -145,6 +189,7 @@ impl Subject<'_> {
         let mut found =
             edit.query().find(text, &|place| self.accepts(text, edit, &scope, place)).ok_or_else(|| edit.miss(text))?;
         let place = found.places.swap_remove(self.choose(draft, edit, &found.places)?);
+        edit.check_characters(text, std::iter::once(&place))?;
         let notice = found
             .rung
             .overlooked()
@@ -223,7 +268,7 @@ impl Subject<'_> {
             false => Some(outline.as_ref()?.enclosing(line)?.qualified_name.clone()),
         };
         let mut numbering = Numbering::new(text);
-        let lines: Vec<usize> = places.iter().take(1000).map(|place| numbering.number(place.start)).collect();
+        let lines: Vec<usize> = places.iter().map(|place| numbering.number(place.start)).collect();
         Error { message: phrase![error.message, explain::show_places(text, places, &enclosing)], ..error }
             .detail("lines", lines)
     }

@@ -6,13 +6,15 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
+use encoding_rs::UTF_8;
+
 use super::{Options, Subject, TextEdit, notebook};
 use crate::change::matching::explain;
 use crate::change::report::some_names;
 use crate::change::text::lines::Numbering;
 use crate::change::text::{Document, Draft};
 use crate::change::{Original, Plan};
-use crate::content::text::{Form, SNIFF_LENGTH};
+use crate::content::text::{Form, SNIFF_LENGTH, not_valid};
 use crate::error::{About, Code, Error, Result};
 use crate::phrase;
 use crate::phrase::{Phrase, arg, counted, flag};
@@ -30,7 +32,7 @@ pub fn edit_many(
     edits: &[TextEdit],
     options: Options,
 ) -> Result<()> {
-    let mut tally = Tally { places: vec![(0, Vec::new()); edits.len()], done: BTreeSet::new(), skipped: Vec::new() };
+    let mut tally = Tally { places: vec![Places::default(); edits.len()], ..Tally::default() };
     let mut outcome = Ok(());
     let gaps = walk.run(starts, &Editor { edits, options }, |edited| {
         outcome = edited.and_then(|edited| tally.add(plan, *edited, starts));
@@ -54,15 +56,17 @@ struct Editor<'a> {
     options: Options,
 }
 
-/// A file in which something matched.
+/// A file in which something matched, or might have if it could be read.
 struct Edited {
     original: Original,
     document: Document,
     /// For each edit, the lines of its places.
     lines: Vec<Vec<usize>>,
     notices: Vec<String>,
-    /// Whether the file's encoding can take the new text.
+    /// Whether the file's encoding allows the edits.
     admitted: Result<()>,
+    /// Its encoding may hide matches.
+    unread: bool,
 }
 
 impl Visitor for Editor<'_> {
@@ -99,12 +103,16 @@ impl Editor<'_> {
         }
         let (original, bytes) = Original::read_from(place, &file, meta)?;
         let Some(mut document) = Document::decode(place.path(), bytes, self.options.encoding) else { return Ok(None) };
-        let admitted = document.admit(self.edits.iter().map(TextEdit::new_text));
+        let unread = self.edits.iter().any(|edit| edit.cannot_read(document.draft.text()));
+        let mut admitted = document.admit(self.edits.iter().map(TextEdit::new_text));
         let mut lines = Vec::new();
         let edit_all = |subject: Subject, draft: &mut Draft| {
             for edit in self.edits {
                 // Only the search for a definition can fail, and a file without it has no match.
                 let splices = subject.every(draft.text(), edit).unwrap_or_default();
+                if admitted.is_ok() && !splices.is_empty() {
+                    admitted = edit.check_characters(draft.text(), splices.iter().map(|splice| &splice.range));
+                }
                 let mut numbering = Numbering::new(draft.text());
                 lines.push(splices.iter().map(|splice| numbering.number(splice.range.start)).collect::<Vec<_>>());
                 draft.splice(&splices);
@@ -113,15 +121,25 @@ impl Editor<'_> {
         };
         let notices = notebook::edit_source(place, &mut document.draft, edit_all)
             .map_err(|error| explain::about(place, error))?;
-        Ok((!lines.iter().all(Vec::is_empty))
-            .then(|| Box::new(Edited { original, document, lines, notices, admitted })))
+        Ok((unread || !lines.iter().all(Vec::is_empty))
+            .then(|| Box::new(Edited { original, document, lines, notices, admitted, unread })))
     }
 }
 
+/// Where one edit has matched.
+#[derive(Clone, Default)]
+struct Places {
+    lines: Vec<usize>,
+    /// The file of each of the first few.
+    files: Vec<Place>,
+}
+
 /// What the edits have matched so far.
+#[derive(Default)]
 struct Tally {
-    /// For each edit: how many places, and the first of them.
-    places: Vec<(usize, Vec<(Place, usize)>)>,
+    /// For each edit.
+    places: Vec<Places>,
+    unread: Vec<Place>,
     done: BTreeSet<PathBuf>,
     skipped: Vec<Phrase>,
 }
@@ -129,7 +147,10 @@ struct Tally {
 impl Tally {
     fn add(&mut self, plan: &mut Plan, edited: Edited, starts: &[(Place, Meta)]) -> Result<()> {
         let place = edited.original.place().clone();
-        if is_secret(place.path()) && starts.iter().all(|(start, _)| *start != place) {
+        self.unread.extend(edited.unread.then(|| place.clone()));
+        if edited.lines.iter().all(Vec::is_empty) {
+            return Ok(());
+        } else if is_secret(place.path()) && starts.iter().all(|(start, _)| *start != place) {
             self.skipped.push(format!("skipped {place}, which holds secrets; name it to edit it").into());
             return Ok(());
         } else if let Err(refusal) = plan.workspace().check_changeable(&place) {
@@ -139,11 +160,9 @@ impl Tally {
             return Ok(());
         }
         edited.admitted.map_err(|error| explain::about(&place, error))?;
-        for ((count, first), lines) in self.places.iter_mut().zip(edited.lines) {
-            *count += lines.len();
-            first.extend(
-                lines.into_iter().take(PLACES_SHOWN.saturating_sub(first.len())).map(|line| (place.clone(), line)),
-            );
+        for (places, lines) in self.places.iter_mut().zip(edited.lines) {
+            places.lines.extend(lines);
+            places.files.resize(places.lines.len().min(PLACES_SHOWN), place.clone());
         }
         edited.notices.into_iter().for_each(|notice| plan.note(format!("{place}: {notice}")));
         plan.adopt(edited.original)?;
@@ -151,25 +170,29 @@ impl Tally {
     }
 
     /// Fails unless each edit has matched as often as it must.
-    fn finish(self, plan: &mut Plan, edits: &[TextEdit]) -> Result<()> {
-        let check = |((edit, (count, first)), number): ((&TextEdit, &(usize, Vec<_>)), usize)| {
-            let error = failure(edit, *count, first)?;
+    fn finish(mut self, plan: &mut Plan, edits: &[TextEdit]) -> Result<()> {
+        if !self.unread.is_empty() {
+            self.skipped.insert(0, not_valid(some_names(self.unread.iter(), self.unread.len()), UTF_8));
+        }
+        let check = |((edit, places), number): ((&TextEdit, &Places), usize)| {
+            let error = failure(edit, places)?;
             Some(if self.places.len() > 1 { explain::about(format!("edit {number}"), error) } else { error })
         };
         let failures = edits.iter().zip(&self.places).zip(1..).filter_map(check).collect();
         explain::together(failures).map_err(|error| self.skipped.iter().take(5).cloned().fold(error, Error::hint))?;
         self.skipped.into_iter().for_each(|notice| plan.note(notice));
-        let total: usize = self.places.iter().map(|(count, _)| count).sum();
+        let total: usize = self.places.iter().map(|places| places.lines.len()).sum();
         plan.note(format!("replaced in {} in {}", counted(total, "place"), counted(self.done.len(), "file")));
         Ok(())
     }
 }
 
-fn failure(edit: &TextEdit, count: usize, first: &[(Place, usize)]) -> Option<Error> {
+fn failure(edit: &TextEdit, Places { lines, files }: &Places) -> Option<Error> {
+    let count = lines.len();
     let error = match count {
         0 => {
             let hint = "across files only exact matches count; name one file to see its closest passage";
-            return Some(Code::NoMatch.error("the old text is in none of the files").hint(hint));
+            return Some(edit.own_fault(Code::NoMatch.error("the old text is in none of the files")).hint(hint));
         }
         _ if edit.selection.is_all() => edit.check_count(count).err()?,
         1 => return None,
@@ -177,8 +200,7 @@ fn failure(edit: &TextEdit, count: usize, first: &[(Place, usize)]) -> Option<Er
             .error(format!("the old text is in {count} places"))
             .hint(phrase![flag("all"), " replaces every one; or name one file"]),
     };
-    let list: String = first.iter().map(|(place, line)| format!("\n{place}:{line}")).collect();
-    let more = if count > first.len() { format!("\n… and {} more", count - first.len()) } else { String::new() };
-    let lines: Vec<usize> = first.iter().map(|(_, line)| *line).collect();
-    Some(Error { message: phrase![error.message, list, more], ..error }.detail("lines", lines))
+    let list: String = files.iter().zip(lines).map(|(place, line)| format!("\n{place}:{line}")).collect();
+    let more = if count > files.len() { format!("\n… and {} more", count - files.len()) } else { String::new() };
+    Some(Error { message: phrase![error.message, list, more], ..error }.detail("lines", lines.clone()))
 }

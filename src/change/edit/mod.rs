@@ -1,5 +1,6 @@
 //! Edits of files by their text or their line numbers, however the caller wrote them down.
 
+mod boundaries;
 mod by_line;
 mod by_text;
 mod many;

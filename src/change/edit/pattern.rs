@@ -38,6 +38,25 @@ impl Pattern {
         Ok(Self { regex, template: new.to_vec() })
     }
 
+    /// Whether it would match differently if the bytes of `text` that are not UTF-8 were letters.
+    pub fn stumbles_in(&self, text: &[u8]) -> bool {
+        const LETTER: &str = "\u{1fd}";
+        if text.is_utf8() || self.regex.as_str().contains("(?-u") {
+            return false;
+        }
+        let (mut readable, mut letters) = (Vec::with_capacity(text.len()), Vec::new());
+        for chunk in text.utf8_chunks() {
+            readable.extend_from_slice(chunk.valid().as_bytes());
+            for _ in chunk.invalid() {
+                letters.push(readable.len());
+                readable.extend_from_slice(LETTER.as_bytes());
+            }
+        }
+        let real = |offset: usize| offset - letters.partition_point(|&letter| letter < offset) * (LETTER.len() - 1);
+        let places = |text: &[u8]| self.splices(text, &|_| true).into_iter().map(|splice| splice.range);
+        places(&readable).map(|place| real(place.start)..real(place.end)).ne(places(text))
+    }
+
     /// The splices for the matches that `accept` allows. The pattern sees every CRLF as LF.
     pub fn splices(&self, text: &[u8], accept: &dyn Fn(&Range<usize>) -> bool) -> Vec<Splice<'static>> {
         let wants_returns = self.regex.as_str().contains(r"\r");

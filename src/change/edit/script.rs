@@ -6,7 +6,6 @@ use serde_json::Value;
 use super::{LineEdit, Target, TextEdit};
 use crate::change::patch::{self, Action, Section};
 use crate::error::{Code, Error, Result};
-use crate::output::Name;
 
 /// Which of the places that hold OLD an edit means.
 #[derive(Clone, Debug, Default)]
@@ -55,29 +54,22 @@ struct Item {
 }
 
 impl Script {
-    /// `selection` holds for each edit that does not say otherwise. `file` is the one that the call names, if one.
-    pub fn parse(input: &[u8], selection: &Selection, file: Option<&std::path::Path>) -> Result<Self> {
+    /// `selection` holds for each edit that does not say otherwise. A section that `is_foreign` is refused.
+    pub fn parse(input: &[u8], selection: &Selection, is_foreign: &dyn Fn(&Section) -> bool) -> Result<Self> {
         let start = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input).trim_ascii();
         if matches!(start.first(), Some(b'[' | b'{')) && !patch::is_patch(input) {
             return Self::from_json(start, selection);
         }
-        let mut sections = patch::parse(input)?;
-        // Words above a block may be prose, so only what looks like a path is taken for one.
-        let is_path = |section: &Section, name: &std::path::Path| {
-            section.blocks.is_empty()
-                || name.extension().is_some_and(|end| !end.is_empty()) && !Name::of(name).0.contains(&b' ')
-        };
-        let is_other = |section: &&Section| {
-            let names = || section.names.iter().filter(|name| is_path(section, name));
-            let same = |name: &std::path::PathBuf| file.is_none_or(|file| name.file_name() == file.file_name());
-            names().next().is_some() && (!section.blocks.is_empty() || sections.len() > 1) && !names().any(same)
-        };
-        let only_blocks = sections.iter().all(|section| !section.blocks.is_empty());
-        if sections.iter().any(|section| section.action != Action::Update || is_other(&section))
-            || !only_blocks && sections.len() > 1
-        {
+        let mut sections = patch::parse_stream(input)?;
+        if sections.iter().any(is_foreign) {
             return Err(Code::InvalidInput
-                .error("the input names another file, or does more than edit one")
+                .error("the input names a file other than the one to edit")
+                .hint("`at patch` changes the files that its input names; or leave the name out"));
+        }
+        let only_blocks = sections.iter().all(|section| !section.blocks.is_empty());
+        if sections.iter().any(|section| section.action != Action::Update) || !only_blocks && sections.len() > 1 {
+            return Err(Code::InvalidInput
+                .error("the input does more than edit one file")
                 .hint("give it to `at patch`"));
         }
         if !only_blocks {

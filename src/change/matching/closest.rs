@@ -1,5 +1,7 @@
 //! The passage most like a text that matched nowhere. It explains a miss and never places an edit.
 
+use std::collections::BTreeSet;
+
 use bstr::ByteSlice;
 
 use crate::change::text::lines::{self, Line};
@@ -46,6 +48,29 @@ pub fn likeness(found: &[u8], wanted: &[u8]) -> f64 {
     strsim::normalized_levenshtein(&sample(found), &sample(wanted))
 }
 
+/// The run of whole words in `line` that is most like `wanted`, if the line is much longer; else all of it.
+pub fn best_part<'a>(line: &'a [u8], wanted: &[u8]) -> &'a [u8] {
+    const PIECE: usize = 4;
+    const LONGEST_WORD: usize = 40;
+    let wanted = wanted.trim_ascii();
+    if line.trim_ascii().len() * 2 <= wanted.len() * 3 {
+        return line;
+    }
+    let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+    let part_from = |start: usize| {
+        let end = (start + wanted.len()).min(line.len());
+        let before = line[..=start].iter().rev().take(LONGEST_WORD).take_while(in_word).count().saturating_sub(1);
+        let after = line[end - 1..].iter().take(LONGEST_WORD).take_while(in_word).count().saturating_sub(1);
+        &line[start - before..end + after]
+    };
+    // Each piece of `wanted` that the line has tells where the whole would start.
+    let pieces = wanted.chunks_exact(PIECE).take(SAMPLE / PIECE).zip((0..).step_by(PIECE));
+    let starts =
+        pieces.flat_map(|(piece, at)| line.find_iter(piece).take(4).map(move |found| found.saturating_sub(at)));
+    let parts = BTreeSet::from_iter(starts).into_iter().map(part_from).chain([line]);
+    parts.map(|part| (likeness(part, wanted), part)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(line, |(_, part)| part)
+}
+
 /// The offset of the line where the passage most like `old` starts, unless nothing is much like it.
 pub fn closest(text: &[u8], old: &[Line]) -> Option<usize> {
     let old = &old[..old.len().min(SAMPLE)];
@@ -63,7 +88,12 @@ pub fn closest(text: &[u8], old: &[Line]) -> Option<usize> {
     }
     let rating = |&(score, offset): &(u32, usize)| {
         let pairs = lines::split(&text[offset..]).zip(old).take(20);
-        let alike: f64 = pairs.map(|(found, wanted)| likeness(found.body, wanted.body)).sum();
+        let alike: f64 = pairs
+            .map(|(found, wanted)| match old.len() {
+                1 => likeness(best_part(found.body, wanted.body), wanted.body),
+                _ => likeness(found.body, wanted.body),
+            })
+            .sum();
         (alike / old.len().min(20) as f64 + f64::from(score) / distinct.len() as f64, offset)
     };
     finalists.iter().rev().map(rating).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, offset)| offset)

@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use bstr::ByteSlice;
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
-use super::closest::{closest, likeness};
+use super::closest::{best_part, closest, likeness};
 use super::explain::{QUOTED_LINES, QUOTED_WIDTH, excerpt, quote};
 use crate::change::text::lines::{self, Line};
 use crate::phrase::counted;
@@ -71,9 +71,7 @@ fn counterparts(old: &[Line], found: &[Line]) -> Vec<(usize, usize)> {
     }
     let (old, found) = (bare(old), bare(found));
     let mut pairs = Vec::new();
-    for (tag, wanted, mut there) in
-        similar::capture_diff_slices(Algorithm::Myers, &old, &found).iter().map(|op| op.as_tag_tuple())
-    {
+    for (tag, wanted, mut there) in lines::differences(&old, &found).iter().map(|op| op.as_tag_tuple()) {
         if tag == DiffTag::Equal {
             pairs.extend(wanted.zip(there));
             continue;
@@ -95,6 +93,9 @@ fn differences(old: &[Line], found: &[Line], pairs: &[(usize, usize)], first_num
     let mut tell = |index: usize, wanted: Option<&Line>, there: Option<&Line>| {
         let words = match (wanted.map(|line| line.body.trim_ascii()), there.map(|line| line.body.trim_ascii())) {
             (wanted, there) if wanted == there => return,
+            (Some(wanted), Some(there)) if old.len() == 1 && there.len() <= QUOTED_WIDTH => {
+                contrast(Some(best_part(there, wanted)).filter(|part| *part != wanted).unwrap_or(there), wanted)
+            }
             (Some(wanted), Some(there)) => contrast(there, wanted),
             (Some(wanted), None) => format!("lacks, above it, the old text's line {}", shown(wanted)),
             (None, _) => "is missing from the old text".to_owned(),

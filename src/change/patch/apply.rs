@@ -85,7 +85,9 @@ fn depart<'s>(plan: &mut Plan, section: &'s Section, all: &[Section], options: O
             // A copy is of the file as it was before the patch.
             let (bytes, _) = workspace.resolve(place.path())?.read(crate::change::LARGEST_FILE)?;
             let (document, _) = patched(&place, bytes, section, options)?;
-            arrival(resolve(to)?, Content::Bytes(document.into_bytes()?))
+            let to = resolve(to)?;
+            plan.share_secrecy(&place, &to);
+            arrival(to, Content::Bytes(document.into_bytes()?))
         }
         Action::Update | Action::MoveTo(_) => update(plan, &place, section, options).map(|()| None),
     }
@@ -166,6 +168,9 @@ fn set_mode(plan: &mut Plan, place: &Place, section: &Section) -> Result<()> {
 fn delete(plan: &mut Plan, place: &Place, section: &Section, options: Options) -> Result<()> {
     require_no_folder(place)?;
     plan.require_unprotected(place)?;
+    if section.was_empty && !plan.read_existing(place)?.is_empty() {
+        return Err(Code::NoMatch.error(format!("{place}: the patch deletes an empty file, but this one has content")));
+    }
     if !section.hunks.is_empty() && !is_link(section) {
         let bytes = plan.read_existing(place)?;
         let (document, _) = patched(place, bytes, section, options)?;
@@ -213,13 +218,13 @@ pub fn apply_hunks(plan: &mut Plan, place: &Place, bytes: Vec<u8>, section: &Sec
 fn patched(place: &Place, bytes: Vec<u8>, section: &Section, options: Options) -> Result<(Document, Vec<String>)> {
     let about = |error: Error| explain::about(place, error);
     let hunks = &section.hunks;
-    if let Some(hunk) = hunks.last().filter(|hunk| hunk.is_cut_off_for(&bytes)) {
-        return Err(unified::cut_off(hunk));
-    }
+    let require_whole =
+        |text: &[u8]| hunks.last().filter(|hunk| hunk.is_cut_off_for(text)).map(unified::cut_off).map_or(Ok(()), Err);
     let form = Form::of(&bytes, options.encoding);
     // With a byte order mark, only a diff that has seen it knows where the first line starts.
     let sees_start = form.bom == 0 || !hunks.iter().any(|hunk| hunk.old.is_empty() && hunk.start == Some(0));
     if let Some(splices) = placement::exact(&bytes, hunks, section.git).filter(|_| form.is_utf8() && sees_start) {
+        require_whole(&bytes)?;
         let mut document = Document::verbatim(bytes);
         // A diff that touches the bytes that are not UTF-8 knows about them.
         if hunks.iter().all(|hunk| hunk.old.is_utf8()) {
@@ -229,6 +234,7 @@ fn patched(place: &Place, bytes: Vec<u8>, section: &Section, options: Options) -
         return Ok((document, Vec::new()));
     }
     let mut document = edit::decode(place, bytes, options.encoding)?;
+    require_whole(document.draft.text())?;
     document.admit(hunks.iter().map(|hunk| &hunk.new[..])).map_err(about)?;
     let subject = Subject { place, cells: false };
     let notices = placement::by_ladder(&mut document.draft, hunks, subject).map_err(about)?;

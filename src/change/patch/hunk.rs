@@ -5,6 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::reader::Reader;
+use crate::change::matching::{Grain, Query};
 use crate::change::text::lines::{self, Line, Numbering};
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,8 @@ pub struct Hunk {
     pub signs: Vec<u8>,
     /// The lines that its header announces and it lacks, if the input ends as though it was cut off in it.
     pub missing: Option<Counts>,
+    /// The input ends in one of its added lines, with no newline.
+    pub open_ended: bool,
     /// The patch itself was saved with CRLF, which then says nothing about the file.
     crlf: bool,
 }
@@ -68,6 +71,7 @@ impl Hunk {
 
     pub fn push(&mut self, line: Line) {
         let (&sign, body) = line.body.split_first().unwrap_or((&b' ', b""));
+        self.open_ended = sign == b'+' && line.ending.is_empty();
         let about = if sign == b'\\' { self.signs.last().copied().unwrap_or(b' ') } else { sign };
         let ending = if self.crlf || line.ending.is_empty() { b"\n" } else { line.ending };
         for (side, other_sign) in [(&mut self.old, b'+'), (&mut self.new, b'-')] {
@@ -116,9 +120,16 @@ impl Hunk {
     /// at the very end is often trimmed on the way.
     pub fn is_cut_off_for(&self, text: &[u8]) -> bool {
         let Some((old, new)) = self.missing else { return false };
-        let next = self.start.unwrap_or(1).max(1) + self.counts().0;
-        let lacking = Numbering::new(text).range(next, next + old - 1);
-        lacking.is_some_and(|range| old != new || !text[range].trim_ascii().is_empty())
+        let mut numbering = Numbering::new(text);
+        let mut starts = vec![self.start.unwrap_or(1).max(1)];
+        if self.open_ended && !self.old.is_empty() {
+            let found = Query { old: &self.old, new: &self.new, grain: Grain::Lines }.find(text, &|_| true);
+            starts.extend(found.iter().flat_map(|found| found.places.first()).map(|at| numbering.number(at.start)));
+        }
+        starts.into_iter().map(|start| start + self.counts().0).any(|next| {
+            let lacking = numbering.range(next, next + old - 1);
+            lacking.is_some_and(|range| old != new || self.open_ended || !text[range].trim_ascii().is_empty())
+        })
     }
 
     /// Whether its line endings are the file's own, so that it can apply byte for byte.

@@ -32,6 +32,10 @@ pub struct Section {
     pub mode: Option<u32>,
     /// Under a `diff --git` header, so that git's rules hold.
     pub git: bool,
+    /// Git's hash of the old side is that of an empty file.
+    pub was_empty: bool,
+    /// Its header has hashes or times, so a program wrote it.
+    pub generated: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,6 +68,17 @@ fn parser_for(input: &[u8]) -> Option<Parser> {
 
 pub fn is_patch(input: &[u8]) -> bool {
     parser_for(input).is_some()
+}
+
+/// Like [`parse`] for a pipe or a file, where nothing has taken off the newline that ends a program's diff.
+pub fn parse_stream(input: &[u8]) -> Result<Vec<Section>> {
+    let sections = parse(input)?;
+    let last = sections.last().filter(|section| section.generated).and_then(|section| section.hunks.last());
+    if let Some(hunk) = last.filter(|hunk| hunk.open_ended) {
+        let error = reader::malformed(hunk.line + hunk.signs.len(), "the input stops inside an added line");
+        return Err(error.hint("send the whole patch again; if it is whole, end it with a newline"));
+    }
+    Ok(sections)
 }
 
 pub fn parse(input: &[u8]) -> Result<Vec<Section>> {

@@ -1,10 +1,37 @@
-//! File names in the headers of diffs.
+//! File names in the headers of diffs and above blocks.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+
+use super::Section;
+use crate::workspace::{Place, Workspace};
+
+impl Section {
+    /// Whether it names a file, and that is not `file`.
+    pub fn names_other_than(&self, file: Option<&Place>, workspace: &Workspace) -> bool {
+        let found = |name: &Path| workspace.resolve(name).ok().filter(|place| matches!(place.stat(), Ok(Some(_))));
+        let is_name = |name: &&PathBuf| self.blocks.is_empty() || !is_prose(name) || found(name).is_some();
+        let is_file = |name: &PathBuf| {
+            file.is_some_and(|file| match found(name) {
+                Some(place) => place.path() == file.path(),
+                // The patch may have been made in another folder.
+                None => file.path().ends_with(name),
+            })
+        };
+        let mut names = self.names.iter().filter(is_name).peekable();
+        names.peek().is_some() && !names.any(is_file)
+    }
+}
+
+/// Whether the line above a block reads as words, such as `Then` or `Fix the typo.`
+fn is_prose(line: &Path) -> bool {
+    let line = line.as_os_str().as_bytes();
+    let is_word = line.first().is_some_and(u8::is_ascii_uppercase) && line.iter().all(u8::is_ascii_alphabetic);
+    is_word || line.contains(&b' ') || line.last().is_none_or(u8::is_ascii_punctuation)
+}
 
 pub fn path(name: &[u8]) -> PathBuf {
     OsStr::from_bytes(name).into()

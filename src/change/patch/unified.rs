@@ -8,6 +8,9 @@ use super::reader::{Reader, is_fence, malformed};
 use super::{Action, Hunk, Section};
 use crate::error::{Code, Error, Result};
 
+/// How git's hash of an empty file starts, in SHA-1 and SHA-256.
+const EMPTY_FILE_HASHES: [&str; 2] = ["e69de29", "473a0f4"];
+
 pub fn opens(reader: &Reader) -> bool {
     at_file_header(reader)
         || reader.peek().is_some_and(|line| line.starts_with(b"diff --git ") || line.starts_with(b"@@"))
@@ -80,6 +83,7 @@ impl Parser<'_> {
         };
         let has_sides = at_file_header(&self.reader);
         if has_sides {
+            section.generated |= self.reader.peek().is_some_and(|line| line.contains(&b'\t'));
             let old = self.reader.take("--- ").and_then(names::side);
             let new = self.reader.take("+++ ").and_then(names::side);
             name_from_sides(&mut section, old.as_deref(), new.as_deref());
@@ -137,8 +141,9 @@ impl Parser<'_> {
             } else if let Some(index) = reader.take("index ") {
                 let stated = index.split_once_str(" ").map(|(_, digits)| mode(digits)).transpose()?.flatten();
                 section.mode = section.mode.or(stated.filter(|mode| mode >> 12 == 0o12));
-                // The hashes of an empty file, in SHA-1 and SHA-256.
-                has_content = !index.contains_str("..e69de29") && !index.contains_str("..473a0f4");
+                let (old, new) = index.split_once_str("..").unwrap_or_default();
+                let is_empty = |hash: &[u8]| EMPTY_FILE_HASHES.iter().any(|empty| hash.starts_with_str(empty));
+                (section.was_empty, section.generated, has_content) = (is_empty(old), true, !is_empty(new));
             } else if section.action == Action::Delete && reader.take("Binary files ").is_some() {
                 return Ok(section);
             } else if reader

@@ -144,7 +144,11 @@ impl Plan<'_> {
                 return Err(Code::Exists.error(format!("{place} cannot be made: {folder} is not a folder")));
             }
             if !self.others.contains_key(key(&folder)) {
-                self.add(&folder, Step::MakeFolder { path: folder.path().into(), mode: 0o777, asked: false }, None);
+                self.add(
+                    &folder,
+                    Step::MakeFolder { path: folder.path().into(), mode: 0o777, exact: false, asked: false },
+                    None,
+                );
             }
             missing += 1;
         }

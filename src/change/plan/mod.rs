@@ -18,7 +18,7 @@ pub use self::tags::ExpectedTag;
 use self::tags::Tags;
 use super::commit::{self, Bytes, Detail, Digest, Entry, Header, Lock, Node, Snapshot, Source, Step, Task, attributes};
 use super::matching::explain;
-use super::text::{Diff, Document};
+use super::text::{Diff, Document, Draft};
 use crate::error::{About, Code, Result};
 use crate::output::units;
 use crate::phrase::Phrase;
@@ -56,6 +56,8 @@ pub struct Plan<'a> {
     notes: Vec<Phrase>,
     /// What is left of the request's room for diffs.
     diff_room: usize,
+    /// How the diff of an edited text is made.
+    diff_of: fn(&Draft, usize) -> Diff,
     /// A person has said yes to this very change.
     approved: bool,
 }
@@ -175,6 +177,7 @@ impl<'a> Plan<'a> {
             arrivals: BTreeMap::new(),
             notes,
             diff_room: request.room,
+            diff_of: Diff::of,
             approved: false,
         })
     }
@@ -230,11 +233,18 @@ impl<'a> Plan<'a> {
     /// Like [`write`](Self::write) for edited text, whose diff is had without comparing whole files.
     pub fn update(&mut self, place: &Place, document: Document) -> Result<()> {
         let first_change = self.slots.get(key(place)).is_some_and(|slot| !slot.is_changed());
-        let diff = first_change.then(|| Diff::of(&document.draft, self.diff_limit()));
+        let diff = first_change.then(|| (self.diff_of)(&document.draft, self.diff_limit()));
         self.diff_room = self.diff_room.saturating_sub(diff.as_ref().map_or(0, |diff| diff.hunks.len()));
         self.write(place, document.into_bytes().map_err(|error| explain::about(place, error))?)?;
         self.slot(place)?.diff = diff;
         Ok(())
+    }
+
+    /// Shows only the changed lines of the edits that follow, unless someone is to judge them first.
+    pub fn omit_context(&mut self) {
+        if !self.is_preview() {
+            self.diff_of = Diff::without_context;
+        }
     }
 
     fn diff_limit(&self) -> usize {

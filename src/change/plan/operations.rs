@@ -9,7 +9,7 @@ use crate::error::{Code, Error, Result};
 use crate::output::units;
 use crate::phrase;
 use crate::phrase::flag;
-use crate::workspace::{CONFIG_NAME, Kind, Links, Meta, Place};
+use crate::workspace::{CONFIG_NAME, Kind, Links, Meta, Place, is_secret};
 
 /// What may happen to a file that is in the way.
 #[derive(Clone, Copy, Debug, Default)]
@@ -94,10 +94,18 @@ impl Plan<'_> {
         source: Source,
         from: Option<&Place>,
     ) -> Result<()> {
+        from.into_iter().for_each(|from| self.share_secrecy(from, place));
         let slot = self.slot(place)?;
         slot.set(what, source);
         slot.moved_from = from.cloned();
         Ok(())
+    }
+
+    /// Records that content passes between two files, so that an undo shows neither if one holds secrets.
+    pub(in crate::change) fn share_secrecy(&mut self, from: &Place, to: &Place) {
+        if is_secret(from.path()) != is_secret(to.path()) {
+            self.header.secrets.extend([from.path().into(), to.path().into()]);
+        }
     }
 
     /// Copies a file, link or folder. A folder that is there already is merged into.
@@ -132,12 +140,14 @@ impl Plan<'_> {
         }
         let mut snapshot = Snapshot::take(from, Detail::Content)?;
         let source = Source::Place(from.clone());
+        self.share_secrecy(from, to);
         match snapshot.digest().filter(|_| occupied && !overwrite.permanent) {
             Some(digest) => {
                 let target = self.workspace.resolve_for_change(to.path(), Links::Follow)?;
                 if let Some(there) = target.stat()?.filter(|there| there.size > CAPACITY) {
                     return Err(too_large_to_keep(to, there.size));
                 }
+                self.share_secrecy(from, &target);
                 self.fill(&target, digest, source, meta.mode)
             }
             None => {
@@ -153,9 +163,10 @@ impl Plan<'_> {
         }
     }
 
-    /// Makes a folder, and those above it.
-    pub fn make_folder(&mut self, place: &Place) {
-        self.add(place, Step::MakeFolder { path: place.path().into(), mode: 0o777, asked: true }, None);
+    /// Makes a folder, and those above it. The umask narrows its mode, unless that is given.
+    pub fn make_folder(&mut self, place: &Place, mode: Option<u32>) {
+        let (mode, exact) = (mode.unwrap_or(0o777), mode.is_some());
+        self.add(place, Step::MakeFolder { path: place.path().into(), mode, exact, asked: true }, None);
     }
 
     /// Removes the folders above `place` that the plan leaves empty, as git does.
@@ -187,7 +198,11 @@ impl Plan<'_> {
     fn source_meta(&self, from: &Place, to: &Place) -> Result<Meta> {
         let meta = from.stat()?.ok_or_else(|| self.workspace.not_found(from))?;
         let same_inode = to.stat()?.is_some_and(|there| there == meta && meta.links > 1 && meta.kind == Kind::File);
-        if from == to || same_inode {
+        let leads_there = meta.kind == Kind::Symlink
+            && self.workspace.link_target(from.path()).is_some_and(|(target, _)| target.path() == to.path());
+        if leads_there {
+            Err(Code::InvalidInput.error(format!("{from} and {to} are the same file: {from} is a link to it")))
+        } else if from == to || same_inode {
             Err(Code::InvalidInput.error(format!("{from} and {to} are the same {}", meta.kind.noun())))
         } else if is_below(to.path(), from) && !self.holds_a_root(from) {
             Err(Code::InvalidInput.error(format!("{from} cannot go inside itself, to {to}")))

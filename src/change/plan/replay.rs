@@ -47,13 +47,15 @@ impl Plan<'_> {
     /// Returns the places that are not as the steps expect them.
     fn replay(&mut self, mut steps: Vec<Step>, record: &Arc<Record>, overwrite: Overwrite) -> Result<Vec<Place>> {
         steps.sort_by_key(Step::order);
+        self.header.secrets.clone_from(&record.header.secrets);
         let mut stale = Vec::new();
         for step in steps {
             let place = place_of(self.workspace, step.path())?;
             let as_expected = match step {
                 Step::Swap(swap) => self.replay_swap(&place, swap, Source::Record(record.clone()), overwrite)?,
                 Step::Move { to, digest, .. } => {
-                    self.replay_move(&place, &place_of(self.workspace, &to)?, digest, overwrite)?
+                    stale.extend(self.replay_move(&place, &place_of(self.workspace, &to)?, digest, overwrite)?);
+                    continue;
                 }
                 Step::MakeFolder { .. } if !self.is_vacant(&place)? => true,
                 Step::RemoveFolder { .. } if place.open_dir().is_err() => true,
@@ -112,16 +114,25 @@ impl Plan<'_> {
         Ok(true)
     }
 
-    fn replay_move(&mut self, from: &Place, to: &Place, digest: Option<Digest>, overwrite: Overwrite) -> Result<bool> {
+    /// Returns the end of the move that is not as expected, if one stops it.
+    fn replay_move(
+        &mut self,
+        from: &Place,
+        to: &Place,
+        digest: Option<Digest>,
+        overwrite: Overwrite,
+    ) -> Result<Option<Place>> {
         if from.stat()?.is_none() {
-            return Ok(overwrite.allowed || to.stat()?.is_some());
+            return Ok((!overwrite.allowed && to.stat()?.is_none()).then(|| from.clone()));
         }
-        let unchanged = digest.is_none() || Snapshot::take(from, Detail::Content)?.digest() == digest;
-        let as_expected = unchanged && self.is_vacant(to)?;
-        if !as_expected && !overwrite.allowed {
-            return Ok(false);
+        if !overwrite.allowed {
+            if digest.is_some() && Snapshot::take(from, Detail::Content)?.digest() != digest {
+                return Ok(Some(from.clone()));
+            } else if !self.is_vacant(to)? {
+                return Ok(Some(to.clone()));
+            }
         }
-        self.rename(from, to, overwrite).map(|()| true)
+        self.rename(from, to, overwrite).map(|()| None)
     }
 }
 
@@ -129,7 +140,7 @@ fn reversed(step: &Step) -> Step {
     match step.clone() {
         Step::Swap(swap) => Step::Swap(Swap { before: swap.after, after: swap.before, ..swap }),
         Step::Move { path, to, inode, digest } => Step::Move { path: to, to: path, inode, digest },
-        Step::MakeFolder { path, mode, asked } => Step::RemoveFolder { path, mode, asked },
-        Step::RemoveFolder { path, mode, asked } => Step::MakeFolder { path, mode, asked },
+        Step::MakeFolder { path, mode, asked, .. } => Step::RemoveFolder { path, mode, asked },
+        Step::RemoveFolder { path, mode, asked } => Step::MakeFolder { path, mode, exact: false, asked },
     }
 }

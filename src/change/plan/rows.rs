@@ -105,7 +105,8 @@ impl Plan<'_> {
         let may_show = slot.named && place == slot.place || self.approved;
         let copied_secret =
             matches!((&slot.source, after), (Source::Place(top), Some(entry)) if is_secret(entry.place(top).path()));
-        if (is_secret(place.path()) || copied_secret) && !may_show && !self.request.quiet {
+        let shared_secret = self.header.secrets.iter().any(|path| path.as_path() == place.path());
+        if (is_secret(place.path()) || copied_secret || shared_secret) && !may_show && !self.request.quiet {
             report.notes.push(format!("{place} holds secrets, so its diff is not shown").into());
             diff = Diff { hunks: String::new(), cut: false, ..diff };
         }
@@ -131,7 +132,7 @@ impl Plan<'_> {
         written.flat_map(|slot| self.pairs(slot)).filter_map(revision).take(syntax::MOST).collect()
     }
 
-    fn is_preview(&self) -> bool {
+    pub(super) fn is_preview(&self) -> bool {
         self.request.dry_run || self.workspace.policy().approve()
     }
 }

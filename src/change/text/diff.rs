@@ -2,17 +2,14 @@
 
 use std::fmt::Write;
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 use super::Draft;
 use super::lines::{self, Numbering};
 
 const CONTEXT: usize = 3;
-/// After this, a comparison settles for a diff that is right but longer than it need be.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff {
@@ -27,7 +24,15 @@ pub struct Diff {
 impl Diff {
     /// What the edits of `draft` changed. The counts are whole; the text stops after about `limit` bytes.
     pub fn of(draft: &Draft, limit: usize) -> Self {
-        let mut writer = Writer::new(draft.text(), limit);
+        Self::written_by(Writer::new(draft.text(), limit), draft)
+    }
+
+    /// Like [`of`](Self::of), with the changed lines alone.
+    pub fn without_context(draft: &Draft, limit: usize) -> Self {
+        Self::written_by(Writer { context: 0, ..Writer::new(draft.text(), limit) }, draft)
+    }
+
+    fn written_by(mut writer: Writer, draft: &Draft) -> Self {
         for region in draft.regions() {
             writer.region(region.now, &region.was);
         }
@@ -57,6 +62,8 @@ struct Writer<'a> {
     text: &'a [u8],
     numbering: Numbering<'a>,
     limit: usize,
+    /// How many unchanged lines are shown on each side of a change.
+    context: usize,
     open: Option<OpenHunk>,
     /// Lines in the open hunk, on the old side and the new.
     sizes: (usize, usize),
@@ -65,7 +72,15 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(text: &'a [u8], limit: usize) -> Self {
-        Self { text, numbering: Numbering::new(text), limit, open: None, sizes: (0, 0), diff: Diff::default() }
+        Self {
+            text,
+            numbering: Numbering::new(text),
+            limit,
+            context: CONTEXT,
+            open: None,
+            sizes: (0, 0),
+            diff: Diff::default(),
+        }
     }
 
     /// Compares a run of whole lines with what it was.
@@ -81,12 +96,7 @@ impl<'a> Writer<'a> {
             (was.lines_with_terminator().collect(), new.lines_with_terminator().collect());
         let size = |lines: &[&[u8]]| lines.iter().map(|line| line.len()).sum::<usize>();
         let (mut old_at, mut new_at) = (0, now.start);
-        for op in similar::capture_diff_slices_deadline(
-            Algorithm::Myers,
-            &old_lines,
-            &new_lines,
-            Some(Instant::now() + PATIENCE),
-        ) {
+        for op in lines::differences(&old_lines, &new_lines) {
             let (old_end, new_end) =
                 (old_at + size(&old_lines[op.old_range()]), new_at + size(&new_lines[op.new_range()]));
             if op.tag() != DiffTag::Equal {
@@ -117,7 +127,7 @@ impl<'a> Writer<'a> {
     /// The hunk that a change at `offset` belongs to, with the context before that change.
     fn hunk_up_to(&mut self, offset: usize) -> OpenHunk {
         let back = |count| lines::above(self.text, offset, count).unwrap_or(0);
-        let (joining, first) = (back(2 * CONTEXT), back(CONTEXT));
+        let (joining, first) = (back(2 * self.context), back(self.context));
         let mut hunk = self.open.take_if(|open| open.end >= joining).unwrap_or_else(|| {
             self.close();
             let new_start = self.numbering.number(first);
@@ -141,7 +151,7 @@ impl<'a> Writer<'a> {
     fn close(&mut self) {
         let Some(mut hunk) = self.open.take() else { return };
         // After a cut, the lines that follow may be changed ones.
-        let context = if self.diff.cut { 0 } else { CONTEXT };
+        let context = if self.diff.cut { 0 } else { self.context };
         let end = (0..context).fold(hunk.end, |at, _| lines::end(self.text, at));
         self.push_context(&mut hunk, end);
         let side = |start: usize, size| match size {

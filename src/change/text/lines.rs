@@ -1,6 +1,7 @@
 //! Lines, their endings and their numbers.
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use memchr::{memchr, memchr_iter, memrchr};
@@ -59,7 +60,13 @@ pub fn starts(text: &[u8], range: Range<usize>) -> Vec<usize> {
 /// Which lines two lists share, whatever their endings.
 pub fn compare(old: &[Line], new: &[Line]) -> Vec<DiffOp> {
     let (old, new): (Vec<_>, Vec<_>) = (old.iter().map(|l| l.body).collect(), new.iter().map(|l| l.body).collect());
-    similar::capture_diff_slices(Algorithm::Myers, &old, &new)
+    differences(&old, &new)
+}
+
+/// The steps from one list to the other. Past a time limit they are still right, but more than need be.
+pub fn differences(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    const PATIENCE: Duration = Duration::from_millis(500);
+    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
 }
 
 /// The bytes of the whole lines that both texts start with, and of those that both then end with.

@@ -1,11 +1,15 @@
 //! New content for a whole file, in the encoding and line endings of the old, and the guards on it.
 
+mod incoming;
 mod placeholder;
+
+use std::borrow::Cow;
 
 use bstr::ByteSlice;
 use encoding_rs::Encoding;
 use similar::DiffOp;
 
+use self::incoming::Incoming;
 use super::Plan;
 use super::edit::decode;
 use super::matching::explain;
@@ -13,7 +17,7 @@ use super::text::{Draft, Splice, lines};
 use crate::content::text::Form;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
-use crate::phrase::flag;
+use crate::phrase::{Phrase, arg_name, flag};
 use crate::workspace::Place;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,31 +37,55 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
     if guarded && content.is_empty() && !options.meant_empty {
         return Err(suspicious(format!("stdin is empty, and would wipe out {place}")));
     }
-    let is_text = content.is_utf8() && !content.contains(&0);
-    let has_form = (!old.is_empty() || options.encoding.is_some())
-        && !Form::of(&old, options.encoding).is_binary(place.path(), &old);
-    let guard = |old: &[u8]| match guarded.then(|| placeholder::find_new(old, &content)).flatten() {
+    let guard = |old: &[u8], new: &[u8]| match guarded.then(|| placeholder::find_new(old, new)).flatten() {
         Some((number, line)) => {
             let problem = format!("line {number} of the new text looks like a placeholder for what {place} would lose");
             Err(suspicious(format!("{problem}: {line}")).hint("give the whole text, or change a part with `at edit`"))
         }
         None => Ok(()),
     };
-    if options.raw || !is_text || !has_form {
-        guard(&old)?;
+    let Some(text) = as_text(place, &old, &content, options)? else {
+        guard(&old, &content)?;
         return plan.write(place, if options.append { [old, content].concat() } else { content });
-    }
+    };
+    let continues = options.append && !old.is_empty();
     let mut document = decode(place, old, options.encoding)?;
-    guard(document.draft.text())?;
-    let content = content.strip_prefix("\u{feff}".as_bytes()).filter(|_| document.has_bom()).unwrap_or(&content);
-    let raw = phrase![flag("raw"), " writes the bytes as they are given"];
-    document.admit([content]).map_err(|error| explain::about(place, error).hint(raw))?;
+    guard(document.draft.text(), &text)?;
+    let content = text.strip_prefix("\u{feff}".as_bytes()).filter(|_| continues || document.has_bom()).unwrap_or(&text);
+    document.admit([content]).map_err(|error| explain::about(place, error).hint(raw_hint()))?;
     if options.append {
         append(&mut document.draft, content)
     } else {
         replace(&mut document.draft, content)
     }
     plan.update(place, document)
+}
+
+/// `content` as text for the file that holds `old`; `None` if it is to be written as it is given.
+fn as_text<'c>(place: &Place, old: &[u8], content: &'c [u8], options: Options) -> Result<Option<Cow<'c, [u8]>>> {
+    let form = Form::of(old, options.encoding);
+    if options.raw || form.is_binary(place.path(), old) {
+        return Ok(None);
+    } else if old.is_empty() {
+        let needs_encoding = options.encoding.is_some() && content.is_utf8() && !content.contains(&0);
+        return Ok(needs_encoding.then_some(content.into()));
+    }
+    let problem = match Incoming::of(content, place.path(), options.encoding) {
+        Incoming::Text(text) => return Ok(Some(text)),
+        Incoming::EightBit if form.is_utf8() && !old.is_utf8() => return Ok(Some(content.into())),
+        Incoming::Binary if !options.append => return Ok(None),
+        Incoming::Binary => "is binary data",
+        Incoming::EightBit => "is not valid UTF-8",
+        Incoming::Wide => "looks like UTF-16, but is damaged or has no byte order mark",
+    };
+    Err(Code::Encoding
+        .error(format!("{place} is text, and the new content {problem}"))
+        .hint(phrase!["if both are in one encoding, name it with ", arg_name("encoding")])
+        .hint(raw_hint()))
+}
+
+fn raw_hint() -> Phrase {
+    phrase![flag("raw"), " writes the bytes as they are given"]
 }
 
 fn suspicious(message: String) -> Error {
