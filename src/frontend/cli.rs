@@ -9,11 +9,11 @@ use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::builtin::Builtin;
 use super::globals::Globals;
-use super::{help, links, usage, words};
+use super::{help, links, usage};
 use crate::error::{Code, Error, Result};
 use crate::output::{Output, Settings};
 use crate::process::keeper;
-use crate::tools::{self, Caller, Context, Entry};
+use crate::tools::{self, Caller, Context, Entry, words};
 
 /// Runs the program with the process's own arguments and streams.
 pub fn main() -> ExitCode {
@@ -23,15 +23,12 @@ pub fn main() -> ExitCode {
         return keeper::keep().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     let mut words: Vec<_> = words.collect();
-    // Until the words are parsed, this is all that is known about how to report a fault in them.
-    let json = words.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+    let glimpsed = Globals::glimpse(&words);
     let outcome = match links::tool_behind(Path::new(&program)).or_else(|| take_tool(&mut words)) {
         Some(tool) => run_tool(tool, words),
         None => run_builtin(words),
     };
-    ExitCode::from(
-        outcome.unwrap_or_else(|error| reply(Globals { json, ..Globals::default() }.settings(None), |_| Err(error))),
-    )
+    ExitCode::from(outcome.unwrap_or_else(|error| reply(glimpsed.settings(None), |_| Err(error))))
 }
 
 /// Removes the tool's name from the words, in which global flags may precede it.
@@ -65,16 +62,17 @@ fn run_builtin(words: Vec<OsString>) -> Result<u8> {
     }
     let words = if words.is_empty() { vec!["--help".into()] } else { words };
     let Some((globals, matches)) = parse(help::program().subcommand_required(true), words)? else { return Ok(0) };
-    Builtin::from_arg_matches(&matches).map_err(|error| usage::from_clap(&error, "at"))?.run(&globals)
+    Builtin::from_arg_matches(&matches).map_err(|error| Code::Usage.error(error.to_string()))?.run(&globals)
 }
 
 /// `None` once help or the version has been printed.
 fn parse(command: Command, words: Vec<OsString>) -> Result<Option<(Globals, ArgMatches)>> {
     let program = command.get_bin_name().unwrap_or("at").to_owned();
-    let parsed = command.no_binary_name(true).bin_name(&program).try_get_matches_from(words);
+    let mut command = command.no_binary_name(true).bin_name(&program);
+    let parsed = command.try_get_matches_from_mut(words);
     match parsed.and_then(|matches| Ok((Globals::from_arg_matches(&matches)?, matches))) {
         Ok(parsed) => Ok(Some(parsed)),
-        Err(error) if error.use_stderr() => Err(usage::from_clap(&error, &program)),
+        Err(error) if error.use_stderr() => Err(usage::from_clap(&error, &command)),
         Err(help) => quiet_if_closed(help.print()).map(|()| None),
     }
 }

@@ -1,5 +1,6 @@
 //! The flags that every tool takes, before or after its name.
 
+use std::ffi::OsString;
 use std::io::{IsTerminal, stderr, stdout};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -46,6 +47,17 @@ pub struct Globals {
 }
 
 impl Globals {
+    /// How to report a fault in words that may not parse.
+    pub fn glimpse(words: &[OsString]) -> Self {
+        let words: Vec<_> = words.iter().take_while(|word| *word != "--").filter_map(|word| word.to_str()).collect();
+        let max_bytes =
+            words.iter().enumerate().rev().find_map(|(index, word)| match word.strip_prefix("--max-bytes")? {
+                "" => words.get(index + 1)?.parse().ok(),
+                joined => joined.strip_prefix('=')?.parse().ok(),
+            });
+        Self { json: words.contains(&"--json"), max_bytes, ..Self::default() }
+    }
+
     pub fn open_workspace(&self) -> Result<Workspace> {
         Workspace::open(&Options {
             workspace: self.workspace.clone(),

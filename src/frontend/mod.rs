@@ -13,6 +13,5 @@ mod mcp;
 mod schema;
 mod service;
 mod usage;
-mod words;
 
 pub use cli::main;

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use clap::Command;
 use clap::error::{ContextKind, ErrorKind};
 
 use crate::error::{Code, Error};
@@ -29,8 +30,9 @@ const SYNONYMS: [(&str, &str); 16] = [
     ("wget", "fetch"),
 ];
 
-/// Clap's error as ours. `program` is what to ask for help, such as `at grep`.
-pub fn from_clap(error: &clap::Error, program: &str) -> Error {
+/// Clap's error as ours.
+pub fn from_clap(error: &clap::Error, command: &Command) -> Error {
+    let program = command.get_bin_name().unwrap_or("at");
     let text = error.render().to_string();
     let mut paragraphs = text.trim_start_matches("error: ").split("\n\n");
     let first: Vec<_> = paragraphs.next().unwrap_or_default().lines().map(str::trim).collect();
@@ -39,9 +41,19 @@ pub fn from_clap(error: &clap::Error, program: &str) -> Error {
     if let Some((_, tool)) = SYNONYMS.iter().find(|(other, _)| Some(*other) == unknown_tool.as_deref()) {
         return usage.hint(format!("the tool for that is `at {tool}`"));
     }
+    if error.kind() == ErrorKind::UnknownArgument
+        && error.get(ContextKind::SuggestedArg).is_none()
+        && !command.has_subcommands()
+    {
+        let own = command.get_arguments().filter(|arg| !arg.is_hide_set() && !arg.is_global_set());
+        let flags: Vec<_> = own.filter_map(|arg| Some(format!("--{}", arg.get_long()?))).collect();
+        return usage
+            .hint(format!("{program} takes {}", flags.join(" ")))
+            .hint("text that starts with a dash goes after --");
+    }
     let tips = paragraphs.flat_map(str::lines).filter_map(|line| line.trim().strip_prefix("tip: "));
     usage.hints.extend(tips.map(Into::into));
-    match tools::named(program.trim_start_matches("at ")).and_then(|tool| tool.examples.lines().next()) {
+    match tools::named(command.get_name()).and_then(|tool| tool.examples.lines().next()) {
         Some(example) if error.kind() == ErrorKind::MissingRequiredArgument => {
             usage.hint(format!("for example: {example}"))
         }

@@ -45,8 +45,6 @@ struct Closing {
     errors: Vec<Value>,
     next: Map<String, Value>,
     for_reading: bool,
-    /// A notice or an error lost some of its words.
-    shortened: bool,
 }
 
 impl Output<'_> {
@@ -85,7 +83,6 @@ impl Output<'_> {
             errors: self.failures.iter().map(|error| describe(error, settings.spelling)).collect(),
             next: std::mem::take(&mut self.next),
             for_reading: self.for_reading,
-            shortened: false,
         };
         let mut streams = closing.render(settings);
         let Some(budget) = settings.budget else { return streams };
@@ -120,7 +117,9 @@ impl Closing {
                 self.notes.push(format!("{} did not fit", counted(dropped, noun)));
             }
         }
-        self.shortened = true;
+        if self.cuts.is_empty() {
+            self.cuts.push("cut to fit".to_owned());
+        }
     }
 
     fn shorten(&mut self, cap: usize) {
@@ -158,7 +157,7 @@ impl Closing {
         if self.errors.len() > 1 {
             fields.insert("errors".into(), self.errors.clone().into());
         }
-        fields.insert("truncated".into(), (self.shortened || !self.cuts.is_empty()).into());
+        fields.insert("truncated".into(), (!self.cuts.is_empty()).into());
         fields.insert("next".into(), Some(self.next.clone()).filter(|next| !next.is_empty()).into());
         fields.insert("notes".into(), self.notes.iter().chain(&self.cuts).cloned().collect());
         fields.into()

@@ -91,7 +91,9 @@ impl Page {
                 _ => self.shown.to_string(),
             };
             out.cut(phrase![format!("{range} of {all}; "), arg("offset", end), " for more", aside]);
-            out.next("offset", end);
+            if self.limit > 0 {
+                out.next("offset", end);
+            }
         } else if self.shown == 0 && count > 0 {
             out.note(phrase![arg("offset", self.offset), format!(" is past the end of {all}")]);
         }

@@ -20,7 +20,7 @@ pub use filter::Filter;
 pub use glob::Glob;
 pub use index::Guide;
 pub use name_pattern::NamePattern;
-pub use path_pattern::PathPattern;
+pub use path_pattern::{Exists, PathPattern};
 pub use pattern::{Case, Pattern, PatternOptions};
 pub use scan::{Line, Origin, Role, ScanOptions, Scanned, Scanner};
 pub use walk::{Gaps, Sink, Start, Visitor, Walk, WalkOptions};

@@ -12,24 +12,27 @@ use crate::error::{Code, Result};
 const MOST_ALTERNATIVES: usize = 4096;
 
 /// The patterns that apply below one folder.
-#[derive(Debug)]
-pub struct PathPattern {
+pub struct PathPattern<'a> {
     /// The leading parts that name a path outright.
     pub base: PathBuf,
     alternatives: Vec<Vec<Part>>,
+    exists: Exists<'a>,
 }
+
+/// Says whether a path is there under that very name.
+pub type Exists<'a> = &'a (dyn Fn(&Path) -> bool + Sync);
 
 #[derive(Debug)]
 enum Part {
     /// `**`
     AnyDepth,
-    /// A name that is the part's very text matches too, as `[id]` does in a web project.
+    /// In a folder that holds the part's very text, such as `[id]` in a web project, it means only that.
     Name(String, Glob),
 }
 
-impl PathPattern {
-    /// Splits `pattern` by the bases that it starts at. `exists` says if a path is there under that very name.
-    pub fn parse(pattern: &str, from: &Path, exists: impl Fn(&Path) -> bool) -> Result<Vec<Self>> {
+impl<'a> PathPattern<'a> {
+    /// Splits `pattern` by the bases that it starts at.
+    pub fn parse(pattern: &str, from: &Path, exists: Exists<'a>) -> Result<Vec<Self>> {
         let mut patterns: Vec<Self> = Vec::new();
         let alternatives = if exists(&from.join(pattern)) { vec![pattern.to_owned()] } else { expand_braces(pattern)? };
         for alternative in alternatives {
@@ -46,7 +49,7 @@ impl PathPattern {
             }
             match patterns.iter_mut().find(|pattern| pattern.base == base) {
                 Some(pattern) => pattern.alternatives.push(parts),
-                None => patterns.push(Self { base, alternatives: vec![parts] }),
+                None => patterns.push(Self { base, alternatives: vec![parts], exists }),
             }
         }
         Ok(patterns)
@@ -61,8 +64,8 @@ impl PathPattern {
     pub fn matches(&self, below: &[u8], name: &[u8]) -> bool {
         self.alternatives.iter().any(|parts| match parts.as_slice() {
             [.., last] if !last.matches(name) => false,
-            [Part::AnyDepth, _] => true,
-            parts => reached(parts, below)[parts.len()],
+            [Part::AnyDepth, last] if !last.has_class() => true,
+            parts => self.reached(parts, below)[parts.len()],
         })
     }
 
@@ -81,12 +84,41 @@ impl PathPattern {
     /// Whether something inside the folder at `below` could match.
     pub fn leads_through(&self, below: &[u8]) -> bool {
         self.alternatives.iter().any(|parts| {
-            matches!(parts.first(), Some(Part::AnyDepth)) || reached(parts, below)[..parts.len()].contains(&true)
+            matches!(parts.first(), Some(Part::AnyDepth)) || self.reached(parts, below)[..parts.len()].contains(&true)
         })
+    }
+
+    /// For each count of leading parts, whether just those can account for `path`.
+    fn reached(&self, parts: &[Part], path: &[u8]) -> Vec<bool> {
+        let skip_any_depth = |states: &mut [bool]| {
+            for (index, part) in parts.iter().enumerate() {
+                states[index + 1] |= states[index] && matches!(part, Part::AnyDepth);
+            }
+        };
+        let mut states = vec![false; parts.len() + 1];
+        states[0] = true;
+        skip_any_depth(&mut states);
+        let mut folder_end = 0;
+        for name in path.split_str("/") {
+            let folder = || self.base.join(OsStr::from_bytes(&path[..folder_end]));
+            let means_other = |part: &Part| matches!(part, Part::Name(text, _) if part.has_class() && text.as_bytes() != name && (self.exists)(&folder().join(text)));
+            states[parts.len()] = false;
+            for (index, part) in parts.iter().enumerate().rev() {
+                states[index + 1] |= states[index] && part.matches(name) && !means_other(part);
+                states[index] &= matches!(part, Part::AnyDepth);
+            }
+            skip_any_depth(&mut states);
+            folder_end += name.len() + 1;
+        }
+        states
     }
 }
 
 impl Part {
+    fn has_class(&self) -> bool {
+        matches!(self, Self::Name(text, _) if text.contains('['))
+    }
+
     fn parse(text: &str) -> Result<Self> {
         Ok(if text == "**" { Self::AnyDepth } else { Self::Name(text.to_owned(), Glob::new(text)?) })
     }
@@ -97,27 +129,6 @@ impl Part {
             Self::Name(text, glob) => text.as_bytes() == name || glob.is_match(name),
         }
     }
-}
-
-/// For each count of leading parts, whether just those can account for `path`.
-fn reached(parts: &[Part], path: &[u8]) -> Vec<bool> {
-    let skip_any_depth = |states: &mut [bool]| {
-        for (index, part) in parts.iter().enumerate() {
-            states[index + 1] |= states[index] && matches!(part, Part::AnyDepth);
-        }
-    };
-    let mut states = vec![false; parts.len() + 1];
-    states[0] = true;
-    skip_any_depth(&mut states);
-    for name in path.split_str("/") {
-        states[parts.len()] = false;
-        for (index, part) in parts.iter().enumerate().rev() {
-            states[index + 1] |= states[index] && part.matches(name);
-            states[index] &= matches!(part, Part::AnyDepth);
-        }
-        skip_any_depth(&mut states);
-    }
-    states
 }
 
 /// `{a,b}/c` as `a/c` and `b/c`, since an alternative may hold a slash or name a folder outright.

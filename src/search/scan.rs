@@ -47,6 +47,8 @@ pub struct Line<'a> {
     pub bytes: &'a [u8],
     /// The file is binary, so its lines mean little.
     pub in_binary: bool,
+    /// The first bytes of the file.
+    pub file_start: &'a [u8],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +104,8 @@ impl Scanner {
         if in_binary && origin == Origin::Walked {
             return Ok(Scanned::Skipped);
         }
-        let (start, sink) = (&start[form.bom..], Lines { matcher: &self.matcher, on_line, in_binary });
+        let start = &start[form.bom..];
+        let sink = Lines { matcher: &self.matcher, on_line, in_binary, file_start: start };
         if !form.is_utf8() {
             let text = DecodeReaderBytesBuilder::new()
                 .encoding(Some(form.encoding))
@@ -142,11 +145,13 @@ struct Lines<'a, F> {
     matcher: &'a RegexMatcher,
     on_line: F,
     in_binary: bool,
+    file_start: &'a [u8],
 }
 
 impl<F: FnMut(&RegexMatcher, Line) -> ControlFlow<()>> Lines<'_, F> {
     fn pass(&mut self, role: Role, number: Option<u64>, bytes: &[u8]) -> io::Result<bool> {
-        let line = Line { role, number: number.unwrap_or(0), bytes, in_binary: self.in_binary };
+        let line =
+            Line { role, number: number.unwrap_or(0), bytes, in_binary: self.in_binary, file_start: self.file_start };
         Ok((self.on_line)(self.matcher, line).is_continue())
     }
 }

@@ -30,6 +30,8 @@ pub struct WalkOptions {
     pub no_ignore: bool,
     /// Ignored entries are visited, though not entered.
     pub show_ignored: bool,
+    /// A named folder is itself visited, as an entry of depth 0.
+    pub show_starts: bool,
     pub follow: bool,
     pub max_depth: Option<usize>,
     pub filter: Filter,
@@ -229,7 +231,7 @@ impl<V: Visitor> Work for Walker<'_, V> {
 impl<V: Visitor> Walker<'_, V> {
     fn start(&self, scratch: &mut Scratch<V::Scratch>, start: usize, events: &mut Events<V>) -> io::Result<Vec<Job>> {
         let (place, meta) = &self.starts[start];
-        if meta.kind != Kind::Dir {
+        if meta.kind != Kind::Dir || (self.walk.options.show_starts && place.shown().file_name().is_some()) {
             let (shown, name) = (place.name().0, place.shown().file_name().unwrap_or_default().as_bytes());
             let entry = Entry {
                 shown,
@@ -247,9 +249,9 @@ impl<V: Visitor> Walker<'_, V> {
                 events.keep(0);
                 return Ok(vec![Job::Start(start)]);
             }
-            return visited.map(|()| Vec::new());
+            visited?;
         }
-        if self.walk.options.max_depth == Some(0) {
+        if meta.kind != Kind::Dir || self.walk.options.max_depth == Some(0) {
             return Ok(Vec::new());
         }
         let ignores = (!self.walk.options.no_ignore).then(|| Ignores::above(place));

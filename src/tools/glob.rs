@@ -12,7 +12,7 @@ use super::{Context, Paging, RARE, Tool, Walking, report_gaps};
 use crate::error::{Code, Result};
 use crate::output::{Name, Output, PathLine, Total};
 use crate::phrase::{Phrase, shell_word};
-use crate::search::{Entry, Filter, Guide, PathPattern, Sink, Start, Visitor};
+use crate::search::{Entry, Exists, Filter, Guide, PathPattern, Sink, Start, Visitor};
 use crate::workspace::Kind;
 
 const PAGE: usize = 100;
@@ -59,7 +59,8 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let options = self.walking.options(Filter::default())?;
-        let (starts, patterns) = self.starts(cx, out)?;
+        let exists = |path: &Path| cx.workspace.resolve(path).is_ok_and(|place| matches!(place.stat(), Ok(Some(_))));
+        let (starts, patterns) = self.starts(cx, &exists, out)?;
         let mut page = self.paging.open(out, "files", "file", PAGE);
         let mut best = Best { most: page.end(), ..Best::default() };
         let globber = Globber { patterns, order: self.sort };
@@ -86,7 +87,12 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
 
 impl Glob {
     /// The folders at which the pattern's literal starts lead, and what is left to match in each.
-    fn starts(&self, cx: &Context, out: &mut Output) -> Result<(Vec<Start>, Vec<PathPattern>)> {
+    fn starts<'a>(
+        &self,
+        cx: &Context,
+        exists: Exists<'a>,
+        out: &mut Output,
+    ) -> Result<(Vec<Start>, Vec<PathPattern<'a>>)> {
         let stat =
             |path: &Path| cx.workspace.resolve(path).and_then(|place| Ok(place.stat()?.map(|meta| (place, meta))));
         let mut found = Vec::new();
@@ -95,8 +101,7 @@ impl Glob {
                 let hint = "quote the pattern, or else the shell expands it";
                 return Err(Code::Usage.error(format!("{folder} is not a folder")).hint(hint));
             }
-            for pattern in PathPattern::parse(&self.pattern, folder.shown(), |path| matches!(stat(path), Ok(Some(_))))?
-            {
+            for pattern in PathPattern::parse(&self.pattern, folder.shown(), exists)? {
                 match stat(&pattern.base)? {
                     Some(start) if start.1.kind == Kind::Dir || pattern.names_base() => found.push((start, pattern)),
                     Some(_) => {}
@@ -129,13 +134,13 @@ fn missing(cx: &Context, path: &Path) -> Phrase {
     error.hints.into_iter().fold(error.message, |notice, hint| notice.and("; ").and(hint))
 }
 
-struct Globber {
+struct Globber<'a> {
     /// One for each start.
-    patterns: Vec<PathPattern>,
+    patterns: Vec<PathPattern<'a>>,
     order: Order,
 }
 
-impl Globber {
+impl Globber<'_> {
     fn matches(&self, entry: &Entry) -> bool {
         // Where starts lie inside each other, the first pattern that matches a file claims it.
         let claims = |pattern: &PathPattern| pattern.matches_shown(entry.shown, entry.name);
@@ -144,7 +149,7 @@ impl Globber {
     }
 }
 
-impl Visitor for Globber {
+impl Visitor for Globber<'_> {
     type Item = (Box<[u8]>, i64);
     type Scratch = ();
 

@@ -7,6 +7,7 @@ mod listed;
 mod paging;
 mod tool;
 mod walking;
+pub mod words;
 
 mod approve;
 mod cd;

@@ -25,7 +25,7 @@ pub use meta::{Kind, Meta};
 pub use place::{Place, Root};
 pub use policy::{Agent, Layer, Policy};
 pub use resolve::Links;
-pub use secret::is_secret;
+pub use secret::{is_private_key, is_secret};
 pub use state::{Area, State};
 pub use terminal::open_terminal;
 

@@ -13,6 +13,7 @@ fn a_slip_gets_the_right_spelling() {
         "cat f",
         "grep --ignore-cas x",
         "read",
+        "head -c 4 f",
         "--json read f --limit many",
         "now + 1 hour",
         "-f job noon"

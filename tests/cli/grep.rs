@@ -57,7 +57,16 @@ fn secrets_and_binaries_are_reported_without_their_text() {
     let ws = Sandbox::with(&[(".env", "A=1\nKEY=hunter2\n"), (".env.example", "KEY=\n"), ("stray.c", "KEY\0\n")]);
     ws.put("blob", b"\0\x01\x02KEY");
     snapshot!(ws.session(&["grep -B1 -l KEY", "grep -B1 KEY= --no-heading", "grep KEY .env", "grep KEY blob"]));
+    ws.put(".env~", "KEY=hunter2\n");
+    ws.put("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n");
     assert!(!ws.transcript(&["grep", "-o", "hunter.", "--json"]).contains("hunter2"));
+}
+
+#[test]
+fn context_gives_way_before_the_match_does() {
+    let ws = Sandbox::with(&[("f", &format!("{0}needle\n{0}", "context line\n".repeat(300)))]);
+    let output = ws.run(&["grep", "needle", "-300", "--max-bytes", "1500"]);
+    assert!(output.stdout.len() <= 1500 && String::from_utf8(output.stdout).unwrap().contains("\n301:needle\n302-"));
 }
 
 #[test]

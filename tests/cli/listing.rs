@@ -49,6 +49,12 @@ fn glob_lists_files_newest_first() {
 }
 
 #[test]
+fn brackets_are_a_class_only_where_no_name_has_them() {
+    let ws = Sandbox::with(&[("a/[id]/p", ""), ("a/i/p", ""), ("b/d/p", "")]);
+    assert_eq!(ws.ok(&["glob", "**/[id]/p", "--sort", "path"])["files"], json!(["a/[id]/p", "b/d/p"]));
+}
+
+#[test]
 fn find_takes_a_part_a_glob_or_a_regex() {
     snapshot!(project().session(&[
         "find readme",
@@ -70,6 +76,7 @@ fn find_knows_gnus_words() {
     snapshot!(project().session(&[
         "find . -name *.ts -type f -maxdepth 2",
         "find src ( -name a.* -o -iname OLD.* )",
+        "find src -type d",
         "find . -path ./src/*/*",
         "find . -type f -size -2k -mtime 1",
         "find . -name *.ts -exec rm {} ;",

@@ -89,6 +89,21 @@ fn several_files_share_the_budget_and_go_on_where_they_stopped() {
 }
 
 #[test]
+fn more_paths_than_the_budget_can_name_are_read_in_turn() {
+    let ws = Sandbox::new();
+    let names: Vec<_> = (0..60).map(|n| format!("file{n}")).collect();
+    names.iter().for_each(|name| ws.put(name, numbered(30)));
+    let (mut seen, mut resume) = (String::new(), Some("--json".to_owned()));
+    while let Some(flag) = resume {
+        let paths = names.iter().map(String::as_str);
+        let reply = ws.ok(&["read", "--max-bytes=2000", &flag].into_iter().chain(paths).collect::<Vec<_>>());
+        seen.extend(reply["files"].as_array().unwrap().iter().map(|file| file["content"].as_str().unwrap()));
+        resume = reply["next"]["resume"].as_str().map(|at| format!("--resume={at}"));
+    }
+    assert_eq!(seen, numbered(30).repeat(60));
+}
+
+#[test]
 fn no_limit_streams_one_whole_item() {
     let ws = Sandbox::with(&[("f", &numbered(30_000))]);
     let reply = ws.ok(&["read", "f", "--no-limit"]);

@@ -150,7 +150,7 @@ impl Expression {
             && self.paths.iter().all(|glob| {
                 buffer.clone_from(&self.prefixes[entry.start]);
                 buffer.extend_from_slice(entry.below);
-                glob.is_match(buffer) || glob.is_match(entry.shown)
+                (!entry.is_named() && glob.is_match(buffer)) || glob.is_match(entry.shown)
             })
     }
 }

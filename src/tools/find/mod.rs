@@ -113,7 +113,11 @@ at find . -name '*.py' -type f -maxdepth 2";
         self.take_name(cx);
         let starts = cx.starts(&self.paths, out);
         let criteria = Criteria::new(&self, &starts)?;
-        let options = WalkOptions { max_depth: criteria.max_depth, ..self.walking.options(Filter::default())? };
+        let options = WalkOptions {
+            max_depth: criteria.max_depth,
+            show_starts: !self.gnu.is_empty(),
+            ..self.walking.options(Filter::default())?
+        };
         let may_fit = |name: &[u8], kind| criteria.may_fit(name, kind);
         let guide = (!self.no_index).then(|| Guide::for_names(cx.workspace, &may_fit)).flatten();
         let search = Search { walk: cx.walk(&options).guided(guide.as_ref()), criteria: &criteria, null: self.null };

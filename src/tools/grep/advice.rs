@@ -26,7 +26,7 @@ pub fn about_pattern(patterns: &[String], options: PatternOptions) -> Option<Phr
     } else if pattern.contains(r"\|") {
         let plain = pattern.replace(r"\|", "|");
         Some(format!(r"\| is the character itself; for 'or', try {}", shell_word(&plain)).into())
-    } else if pattern.contains(['(', '[', '$', '+', '?', '*']) && !pattern.contains('\\') {
+    } else if pattern.contains(['(', '[', '$', '+', '?']) && !pattern.contains('\\') {
         Some(phrase!["the pattern was read as a regex; for the text as it is, add ", flag("fixed_strings")])
     } else {
         None
@@ -37,8 +37,9 @@ pub fn about_pattern(patterns: &[String], options: PatternOptions) -> Option<Phr
 pub fn from_retry(walk: Walk, starts: &[Start], pattern: &Pattern, scan: ScanOptions) -> Option<Phrase> {
     let has = |test: fn(char) -> bool| pattern.regexes.iter().any(|regex| regex.contains(test));
     let minds_case = pattern.options.case != Case::Insensitive && has(char::is_alphabetic);
-    let minds_encoding = scan.encoding.is_none() && has(|c| !c.is_ascii());
-    if scan.invert || !(minds_case || minds_encoding) {
+    let minds_encoding =
+        scan.encoding.is_none() && (has(|c| !c.is_ascii()) || starts.iter().all(|(_, meta)| meta.kind == Kind::File));
+    if scan.invert || scan.max_count == Some(0) || !(minds_case || minds_encoding) {
         return None;
     }
     let any_case = PatternOptions { case: Case::Insensitive, fixed: false, ..pattern.options };

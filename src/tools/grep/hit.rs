@@ -31,6 +31,9 @@ pub struct Hit {
     /// The text is withheld.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
+    /// The file is binary, so there is no text.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub binary: bool,
     /// A line of the context was too long to show whole.
     #[serde(skip)]
     pub context_cut: bool,
@@ -44,6 +47,17 @@ fn as_name<S: Serializer>(path: &Arc<[u8]>, serializer: S) -> Result<S::Ok, S::E
 }
 
 impl Hit {
+    /// Drops the farthest context on the longer side, and says whether there was any.
+    pub fn shed_context(&mut self) -> bool {
+        let (before, after) = (self.before.len(), self.after.len());
+        if before > after {
+            self.before.drain(..before.div_ceil(8));
+        } else {
+            self.after.truncate(after - after.div_ceil(8));
+        }
+        before + after > 0
+    }
+
     /// The heap that the hit owns, roughly.
     pub fn weight(&self) -> usize {
         self.text.len() + self.before.iter().chain(&self.after).map(|line| line.len() + 40).sum::<usize>()
@@ -160,8 +174,8 @@ impl Shown<'_> {
     }
 
     fn matching_line<'t, 'b>(&self, text: &'t mut Text<'b>) -> &'t mut Text<'b> {
-        if self.hit.secret {
-            return text.styled(style::FAINT, "[secret]");
+        if self.hit.secret || self.hit.binary {
+            return text.styled(style::FAINT, if self.hit.secret { "[secret]" } else { "[binary]" });
         }
         let (line, mut written) = (self.hit.text.as_bytes(), 0);
         if text.settings().color {

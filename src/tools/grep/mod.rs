@@ -20,6 +20,7 @@ use self::hit::{Layout, Paths};
 use self::results::Results;
 use self::search::{Found, Search, Subject};
 use self::structure::{Definitions, Scopes};
+use super::words::bare_number;
 use super::{Context, Tool, report_gaps};
 use crate::error::{About, Code, Result};
 use crate::output::Output;
@@ -41,7 +42,7 @@ cargo test 2>&1 | at grep FAILED";
             return Err(Code::Usage.error("grep does not list files").hint("use at glob '**/*', or at find --type f"));
         }
         // To grep `-h` means "no file names", and to ripgrep "help"; alone it can only be the second.
-        Ok(if words == ["-h"] { vec!["--help".into()] } else { words })
+        Ok(if words == ["-h"] { vec!["--help".into()] } else { bare_number::<Self>(words, "context") })
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
@@ -158,7 +159,7 @@ fn stays_silent(stdin: &File) -> bool {
 /// Says whether stdin was empty.
 fn search_stdin(search: &Search, stdin: File, deliver: &mut dyn FnMut(Found) -> ControlFlow<()>) -> Result<bool> {
     let subject =
-        Subject { shown: b"-", name: Path::new(""), origin: Origin::Stream, is_secret: &|| false, place: &|| None };
+        Subject { shown: b"-", name: Path::new(""), origin: Origin::Stream, is_secret: &|_| false, place: &|| None };
     let mut counted = std::io::Read::take(stdin, u64::MAX);
     search.search(&mut search.scratch(), &mut counted, &subject, deliver).about("stdin")?;
     Ok(counted.limit() == u64::MAX)

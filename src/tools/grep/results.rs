@@ -88,7 +88,7 @@ impl<'a> Results<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.page.seen() + self.binaries.count == 0
+        self.page.seen() == 0
     }
 
     fn is_counting(&self) -> bool {
@@ -102,7 +102,6 @@ impl<'a> Results<'a> {
         }
         match found {
             Found::Hit(hit) => self.add_hit(hit, out),
-            Found::Binary(path) => self.binaries.add(&path),
             Found::File(path, count) if self.is_counting() => {
                 self.sum_of_counts += count;
                 self.page.offer(out, &Count { path: Name(&path), count, layout: self.layout });
@@ -114,6 +113,12 @@ impl<'a> Results<'a> {
 
     fn add_hit(&mut self, mut hit: Hit, out: &mut Output) {
         hit.scope = self.page.wants_next().then(|| self.scopes.of(&hit, out)).flatten();
+        // The first hit is shown whatever its size, and it is the match that must survive.
+        let overflows =
+            |hit: &Hit, out: &Output| out.size_of(&Shown { hit, previous: None, layout: self.layout }) > out.room();
+        while self.previous.is_none() && self.page.wants_next() && overflows(&hit, out) && hit.shed_context() {
+            out.cut(format!("context cut to fit; read {}:{} for more", Name(&hit.path), hit.line));
+        }
         if !self.page.offer(out, &Shown { hit: &hit, previous: self.previous.as_ref(), layout: self.layout }) {
             match self.beyond.last_mut() {
                 _ if self.page.beyond() == 0 => {}
@@ -124,6 +129,9 @@ impl<'a> Results<'a> {
         }
         if hit.secret {
             self.secrets.add(&hit.path);
+        }
+        if hit.binary {
+            self.binaries.add(&hit.path);
         }
         if hit.malformed {
             self.malformed.add(&hit.path);

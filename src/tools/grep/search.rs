@@ -15,14 +15,12 @@ use super::hit::{Hit, matches_in, window};
 use super::structure::Definitions;
 use crate::content::lines::without_ending;
 use crate::search::{Entry, Line, Origin, Pattern, Role, ScanOptions, Scanned, Scanner, Sink, Visitor};
-use crate::workspace::{Kind, Place, is_secret};
+use crate::workspace::{Kind, Place, is_private_key, is_secret};
 
 pub enum Found {
     Hit(Hit),
     /// A file that is a result by itself, with its count.
     File(Box<[u8]>, u64),
-    /// A binary file that matches.
-    Binary(Box<[u8]>),
 }
 
 pub struct Search<'a> {
@@ -42,7 +40,8 @@ pub struct Subject<'a> {
     pub shown: &'a [u8],
     pub name: &'a Path,
     pub origin: Origin,
-    pub is_secret: &'a dyn Fn() -> bool,
+    /// Takes the file's first bytes.
+    pub is_secret: &'a dyn Fn(&[u8]) -> bool,
     pub place: &'a dyn Fn() -> Option<Place>,
 }
 
@@ -60,7 +59,10 @@ impl Visitor for Search<'_> {
             return Ok(());
         }
         let origin = if entry.is_named() || self.searches_binaries { Origin::Named } else { Origin::Walked };
-        let is_secret = || !entry.is_named() && (is_secret(entry.place().path()) || is_secret(entry.file_name()));
+        let is_secret = |start: &[u8]| {
+            !entry.is_named()
+                && (is_private_key(start) || is_secret(entry.place().path()) || is_secret(entry.file_name()))
+        };
         let subject = Subject {
             shown: entry.shown,
             name: entry.file_name(),
@@ -94,7 +96,7 @@ impl Search<'_> {
             }
             count += if self.mode == Mode::CountMatches { matches_in(matcher, line.bytes).len() as u64 } else { 1 };
             match self.mode {
-                Mode::Lines if !line.in_binary || self.binaries_as_text => hits.add(matcher, line),
+                Mode::Lines => hits.add(matcher, line),
                 Mode::CountLines | Mode::CountMatches => Continue(()),
                 _ => Break(()),
             }
@@ -103,9 +105,6 @@ impl Search<'_> {
             (_, Scanned::Skipped) => {
                 self.skipped_binaries.store(true, Ordering::Relaxed);
                 Continue(())
-            }
-            (Mode::Lines, Scanned::Binary) if count > 0 && !self.binaries_as_text => {
-                emit(Found::Binary(subject.shown.into()))
             }
             (Mode::Lines, _) => hits.flush(),
             (mode, _) if (count == 0) == (mode == Mode::FilesWithout) => emit(Found::File(subject.shown.into(), count)),
@@ -130,10 +129,13 @@ struct Hits<'a, 'e> {
 
 impl Hits<'_, '_> {
     fn add(&mut self, matcher: &RegexMatcher, line: Line) -> ControlFlow<()> {
-        let (path, secret) =
-            self.file.get_or_insert_with(|| (self.subject.shown.into(), (self.subject.is_secret)())).clone();
+        let (path, secret) = self
+            .file
+            .get_or_insert_with(|| (self.subject.shown.into(), (self.subject.is_secret)(line.file_start)))
+            .clone();
+        let binary = line.in_binary && !self.search.binaries_as_text;
         if line.role != Role::Match {
-            if !secret {
+            if !secret && !binary {
                 self.add_context(line);
             }
             return Continue(());
@@ -143,7 +145,7 @@ impl Hits<'_, '_> {
         let mut add = |line: u64, bytes: &[u8], focus: &dyn Fn() -> usize| {
             self.flush()?;
             let (text, column) =
-                if secret { (String::new(), None) } else { self.shorten(without_ending(bytes), focus) };
+                if secret || binary { (String::new(), None) } else { self.shorten(without_ending(bytes), focus) };
             let (before, context_cut) = (std::mem::take(&mut self.before), std::mem::take(&mut self.context_cut));
             self.pending = Some(Hit {
                 path: path.clone(),
@@ -153,11 +155,17 @@ impl Hits<'_, '_> {
                 after: Vec::new(),
                 column,
                 secret,
+                binary,
                 context_cut,
                 malformed: !line_is_valid,
                 scope: None,
             });
-            if self.search.scan.after == 0 { self.flush() } else { Continue(()) }
+            match (binary, self.search.scan.after) {
+                // That a binary file matches is all there is to say.
+                (true, _) => Break(()),
+                (_, 0) => self.flush(),
+                _ => Continue(()),
+            }
         };
         if by_line {
             return (line.number..).zip(line.bytes.lines_with_terminator()).try_for_each(|(number, bytes)| {

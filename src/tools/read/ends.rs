@@ -7,9 +7,11 @@ use clap::Args;
 use encoding_rs::Encoding;
 
 use super::Read;
+use super::several::Resume;
 use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
 use crate::output::Output;
+use crate::tools::words::bare_number;
 use crate::tools::{Context, RARE, Reach, Tool};
 
 #[derive(Args, Debug)]
@@ -23,6 +25,9 @@ struct End {
     /// First line, to go on after a cut
     #[arg(long, value_name = "LINE", help_heading = RARE)]
     offset: Option<i64>,
+    /// The path, counted from 1, and the line at which a cut call goes on
+    #[arg(long, value_name = "N:LINE", help_heading = RARE)]
+    resume: Option<Resume>,
     /// Most lines
     #[arg(long, value_name = "N", help_heading = RARE)]
     limit: Option<u64>,
@@ -41,27 +46,13 @@ impl End {
     }
 
     fn into_read(self, cx: &Context) -> Result<Read> {
-        let Self { mut paths, offset, limit, raw, encoding, .. } = self;
+        let Self { mut paths, offset, resume, limit, raw, encoding, .. } = self;
         if paths.is_empty() {
             cx.piped_stdin().ok_or_else(|| Code::Usage.error("name a file to read"))?;
             paths.push("-".into());
         }
-        Ok(Read { paths, offset, limit, raw, encoding, ..Read::default() })
+        Ok(Read { paths, offset, resume, limit, raw, encoding, ..Read::default() })
     }
-}
-
-/// `-20` as `--lines=20`.
-fn bare_count(words: Vec<OsString>) -> Result<Vec<OsString>> {
-    let mut is_value = false;
-    let rewrite = |word: OsString| {
-        let follows_flag =
-            std::mem::replace(&mut is_value, ["-n", "--lines", "--offset", "--"].iter().any(|flag| word == *flag));
-        match word.to_str().and_then(|word| word.strip_prefix('-')?.parse::<u64>().ok()) {
-            Some(count) if !follows_flag => format!("--lines={count}").into(),
-            _ => word,
-        }
-    };
-    Ok(words.into_iter().map(rewrite).collect())
 }
 
 /// Read the first lines of files
@@ -77,7 +68,7 @@ impl Tool for Head {
     const REACH: Reach = Reach::Unlisted;
 
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
-        bare_count(words)
+        Ok(bare_number::<Self>(words, "lines"))
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
@@ -99,7 +90,7 @@ impl Tool for Tail {
     const REACH: Reach = Reach::Unlisted;
 
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
-        bare_count(words)
+        Ok(bare_number::<Self>(words, "lines"))
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {

@@ -38,7 +38,7 @@ pub struct Read {
     #[arg(long, value_name = "LINE")]
     offset: Option<i64>,
     /// Most lines
-    #[arg(long, value_name = "N")]
+    #[arg(long, short_alias = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
     #[command(flatten)]
     structure: Structure,
@@ -60,6 +60,9 @@ pub struct Read {
     /// For a file that is not UTF-8 and has no BOM
     #[arg(long, value_name = "LABEL", value_parser = encoding_for, help_heading = RARE)]
     encoding: Option<&'static Encoding>,
+    /// The path, counted from 1, and the line at which a cut call goes on
+    #[arg(long, value_name = "N:LINE", help_heading = RARE)]
+    resume: Option<several::Resume>,
     #[arg(long, hide = true, conflicts_with_all = ["lines", "head", "tail"])]
     start_line: Option<u64>,
     #[arg(long, hide = true, conflicts_with_all = ["lines", "head", "tail"])]
@@ -90,7 +93,14 @@ at read data.csv:2- --raw | sort";
             return Ok(());
         }
         let selection = self.selection()?;
-        several::show_all(&self.paths, |path| request::Request::open(cx, path, &self, &selection), cx, view, out)
+        several::show_all(
+            &self.paths,
+            self.resume,
+            |path| request::Request::open(cx, path, &self, &selection),
+            cx,
+            view,
+            out,
+        )
     }
 }
 

@@ -1,6 +1,8 @@
 //! Sharing the budget between the paths of one call, and saying how to go on.
 
+use std::num::{NonZeroUsize, ParseIntError};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use bstr::ByteSlice;
 use serde_json::Value;
@@ -12,7 +14,7 @@ use super::text::{Unshown, View};
 use crate::error::Result;
 use crate::output::{Output, fair_shares};
 use crate::phrase;
-use crate::phrase::{arg, counted, shell_word};
+use crate::phrase::{arg, arg_name, shell_word};
 use crate::tools::{Context, some_of};
 
 /// With less room than this, a file would show little but its header.
@@ -21,8 +23,26 @@ const SMALLEST_SHARE: usize = 300;
 /// The files that are open at a time.
 const MOST_AT_ONCE: usize = 128;
 
+/// Where to go on in a list of paths that is too long to name again.
+#[derive(Clone, Copy, Debug)]
+pub struct Resume {
+    /// From 1.
+    path: NonZeroUsize,
+    offset: Option<i64>,
+}
+
+impl FromStr for Resume {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, ParseIntError> {
+        let (path, offset) = text.split_once(':').map_or((text, None), |(path, offset)| (path, Some(offset)));
+        Ok(Self { path: path.parse()?, offset: offset.map(str::parse).transpose()? })
+    }
+}
+
 pub fn show_all(
     paths: &[PathBuf],
+    resume: Option<Resume>,
     open: impl Fn(&Path) -> Result<Request>,
     cx: &Context,
     view: View,
@@ -33,9 +53,14 @@ pub fn show_all(
     }
     out.list("files");
     // The way on names each unfinished path again, so that needs room too.
-    let names = if out.is_json() { paths.iter().map(|path| path.as_os_str().len() + 12).sum() } else { 0 };
+    let names: usize = paths.iter().map(|path| path.as_os_str().len() + 12).sum();
+    if resume.is_some() || names > out.room() / 2 {
+        show_in_turn(paths, resume, open, cx, view, out);
+        return Ok(());
+    }
+    let names = if out.is_json() { names } else { 0 };
     let (mut waiting, mut unfinished) = (paths, Vec::new());
-    out.within(out.room() - names.min(out.room() / 2), |out| {
+    out.within(out.room() - names, |out| {
         while !waiting.is_empty()
             && unfinished.is_empty()
             && (waiting.len() == paths.len() || out.room() >= SMALLEST_SHARE)
@@ -69,6 +94,41 @@ fn show_one(request: &Request, cx: &Context, view: View, out: &mut Output) -> Re
     Ok(())
 }
 
+fn show_in_turn(
+    paths: &[PathBuf],
+    resume: Option<Resume>,
+    open: impl Fn(&Path) -> Result<Request>,
+    cx: &Context,
+    view: View,
+    out: &mut Output,
+) {
+    let first = resume.map_or(1, |resume| resume.path.get());
+    for (number, path) in (1..).zip(paths).skip(first - 1) {
+        let offset = resume.filter(|_| number == first).and_then(|resume| resume.offset).or(view.offset);
+        let way_on = if number > first && out.room() < SMALLEST_SHARE {
+            Some(number.to_string())
+        } else {
+            let shown = open(path).and_then(|request| request.show(cx, View { offset, ..view }, out));
+            shown.map_err(|error| out.fail(error)).ok().flatten().map(|unshown| format!("{number}:{}", unshown.offset))
+        };
+        match way_on {
+            // A file that ends at the caller's own limit leaves room for the next.
+            Some(_) if view.limit.is_some() && out.room() >= SMALLEST_SHARE => {
+                out.cut(phrase!["files are cut at the ", arg_name("limit")])
+            }
+            Some(way_on) => {
+                out.cut(phrase![
+                    format!("cut at path {number} of {}; ", paths.len()),
+                    arg("resume", &way_on),
+                    " for more"
+                ]);
+                return out.next("resume", way_on);
+            }
+            None => {}
+        }
+    }
+}
+
 /// Returns what is left, as `PATH:RANGES`.
 fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output) -> Vec<String> {
     let want = |request: &Request| match out.settings().budget.is_some() && request.can_rehearse() {
@@ -98,21 +158,11 @@ fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output)
     unfinished
 }
 
-fn announce(mut unfinished: Vec<String>, out: &mut Output) {
-    let leading = |paths: &[String], mut room: usize| {
-        paths
-            .iter()
-            .take_while(|path| room.checked_sub(path.len() + 4).inspect(|left| room = *left).is_some())
-            .count()
-            .max(1)
-    };
-    let named = leading(&unfinished, out.settings().budget.map_or(usize::MAX, |budget| budget / 48));
+fn announce(unfinished: Vec<String>, out: &mut Output) {
+    let mut room = out.settings().budget.map_or(usize::MAX, |budget| budget / 48);
+    let fits = |path: &&String| room.checked_sub(path.len() + 4).inspect(|left| room = *left).is_some();
+    let named = unfinished.iter().take_while(fits).count().max(1);
     let words: Vec<_> = unfinished[..named].iter().map(|path| shell_word(path)).collect();
     out.cut(format!("cut; for more, read {}", some_of(&[words.join(" ")], unfinished.len() - named + 1)));
-    let listed = if out.is_json() { leading(&unfinished, out.room() + 200) } else { unfinished.len() };
-    if listed < unfinished.len() {
-        out.note(format!("`next` has no room for the last {}", counted(unfinished.len() - listed, "path")));
-        unfinished.truncate(listed);
-    }
     out.next("paths", unfinished);
 }

@@ -102,7 +102,7 @@ impl<'a> TextReader<'a> {
 
     /// Writes the lines as they are stored. The reader must have been opened on bytes, unless they are UTF-16.
     pub fn write_raw(mut self, out: &mut Output) -> Result<Option<Unshown>> {
-        let (mut line, source) = (Vec::new(), self.source);
+        let (mut line, source, mut is_first) = (Vec::new(), self.source, true);
         self.each_span(|this, span| {
             if span.first == 1 && source.form.is_utf16() && this.cursor.from_end.is_none() {
                 out.text(|text| _ = text.raw(&source.start()[..source.form.bom]));
@@ -114,9 +114,13 @@ impl<'a> TextReader<'a> {
                     line = line.to_str_lossy().encode_utf16().flat_map(order).collect();
                 }
                 if line.len() > out.room() {
+                    if is_first {
+                        out.fail(Code::TooLarge.error(format!("{}: the line does not fit the budget", this.path)));
+                        return Ok(None);
+                    }
                     return Ok(Some(this.cursor.next - 1));
                 }
-                this.lines_left -= 1;
+                (this.lines_left, is_first) = (this.lines_left - 1, false);
                 out.text(|text| _ = text.raw(&line));
             }
             this.first_unread(span)

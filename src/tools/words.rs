@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
-use clap::{Arg, Command};
+use clap::{Arg, Args, Command};
 
 /// Whether `word` is a flag of `command` that takes the next word as its value.
 fn takes_next(command: &Command, word: &OsStr) -> bool {
@@ -66,4 +66,17 @@ pub fn shield_dashes(command: &Command, words: Vec<OsString>) -> Vec<OsString> {
     let (moved, flags): (Vec<_>, Vec<_>) = (0..end).partition(|index| positionals.binary_search(index).is_ok());
     let pick = |indices: Vec<usize>| indices.into_iter().map(|index| words[index].clone());
     pick(flags).chain(["--".into()]).chain(pick(moved)).chain(words.iter().skip(end + 1).cloned()).collect()
+}
+
+/// Rewrites a bare `-20` as the tool's `--flag=20`.
+pub fn bare_number<T: Args>(mut words: Vec<OsString>, flag: &str) -> Vec<OsString> {
+    // `-0` is a flag of its own.
+    let number = |word: &OsString| word.to_str()?.strip_prefix('-')?.parse::<std::num::NonZeroU64>().ok();
+    for index in 0..words.iter().position(|word| word == "--").unwrap_or(words.len()) {
+        let is_value = || index > 0 && takes_next(&T::augment_args(Command::new("")), &words[index - 1]);
+        if let Some(number) = number(&words[index]).filter(|_| !is_value()) {
+            words[index] = format!("--{flag}={number}").into();
+        }
+    }
+    words
 }
