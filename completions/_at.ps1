@@ -45,6 +45,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'Find files and folders by name, type, size or age')
             [CompletionResult]::new('ls', 'ls', [CompletionResultType]::ParameterValue, 'List a folder, or draw a tree of it')
             [CompletionResult]::new('tree', 'tree', [CompletionResultType]::ParameterValue, 'Draw a tree of a folder, top levels first')
+            [CompletionResult]::new('index', 'index', [CompletionResultType]::ParameterValue, 'Build an index that makes grep faster')
             [CompletionResult]::new('edit', 'edit', [CompletionResultType]::ParameterValue, 'Replace text that is in exactly one place, or lines by number')
             [CompletionResult]::new('patch', 'patch', [CompletionResultType]::ParameterValue, 'Apply a patch to any number of files, all or nothing')
             [CompletionResult]::new('write', 'write', [CompletionResultType]::ParameterValue, 'Create a file or replace all of it')
@@ -84,6 +85,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--tail', '--tail', [CompletionResultType]::ParameterName, 'Only the last N lines')
             [CompletionResult]::new('--columns', '--columns', [CompletionResultType]::ParameterName, 'Only these characters of each line')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'For a file that is not UTF-8 and has no BOM')
+            [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'The path, counted from 1, and the line at which a cut call goes on')
             [CompletionResult]::new('--start-line', '--start-line', [CompletionResultType]::ParameterName, 'start-line')
             [CompletionResult]::new('--end-line', '--end-line', [CompletionResultType]::ParameterName, 'end-line')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
@@ -106,6 +108,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'How many lines')
             [CompletionResult]::new('--lines', '--lines', [CompletionResultType]::ParameterName, 'How many lines')
             [CompletionResult]::new('--offset', '--offset', [CompletionResultType]::ParameterName, 'First line, to go on after a cut')
+            [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'The path, counted from 1, and the line at which a cut call goes on')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Most lines')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'For a file that is not UTF-8 and has no BOM')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
@@ -126,6 +129,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'How many lines')
             [CompletionResult]::new('--lines', '--lines', [CompletionResultType]::ParameterName, 'How many lines')
             [CompletionResult]::new('--offset', '--offset', [CompletionResultType]::ParameterName, 'First line, to go on after a cut')
+            [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'The path, counted from 1, and the line at which a cut call goes on')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Most lines')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'For a file that is not UTF-8 and has no BOM')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
@@ -258,6 +262,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--unrestricted', '--unrestricted', [CompletionResultType]::ParameterName, 'Include ignored files; three times, binary ones too')
             [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Show matches in binary files as text')
             [CompletionResult]::new('--text', '--text', [CompletionResultType]::ParameterName, 'Show matches in binary files as text')
+            [CompletionResult]::new('--no-index', '--no-index', [CompletionResultType]::ParameterName, 'Use neither the index nor its watcher')
             [CompletionResult]::new('--no-heading', '--no-heading', [CompletionResultType]::ParameterName, 'Put the path on each line: PATH:LINE:TEXT')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Leave out paths and, without -n, line numbers')
             [CompletionResult]::new('--no-filename', '--no-filename', [CompletionResultType]::ParameterName, 'Leave out paths and, without -n, line numbers')
@@ -279,7 +284,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             break
         }
         'at;glob' {
-            [CompletionResult]::new('--sort', '--sort', [CompletionResultType]::ParameterName, 'The order')
+            [CompletionResult]::new('--sort', '--sort', [CompletionResultType]::ParameterName, 'Newest first, by path, or largest first')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Most results to show')
             [CompletionResult]::new('--offset', '--offset', [CompletionResultType]::ParameterName, 'Results to skip')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out what matches a glob')
@@ -291,6 +296,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'End each path with NUL')
             [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'End each path with NUL')
+            [CompletionResult]::new('--no-index', '--no-index', [CompletionResultType]::ParameterName, 'Use neither the index nor its watcher')
             [CompletionResult]::new('--no-ignore', '--no-ignore', [CompletionResultType]::ParameterName, 'Include ignored files')
             [CompletionResult]::new('--no-hidden', '--no-hidden', [CompletionResultType]::ParameterName, 'Leave out dotfiles')
             [CompletionResult]::new('--follow', '--follow', [CompletionResultType]::ParameterName, 'Follow links that stay inside a root')
@@ -329,6 +335,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--smart', '--smart', [CompletionResultType]::ParameterName, 'With no hit here, give those in the nearest parent that has any')
             [CompletionResult]::new('-0', '-0', [CompletionResultType]::ParameterName, 'End each path with NUL')
             [CompletionResult]::new('--null', '--null', [CompletionResultType]::ParameterName, 'End each path with NUL')
+            [CompletionResult]::new('--no-index', '--no-index', [CompletionResultType]::ParameterName, 'Use neither the index nor its watcher')
             [CompletionResult]::new('--no-ignore', '--no-ignore', [CompletionResultType]::ParameterName, 'Include ignored files')
             [CompletionResult]::new('--no-hidden', '--no-hidden', [CompletionResultType]::ParameterName, 'Leave out dotfiles')
             [CompletionResult]::new('--follow', '--follow', [CompletionResultType]::ParameterName, 'Follow links that stay inside a root')
@@ -398,6 +405,27 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'at;index' {
+            [CompletionResult]::new('--idle', '--idle', [CompletionResultType]::ParameterName, 'The watcher exits after this long with no search')
+            [CompletionResult]::new('--max-watches', '--max-watches', [CompletionResultType]::ParameterName, 'The most folders to watch; with more, no watcher runs')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
+            [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'A further root')
+            [CompletionResult]::new('--cwd', '--cwd', [CompletionResultType]::ParameterName, 'Start relative paths here')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Permit only these tools')
+            [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Budget for stdout and stderr together [default: $AT_MAX_BYTES, else 24000]')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--watch', '--watch', [CompletionResultType]::ParameterName, 'Also start a watcher, which spares grep, glob and find the walk (Linux)')
+            [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Show the index and its watcher')
+            [CompletionResult]::new('--stop', '--stop', [CompletionResultType]::ParameterName, 'Stop the watcher')
+            [CompletionResult]::new('--drop', '--drop', [CompletionResultType]::ParameterName, 'Stop the watcher and delete the index')
+            [CompletionResult]::new('--serve', '--serve', [CompletionResultType]::ParameterName, 'Be the watcher')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Reply with one JSON object')
+            [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Refuse changes and commands')
+            [CompletionResult]::new('--no-limit', '--no-limit', [CompletionResultType]::ParameterName, 'Lift the default bounds and stream')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'at;edit' {
             [CompletionResult]::new('--old', '--old', [CompletionResultType]::ParameterName, 'Text to replace')
             [CompletionResult]::new('--new', '--new', [CompletionResultType]::ParameterName, 'Its replacement, taken literally')
@@ -436,8 +464,8 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Reply with one JSON object')
             [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Refuse changes and commands')
             [CompletionResult]::new('--no-limit', '--no-limit', [CompletionResultType]::ParameterName, 'Lift the default bounds and stream')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'at;patch' {
@@ -459,12 +487,12 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Reply with one JSON object')
             [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Refuse changes and commands')
             [CompletionResult]::new('--no-limit', '--no-limit', [CompletionResultType]::ParameterName, 'Lift the default bounds and stream')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'at;write' {
-            [CompletionResult]::new('--content', '--content', [CompletionResultType]::ParameterName, 'The whole text')
+            [CompletionResult]::new('--content', '--content', [CompletionResultType]::ParameterName, 'The whole text. Without it, the second argument or else stdin.')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The file''s encoding, such as latin1')
             [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'Only if the file still has this tag from read; PATH=TAG for several')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
@@ -486,14 +514,14 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Reply with one JSON object')
             [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Refuse changes and commands')
             [CompletionResult]::new('--no-limit', '--no-limit', [CompletionResultType]::ParameterName, 'Lift the default bounds and stream')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'at;notebook' {
             [CompletionResult]::new('--cell', '--cell', [CompletionResultType]::ParameterName, 'Number from 1, or id; insert goes after it, or last')
             [CompletionResult]::new('--type', '--type', [CompletionResultType]::ParameterName, 'The cell''s type; a new one is code')
-            [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'The cell''s text')
+            [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'The cell''s text. Without it, stdin, less its final newline.')
             [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'Only if the file still has this tag from read; PATH=TAG for several')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'A further root')
@@ -508,8 +536,8 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Reply with one JSON object')
             [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Refuse changes and commands')
             [CompletionResult]::new('--no-limit', '--no-limit', [CompletionResultType]::ParameterName, 'Lift the default bounds and stream')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'at;mkdir' {
@@ -658,7 +686,7 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
         }
         'at;todo' {
             [CompletionResult]::new('--content', '--content', [CompletionResultType]::ParameterName, 'Text to add or update')
-            [CompletionResult]::new('--todos', '--todos', [CompletionResultType]::ParameterName, 'To add or set: [{"content","status"}]; pending, in_progress or completed')
+            [CompletionResult]::new('--todos', '--todos', [CompletionResultType]::ParameterName, 'To add or set: [{"content","status"}]; pending, in_progress or completed. Without it, `set` reads stdin.')
             [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'The status to give, or to list or clear')
             [CompletionResult]::new('--list', '--list', [CompletionResultType]::ParameterName, 'Use the list of this name')
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Keep the list in this file of the workspace')
@@ -673,8 +701,8 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Reply with one JSON object')
             [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Refuse changes and commands')
             [CompletionResult]::new('--no-limit', '--no-limit', [CompletionResultType]::ParameterName, 'Lift the default bounds and stream')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'at;run' {

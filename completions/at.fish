@@ -48,6 +48,7 @@ complete -c at -n "__fish_at_needs_command" -f -a "glob" -d 'List files that mat
 complete -c at -n "__fish_at_needs_command" -f -a "find" -d 'Find files and folders by name, type, size or age'
 complete -c at -n "__fish_at_needs_command" -f -a "ls" -d 'List a folder, or draw a tree of it'
 complete -c at -n "__fish_at_needs_command" -f -a "tree" -d 'Draw a tree of a folder, top levels first'
+complete -c at -n "__fish_at_needs_command" -f -a "index" -d 'Build an index that makes grep faster'
 complete -c at -n "__fish_at_needs_command" -f -a "edit" -d 'Replace text that is in exactly one place, or lines by number'
 complete -c at -n "__fish_at_needs_command" -f -a "patch" -d 'Apply a patch to any number of files, all or nothing'
 complete -c at -n "__fish_at_needs_command" -f -a "write" -d 'Create a file or replace all of it'
@@ -74,18 +75,19 @@ complete -c at -n "__fish_at_needs_command" -f -a "guide" -d 'Print a short guid
 complete -c at -n "__fish_at_needs_command" -f -a "links" -d 'Make links named after the tools: at-read, at-grep and so on'
 complete -c at -n "__fish_at_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c at -n "__fish_at_needs_command" -f -a "man" -d 'Write the man pages to a folder'
-complete -c at -n "__fish_at_using_subcommand read" -l offset -d 'First line, from 1' -r
-complete -c at -n "__fish_at_using_subcommand read" -l limit -d 'Most lines' -r
-complete -c at -n "__fish_at_using_subcommand read" -l symbol -d 'Only this definition or heading: Class.method' -r
-complete -c at -n "__fish_at_using_subcommand read" -l pages -d 'PDF pages: 1,3-5' -r
-complete -c at -n "__fish_at_using_subcommand read" -l cells -d 'Notebook cells: 2-4' -r
-complete -c at -n "__fish_at_using_subcommand read" -l lines -d 'Only these lines: 10-50, 10-, 10-20,90-99' -r
-complete -c at -n "__fish_at_using_subcommand read" -l head -d 'Only the first N lines' -r
-complete -c at -n "__fish_at_using_subcommand read" -l tail -d 'Only the last N lines' -r
-complete -c at -n "__fish_at_using_subcommand read" -l columns -d 'Only these characters of each line' -r
-complete -c at -n "__fish_at_using_subcommand read" -l encoding -d 'For a file that is not UTF-8 and has no BOM' -r
-complete -c at -n "__fish_at_using_subcommand read" -l start-line -r
-complete -c at -n "__fish_at_using_subcommand read" -l end-line -r
+complete -c at -n "__fish_at_using_subcommand read" -l offset -d 'First line, from 1' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l limit -d 'Most lines' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l symbol -d 'Only this definition or heading: Class.method' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l pages -d 'PDF pages: 1,3-5' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l cells -d 'Notebook cells: 2-4' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l lines -d 'Only these lines: 10-50, 10-, 10-20,90-99' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l head -d 'Only the first N lines' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l tail -d 'Only the last N lines' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l columns -d 'Only these characters of each line' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l encoding -d 'For a file that is not UTF-8 and has no BOM' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l resume -d 'The path, counted from 1, and the line at which a cut call goes on' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l start-line -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l end-line -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand read" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand read" -l cwd -d 'Start relative paths here' -r -F
@@ -101,10 +103,11 @@ complete -c at -n "__fish_at_using_subcommand read" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand read" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand read" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand read" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand head" -s n -l lines -d 'How many lines' -r
-complete -c at -n "__fish_at_using_subcommand head" -l offset -d 'First line, to go on after a cut' -r
-complete -c at -n "__fish_at_using_subcommand head" -l limit -d 'Most lines' -r
-complete -c at -n "__fish_at_using_subcommand head" -l encoding -d 'For a file that is not UTF-8 and has no BOM' -r
+complete -c at -n "__fish_at_using_subcommand head" -s n -l lines -d 'How many lines' -r -f
+complete -c at -n "__fish_at_using_subcommand head" -l offset -d 'First line, to go on after a cut' -r -f
+complete -c at -n "__fish_at_using_subcommand head" -l resume -d 'The path, counted from 1, and the line at which a cut call goes on' -r -f
+complete -c at -n "__fish_at_using_subcommand head" -l limit -d 'Most lines' -r -f
+complete -c at -n "__fish_at_using_subcommand head" -l encoding -d 'For a file that is not UTF-8 and has no BOM' -r -f
 complete -c at -n "__fish_at_using_subcommand head" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand head" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand head" -l cwd -d 'Start relative paths here' -r -F
@@ -118,10 +121,11 @@ complete -c at -n "__fish_at_using_subcommand head" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand head" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand head" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand head" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand tail" -s n -l lines -d 'How many lines' -r
-complete -c at -n "__fish_at_using_subcommand tail" -l offset -d 'First line, to go on after a cut' -r
-complete -c at -n "__fish_at_using_subcommand tail" -l limit -d 'Most lines' -r
-complete -c at -n "__fish_at_using_subcommand tail" -l encoding -d 'For a file that is not UTF-8 and has no BOM' -r
+complete -c at -n "__fish_at_using_subcommand tail" -s n -l lines -d 'How many lines' -r -f
+complete -c at -n "__fish_at_using_subcommand tail" -l offset -d 'First line, to go on after a cut' -r -f
+complete -c at -n "__fish_at_using_subcommand tail" -l resume -d 'The path, counted from 1, and the line at which a cut call goes on' -r -f
+complete -c at -n "__fish_at_using_subcommand tail" -l limit -d 'Most lines' -r -f
+complete -c at -n "__fish_at_using_subcommand tail" -l encoding -d 'For a file that is not UTF-8 and has no BOM' -r -f
 complete -c at -n "__fish_at_using_subcommand tail" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand tail" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand tail" -l cwd -d 'Start relative paths here' -r -F
@@ -135,8 +139,8 @@ complete -c at -n "__fish_at_using_subcommand tail" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand tail" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand tail" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand tail" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand stat" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand stat" -l offset -d 'Results to skip' -r
+complete -c at -n "__fish_at_using_subcommand stat" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand stat" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand stat" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand stat" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand stat" -l cwd -d 'Start relative paths here' -r -F
@@ -173,22 +177,22 @@ complete -c at -n "__fish_at_using_subcommand cd" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand cd" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand cd" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand cd" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand grep" -s g -l glob -l include -d 'Only matching files; !GLOB excludes' -r
-complete -c at -n "__fish_at_using_subcommand grep" -s C -l context -d 'Lines round each match' -r
-complete -c at -n "__fish_at_using_subcommand grep" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand grep" -l offset -d 'Results to skip' -r
-complete -c at -n "__fish_at_using_subcommand grep" -l exclude -d 'Leave out what matches a glob' -r
-complete -c at -n "__fish_at_using_subcommand grep" -s e -l regexp -d 'A pattern; all positionals are then paths' -r
+complete -c at -n "__fish_at_using_subcommand grep" -s g -l glob -l include -d 'Only matching files; !GLOB excludes' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s C -l context -d 'Lines round each match' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l exclude -d 'Leave out what matches a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s e -l regexp -d 'A pattern; all positionals are then paths' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s f -l file -d 'A file of patterns, one to a line' -r -F
-complete -c at -n "__fish_at_using_subcommand grep" -s m -l max-count -d 'At most N matching lines per file' -r
-complete -c at -n "__fish_at_using_subcommand grep" -s A -l after-context -d 'Lines after each match' -r
-complete -c at -n "__fish_at_using_subcommand grep" -s B -l before-context -d 'Lines before each match' -r
-complete -c at -n "__fish_at_using_subcommand grep" -s t -l type -d 'Only files of a type, such as rust or py' -r
-complete -c at -n "__fish_at_using_subcommand grep" -s T -l type-not -d 'No files of a type' -r
-complete -c at -n "__fish_at_using_subcommand grep" -l iglob -d 'Like --glob, in any case' -r
-complete -c at -n "__fish_at_using_subcommand grep" -l exclude-dir -d 'Leave out folders that match a glob' -r
-complete -c at -n "__fish_at_using_subcommand grep" -s d -l max-depth -d 'A folder\'s own files are depth 1' -r
-complete -c at -n "__fish_at_using_subcommand grep" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r
+complete -c at -n "__fish_at_using_subcommand grep" -s m -l max-count -d 'At most N matching lines per file' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s A -l after-context -d 'Lines after each match' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s B -l before-context -d 'Lines before each match' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s t -l type -d 'Only files of a type, such as rust or py' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s T -l type-not -d 'No files of a type' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l iglob -d 'Like --glob, in any case' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l exclude-dir -d 'Leave out folders that match a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s d -l max-depth -d 'A folder\'s own files are depth 1' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -l sort -r -f -a "path\t''"
 complete -c at -n "__fish_at_using_subcommand grep" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand grep" -l allow -d 'A further root' -r -F
@@ -220,6 +224,7 @@ complete -c at -n "__fish_at_using_subcommand grep" -s q -l quiet -d 'Only set t
 complete -c at -n "__fish_at_using_subcommand grep" -l no-recursive -d 'Do not enter subfolders'
 complete -c at -n "__fish_at_using_subcommand grep" -s u -l unrestricted -d 'Include ignored files; three times, binary ones too'
 complete -c at -n "__fish_at_using_subcommand grep" -s a -l text -d 'Show matches in binary files as text'
+complete -c at -n "__fish_at_using_subcommand grep" -l no-index -d 'Use neither the index nor its watcher'
 complete -c at -n "__fish_at_using_subcommand grep" -l no-heading -d 'Put the path on each line: PATH:LINE:TEXT'
 complete -c at -n "__fish_at_using_subcommand grep" -s h -l no-filename -d 'Leave out paths and, without -n, line numbers'
 complete -c at -n "__fish_at_using_subcommand grep" -s N -l no-line-number -d 'Leave out line numbers'
@@ -232,11 +237,12 @@ complete -c at -n "__fish_at_using_subcommand grep" -s L -l follow -d 'Follow li
 complete -c at -n "__fish_at_using_subcommand grep" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand grep" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand grep" -l no-limit -d 'Lift the default bounds and stream'
-complete -c at -n "__fish_at_using_subcommand glob" -l sort -d 'The order' -r -f -a "modified\t''
-path\t''"
-complete -c at -n "__fish_at_using_subcommand glob" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand glob" -l offset -d 'Results to skip' -r
-complete -c at -n "__fish_at_using_subcommand glob" -l exclude -d 'Leave out what matches a glob' -r
+complete -c at -n "__fish_at_using_subcommand glob" -l sort -d 'Newest first, by path, or largest first' -r -f -a "modified\t''
+path\t''
+size\t''"
+complete -c at -n "__fish_at_using_subcommand glob" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand glob" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand glob" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand glob" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand glob" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand glob" -l cwd -d 'Start relative paths here' -r -F
@@ -246,6 +252,7 @@ complete -c at -n "__fish_at_using_subcommand glob" -l color -d 'When to use col
 always\t''
 never\t''"
 complete -c at -n "__fish_at_using_subcommand glob" -s 0 -l null -d 'End each path with NUL'
+complete -c at -n "__fish_at_using_subcommand glob" -l no-index -d 'Use neither the index nor its watcher'
 complete -c at -n "__fish_at_using_subcommand glob" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand glob" -l no-hidden -d 'Leave out dotfiles'
 complete -c at -n "__fish_at_using_subcommand glob" -l follow -d 'Follow links that stay inside a root'
@@ -254,20 +261,20 @@ complete -c at -n "__fish_at_using_subcommand glob" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand glob" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand glob" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand glob" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand find" -l name -d 'Part of the name, glob or re:REGEX; any case' -r
+complete -c at -n "__fish_at_using_subcommand find" -l name -d 'Part of the name, glob or re:REGEX; any case' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -s t -l type -d 'File, folder or link' -r -f -a "f\t''
 d\t''
 l\t''"
-complete -c at -n "__fish_at_using_subcommand find" -s d -l max-depth -d 'Children are depth 1' -r
-complete -c at -n "__fish_at_using_subcommand find" -l min-depth -d 'Skip shallower entries' -r
-complete -c at -n "__fish_at_using_subcommand find" -l path-glob -d 'Only paths that match a glob' -r
-complete -c at -n "__fish_at_using_subcommand find" -l size -d '+100M, -1k' -r
-complete -c at -n "__fish_at_using_subcommand find" -l mtime -d 'Age: -7 (days), +30, -2h' -r
-complete -c at -n "__fish_at_using_subcommand find" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand find" -l offset -d 'Results to skip' -r
-complete -c at -n "__fish_at_using_subcommand find" -l exclude -d 'Leave out what matches a glob' -r
-complete -c at -n "__fish_at_using_subcommand find" -s e -l extension -r
-complete -c at -n "__fish_at_using_subcommand find" -l gnu -d 'The words of a GNU expression' -r
+complete -c at -n "__fish_at_using_subcommand find" -s d -l max-depth -d 'Children are depth 1' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l min-depth -d 'Skip shallower entries' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l path-glob -d 'Only paths that match a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l size -d '+100M, -1k' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l mtime -d 'Age: -7 (days), +30, -2h' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l exclude -d 'Leave out what matches a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -s e -l extension -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l gnu -d 'The words of a GNU expression' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand find" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand find" -l cwd -d 'Start relative paths here' -r -F
@@ -279,6 +286,7 @@ never\t''"
 complete -c at -n "__fish_at_using_subcommand find" -s s -l case-sensitive -d 'Mind the case of NAME'
 complete -c at -n "__fish_at_using_subcommand find" -l smart -d 'With no hit here, give those in the nearest parent that has any'
 complete -c at -n "__fish_at_using_subcommand find" -s 0 -l null -d 'End each path with NUL'
+complete -c at -n "__fish_at_using_subcommand find" -l no-index -d 'Use neither the index nor its watcher'
 complete -c at -n "__fish_at_using_subcommand find" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand find" -l no-hidden -d 'Leave out dotfiles'
 complete -c at -n "__fish_at_using_subcommand find" -l follow -d 'Follow links that stay inside a root'
@@ -287,11 +295,11 @@ complete -c at -n "__fish_at_using_subcommand find" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand find" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand find" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand find" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand ls" -l depth -d 'Draw a tree this deep' -r
-complete -c at -n "__fish_at_using_subcommand ls" -l pattern -d 'Only names with this part, glob or re:REGEX' -r
-complete -c at -n "__fish_at_using_subcommand ls" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand ls" -l offset -d 'Results to skip' -r
-complete -c at -n "__fish_at_using_subcommand ls" -l exclude -d 'Leave out what matches a glob' -r
+complete -c at -n "__fish_at_using_subcommand ls" -l depth -d 'Draw a tree this deep' -r -f
+complete -c at -n "__fish_at_using_subcommand ls" -l pattern -d 'Only names with this part, glob or re:REGEX' -r -f
+complete -c at -n "__fish_at_using_subcommand ls" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand ls" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand ls" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand ls" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand ls" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand ls" -l cwd -d 'Start relative paths here' -r -F
@@ -311,11 +319,11 @@ complete -c at -n "__fish_at_using_subcommand ls" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand ls" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand ls" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand ls" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand tree" -l depth -d 'Draw a tree this deep' -r
-complete -c at -n "__fish_at_using_subcommand tree" -l pattern -d 'Only names with this part, glob or re:REGEX' -r
-complete -c at -n "__fish_at_using_subcommand tree" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand tree" -l offset -d 'Results to skip' -r
-complete -c at -n "__fish_at_using_subcommand tree" -l exclude -d 'Leave out what matches a glob' -r
+complete -c at -n "__fish_at_using_subcommand tree" -l depth -d 'Draw a tree this deep' -r -f
+complete -c at -n "__fish_at_using_subcommand tree" -l pattern -d 'Only names with this part, glob or re:REGEX' -r -f
+complete -c at -n "__fish_at_using_subcommand tree" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand tree" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand tree" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand tree" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand tree" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand tree" -l cwd -d 'Start relative paths here' -r -F
@@ -335,18 +343,37 @@ complete -c at -n "__fish_at_using_subcommand tree" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand tree" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand tree" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand tree" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand edit" -l old -d 'Text to replace' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l new -d 'Its replacement, taken literally' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l near -d 'Of several matches, take the one nearest this line' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l lines -d 'Replace these lines, such as 5-10; needs the tag' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l insert-after -d 'Insert after this line; needs the tag' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l edits -d 'Several edits: [{"old","new"},{"lines","new"}]' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l in -d 'Match only inside this definition' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l count -d 'Replace every exact match, if there are this many' -r
-complete -c at -n "__fish_at_using_subcommand edit" -s g -l glob -d 'In folders, only files that match' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l encoding -d 'The file\'s encoding, such as latin1' -r
-complete -c at -n "__fish_at_using_subcommand edit" -l exclude -d 'Leave out what matches a glob' -r
+complete -c at -n "__fish_at_using_subcommand index" -l idle -d 'The watcher exits after this long with no search' -r -f
+complete -c at -n "__fish_at_using_subcommand index" -l max-watches -d 'The most folders to watch; with more, no watcher runs' -r -f
+complete -c at -n "__fish_at_using_subcommand index" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
+complete -c at -n "__fish_at_using_subcommand index" -l allow -d 'A further root' -r -F
+complete -c at -n "__fish_at_using_subcommand index" -l cwd -d 'Start relative paths here' -r -F
+complete -c at -n "__fish_at_using_subcommand index" -l tools -d 'Permit only these tools' -r
+complete -c at -n "__fish_at_using_subcommand index" -l max-bytes -d 'Budget for stdout and stderr together [default: $AT_MAX_BYTES, else 24000]' -r
+complete -c at -n "__fish_at_using_subcommand index" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c at -n "__fish_at_using_subcommand index" -l watch -d 'Also start a watcher, which spares grep, glob and find the walk (Linux)'
+complete -c at -n "__fish_at_using_subcommand index" -l status -d 'Show the index and its watcher'
+complete -c at -n "__fish_at_using_subcommand index" -l stop -d 'Stop the watcher'
+complete -c at -n "__fish_at_using_subcommand index" -l drop -d 'Stop the watcher and delete the index'
+complete -c at -n "__fish_at_using_subcommand index" -l serve -d 'Be the watcher'
+complete -c at -n "__fish_at_using_subcommand index" -l json -d 'Reply with one JSON object'
+complete -c at -n "__fish_at_using_subcommand index" -l read-only -d 'Refuse changes and commands'
+complete -c at -n "__fish_at_using_subcommand index" -l no-limit -d 'Lift the default bounds and stream'
+complete -c at -n "__fish_at_using_subcommand index" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand edit" -l old -d 'Text to replace' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l new -d 'Its replacement, taken literally' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l near -d 'Of several matches, take the one nearest this line' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l lines -d 'Replace these lines, such as 5-10; needs the tag' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l insert-after -d 'Insert after this line; needs the tag' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l edits -d 'Several edits: [{"old","new"},{"lines","new"}]' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l in -d 'Match only inside this definition' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l count -d 'Replace every exact match, if there are this many' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -s g -l glob -d 'In folders, only files that match' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l encoding -d 'The file\'s encoding, such as latin1' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand edit" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand edit" -l cwd -d 'Start relative paths here' -r -F
@@ -370,10 +397,10 @@ complete -c at -n "__fish_at_using_subcommand edit" -l hidden
 complete -c at -n "__fish_at_using_subcommand edit" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand edit" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand edit" -l no-limit -d 'Lift the default bounds and stream'
-complete -c at -n "__fish_at_using_subcommand edit" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c at -n "__fish_at_using_subcommand patch" -l encoding -d 'The files\' encoding, such as latin1' -r
-complete -c at -n "__fish_at_using_subcommand patch" -s p -l strip -r
-complete -c at -n "__fish_at_using_subcommand patch" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand edit" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand patch" -l encoding -d 'The files\' encoding, such as latin1' -r -f
+complete -c at -n "__fish_at_using_subcommand patch" -s p -l strip -r -f
+complete -c at -n "__fish_at_using_subcommand patch" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand patch" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand patch" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand patch" -l cwd -d 'Start relative paths here' -r -F
@@ -388,10 +415,10 @@ complete -c at -n "__fish_at_using_subcommand patch" -s q -l quiet -d 'Leave out
 complete -c at -n "__fish_at_using_subcommand patch" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand patch" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand patch" -l no-limit -d 'Lift the default bounds and stream'
-complete -c at -n "__fish_at_using_subcommand patch" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c at -n "__fish_at_using_subcommand write" -l content -d 'The whole text' -r
-complete -c at -n "__fish_at_using_subcommand write" -l encoding -d 'The file\'s encoding, such as latin1' -r
-complete -c at -n "__fish_at_using_subcommand write" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand patch" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand write" -l content -d 'The whole text. Without it, the second argument or else stdin.' -r -f
+complete -c at -n "__fish_at_using_subcommand write" -l encoding -d 'The file\'s encoding, such as latin1' -r -f
+complete -c at -n "__fish_at_using_subcommand write" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand write" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand write" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand write" -l cwd -d 'Start relative paths here' -r -F
@@ -409,13 +436,13 @@ complete -c at -n "__fish_at_using_subcommand write" -s q -l quiet -d 'Leave out
 complete -c at -n "__fish_at_using_subcommand write" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand write" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand write" -l no-limit -d 'Lift the default bounds and stream'
-complete -c at -n "__fish_at_using_subcommand write" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c at -n "__fish_at_using_subcommand notebook" -l cell -d 'Number from 1, or id; insert goes after it, or last' -r
+complete -c at -n "__fish_at_using_subcommand write" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand notebook" -l cell -d 'Number from 1, or id; insert goes after it, or last' -r -f
 complete -c at -n "__fish_at_using_subcommand notebook" -l type -d 'The cell\'s type; a new one is code' -r -f -a "code\t''
 markdown\t''
 raw\t''"
-complete -c at -n "__fish_at_using_subcommand notebook" -l source -d 'The cell\'s text' -r
-complete -c at -n "__fish_at_using_subcommand notebook" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand notebook" -l source -d 'The cell\'s text. Without it, stdin, less its final newline.' -r -f
+complete -c at -n "__fish_at_using_subcommand notebook" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand notebook" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand notebook" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand notebook" -l cwd -d 'Start relative paths here' -r -F
@@ -430,8 +457,8 @@ complete -c at -n "__fish_at_using_subcommand notebook" -s q -l quiet -d 'Leave 
 complete -c at -n "__fish_at_using_subcommand notebook" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand notebook" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand notebook" -l no-limit -d 'Lift the default bounds and stream'
-complete -c at -n "__fish_at_using_subcommand notebook" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c at -n "__fish_at_using_subcommand mkdir" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand notebook" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand mkdir" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand mkdir" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand mkdir" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand mkdir" -l cwd -d 'Start relative paths here' -r -F
@@ -447,7 +474,7 @@ complete -c at -n "__fish_at_using_subcommand mkdir" -l json -d 'Reply with one 
 complete -c at -n "__fish_at_using_subcommand mkdir" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand mkdir" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand mkdir" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand rm" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand rm" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand rm" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand rm" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand rm" -l cwd -d 'Start relative paths here' -r -F
@@ -467,7 +494,7 @@ complete -c at -n "__fish_at_using_subcommand rm" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand rm" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand rm" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand rm" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand mv" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand mv" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand mv" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -l cwd -d 'Start relative paths here' -r -F
@@ -487,7 +514,7 @@ complete -c at -n "__fish_at_using_subcommand mv" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand mv" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand mv" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand mv" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand cp" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand cp" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand cp" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -l cwd -d 'Start relative paths here' -r -F
@@ -510,7 +537,7 @@ complete -c at -n "__fish_at_using_subcommand cp" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand cp" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand cp" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand cp" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand undo" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand undo" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand undo" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand undo" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand undo" -l cwd -d 'Start relative paths here' -r -F
@@ -527,8 +554,8 @@ complete -c at -n "__fish_at_using_subcommand undo" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand undo" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand undo" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand undo" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand history" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand history" -l offset -d 'Results to skip' -r
+complete -c at -n "__fish_at_using_subcommand history" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand history" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand history" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand history" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand history" -l cwd -d 'Start relative paths here' -r -F
@@ -541,15 +568,15 @@ complete -c at -n "__fish_at_using_subcommand history" -l json -d 'Reply with on
 complete -c at -n "__fish_at_using_subcommand history" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand history" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand history" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand todo" -l content -d 'Text to add or update' -r
-complete -c at -n "__fish_at_using_subcommand todo" -l todos -d 'To add or set: [{"content","status"}]; pending, in_progress or completed' -r
+complete -c at -n "__fish_at_using_subcommand todo" -l content -d 'Text to add or update' -r -f
+complete -c at -n "__fish_at_using_subcommand todo" -l todos -d 'To add or set: [{"content","status"}]; pending, in_progress or completed. Without it, `set` reads stdin.' -r -f
 complete -c at -n "__fish_at_using_subcommand todo" -l status -d 'The status to give, or to list or clear' -r -f -a "pending\t''
 in_progress\t''
 completed\t''"
-complete -c at -n "__fish_at_using_subcommand todo" -l list -d 'Use the list of this name' -r
+complete -c at -n "__fish_at_using_subcommand todo" -l list -d 'Use the list of this name' -r -f
 complete -c at -n "__fish_at_using_subcommand todo" -l file -d 'Keep the list in this file of the workspace' -r -F
-complete -c at -n "__fish_at_using_subcommand todo" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand todo" -l offset -d 'Results to skip' -r
+complete -c at -n "__fish_at_using_subcommand todo" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand todo" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand todo" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand todo" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand todo" -l cwd -d 'Start relative paths here' -r -F
@@ -561,9 +588,9 @@ never\t''"
 complete -c at -n "__fish_at_using_subcommand todo" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand todo" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand todo" -l no-limit -d 'Lift the default bounds and stream'
-complete -c at -n "__fish_at_using_subcommand todo" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c at -n "__fish_at_using_subcommand run" -l timeout -d 'Such as 500ms or 5m; 120s, or none in the background' -r
-complete -c at -n "__fish_at_using_subcommand run" -l summary -d 'What it is for, shown in the job list' -r
+complete -c at -n "__fish_at_using_subcommand todo" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand run" -l timeout -d 'Such as 500ms or 5m; 120s, or none in the background' -r -f
+complete -c at -n "__fish_at_using_subcommand run" -l summary -d 'What it is for, shown in the job list' -r -f
 complete -c at -n "__fish_at_using_subcommand run" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand run" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand run" -l cwd -d 'Start relative paths here' -r -F
@@ -578,10 +605,10 @@ complete -c at -n "__fish_at_using_subcommand run" -l json -d 'Reply with one JS
 complete -c at -n "__fish_at_using_subcommand run" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand run" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand run" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand job" -l until -d 'Wait only until the output matches this regex' -r
-complete -c at -n "__fish_at_using_subcommand job" -l timeout -d 'How long to wait, 120s unless given; the job goes on' -r
-complete -c at -n "__fish_at_using_subcommand job" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand job" -l offset -d 'Results to skip' -r
+complete -c at -n "__fish_at_using_subcommand job" -l until -d 'Wait only until the output matches this regex' -r -f
+complete -c at -n "__fish_at_using_subcommand job" -l timeout -d 'How long to wait, 120s unless given; the job goes on' -r -f
+complete -c at -n "__fish_at_using_subcommand job" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand job" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand job" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand job" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand job" -l cwd -d 'Start relative paths here' -r -F
@@ -594,8 +621,8 @@ complete -c at -n "__fish_at_using_subcommand job" -l json -d 'Reply with one JS
 complete -c at -n "__fish_at_using_subcommand job" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand job" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand job" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand task" -l timeout -d '30m, or none in the background' -r
-complete -c at -n "__fish_at_using_subcommand task" -l summary -d 'What it is for, shown in the job list' -r
+complete -c at -n "__fish_at_using_subcommand task" -l timeout -d '30m, or none in the background' -r -f
+complete -c at -n "__fish_at_using_subcommand task" -l summary -d 'What it is for, shown in the job list' -r -f
 complete -c at -n "__fish_at_using_subcommand task" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand task" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand task" -l cwd -d 'Start relative paths here' -r -F
@@ -609,16 +636,16 @@ complete -c at -n "__fish_at_using_subcommand task" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand task" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand task" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand task" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand fetch" -l query -l prompt -d 'Return only the passages that best answer this' -r
-complete -c at -n "__fish_at_using_subcommand fetch" -l section -d 'Only what stands under this heading' -r
-complete -c at -n "__fish_at_using_subcommand fetch" -l offset -d 'Characters to skip' -r
-complete -c at -n "__fish_at_using_subcommand fetch" -l limit -d 'Most characters to show' -r
+complete -c at -n "__fish_at_using_subcommand fetch" -l query -l prompt -d 'Return only the passages that best answer this' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -l section -d 'Only what stands under this heading' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -l offset -d 'Characters to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -l limit -d 'Most characters to show' -r -f
 complete -c at -n "__fish_at_using_subcommand fetch" -s o -l output -d 'Save the reply to this file instead' -r -F
-complete -c at -n "__fish_at_using_subcommand fetch" -s H -l header -l headers -d 'Send \'Name: value\'; not passed on to another origin' -r
-complete -c at -n "__fish_at_using_subcommand fetch" -l timeout -d 'Time for everything, conversion included' -r
-complete -c at -n "__fish_at_using_subcommand fetch" -l allow-host -d 'Allow a private address; on the command line only' -r
-complete -c at -n "__fish_at_using_subcommand fetch" -l encoding -d 'Override the encoding that the server declares' -r
-complete -c at -n "__fish_at_using_subcommand fetch" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r
+complete -c at -n "__fish_at_using_subcommand fetch" -s H -l header -l headers -d 'Send \'Name: value\'; not passed on to another origin' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -l timeout -d 'Time for everything, conversion included' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -l allow-host -d 'Allow a private address; on the command line only' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -l encoding -d 'Override the encoding that the server declares' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand fetch" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand fetch" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand fetch" -l cwd -d 'Start relative paths here' -r -F
@@ -638,11 +665,11 @@ complete -c at -n "__fish_at_using_subcommand fetch" -l json -d 'Reply with one 
 complete -c at -n "__fish_at_using_subcommand fetch" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand fetch" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand fetch" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand search" -l days -d 'Only from the last N days' -r
-complete -c at -n "__fish_at_using_subcommand search" -l site -d 'Only from this domain' -r
-complete -c at -n "__fish_at_using_subcommand search" -l limit -d 'Most results to show' -r
-complete -c at -n "__fish_at_using_subcommand search" -l offset -d 'Results to skip' -r
-complete -c at -n "__fish_at_using_subcommand search" -l timeout -d 'Time for all requests' -r
+complete -c at -n "__fish_at_using_subcommand search" -l days -d 'Only from the last N days' -r -f
+complete -c at -n "__fish_at_using_subcommand search" -l site -d 'Only from this domain' -r -f
+complete -c at -n "__fish_at_using_subcommand search" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand search" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand search" -l timeout -d 'Time for all requests' -r -f
 complete -c at -n "__fish_at_using_subcommand search" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand search" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand search" -l cwd -d 'Start relative paths here' -r -F

@@ -65,7 +65,7 @@ fn other_examples_use_flags_that_exist() {
     let blocks = Regex::new(r"(?ms)^```sh\n(.*?)^```$").unwrap();
     let mut examples: Vec<_> = at::tools::TOOLS.iter().map(|tool| tool.examples.to_owned()).collect();
     pages().for_each(|(_, page)| examples.extend(blocks.captures_iter(&page).map(|block| block[1].to_owned())));
-    let calls = Regex::new(r#"(?m)(?:^|\| )at ((?:'[^'\n]*'|"[^"$\n]*"|[^'"|<>#;&$\n])+)"#).unwrap();
+    let calls = Regex::new(r#"(?m)(?:^|\| )at ((?:'[^'\n]*'|"[^"\n]*"|[^'"|<>#;&$\n])+)"#).unwrap();
     let mut ws = shop();
     // With no such file, a call ends just after its words are parsed.
     ws.env.insert("AT_CONFIG", ws.base.join("missing.toml").into());
