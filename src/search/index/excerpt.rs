@@ -23,10 +23,13 @@ struct Passage {
 }
 
 impl Excerpt {
-    /// `wanted` says of each block whether it may match.
+    /// `wanted` says of each block whether it may match. The first is read in any case, since what a
+    /// file is, such as a private key, is told by its start.
     pub(super) fn new(stamp: Stamp, cuts: &Cuts, wanted: impl Iterator<Item = bool>) -> Self {
         let (mut passages, mut next) = (Vec::<Passage>::new(), Passage::default());
-        for ((length, lines), wanted) in cuts.iter().chain([(u64::MAX, 0)]).zip(wanted) {
+        for ((length, lines), wanted) in
+            cuts.iter().chain([(u64::MAX, 0)]).zip(std::iter::once(true).chain(wanted.skip(1)))
+        {
             match passages.last_mut() {
                 _ if !wanted => next.skipped_lines += lines,
                 Some(last) if next.skipped_lines == 0 => last.length = last.length.saturating_add(length),

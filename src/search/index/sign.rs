@@ -14,7 +14,7 @@ use crate::workspace::Dir;
 
 const CHUNK: usize = 128 * 1024;
 
-/// A block can end after about every this many bytes, at the end of a line.
+/// A block can end after about every this many bytes, at the end of a line. So a file's first has at least these.
 const PIECE: usize = 1024;
 
 /// Segments are replaced whole once they are mostly out of date, so none should be huge.

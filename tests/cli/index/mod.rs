@@ -138,6 +138,16 @@ fn every_kind_of_file_and_search() {
 }
 
 #[test]
+fn a_secret_is_known_by_its_start_wherever_the_match_is() {
+    let prepare =
+        |ws: &Indexed| ws.put("bundle", format!("-----BEGIN PRIVATE KEY-----\n{}deep_secret\n", filler(9, 2000)));
+    Indexed::both_ways(prepare, |ws| {
+        let shown = ws.same(&["grep", "deep_secret"]);
+        assert!(shown.contains("2002") && !shown.contains("deep_secret"), "{shown}");
+    });
+}
+
+#[test]
 fn straight_after_a_write() {
     Indexed::both_ways(
         |_| {},
