@@ -144,6 +144,15 @@ fn undo_shows_no_secret_under_another_name() {
 }
 
 #[test]
+fn a_private_key_is_secret_under_any_name() {
+    let key = "-----BEGIN OPENSSH PRIVATE KEY-----\nold hunter2\n";
+    let sandbox = Sandbox::with(&[("d/deploy", key), ("d/a", "old\n")]);
+    sandbox.ok(&["edit", "d", "--old", "old", "--new", "new", "--all"]);
+    assert_eq!((sandbox.get("d/deploy"), sandbox.get("d/a")), (key.into(), "new\n".into()));
+    assert!(!sandbox.ok(&["rm", "-r", "d"]).to_string().contains("hunter2"));
+}
+
+#[test]
 fn failures_point_at_the_right_place() {
     let json = "{\n  \"description\": \"Reactive Extensions for modern JavaScript, and more\",\n  \"ReactiveExtensions\",\n}\n";
     let sandbox = Sandbox::with(&[("f", json), ("d/many", &"x\n".repeat(1900))]);

@@ -19,7 +19,7 @@ use crate::error::{About, Code, Error, Result};
 use crate::phrase;
 use crate::phrase::{Phrase, arg, counted, flag};
 use crate::search::{Entry, Sink, Visitor, Walk};
-use crate::workspace::{Kind, Meta, Place, is_secret};
+use crate::workspace::{Kind, Meta, Place, is_private_key, is_secret};
 
 /// How many of an edit's places an error names.
 const PLACES_SHOWN: usize = 50;
@@ -67,6 +67,7 @@ struct Edited {
     admitted: Result<()>,
     /// Its encoding may hide matches.
     unread: bool,
+    is_key: bool,
 }
 
 impl Visitor for Editor<'_> {
@@ -104,6 +105,7 @@ impl Editor<'_> {
         let (original, bytes) = Original::read_from(place, &file, meta)?;
         let Some(mut document) = Document::decode(place.path(), bytes, self.options.encoding) else { return Ok(None) };
         let unread = self.edits.iter().any(|edit| edit.cannot_read(document.draft.text()));
+        let is_key = is_private_key(document.draft.text());
         let mut admitted = document.admit(self.edits.iter().map(TextEdit::new_text));
         let mut lines = Vec::new();
         let edit_all = |subject: Subject, draft: &mut Draft| {
@@ -122,7 +124,7 @@ impl Editor<'_> {
         let notices = notebook::edit_source(place, &mut document.draft, edit_all)
             .map_err(|error| explain::about(place, error))?;
         Ok((unread || !lines.iter().all(Vec::is_empty))
-            .then(|| Box::new(Edited { original, document, lines, notices, admitted, unread })))
+            .then(|| Box::new(Edited { original, document, lines, notices, admitted, unread, is_key })))
     }
 }
 
@@ -150,7 +152,7 @@ impl Tally {
         self.unread.extend(edited.unread.then(|| place.clone()));
         if edited.lines.iter().all(Vec::is_empty) {
             return Ok(());
-        } else if is_secret(place.path()) && starts.iter().all(|(start, _)| *start != place) {
+        } else if (is_secret(place.path()) || edited.is_key) && starts.iter().all(|(start, _)| *start != place) {
             self.skipped.push(format!("skipped {place}, which holds secrets; name it to edit it").into());
             return Ok(());
         } else if let Err(refusal) = plan.workspace().check_changeable(&place) {

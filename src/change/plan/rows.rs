@@ -8,7 +8,7 @@ use crate::change::commit::{Entry, Node, Snapshot, Source, Step, place_of};
 use crate::change::report::{Action, Report, Row};
 use crate::change::text::{Diff, Document};
 use crate::error::Result;
-use crate::workspace::{Kind, Place, is_secret};
+use crate::workspace::{Kind, Place, is_private_key, is_secret};
 
 /// Whole files are compared up to this size. Edits need no comparing, and have no such limit.
 const LARGEST_COMPARED: u64 = 32 << 20;
@@ -106,7 +106,8 @@ impl Plan<'_> {
         let copied_secret =
             matches!((&slot.source, after), (Source::Place(top), Some(entry)) if is_secret(entry.place(top).path()));
         let shared_secret = self.header.secrets.iter().any(|path| path.as_path() == place.path());
-        if (is_secret(place.path()) || copied_secret || shared_secret) && !may_show && !self.request.quiet {
+        let is_key = || !diff.hunks.is_empty() && pair.holds_key();
+        if !may_show && !self.request.quiet && (is_secret(place.path()) || copied_secret || shared_secret || is_key()) {
             report.notes.push(format!("{place} holds secrets, so its diff is not shown").into());
             diff = Diff { hunks: String::new(), cut: false, ..diff };
         }
@@ -147,6 +148,11 @@ fn leaves(snapshot: &Snapshot) -> impl Iterator<Item = &Entry> {
 }
 
 impl Pair<'_> {
+    fn holds_key(&self) -> bool {
+        const LARGEST_KEY: u64 = 16 << 10;
+        self.texts(LARGEST_KEY).is_some_and(|(old, new)| is_private_key(&old) || is_private_key(&new))
+    }
+
     /// `None` if a side is binary, very large or unreadable.
     fn compare(&self, limit: usize) -> Option<Diff> {
         let (old, new) = self.texts(LARGEST_COMPARED)?;
