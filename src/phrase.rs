@@ -60,6 +60,14 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     }
 }
 
+/// `a, b and 3 more`
+pub fn some_of(named: &[String], count: usize) -> String {
+    match count.saturating_sub(named.len()) {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
 impl Phrase {
     /// This phrase followed by another.
     #[must_use]

@@ -235,9 +235,5 @@ pub fn render_diff(text: &mut Text, diff: &str) {
 
 /// `a, b, c and 4 more`
 pub fn some_names(names: impl Iterator<Item = impl Display>, total: usize) -> String {
-    let named: Vec<String> = names.take(3).map(|name| name.to_string()).collect();
-    match total.saturating_sub(named.len()) {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
+    crate::phrase::some_of(&names.take(3).map(|name| name.to_string()).collect::<Vec<_>>(), total)
 }

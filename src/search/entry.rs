@@ -6,6 +6,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::folder::Folder;
 use super::index::{Abridged, Hint};
 use crate::output::Name;
 use crate::workspace::{Dir, Kind, Meta, Place};
@@ -32,7 +33,7 @@ pub struct Entry<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Access<'a> {
     /// By name, in an open folder.
-    In(&'a Dir, &'a Place),
+    In(&'a Dir, &'a Folder),
     /// A named file, or the target of a link.
     At(&'a Place),
 }
@@ -54,7 +55,7 @@ impl<'a> Entry<'a> {
     /// The real place. Unlike the fields, this allocates.
     pub fn place(&self) -> Place {
         match self.access {
-            Access::In(_, folder) => folder.join(self.file_name()),
+            Access::In(_, folder) => folder.route.place.join(self.file_name()),
             Access::At(place) => place.clone(),
         }
     }
@@ -65,7 +66,8 @@ impl<'a> Entry<'a> {
 
     /// The file, in which the lines that the walk's guide has ruled out are empty.
     pub fn open_abridged(&self) -> io::Result<impl io::Read> {
-        self.open().map(|file| Abridged::new(file, self.hint.excerpt()))
+        let is_local = matches!(self.access, Access::In(dir, folder) if folder.is_local(dir));
+        self.open().map(|file| Abridged::new(file, self.hint.excerpt(), is_local))
     }
 
     pub fn stat(&self) -> io::Result<Meta> {

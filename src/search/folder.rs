@@ -3,10 +3,10 @@
 use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::ignores::{Ignores, Present, slashed};
-use super::index::Hint;
+use super::index::{Hint, is_local};
 use crate::workspace::{Dir, Kind, Place};
 
 /// Deeper folders are opened again for each use, which bounds the handles that a walk holds.
@@ -58,6 +58,7 @@ pub struct Folder {
     entries: Vec<Listed>,
     /// From the index, one for each entry; or else none.
     hints: Vec<Hint>,
+    is_local: OnceLock<bool>,
 }
 
 /// A folder's entries, in any order.
@@ -108,7 +109,7 @@ impl Folder {
         entries.sort_unstable_by(|a, b| a.lead.cmp(&b.lead).then_with(|| names[a.name()].cmp(&names[b.name()])));
         let ignores = outer.map(|outer| outer.entering(&dir, route.place.path(), route.walked.len(), present));
         let dir = (route.depth <= DEEPEST_KEPT_OPEN).then(|| Arc::new(dir));
-        Self { dir, route, ignores, names, entries, hints: Vec::new() }
+        Self { dir, route, ignores, names, entries, hints: Vec::new(), is_local: OnceLock::new() }
     }
 
     /// Keeps only the entries that have a hint.
@@ -116,6 +117,11 @@ impl Folder {
         let mut kept = hints.iter().map(Option::is_some);
         self.entries.retain(|_| kept.next() == Some(true));
         self.hints = hints.into_iter().flatten().collect();
+    }
+
+    /// Whether the folder, which is open as `dir`, is on a disk or in memory rather than served by a program.
+    pub fn is_local(&self, dir: &Dir) -> bool {
+        *self.is_local.get_or_init(|| is_local(dir))
     }
 
     pub fn hint(&self, index: usize) -> &Hint {

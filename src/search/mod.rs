@@ -3,6 +3,7 @@
 mod entry;
 mod filter;
 mod folder;
+mod gaps;
 mod glob;
 mod ignores;
 pub mod index;
@@ -17,10 +18,11 @@ pub mod watch;
 
 pub use entry::Entry;
 pub use filter::Filter;
+pub use gaps::Gaps;
 pub use glob::Glob;
 pub use index::Guide;
 pub use name_pattern::NamePattern;
 pub use path_pattern::{Exists, PathPattern};
 pub use pattern::{Case, Pattern, PatternOptions};
 pub use scan::{Line, Origin, Role, ScanOptions, Scanned, Scanner};
-pub use walk::{Gaps, Sink, Start, Visitor, Walk, WalkOptions};
+pub use walk::{Sink, Start, Visitor, Walk, WalkOptions};

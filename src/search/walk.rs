@@ -11,15 +11,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::Filter;
 use super::entry::{Access, Entry};
 use super::folder::{Folder, Route};
+use super::gaps::{Gap, Gaps};
 use super::ignores::{Ignores, VERSION_CONTROL};
 use super::index::{FolderGuide, Guide, Hint};
 use super::ordered::{self, Items, Work};
 use crate::error::Error;
 use crate::output::Name;
 use crate::workspace::{Dir, Kind, Meta, Place, Workspace};
-
-/// How many gaps of each kind are kept by name.
-const NAMED_GAPS: usize = 5;
 
 /// A file or folder that a call named.
 pub type Start = (Place, Meta);
@@ -66,24 +64,9 @@ impl<T> Sink<'_, '_, T> {
     }
 }
 
-/// What a walk left out.
-#[derive(Debug, Default)]
-pub struct Gaps {
-    /// Folders first, each with a final slash.
-    pub ignored: Vec<String>,
-    pub ignored_count: usize,
-    pub unreadable: Vec<Error>,
-    pub unreadable_count: usize,
-    /// Links that `follow` could not take: they lead out, nowhere, or back.
-    pub unfollowed: Vec<String>,
-    pub unfollowed_count: usize,
-}
-
 enum Event<T> {
     Item(T),
-    Ignored(String),
-    Unreadable(Box<Error>),
-    Unfollowed(String),
+    Gap(Gap),
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +88,7 @@ impl<'a> Walk<'a> {
     /// items on this thread, in order, until it breaks.
     pub fn run<V: Visitor>(
         self,
-        starts: &[(Place, Meta)],
+        starts: &[Start],
         visitor: &V,
         mut deliver: impl FnMut(V::Item) -> ControlFlow<()>,
     ) -> Gaps {
@@ -134,7 +117,7 @@ impl<'a> Walk<'a> {
         let jobs = (0..starts.len()).map(Job::Start).collect();
         ordered::run(&Walker { walk: self, starts, visitor, asks_policy }, jobs, &mut |event| match event {
             Event::Item(item) => deliver(item),
-            gap => {
+            Event::Gap(gap) => {
                 gaps.add(gap);
                 Continue(())
             }
@@ -143,7 +126,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Every regular file, in order, for a caller that needs them all at once.
-    pub fn files(self, starts: &[(Place, Meta)]) -> (Vec<Place>, Gaps) {
+    pub fn files(self, starts: &[Start]) -> (Vec<Place>, Gaps) {
         struct Files;
         impl Visitor for Files {
             type Item = Place;
@@ -165,25 +148,6 @@ impl<'a> Walk<'a> {
     }
 }
 
-impl Gaps {
-    fn add<T>(&mut self, gap: Event<T>) {
-        fn keep<G>(gap: G, named: &mut Vec<G>, count: &mut usize) {
-            *count += 1;
-            named.push(gap);
-        }
-        match gap {
-            Event::Item(_) => {}
-            Event::Ignored(path) => keep(path, &mut self.ignored, &mut self.ignored_count),
-            Event::Unreadable(error) => keep(*error, &mut self.unreadable, &mut self.unreadable_count),
-            Event::Unfollowed(path) => keep(path, &mut self.unfollowed, &mut self.unfollowed_count),
-        }
-        self.ignored.sort_by_key(|path| !path.ends_with('/'));
-        self.ignored.truncate(NAMED_GAPS);
-        self.unreadable.truncate(NAMED_GAPS);
-        self.unfollowed.truncate(NAMED_GAPS);
-    }
-}
-
 enum Job {
     Start(usize),
     /// Visit these entries, of which only the last may be a folder.
@@ -192,7 +156,7 @@ enum Job {
 
 struct Walker<'a, V> {
     walk: Walk<'a>,
-    starts: &'a [(Place, Meta)],
+    starts: &'a [Start],
     visitor: &'a V,
     asks_policy: bool,
 }
@@ -327,7 +291,7 @@ impl<V: Visitor> Walker<'_, V> {
         let follows = options.follow && kind == Kind::Symlink;
         let target = follows.then(|| self.target_of(route, name)).flatten();
         let (kind, access) =
-            target.as_ref().map_or((kind, Access::In(dir, &route.place)), |(place, kind)| (*kind, Access::At(place)));
+            target.as_ref().map_or((kind, Access::In(dir, folder)), |(place, kind)| (*kind, Access::At(place)));
         if !options.filter.admits(shown, below, name, kind == Kind::Dir) {
             return Continue(());
         }
@@ -338,12 +302,12 @@ impl<V: Visitor> Walker<'_, V> {
         if ignored && !options.show_ignored {
             if self.visitor.cares_for(&entry) {
                 let path = format!("{}{}", entry.path(), if kind == Kind::Dir { "/" } else { "" });
-                let _ = events.emit(Event::Ignored(path), shown.len());
+                let _ = events.emit(Event::Gap(Gap::Ignored(path)), shown.len());
             }
             return Continue(());
         }
         if follows && target.is_none() {
-            let _ = events.emit(Event::Unfollowed(entry.path().to_string()), shown.len());
+            let _ = events.emit(Event::Gap(Gap::Unfollowed(entry.path().to_string())), shown.len());
         }
         if let Err(error) = self.visitor.visit(&mut scratch.visitor, &entry, &mut Sink(events)) {
             report(events, entry.path(), error);
@@ -400,6 +364,6 @@ fn list(guide: Option<&FolderGuide>, dir: Dir, route: Route, outer: Option<&Igno
 fn report<T>(events: &mut Items<Event<T>>, path: Name, error: io::Error) {
     // What vanished during the walk is no gap: a moment later it would not have been listed.
     if error.kind() != ErrorKind::NotFound {
-        let _ = events.emit(Event::Unreadable(Error::io(path, error).into()), path.0.len());
+        let _ = events.emit(Event::Gap(Gap::Unreadable(Error::io(path, error).into())), path.0.len());
     }
 }

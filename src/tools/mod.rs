@@ -38,7 +38,7 @@ pub use context::{Caller, Context, fresh_label};
 pub use paging::Paging;
 pub use run::Order;
 pub use tool::{Effects, Entry, RARE, Reach, Tool};
-pub use walking::{Walking, report_gaps, some_of};
+pub use walking::{Walking, report_gaps};
 
 /// Every tool, in the order that help and tool lists show them.
 pub const TOOLS: &[Entry] = &[

@@ -8,7 +8,7 @@ use super::{Context, RARE};
 use crate::error::Result;
 use crate::output::Output;
 use crate::phrase;
-use crate::phrase::{counted, flag};
+use crate::phrase::{counted, flag, some_of};
 use crate::search::{Filter, Gaps, Walk, WalkOptions};
 use crate::workspace::{Meta, Place};
 
@@ -68,13 +68,5 @@ pub fn report_gaps(gaps: Gaps, found_nothing: bool, out: &mut Output) {
     if found_nothing && gaps.ignored_count > 0 {
         let ignored = some_of(&gaps.ignored, gaps.ignored_count);
         out.note(phrase![format!("left out as ignored: {ignored}; "), flag("no_ignore"), " includes them"]);
-    }
-}
-
-/// `a, b and 3 more`
-pub fn some_of(named: &[String], count: usize) -> String {
-    match count.saturating_sub(named.len()) {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
     }
 }

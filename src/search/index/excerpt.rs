@@ -41,19 +41,24 @@ impl Excerpt {
     }
 }
 
+/// The kernel cuts any read at about 2 GiB.
+const LARGEST_READ: usize = 1 << 30;
+
 /// A file in which the lines that cannot match may be empty. Every line keeps its number.
 pub struct Abridged<'a> {
     file: File,
     current: Passage,
     later: &'a [Passage],
+    /// On a local file system a read falls short only at the end, so no second one need confirm it.
+    is_local: bool,
 }
 
 impl<'a> Abridged<'a> {
-    pub fn new(file: File, excerpt: Option<&'a Excerpt>) -> Self {
+    pub fn new(file: File, excerpt: Option<&'a Excerpt>, is_local: bool) -> Self {
         // The file may have been replaced since the walk looked at it.
         match excerpt.filter(|excerpt| Meta::of(&file).is_ok_and(|meta| Stamp::of(&meta) == excerpt.stamp)) {
-            Some(excerpt) => Self { file, current: Passage::default(), later: &excerpt.passages },
-            None => Self { file, current: Passage { length: u64::MAX, ..Passage::default() }, later: &[] },
+            Some(excerpt) => Self { file, current: Passage::default(), later: &excerpt.passages, is_local },
+            None => Self { file, current: Passage { length: u64::MAX, ..Passage::default() }, later: &[], is_local },
         }
     }
 }
@@ -74,7 +79,8 @@ impl Read for Abridged<'_> {
             return Ok(count as usize);
         }
         let read = (&self.file).take(self.current.length).read(buffer)?;
-        self.current.length -= read as u64;
+        let has_ended = self.is_local && read < buffer.len().min(LARGEST_READ);
+        self.current.length = if has_ended { 0 } else { self.current.length - read as u64 };
         Ok(read)
     }
 }

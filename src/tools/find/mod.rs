@@ -14,11 +14,11 @@ use serde::Serialize;
 use self::bounds::Bounds;
 use self::criteria::Criteria;
 use super::listed::{Listed, unsortable};
-use super::{Context, Paging, RARE, Tool, Walking, report_gaps, some_of};
+use super::{Context, Paging, RARE, Tool, Walking, report_gaps};
 use crate::error::Result;
 use crate::output::{Name, Output, Page, PathLine, Render, Text};
 use crate::phrase;
-use crate::phrase::{Phrase, flag, shell_word};
+use crate::phrase::{Phrase, flag, shell_word, some_of};
 use crate::search::{Filter, Gaps, Guide, Walk, WalkOptions};
 use crate::workspace::{Kind, Meta, Place};
 

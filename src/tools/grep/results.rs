@@ -14,8 +14,8 @@ use super::structure::Scopes;
 use crate::content::text::not_valid;
 use crate::output::{Name, Output, Page, PathLine, Render, Text, Total, style};
 use crate::phrase;
-use crate::phrase::{Phrase, arg, counted};
-use crate::tools::{Paging, some_of};
+use crate::phrase::{Phrase, arg, counted, some_of};
+use crate::tools::Paging;
 
 const PAGE: usize = 100;
 

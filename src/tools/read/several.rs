@@ -14,8 +14,8 @@ use super::text::{Unshown, View};
 use crate::error::Result;
 use crate::output::{Output, fair_shares};
 use crate::phrase;
-use crate::phrase::{arg, arg_name, shell_word};
-use crate::tools::{Context, some_of};
+use crate::phrase::{arg, arg_name, shell_word, some_of};
+use crate::tools::Context;
 
 /// With less room than this, a file would show little but its header.
 const SMALLEST_SHARE: usize = 300;
