@@ -541,6 +541,8 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             break
         }
         'at;mkdir' {
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'Their mode in octal, such as 700')
+            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'Their mode in octal, such as 700')
             [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'Only if the file still has this tag from read; PATH=TAG for several')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'A further root')
@@ -588,6 +590,9 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             break
         }
         'at;mv' {
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'The new path, or an existing folder')
+            [CompletionResult]::new('-t', '-t', [CompletionResultType]::ParameterName, 'The existing folder that all go into')
+            [CompletionResult]::new('--target-directory', '--target-directory', [CompletionResultType]::ParameterName, 'The existing folder that all go into')
             [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'Only if the file still has this tag from read; PATH=TAG for several')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'A further root')
@@ -615,6 +620,9 @@ Register-ArgumentCompleter -Native -CommandName 'at' -ScriptBlock {
             break
         }
         'at;cp' {
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'The new path, or an existing folder')
+            [CompletionResult]::new('-t', '-t', [CompletionResultType]::ParameterName, 'The existing folder that all go into')
+            [CompletionResult]::new('--target-directory', '--target-directory', [CompletionResultType]::ParameterName, 'The existing folder that all go into')
             [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'Only if the file still has this tag from read; PATH=TAG for several')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'A further root')

@@ -365,12 +365,24 @@ _at() {
             return 0
             ;;
         at__subcmd__cp)
-            opts="-f -n -T -v -r -p -a -q -h --force --no-clobber --no-target-directory --permanent --verbose --recursive --preserve --archive --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-t -f -n -T -v -r -p -a -q -h --destination --target-directory --force --no-clobber --no-target-directory --permanent --verbose --recursive --preserve --archive --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --destination)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-directory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tag)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1581,12 +1593,26 @@ _at() {
             return 0
             ;;
         at__subcmd__mkdir)
-            opts="-p -q -h --parents --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-p -m -q -h --parents --mode --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --mode)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --tag)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1626,12 +1652,24 @@ _at() {
             return 0
             ;;
         at__subcmd__mv)
-            opts="-f -n -T -v -q -h --force --no-clobber --no-target-directory --permanent --verbose --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-t -f -n -T -v -q -h --destination --target-directory --force --no-clobber --no-target-directory --permanent --verbose --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --destination)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-directory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tag)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then

@@ -458,6 +458,7 @@ complete -c at -n "__fish_at_using_subcommand notebook" -l json -d 'Reply with o
 complete -c at -n "__fish_at_using_subcommand notebook" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand notebook" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand notebook" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand mkdir" -s m -l mode -d 'Their mode in octal, such as 700' -r -f
 complete -c at -n "__fish_at_using_subcommand mkdir" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand mkdir" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand mkdir" -l allow -d 'A further root' -r -F
@@ -494,6 +495,8 @@ complete -c at -n "__fish_at_using_subcommand rm" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand rm" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand rm" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand rm" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand mv" -l destination -d 'The new path, or an existing folder' -r -F
+complete -c at -n "__fish_at_using_subcommand mv" -s t -l target-directory -d 'The existing folder that all go into' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand mv" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -l allow -d 'A further root' -r -F
@@ -514,6 +517,8 @@ complete -c at -n "__fish_at_using_subcommand mv" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand mv" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand mv" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand mv" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand cp" -l destination -d 'The new path, or an existing folder' -r -F
+complete -c at -n "__fish_at_using_subcommand cp" -s t -l target-directory -d 'The existing folder that all go into' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand cp" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -l allow -d 'A further root' -r -F

@@ -97,6 +97,9 @@ fn no_path_argument_leads_out() {
     for tool in TOOLS.iter().filter(|tool| matches!(tool.reach, Reach::Everywhere | Reach::Unlisted)) {
         for arg in tool.command().get_arguments().filter(|arg| is_path(arg)) {
             for mut arguments in other_arguments(tool.name, &format!("http://{host}/")) {
+                if arg.get_id() == "target_directory" {
+                    arguments["destination"] = Value::Null;
+                }
                 for (path, code) in ways_out(&sandbox) {
                     arguments[arg.get_long().unwrap_or(arg.get_id().as_str())] = path.into();
                     cases.push(((tool.name, arguments.clone()), code));

@@ -69,6 +69,7 @@ fn other_examples_use_flags_that_exist() {
     let mut ws = shop();
     // With no such file, a call ends just after its words are parsed.
     ws.env.insert("AT_CONFIG", ws.base.join("missing.toml").into());
+    ws.env.insert("job", "1".into());
     for call in examples.iter().flat_map(|text| calls.captures_iter(text)) {
         if at::tools::named(call[1].split(' ').next().unwrap()).is_some() {
             let output = ws.program("sh", &["-c", &format!("at {}", &call[1])]).output().unwrap();

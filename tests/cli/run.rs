@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -99,14 +100,16 @@ fn a_timeout_ends_the_tree() {
 
 #[test]
 fn any_signal_to_at_ends_the_tree() {
-    for (signal, status) in [(Signal::TERM, Some(143)), (Signal::INT, Some(130)), (Signal::KILL, None)] {
+    for (signal, status) in [(Signal::TERM, 143), (Signal::INT, 130), (Signal::KILL, 137)] {
         let sandbox = Sandbox::new();
         let pulse = Pulse::new(&sandbox);
         let mut at =
             sandbox.command(&["run", Pulse::STUBBORN]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let pulse = pulse.begun();
         kill_process(Pid::from_child(&at), signal).unwrap();
-        assert_eq!(at.wait().unwrap().code(), status);
+        // As a shell reports it: a signal that comes before `at` catches signals ends it outright.
+        let ended = at.wait().unwrap();
+        assert_eq!(ended.code().or(ended.signal().map(|signal| 128 + signal)), Some(status));
         Pulse::assert_stops(&pulse);
     }
 }
