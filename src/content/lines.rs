@@ -93,8 +93,9 @@ impl Source {
         let start = self.start.get(offset as usize..).unwrap_or_default();
         match &self.rest {
             Rest::Nothing => Box::new(start),
-            Rest::File { file, .. } => {
-                Box::new(FileFrom { file, offset, buffer: ReadBuffer::new(CHUNK), unread: 0..0 })
+            Rest::File { file, size } => {
+                let wanted = size.saturating_sub(offset).clamp(SNIFF_LENGTH as u64, CHUNK as u64);
+                Box::new(FileFrom { file, offset, buffer: ReadBuffer::new(wanted as usize), unread: 0..0 })
             }
             Rest::Stream(stream) => match stream.take() {
                 Some(stream) => Box::new(start.chain(BufReader::with_capacity(CHUNK, stream))),

@@ -65,7 +65,7 @@ impl<'a> Entry<'a> {
     }
 
     /// The file, in which the lines that the walk's guide has ruled out are empty.
-    pub fn open_abridged(&self) -> io::Result<impl io::Read> {
+    pub fn open_abridged(&self) -> io::Result<impl io::Read + Send> {
         let is_local = matches!(self.access, Access::In(dir, folder) if folder.is_local(dir));
         self.open().map(|file| Abridged::new(file, self.hint.excerpt(), is_local))
     }

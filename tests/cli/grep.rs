@@ -114,6 +114,15 @@ fn files_with_more_matches_than_a_thread_may_hold_arrive_whole_and_in_order() {
 }
 
 #[test]
+fn a_huge_named_file_gives_what_it_gives_in_a_folder() {
+    let ws = Sandbox::with(&[("huge", &format!("{}needle\n", "some padding here\n".repeat(9_999)).repeat(100))]);
+    let named = ws.ok(&["grep", "needle", "huge"]);
+    assert_eq!((&named["total"], &named["matches"][99]["line"]), (&json!(100), &json!(1_000_000)));
+    assert_eq!(named, ws.ok(&["grep", "needle"]));
+    assert_eq!(ws.ok(&["grep", "-m1", "needle", "huge"])["total"], 1);
+}
+
+#[test]
 fn stdin_is_searched_when_it_is_a_pipe() {
     let ws = project();
     snapshot!([ws.transcript_with(&["grep", "b"], "a\nb\n"), ws.transcript_with(&["grep", "call"], "")].join("\n"));

@@ -14,7 +14,9 @@ use super::args::Mode;
 use super::hit::{Hit, matches_in, window};
 use super::structure::Definitions;
 use crate::content::lines::without_ending;
-use crate::search::{Entry, Line, Origin, Pattern, Role, ScanOptions, Scanned, Scanner, Sink, Visitor};
+use crate::search::{
+    Entry, Line, Origin, Pattern, Role, SMALLEST_READ_AHEAD, ScanOptions, Scanned, Scanner, Sink, Visitor, read_ahead,
+};
 use crate::workspace::{Kind, Place, is_private_key, is_secret};
 
 pub enum Found {
@@ -70,10 +72,17 @@ impl Visitor for Search<'_> {
             is_secret: &is_secret,
             place: &|| Some(entry.place()),
         };
-        self.search(scanner, entry.open_abridged()?, &subject, &mut |found| {
+        let mut emit = |found| {
             let weight = if let Found::Hit(hit) = &found { hit.weight() } else { entry.shown.len() };
             sink.emit(found, weight)
-        })
+        };
+        let file = entry.open_abridged()?;
+        // In a folder, the other cores have files of their own to search.
+        if entry.is_named() && entry.stat()?.size >= SMALLEST_READ_AHEAD {
+            read_ahead(file, |file| self.search(scanner, file, &subject, &mut emit))
+        } else {
+            self.search(scanner, file, &subject, &mut emit)
+        }
     }
 }
 
