@@ -60,7 +60,12 @@ pub fn repository_excludes(top: &Path) -> Option<Vec<u8>> {
 }
 
 fn read_path(path: &Path) -> Option<Vec<u8>> {
-    read_small(rustix::fs::open(path, super::dir::READ | OFlags::CLOEXEC, Mode::empty()).ok()?.into())
+    read_small(open_file(path).ok()?)
+}
+
+/// Opens a file of settings or rules by its path, without waiting on a FIFO.
+pub(super) fn open_file(path: &Path) -> io::Result<File> {
+    Ok(rustix::fs::open(path, super::dir::READ | OFlags::CLOEXEC, Mode::empty())?.into())
 }
 
 /// The start of a file of settings or rules: more than any real one holds, and an end even to a device.

@@ -9,7 +9,6 @@ use std::sync::OnceLock;
 
 use etcetera::BaseStrategy;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use rustix::fs::{Mode, OFlags};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -220,7 +219,7 @@ fn deny_rules(patterns: &[String]) -> Result<Gitignore, ignore::Error> {
 }
 
 fn read_text(path: &Path) -> io::Result<String> {
-    let file = std::fs::File::from(rustix::fs::open(path, super::dir::READ | OFlags::CLOEXEC, Mode::empty())?);
+    let file = super::ambient::open_file(path)?;
     let mut bytes = Vec::new();
     if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
         return Err(io::Error::other("it is above the limit of 1M"));

@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memrchr};
 use similar::{Algorithm, DiffOp};
+
+use crate::content::lines::count_newlines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Line<'a> {
@@ -96,7 +98,7 @@ pub fn above(text: &[u8], offset: usize, count: usize) -> Option<usize> {
 }
 
 pub fn newlines(text: &[u8]) -> usize {
-    memchr_iter(b'\n', text).count()
+    count_newlines(text) as usize
 }
 
 pub fn count(text: &[u8]) -> usize {
