@@ -30,7 +30,7 @@ fn hold(workspace: &Workspace, mut header: Header, tasks: &[Task], message: &str
     header.id.clone_from(&id);
     let store = || {
         let area = workspace.state().area(AREA)?;
-        prune(&area);
+        area.prune(CAPACITY, LIFETIME);
         let keep: Vec<_> = tasks.iter().filter_map(|task| Some((&task.swap()?.after, &task.source))).collect();
         let file = area.dir.create_file(&id, 0o600).about("the request for approval")?;
         let steps: Vec<_> = tasks.iter().map(|task| task.step.clone()).collect();
@@ -40,19 +40,6 @@ fn hold(workspace: &Workspace, mut header: Header, tasks: &[Task], message: &str
     };
     let hint = format!("ask the user to run `at approve {id}` in a terminal, or `at reject {id}`");
     store().err().unwrap_or_else(|| Code::ApprovalRequired.error(message).hint(hint).detail("id", id.as_str()))
-}
-
-fn prune(area: &Area) {
-    let names = area.dir.entries().unwrap_or_default().into_iter().map(|(name, _)| name);
-    let mut requests: Vec<_> = names.filter_map(|name| Some((area.dir.stat(&name).ok()?, name))).collect();
-    requests.sort_by_key(|(meta, _)| std::cmp::Reverse(meta.mtime_ns));
-    let mut total = 0;
-    for (meta, name) in requests {
-        total += meta.size;
-        if total > CAPACITY || meta.modified().elapsed().is_ok_and(|age| age > LIFETIME) {
-            let _ = area.dir.remove_file(name);
-        }
-    }
 }
 
 /// The requests that wait, oldest first.

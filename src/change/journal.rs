@@ -89,8 +89,7 @@ impl Journal {
     /// Drops the oldest records after the one with [`next_id`](Self::next_id) was filed. That one always stays.
     pub(super) fn prune(&self) {
         let stat = |id: &u64| self.dir().stat(id.to_string()).ok();
-        let expired =
-            |id: &&u64| stat(id).is_some_and(|meta| meta.modified().elapsed().is_ok_and(|age| age > LIFETIME));
+        let expired = |id: &&u64| stat(id).is_some_and(|meta| meta.is_older_than(LIFETIME));
         let mut kept = self.ids.len().min(MOST_RECORDS - 1);
         kept -= self.ids[..kept].iter().rev().take_while(expired).count();
         // Adding up all sizes would double the cost of a small change, which can add but little.

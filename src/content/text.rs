@@ -33,6 +33,11 @@ pub fn narrowed(input: Vec<u8>) -> Vec<u8> {
     if Form::of(&input, None).is_utf16() { UTF_8.decode(&input).0.into_owned().into_bytes() } else { input }
 }
 
+/// UTF-8 without the byte order mark that some editors lead it with.
+pub fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
 /// How a file's bytes stand for text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Form {
@@ -54,6 +59,12 @@ impl Form {
 
     pub fn is_utf16(self) -> bool {
         self.encoding == UTF_16LE || self.encoding == UTF_16BE
+    }
+
+    /// `text` in this form's byte order of UTF-16, which `encoding_rs` can only decode.
+    pub fn to_utf16(self, text: &str) -> Vec<u8> {
+        let unit = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+        text.encode_utf16().flat_map(unit).collect()
     }
 
     /// Whether a file in this form, which begins with `start`, is binary data.

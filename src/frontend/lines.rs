@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead, Read};
 
+use crate::content::text::without_bom;
+
 const LARGEST: usize = 64 << 20;
 const EDGE: usize = 1024;
 
@@ -27,9 +29,7 @@ pub fn next(input: &mut impl BufRead) -> io::Result<Option<Line>> {
             let start = line[..EDGE].to_vec();
             return Ok(Some(Line::TooLong { start, end: skip_rest(input, line)? }));
         }
-        if line.starts_with("\u{feff}".as_bytes()) {
-            line.drain(.."\u{feff}".len());
-        }
+        line.drain(..line.len() - without_bom(&line).len());
         if !line.trim_ascii().is_empty() {
             return Ok(Some(Line::Whole(line)));
         }

@@ -3,12 +3,12 @@
 use std::io::{IsTerminal, Write, stderr};
 use std::time::{Duration, Instant};
 
+use super::text::CLEAR_LINE;
 use super::units;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 const BAR: usize = 30;
-const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Erases itself when dropped, so it takes nothing of the reply.
 #[derive(Debug)]

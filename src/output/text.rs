@@ -11,6 +11,8 @@ use serde::{Serialize, Serializer};
 
 use super::Settings;
 
+pub(super) const CLEAR_LINE: &str = "\r\x1b[K";
+
 /// A result that can be shown as text, in whole lines. `Serialize` gives its JSON.
 pub trait Render {
     fn render(&self, text: &mut Text);
@@ -137,6 +139,11 @@ impl<'a> Text<'a> {
         }
         escape(self.bytes, content.as_bytes(), steers_terminal);
         self
+    }
+
+    /// Takes a terminal's cursor back to the start of its line, and empties that line.
+    pub fn clear_line(&mut self) -> &mut Self {
+        self.plain(CLEAR_LINE)
     }
 
     /// Whatever `write` adds, in `style`.

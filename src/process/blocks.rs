@@ -55,7 +55,3 @@ impl<'a> Blocks<'a> {
         Ok((end > 0).then(|| (offset, &self.buffer[..end])))
     }
 }
-
-pub fn count_lines(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
-}

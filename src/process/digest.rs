@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::blocks::{self, Blocks, count_lines};
+use super::blocks::{self, Blocks};
 use super::trouble::{self, Trouble};
+use crate::content::lines::count_newlines;
 
 /// The most that the mark of one gap can cost.
 const GAP: usize = 44;
@@ -67,15 +68,15 @@ pub fn digest(log: &File, budget: usize, cost: Cost) -> io::Result<Digest> {
     let head = start_within(log, budget / 5, cost)?;
     let least_tail = end_within(log, head.len() as u64..length, budget * 3 / 10, cost)?;
     let middle = head.len() as u64..length.saturating_sub(least_tail.len() as u64);
-    let first_cut = count_lines(head.as_bytes()) + 1;
+    let first_cut = count_newlines(head.as_bytes()) + 1;
     let (errors, after_middle) = survey(log, middle.clone(), first_cut, budget / GAP)?;
 
     let room = budget.saturating_sub(cost(&head) + cost(&least_tail));
     let mut picks = Picks { lines: BTreeMap::new(), room, cost };
     picks.choose(log, &errors, &middle)?;
     let tail = end_within(log, middle.start..length, cost(&least_tail) + picks.room, cost)?;
-    let last = after_middle + count_lines(least_tail.as_bytes());
-    let resumes = last.saturating_sub(count_lines(tail.as_bytes()));
+    let last = after_middle + count_newlines(least_tail.as_bytes());
+    let resumes = last.saturating_sub(count_newlines(tail.as_bytes()));
 
     let total = last - u64::from(tail.ends_with('\n'));
     let splits_a_line =
@@ -157,13 +158,13 @@ fn survey(log: &File, range: Range<u64>, mut number: u64, most: usize) -> io::Re
                 (None, true) => &mut errors.repeated_mentions,
             };
             if rank.len() <= most {
-                number += count_lines(&block[counted..start]);
+                number += count_newlines(&block[counted..start]);
                 counted = start;
                 shapes.insert(shape);
                 rank.push(ErrorLine { number, offset: offset + start as u64, text });
             }
         }
-        number += count_lines(&block[counted..]);
+        number += count_newlines(&block[counted..]);
     }
     Ok((errors, number))
 }

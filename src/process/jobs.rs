@@ -150,8 +150,7 @@ impl Jobs {
 
     fn should_prune(&self, id: u64) -> bool {
         let previous = self.logs.dir.stat(log_name(id.wrapping_sub(1)));
-        id.is_multiple_of(PRUNE_EVERY)
-            || previous.is_ok_and(|log| log.size > LARGE_LOG || log.modified().elapsed().is_ok_and(|age| age > PAUSE))
+        id.is_multiple_of(PRUNE_EVERY) || previous.is_ok_and(|log| log.size > LARGE_LOG || log.is_older_than(PAUSE))
     }
 
     fn prune(&self) {
@@ -159,7 +158,7 @@ impl Jobs {
         for (newer, id) in self.ids().into_iter().enumerate() {
             let log = self.logs.dir.stat(log_name(id)).ok();
             bytes += log.map_or(0, |log| log.size);
-            let is_old = log.is_none_or(|log| log.modified().elapsed().is_ok_and(|age| age > KEPT_FOR));
+            let is_old = log.is_none_or(|log| log.is_older_than(KEPT_FOR));
             if (is_old || bytes > KEPT_BYTES || newer >= KEPT_JOBS) && self.control(id).is_none() {
                 self.remove(id);
             }

@@ -332,8 +332,8 @@ impl<V: Visitor> Walker<'_, V> {
     }
 
     fn target_of(&self, route: &Route, link: &[u8]) -> Option<(Place, Kind)> {
-        let target = self.walk.workspace.link_target(&route.place.path().join(OsStr::from_bytes(link)));
-        target.filter(|(place, _)| !route.loops_through(place))
+        let (place, meta) = self.walk.workspace.probe(route.place.path().join(OsStr::from_bytes(link)))?;
+        (!route.loops_through(&place)).then_some((place, meta.kind))
     }
 
     fn enter(&self, parent: &Folder, entry: &Entry) -> io::Result<Folder> {

@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{IsTerminal, Read};
 use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::error::{About, Code, Result};
 use crate::output::units;
-use crate::workspace::{Kind, Meta, Workspace};
+use crate::workspace::{Kind, Meta, Workspace, random_id};
 
 /// The largest file that a change may make.
 const LARGEST_STDIN: u64 = 1 << 30;
@@ -87,5 +86,5 @@ impl<'a> Context<'a> {
 
 /// A label for changes that no other agent has, such as `task-3fa91c07`.
 pub fn fresh_label(kind: &str) -> String {
-    format!("{kind}-{:08x}", RandomState::new().hash_one(kind) as u32)
+    format!("{kind}-{:08x}", random_id() as u32)
 }

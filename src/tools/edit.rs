@@ -145,9 +145,7 @@ impl Edit {
             && cx.is_command_line();
         if unspoken && self.paths.len() == 3 {
             let fed = || cx.stdin().is_ok_and(|stdin| rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0));
-            if self.paths.iter().all(|path| cx.workspace.resolve(path).is_ok_and(|place| place.open_file().is_ok()))
-                && fed()
-            {
+            if self.paths.iter().all(|path| cx.workspace.leads_to(path, Kind::File)) && fed() {
                 let hint = phrase![
                     "for text, use ",
                     arg_name("old"),
@@ -163,9 +161,7 @@ impl Edit {
         } else if unspoken && self.paths.len() > 1 {
             // Before stdin is waited for, since these words are more likely text than paths.
             let hint = phrase!["give PATH OLD NEW as three words, or use ", arg_name("old"), " and ", arg_name("new")];
-            let stray = self.paths[1..]
-                .iter()
-                .find(|path| !cx.workspace.resolve(path).is_ok_and(|place| matches!(place.stat(), Ok(Some(_)))));
+            let stray = self.paths[1..].iter().find(|path| cx.workspace.probe(path).is_none());
             stray
                 .map_or(Ok(()), |word| Err(Code::Usage.error(format!("'{}' is no path", Name::of(word))).hint(hint)))?;
         }

@@ -59,7 +59,7 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let options = self.walking.options(Filter::default())?;
-        let exists = |path: &Path| cx.workspace.resolve(path).is_ok_and(|place| matches!(place.stat(), Ok(Some(_))));
+        let exists = |path: &Path| cx.workspace.probe(path).is_some();
         let (starts, patterns) = self.starts(cx, &exists, out)?;
         let mut page = self.paging.open(out, "files", "file", PAGE);
         let mut best = Best { most: page.end(), ..Best::default() };

@@ -61,7 +61,7 @@ impl Serialize for Listed {
         }
         if let Some(meta) = self.details.as_ref().and_then(|details| details.meta) {
             fields.serialize_entry("size", &meta.size)?;
-            fields.serialize_entry("mtime_ms", &meta.mtime_ns.div_euclid(1_000_000))?;
+            fields.serialize_entry("mtime_ms", &meta.mtime_ms())?;
         }
         if let Some(target) = self.details.as_ref().and_then(|details| details.target.as_ref()) {
             fields.serialize_entry("target", &Name::of(target))?;

@@ -9,7 +9,7 @@ use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::flag;
-use crate::workspace::{Links, Place};
+use crate::workspace::{Kind, Links, Place};
 
 /// Make folders
 #[derive(Args, Debug)]
@@ -36,7 +36,7 @@ impl Tool for Mkdir {
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
             let mut made: Vec<Place> = Vec::new();
             for path in &self.paths {
-                if self.parents && cx.workspace.resolve(path)?.open_dir().is_ok() {
+                if self.parents && cx.workspace.leads_to(path, Kind::Dir) {
                     continue;
                 }
                 let place = cx.workspace.resolve_for_change(path, Links::Keep)?;

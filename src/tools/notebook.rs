@@ -87,8 +87,11 @@ impl NotebookTool {
             let error = Code::Usage.error(phrase!["give the cell's text as ", arg_name("source")]);
             error.hint(phrase!["for an empty cell, say ", arg("source", "")])
         })?;
-        let text = String::from_utf8(stdin).map_err(|_| Code::Encoding.error("the new text is not valid UTF-8"))?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&stdin);
+        if is_malformed {
+            return Err(Code::Encoding.error("the new text is not valid UTF-8"));
+        }
+        let text = text.replace("\r\n", "\n");
         Ok(text.strip_suffix('\n').unwrap_or(&text).to_owned())
     }
 

@@ -76,7 +76,7 @@ impl Facts {
         Ok(Self {
             kind: meta.kind,
             size: meta.size,
-            mtime_ms: meta.mtime_ns.div_euclid(1_000_000),
+            mtime_ms: meta.mtime_ms(),
             mode: format!("{:o}", meta.mode),
             lines: survey.as_ref().filter(|_| is_text).map(|survey| survey.lines),
             pages: pages.map(|pdf| pdf.page_count()),

@@ -143,12 +143,12 @@ impl Route {
         let workspace = plan.workspace();
         let meta = from.stat()?.ok_or_else(|| workspace.not_found(from))?;
         require_folder_if_slashed(source, from, meta)?;
-        let folder = workspace.resolve(destination).ok().filter(|place| place.open_dir().is_ok());
+        let goes_inside = !self.no_target_directory && workspace.leads_to(destination, Kind::Dir);
         // `a/.` means what is in `a`.
         let name = source.file_name().filter(|_| !source.as_os_str().as_bytes().ends_with(b"/."));
-        let to = match folder.filter(|_| !self.no_target_directory) {
-            Some(_) => workspace.resolve_for_change(destination.join(name.unwrap_or(".".as_ref())), Links::Keep)?,
-            None => {
+        let to = match goes_inside {
+            true => workspace.resolve_for_change(destination.join(name.unwrap_or(".".as_ref())), Links::Keep)?,
+            false => {
                 let to = workspace.resolve_for_change(destination, Links::Keep)?;
                 let needs_folder = self.source.len() > 1 || self.target_directory.is_some();
                 if needs_folder || names_folder(destination) && meta.kind != Kind::Dir {

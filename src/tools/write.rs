@@ -1,12 +1,13 @@
 //! `at write`.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 use clap::Args;
 use encoding_rs::Encoding;
 
+use super::slash::names_folder;
 use super::{Changing, Context, Effects, RARE, Tool};
 use crate::change::write::{Options, write};
 use crate::content::text::encoding_for;
@@ -55,7 +56,7 @@ impl Tool for Write {
     const EFFECTS: Effects = Effects::WRITES;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        if self.path.as_os_str().as_bytes().ends_with(b"/") {
+        if names_folder(&self.path) {
             return Err(Code::IsDirectory.error(format!("{} names a folder", Name::of(&self.path))));
         }
         let place = cx.workspace.resolve_for_change(&self.path, Links::Follow)?;

@@ -3,7 +3,6 @@
 //! An entry is a line of JSON followed by the body. It can always be fetched again, so one that
 //! cannot be read or written is simply absent.
 
-use std::cmp::Reverse;
 use std::hash::Hash;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::client::{Reply, Request};
 use super::guard::Guard;
-use crate::workspace::{Dir, Meta, State};
+use crate::workspace::{Area, Meta, State};
 
 const AREA: &str = "pages";
 const VERSION: u32 = 1;
@@ -33,7 +32,7 @@ struct Head {
 
 /// The place of one request in the cache.
 pub struct Slot {
-    dir: Dir,
+    area: Area,
     name: String,
 }
 
@@ -43,12 +42,12 @@ impl Slot {
     pub fn open(state: &State, request: &Request<'_>, guard: &Guard) -> Option<Self> {
         let mut hasher = Xxh3Default::new();
         (request, &guard.allowed).hash(&mut hasher);
-        Some(Self { dir: state.area(AREA).ok()?.dir, name: format!("{:032x}", hasher.digest128()) })
+        Some(Self { area: state.area(AREA).ok()?, name: format!("{:032x}", hasher.digest128()) })
     }
 
     pub fn load(&self) -> Option<Reply> {
-        self.dir.stat(&self.name).ok().filter(is_fresh)?;
-        let mut bytes = self.dir.read(&self.name).ok()?;
+        self.area.dir.stat(&self.name).ok().filter(is_fresh)?;
+        let mut bytes = self.area.dir.read(&self.name).ok()?;
         let body = bytes.split_off(memchr::memchr(b'\n', &bytes)? + 1);
         let head: Head = serde_json::from_slice(&bytes).ok()?;
         let headers = head
@@ -73,27 +72,13 @@ impl Slot {
             length: reply.body.len(),
         };
         let stored = serde_json::to_vec(&head).is_ok_and(|head| {
-            self.dir.replace_file(&self.name, &[&head[..], b"\n", &reply.body].concat(), false).is_ok()
+            self.area.dir.replace_file(&self.name, &[&head[..], b"\n", &reply.body].concat(), false).is_ok()
         });
         if !stored {
             // An older version must not supply the next page of this one.
-            let _ = self.dir.remove_file(&self.name);
+            let _ = self.area.dir.remove_file(&self.name);
         }
-        self.prune();
-    }
-
-    fn prune(&self) {
-        let names = self.dir.entries().unwrap_or_default().into_iter().map(|(name, _)| name);
-        let mut entries: Vec<_> = names.filter_map(|name| Some((self.dir.stat(&name).ok()?, name))).collect();
-        entries.sort_by_key(|(meta, _)| Reverse(meta.mtime_ns));
-        let mut total = 0;
-        for (meta, name) in entries {
-            total += meta.size;
-            if total > MAX_TOTAL_BYTES || !is_fresh(&meta) {
-                // Another process may have got there first.
-                let _ = self.dir.remove_file(&name);
-            }
-        }
+        self.area.prune(MAX_TOTAL_BYTES, LIFETIME);
     }
 }
 

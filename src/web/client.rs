@@ -73,6 +73,11 @@ impl Reply {
         self.headers.get(name)?.to_str().ok()
     }
 
+    /// How long the server asks to be left alone, if it says so in seconds.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.header(header::RETRY_AFTER)?.trim().parse().ok().map(Duration::from_secs)
+    }
+
     /// The header that asks the server to send the body only if it differs from this one.
     fn condition(&self) -> Option<(HeaderName, HeaderValue)> {
         let tag = self.headers.get(header::ETAG).map(|tag| (header::IF_NONE_MATCH, tag.clone()));

@@ -12,7 +12,7 @@ use super::client::Reply;
 use super::deadline::Deadline;
 use crate::content::html::{self, Anchor, Scope};
 use crate::content::pdf::{self, Pdf};
-use crate::content::text::Form;
+use crate::content::text::{Form, without_bom};
 use crate::error::{Code, Error, Result};
 use crate::output::units;
 use crate::phrase;
@@ -156,7 +156,7 @@ fn content_type(reply: &Reply) -> (String, Option<&'static Encoding>) {
 }
 
 fn looks_like_html(body: &[u8]) -> bool {
-    let start = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).trim_ascii_start();
+    let start = without_bom(body).trim_ascii_start();
     let begins_with =
         |tag: &str| start.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()));
     ["<!doctype html", "<html", "<head", "<body", "<title", "<meta", "<main", "<h1", "<div", "<p>"]

@@ -80,6 +80,14 @@ impl Meta {
     pub fn modified(&self) -> SystemTime {
         SystemTime::UNIX_EPOCH + Duration::from_nanos(self.mtime_ns.try_into().unwrap_or(0))
     }
+
+    pub fn mtime_ms(&self) -> i64 {
+        self.mtime_ns.div_euclid(1_000_000)
+    }
+
+    pub fn is_older_than(&self, age: Duration) -> bool {
+        self.modified().elapsed().is_ok_and(|own| own > age)
+    }
 }
 
 impl From<Stat> for Meta {

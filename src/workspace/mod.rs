@@ -26,7 +26,7 @@ pub use place::{Place, Root};
 pub use policy::{Agent, Layer, Policy};
 pub use resolve::Links;
 pub use secret::{is_private_key, is_secret};
-pub use state::{Area, State};
+pub use state::{Area, State, random_id};
 pub use terminal::open_terminal;
 
 use crate::error::{About, Code, Result};

@@ -70,11 +70,16 @@ impl Workspace {
         Place::new(root.clone(), root.path().to_owned(), self.show(root.path()))
     }
 
-    /// Where a link met during a walk leads, if that exists and may be read.
-    pub fn link_target(&self, link: &Path) -> Option<(Place, Kind)> {
-        let place = self.resolve(link).ok()?;
-        let kind = place.stat().ok()??.kind;
-        Some((place, kind))
+    /// What `path` leads to, if that exists and may be read.
+    pub fn probe(&self, path: impl AsRef<Path>) -> Option<(Place, Meta)> {
+        let place = self.resolve(path).ok()?;
+        let meta = place.stat().ok()??;
+        Some((place, meta))
+    }
+
+    /// Whether `path` leads to an entry of this kind.
+    pub fn leads_to(&self, path: impl AsRef<Path>, kind: Kind) -> bool {
+        self.probe(path).is_some_and(|(_, meta)| meta.kind == kind)
     }
 
     fn outside(&self, given: &Path) -> Error {

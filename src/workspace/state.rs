@@ -1,11 +1,14 @@
 //! Where `at` keeps what it remembers about a workspace: outside it, and private to the user.
 
+use std::cmp::Reverse;
 use std::fs::DirBuilder;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use rustix::fs::OFlags;
@@ -40,6 +43,28 @@ struct Base {
 pub struct Area {
     pub dir: Dir,
     pub path: PathBuf,
+}
+
+impl Area {
+    /// Keeps the newest files that together take at most `most_bytes`, and none older than `lifetime`.
+    pub fn prune(&self, most_bytes: u64, lifetime: Duration) {
+        let names = self.dir.entries().unwrap_or_default().into_iter().map(|(name, _)| name);
+        let mut files: Vec<_> = names.filter_map(|name| Some((self.dir.stat(&name).ok()?, name))).collect();
+        files.sort_by_key(|(meta, _)| Reverse(meta.mtime_ns));
+        let mut total = 0;
+        for (meta, name) in files {
+            total += meta.size;
+            if total > most_bytes || meta.is_older_than(lifetime) {
+                // Another process may have got there first.
+                let _ = self.dir.remove_file(name);
+            }
+        }
+    }
+}
+
+/// A number for naming what is stored, which no other call will draw.
+pub fn random_id() -> u64 {
+    RandomState::new().hash_one(std::process::id())
 }
 
 impl State {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::snapshot::{Bytes, Digest, Entry, Snapshot};
 use super::step::Step;
 use crate::error::{About, Code, Error, Result};
-use crate::workspace::Place;
+use crate::workspace::{Place, random_id};
 
 const MAGIC: &str = "at-change 1 ";
 
@@ -62,9 +62,8 @@ pub struct Header {
 
 impl Header {
     pub fn new(tool: &str, agent: &str) -> Self {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let nonce = xxhash_rust::xxh3::xxh3_64_with_seed(&now.as_nanos().to_le_bytes(), std::process::id().into());
-        let (time_ms, nonce) = (now.as_millis() as u64, format!("{:08x}", nonce as u32));
+        let time_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let nonce = format!("{:08x}", random_id() as u32);
         Self { time_ms, nonce, agent: agent.to_owned(), tool: tool.to_owned(), ..Self::default() }
     }
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::{LineEdit, Target, TextEdit};
 use crate::change::patch::{self, Action, Section};
+use crate::content::text::without_bom;
 use crate::error::{Code, Error, Result};
 
 /// Which of the places that hold OLD an edit means.
@@ -56,7 +57,7 @@ struct Item {
 impl Script {
     /// `selection` holds for each edit that does not say otherwise. A section that `is_foreign` is refused.
     pub fn parse(input: &[u8], selection: &Selection, is_foreign: &dyn Fn(&Section) -> bool) -> Result<Self> {
-        let start = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input).trim_ascii();
+        let start = without_bom(input).trim_ascii();
         if matches!(start.first(), Some(b'[' | b'{')) && !patch::is_patch(input) {
             return Self::from_json(start, selection);
         }

@@ -12,7 +12,7 @@ use crate::workspace::{Place, Workspace};
 impl Section {
     /// Whether it names a file, and that is not `file`.
     pub fn names_other_than(&self, file: Option<&Place>, workspace: &Workspace) -> bool {
-        let found = |name: &Path| workspace.resolve(name).ok().filter(|place| matches!(place.stat(), Ok(Some(_))));
+        let found = |name: &Path| workspace.probe(name).map(|(place, _)| place);
         let is_name = |name: &&PathBuf| self.blocks.is_empty() || !is_prose(name) || found(name).is_some();
         let is_file = |name: &PathBuf| {
             file.is_some_and(|file| match found(name) {

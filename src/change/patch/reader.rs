@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::change::text::lines::{self, Line};
+use crate::content::text::without_bom;
 use crate::error::{Code, Error};
 
 #[derive(Clone)]
@@ -18,7 +19,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        let rest = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
+        let rest = without_bom(input);
         Self { rest, line: lines::split(rest).next(), number: 1, unterminated: !input.ends_with(b"\n") }
     }
 

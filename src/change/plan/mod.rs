@@ -111,9 +111,7 @@ impl Slot {
 
     fn require_writable(&self) -> Result<()> {
         let Some(file) = self.before.file() else { return Ok(()) };
-        if file.mode & 0o222 == 0 {
-            return Err(Code::Denied.error(format!("{} is read-only: its mode is {:o}", self.place, file.mode)));
-        }
+        require_write_bit(&self.place, file.mode)?;
         match attributes::may_write(&self.place) {
             true => Ok(()),
             false => Err(Code::Denied.error(format!("{} may not be written by this user", self.place))),
@@ -148,6 +146,14 @@ impl Original {
 /// A real path as plain bytes, which compare several times as fast as its parts.
 fn key(place: &Place) -> &OsStr {
     place.path().as_os_str()
+}
+
+/// The mode protects a file from root too.
+fn require_write_bit(place: &Place, mode: u32) -> Result<()> {
+    match mode & 0o222 {
+        0 => Err(Code::Denied.error(format!("{place} is read-only: its mode is {mode:o}"))),
+        _ => Ok(()),
+    }
 }
 
 fn require_size(place: &Place, size: u64) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{LARGEST_FILE, Original, Plan, Slot, key};
+use super::{LARGEST_FILE, Original, Plan, Slot, key, require_write_bit};
 use crate::change::commit::{Detail, Digest, Entry, Node, Snapshot, Source, Step, Task, attributes};
 use crate::change::journal::CAPACITY;
 use crate::error::{Code, Error, Result};
@@ -39,10 +39,7 @@ impl Plan<'_> {
 
     /// Fails if the file at `place` is one that its mode protects.
     pub fn require_unprotected(&self, place: &Place) -> Result<()> {
-        match place.stat()?.filter(|meta| meta.kind == Kind::File && meta.mode & 0o222 == 0) {
-            Some(meta) => Err(Code::Denied.error(format!("{place} is read-only: its mode is {:o}", meta.mode))),
-            None => Ok(()),
-        }
+        place.stat()?.filter(|meta| meta.kind == Kind::File).map_or(Ok(()), |meta| require_write_bit(place, meta.mode))
     }
 
     /// Moves a file, link or folder.
@@ -199,7 +196,7 @@ impl Plan<'_> {
         let meta = from.stat()?.ok_or_else(|| self.workspace.not_found(from))?;
         let same_inode = to.stat()?.is_some_and(|there| there == meta && meta.links > 1 && meta.kind == Kind::File);
         let leads_there = meta.kind == Kind::Symlink
-            && self.workspace.link_target(from.path()).is_some_and(|(target, _)| target.path() == to.path());
+            && self.workspace.probe(from.path()).is_some_and(|(target, _)| target.path() == to.path());
         if leads_there {
             Err(Code::InvalidInput.error(format!("{from} and {to} are the same file: {from} is a link to it")))
         } else if from == to || same_inode {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::lines::{self, Numbering};
 use super::{Draft, Splice};
@@ -104,9 +104,7 @@ impl Document {
     fn encode(&self, text: &[u8]) -> Option<Vec<u8>> {
         let (text, encoding) = (text.to_str().ok()?, self.form.encoding);
         if self.form.is_utf16() {
-            // `encoding_rs` only decodes UTF-16.
-            let unit = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-            return Some(text.encode_utf16().flat_map(unit).collect());
+            return Some(self.form.to_utf16(text));
         }
         let bytes = encoding.encode(text).0;
         (encoding.decode_without_bom_handling(&bytes).0 == text).then(|| bytes.into_owned())

@@ -14,7 +14,7 @@ use super::Plan;
 use super::edit::decode;
 use super::matching::explain;
 use super::text::{Draft, Splice, lines};
-use crate::content::text::Form;
+use crate::content::text::{Form, without_bom};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::{Phrase, arg_name, flag};
@@ -51,7 +51,7 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
     let continues = options.append && !old.is_empty();
     let mut document = decode(place, old, options.encoding)?;
     guard(document.draft.text(), &text)?;
-    let content = text.strip_prefix("\u{feff}".as_bytes()).filter(|_| continues || document.has_bom()).unwrap_or(&text);
+    let content = if continues || document.has_bom() { without_bom(&text) } else { &text };
     document.admit([content]).map_err(|error| explain::about(place, error).hint(raw_hint()))?;
     if options.append {
         append(&mut document.draft, content)

@@ -14,6 +14,7 @@ use serde_json::value::RawValue;
 
 pub use self::outputs::CellOutput;
 use super::lines::count_newlines;
+use crate::content::text::without_bom;
 use crate::error::{Code, Error, Result};
 use crate::phrase::counted;
 
@@ -57,7 +58,7 @@ pub struct Notebook<'a> {
 
 /// Whether a file that begins with `start` is meant as a notebook, be it whole or damaged.
 pub fn is_notebook(path: &Path, start: &[u8]) -> bool {
-    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start);
+    let start = without_bom(start);
     let opening = || start.iter().filter(|byte| !byte.is_ascii_whitespace());
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb")) {
         return opening().next() == Some(&b'{');

@@ -19,6 +19,7 @@ use serde::Serialize;
 
 use self::device::TextDevice;
 use self::streams::{Inflation, has_sound_content};
+use crate::content::text::without_bom;
 use crate::error::{Code, Result};
 
 /// Each thread loads the fonts for itself, which only pays over several pages.
@@ -31,7 +32,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// Whether a file that begins with `start` is a PDF. Some writers put blanks or a BOM first.
 pub fn is_pdf(start: &[u8]) -> bool {
-    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    let start = without_bom(start).trim_ascii_start();
     start.strip_prefix(b"%PDF-").and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit)
 }
 

@@ -6,6 +6,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::collect::one_line;
 use super::{Kind, Symbol};
+use crate::content::lines::count_newlines;
 
 /// Stands between the headings of a section and of its subsection.
 const SEPARATOR: &str = " > ";
@@ -50,7 +51,7 @@ fn titles(source: &str) -> impl Iterator<Item = (HeadingLevel, usize, String)> {
             Event::Start(Tag::Heading { level, .. }) => Some((level, bytes.start)),
             _ => None,
         })?;
-        line += memchr::memchr_iter(b'\n', source.as_bytes().get(counted_to..start)?).count();
+        line += count_newlines(source.as_bytes().get(counted_to..start)?) as usize;
         counted_to = start;
         let mut title = String::new();
         for (event, _) in events.by_ref() {

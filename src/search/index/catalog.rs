@@ -6,11 +6,11 @@
 use std::ops::{Deref, Range};
 
 use super::record::{Columns, FolderId, Record, Standing};
-use super::segment::{Segment, random_id};
+use super::segment::Segment;
 use super::stamp::Stamp;
 use super::wire::{self, CHECKSUM_LENGTH, Fields, put_u32s};
 use crate::search::ignores::RULE_FILES;
-use crate::workspace::Kind;
+use crate::workspace::{Kind, random_id};
 
 const SUMMARY_LENGTH: usize = 44;
 const COLUMNS_LENGTH: usize = 12;

@@ -4,7 +4,6 @@
 //! rows of its grams. Columns come in slabs, which bounds what a writer holds in memory.
 
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::ops::{BitAnd, BitOr};
 use std::os::unix::fs::FileExt;
@@ -12,7 +11,7 @@ use std::os::unix::fs::FileExt;
 use super::grams::{ROWS, Signature};
 use super::query::Query;
 use super::wire::{self, CHECKSUM_LENGTH};
-use crate::workspace::Dir;
+use crate::workspace::{Dir, random_id};
 
 /// The columns in every slab but the last.
 pub const SLAB: u32 = 4096;
@@ -160,8 +159,4 @@ impl SegmentWriter {
         self.groups.clear();
         Ok(())
     }
-}
-
-pub fn random_id() -> u64 {
-    RandomState::new().hash_one(std::process::id())
 }

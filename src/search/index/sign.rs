@@ -9,6 +9,7 @@ use super::grams::LOOKAHEAD;
 use super::record::{Columns, Cuts, Standing};
 use super::segment::{Segment, SegmentWriter};
 use super::stamp::Stamp;
+use crate::content::lines::count_newlines;
 use crate::content::text::Form;
 use crate::workspace::Dir;
 
@@ -105,7 +106,7 @@ impl Blocks {
             let first = if self.columns.range.is_empty() { column } else { self.columns.range.start };
             self.columns.range = first..column + 1;
             self.bytes += piece.len() as u64;
-            self.lines += memchr::memchr_iter(b'\n', piece).count() as u64;
+            self.lines += count_newlines(piece);
             self.within_line = !piece.ends_with(b"\n");
             text = &text[piece.len()..];
         }

@@ -2,7 +2,6 @@
 
 mod view;
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use encoding_rs::Encoding;
 use url::Url;
 
 use self::view::View;
+use super::slash::names_folder;
 use super::{Changing, Context, Effects, RARE, Tool};
 use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
@@ -129,7 +129,7 @@ impl Fetch {
         // A refusal should not cost a download.
         cx.workspace.policy().require_writable()?;
         let place = cx.workspace.resolve_for_change(path, Links::Follow)?;
-        if path.as_os_str().as_bytes().ends_with(b"/") {
+        if names_folder(path) {
             return Err(Code::IsDirectory.error(format!("{place} names a folder")).hint("add the file's name"));
         }
         let reply = self.download(url, client, cx, out)?;

@@ -146,11 +146,7 @@ impl Find {
             return;
         };
         let word = first.to_string_lossy().into_owned();
-        let is_folder = || {
-            cx.workspace
-                .resolve(first)
-                .is_ok_and(|place| matches!(place.stat(), Ok(Some(meta)) if meta.kind == Kind::Dir))
-        };
+        let is_folder = || cx.workspace.leads_to(first, Kind::Dir);
         if !(word == "." || first.starts_with("..") || first.is_absolute() || (word.contains('/') && is_folder())) {
             self.name.push(word);
             self.paths.remove(0);

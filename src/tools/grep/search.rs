@@ -13,7 +13,7 @@ use grep::regex::RegexMatcher;
 use super::args::Mode;
 use super::hit::{Hit, matches_in, window};
 use super::structure::Definitions;
-use crate::content::lines::without_ending;
+use crate::content::lines::{count_newlines, without_ending};
 use crate::search::{
     Entry, Line, Origin, Pattern, Role, SMALLEST_READ_AHEAD, ScanOptions, Scanned, Scanner, Sink, Visitor, read_ahead,
 };
@@ -183,7 +183,7 @@ impl Hits<'_, '_> {
         }
         let (mut number, mut counted) = (line.number, 0);
         matches_in(matcher, line.bytes).into_iter().try_for_each(|part| {
-            number += crate::content::lines::count_newlines(&line.bytes[counted..part.start]);
+            number += count_newlines(&line.bytes[counted..part.start]);
             counted = part.start;
             (number..)
                 .zip(line.bytes[part].lines_with_terminator())

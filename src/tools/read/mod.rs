@@ -27,6 +27,7 @@ use super::{Context, RARE, Tool};
 use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
 use crate::output::Output;
+use crate::workspace::Kind;
 
 /// Read text as numbered lines, PDFs, notebooks, images or folders
 #[derive(Args, Debug, Default)]
@@ -87,8 +88,8 @@ at read data.csv:2- --raw | sort";
         } else {
             out.for_reading();
         }
-        let is_folder = |path| cx.workspace.resolve(path).and_then(|place| place.open_dir()).is_ok();
-        if self.structure.outline && self.paths.iter().any(is_folder) {
+
+        if self.structure.outline && self.paths.iter().any(|path| cx.workspace.leads_to(path, Kind::Dir)) {
             outline::show_folders(cx, &self.paths, view, self.encoding, out);
             return Ok(());
         }

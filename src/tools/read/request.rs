@@ -156,9 +156,7 @@ fn locate(cx: &Context, given: &Path) -> Result<(Place, Meta, Option<String>)> {
     let colons = || bytes.rfind_iter(":").filter(|colon| *colon > 0);
     let prefix = |end: usize| Path::new(OsStr::from_bytes(&bytes[..end]));
     for end in std::iter::once(bytes.len()).chain(colons().take(16)) {
-        if let Ok(place) = cx.workspace.resolve(prefix(end))
-            && let Ok(Some(meta)) = place.stat()
-        {
+        if let Some((place, meta)) = cx.workspace.probe(prefix(end)) {
             let suffix = bytes.get(end + 1..).filter(|suffix| !suffix.is_empty());
             return Ok((place, meta, suffix.map(|suffix| suffix.to_str_lossy().into_owned())));
         }

@@ -109,9 +109,7 @@ impl<'a> TextReader<'a> {
             }
             while this.lines_left > 0 && !out.is_closed() && this.cursor.read_line(span, &mut line)? {
                 if source.form.is_utf16() {
-                    let order =
-                        if source.form.encoding == encoding_rs::UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-                    line = line.to_str_lossy().encode_utf16().flat_map(order).collect();
+                    line = source.form.to_utf16(&line.to_str_lossy());
                 }
                 if line.len() > out.room() {
                     if is_first {

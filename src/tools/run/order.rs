@@ -116,10 +116,12 @@ fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result
 }
 
 fn display(growth: &Growth, out: &mut Output) {
-    const CLEAR_LINE: &[u8] = b"\r\x1b[K";
     out.outside_budget(|out| {
         out.text(|text| {
-            _ = text.raw(if growth.redrawn { CLEAR_LINE } else { b"" }).content(&growth.text[growth.seen..])
+            if growth.redrawn {
+                text.clear_line();
+            }
+            text.content(&growth.text[growth.seen..]);
         });
     });
     out.flush();

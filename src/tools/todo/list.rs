@@ -4,9 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use clap::ValueEnum;
+use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::content::text::without_bom;
 use crate::error::{Code, Error, Result};
 
 const VERSION: u64 = 1;
@@ -64,7 +66,7 @@ impl Draft {
             let example = r#"for example: [{"content":"Write the parser","status":"in_progress"}]"#;
             Code::InvalidInput.error(format!("these are not todos: {cause}")).hint(example)
         };
-        let mut value: Value = serde_json::from_slice(without_bom(json)).map_err(|cause| invalid(&cause))?;
+        let mut value: Value = serde_json::from_str(&UTF_8.decode(json).0).map_err(|cause| invalid(&cause))?;
         let Value::Array(items) = value.get_mut("todos").map(Value::take).unwrap_or(value) else {
             return Err(invalid(&"expected a list"));
         };
@@ -184,8 +186,4 @@ impl List {
 
 fn require_text(content: &str) -> Result<()> {
     if content.trim().is_empty() { Err(Code::InvalidInput.error("a todo needs some text")) } else { Ok(()) }
-}
-
-fn without_bom(json: &[u8]) -> &[u8] {
-    json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json)
 }

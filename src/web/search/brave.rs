@@ -117,8 +117,8 @@ impl Provider for Brave {
         });
         let is_spent = |window: &usize| remaining.get(*window) == Some(&0) && limits.get(*window) != Some(&0);
         let spent = (0..resets.len()).filter(is_spent).map(|window| resets[window]).max();
-        let asked = || reply.header("retry-after")?.trim().parse().ok();
-        spent.or(resets.first().copied()).or_else(asked).map(Duration::from_secs)
+
+        spent.or(resets.first().copied()).map(Duration::from_secs).or_else(|| reply.retry_after())
     }
 
     fn read(&self, reply: Reply, _: &Query, deadline: Deadline) -> Result<Found> {

@@ -109,7 +109,7 @@ trait Provider {
 
     /// How long a reply with status 429 asks the caller to wait.
     fn wait(&self, reply: &Reply) -> Option<Duration> {
-        reply.header("retry-after")?.trim().parse().ok().map(Duration::from_secs)
+        reply.retry_after()
     }
 
     fn read(&self, reply: Reply, query: &Query, deadline: Deadline) -> Result<Found>;
