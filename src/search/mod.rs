@@ -21,7 +21,7 @@ pub use entry::Entry;
 pub use filter::Filter;
 pub use gaps::Gaps;
 pub use glob::Glob;
-pub use index::Guide;
+pub use index::{Guide, NameTest};
 pub use name_pattern::NamePattern;
 pub use path_pattern::{Exists, PathPattern};
 pub use pattern::{Case, Pattern, PatternOptions};

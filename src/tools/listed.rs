@@ -1,18 +1,37 @@
-//! An entry as `find`, `ls` and `tree` report it.
+//! What the tools that list entries share: their flags, and an entry as they report it.
 
 use bstr::ByteSlice;
+use clap::Args;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::error::{Code, Error};
+use super::sorting::Sorting;
+use super::{Context, Paging, RARE, Walking};
 use crate::output::{Name, Text, style};
-use crate::search::Entry;
+use crate::search::{Entry, Guide, NameTest};
 use crate::workspace::{Kind, Meta};
 
-/// The answer to a wish for another order.
-pub fn unsortable() -> Error {
-    Code::Usage
-        .error("this tool always lists in path order")
-        .hint("at glob '**/*' lists the newest first, and with --sort size the largest")
+/// The flags of a tool that lists paths for a pipe.
+#[derive(Args, Debug)]
+pub struct PathList {
+    #[command(flatten)]
+    pub sorting: Sorting,
+    /// End each path with NUL
+    #[arg(short = '0', long, help_heading = RARE)]
+    pub null: bool,
+    /// Use neither the index nor its watcher
+    #[arg(long, help_heading = RARE)]
+    no_index: bool,
+    #[command(flatten)]
+    pub paging: Paging,
+    #[command(flatten)]
+    pub walking: Walking,
+}
+
+impl PathList {
+    /// The guide to the entries that pass `test`, if one is wanted and to be had.
+    pub fn guide<'a>(&self, cx: &Context<'a>, test: NameTest<'a>) -> Option<Guide<'a>> {
+        (!self.no_index).then(|| Guide::for_names(cx.workspace, test))?
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -32,7 +51,11 @@ pub struct Details {
 
 impl Listed {
     pub fn new(entry: &Entry) -> Self {
-        Self { path: entry.shown.into(), kind: entry.kind, ignored: entry.ignored, details: None }
+        Self { ignored: entry.ignored, ..Self::at(entry.shown, entry.kind) }
+    }
+
+    pub fn at(path: &[u8], kind: Kind) -> Self {
+        Self { path: path.into(), kind, ignored: false, details: None }
     }
 
     pub fn name(&self) -> Name<'_> {

@@ -5,6 +5,8 @@ mod context;
 mod duration;
 mod listed;
 mod paging;
+mod slash;
+mod sorting;
 mod tool;
 mod walking;
 pub mod words;
@@ -26,7 +28,7 @@ pub mod read;
 mod rm;
 mod run;
 mod search;
-mod slash;
+
 mod stat;
 mod todo;
 mod transfer;

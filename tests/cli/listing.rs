@@ -131,3 +131,16 @@ fn a_tree_deeper_than_the_limit_on_open_files_is_walked() {
     let reply: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((&reply["ok"], &reply["total"]), (&json!(true), &json!(300)));
 }
+
+#[test]
+fn listings_sort_by_age_or_size() {
+    snapshot!(project().session(&[
+        "find --type f --sort size --limit 2",
+        "find *.ts --sort modified --reverse --offset 1",
+        "glob **/*.ts --reverse",
+        "ls -lhtr src/index.ts README.md docs/Café.md",
+        "ls -S src docs --limit 3",
+        "ls -r src",
+        "ls -Rt",
+    ]));
+}

@@ -22,7 +22,7 @@ const ROWS_PER_BLOCK: usize = 4;
 const SHORT_SCAN: usize = 128;
 
 /// Whether an entry of some name and kind could be a result.
-type NameTest<'a> = &'a (dyn Fn(&[u8], Kind) -> bool + Sync);
+pub type NameTest<'a> = &'a (dyn Fn(&[u8], Kind) -> bool + Sync);
 
 pub(super) enum Interest<'a> {
     Content {

@@ -25,7 +25,7 @@ mod wire;
 
 pub use catalog::Catalog;
 pub(super) use excerpt::Abridged;
-pub use guide::Guide;
+pub use guide::{Guide, NameTest};
 pub(super) use narrow::{FolderGuide, Hint};
 pub use query::Query;
 pub use record::{FolderId, Standing};

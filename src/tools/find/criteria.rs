@@ -9,6 +9,7 @@ use super::gnu::Expression;
 use crate::error::Result;
 use crate::search::{Entry, Glob, NamePattern, Sink, Visitor};
 use crate::tools::listed::Listed;
+use crate::tools::sorting::{Rank, Sorting};
 use crate::workspace::{Kind, Meta, Place};
 
 pub struct Criteria {
@@ -21,6 +22,7 @@ pub struct Criteria {
     ages: Vec<Bounds>,
     min_depth: usize,
     pub max_depth: Option<usize>,
+    pub sorting: Sorting,
     files_only: bool,
     gnu: Expression,
     now: SystemTime,
@@ -44,6 +46,7 @@ impl Criteria {
             ages: find.mtime.iter().chain(&gnu.ages).copied().collect(),
             min_depth: find.min_depth.or(gnu.min_depth).unwrap_or(0),
             max_depth: find.max_depth.or(gnu.max_depth),
+            sorting: find.list.sorting,
             // A folder's own size says nothing, though GNU find compares it.
             files_only: !find.size.is_empty(),
             gnu,
@@ -89,16 +92,16 @@ fn any_or_none<T>(list: &[T], holds: impl FnMut(&T) -> bool) -> bool {
 }
 
 impl Visitor for Criteria {
-    type Item = Listed;
+    type Item = (Listed, Rank);
     type Scratch = Vec<u8>;
 
     fn scratch(&self) -> Vec<u8> {
         Vec::new()
     }
 
-    fn visit(&self, buffer: &mut Vec<u8>, entry: &Entry, sink: &mut Sink<Listed>) -> io::Result<()> {
+    fn visit(&self, buffer: &mut Vec<u8>, entry: &Entry, sink: &mut Sink<Self::Item>) -> io::Result<()> {
         if self.fits_by_name(entry, buffer) && self.fits_by_meta(entry)? {
-            let _ = sink.emit(Listed::new(entry), entry.shown.len());
+            let _ = sink.emit((Listed::new(entry), self.sorting.rank(entry)?), entry.shown.len());
         }
         Ok(())
     }

@@ -13,13 +13,14 @@ use serde::Serialize;
 
 use self::bounds::Bounds;
 use self::criteria::Criteria;
-use super::listed::{Listed, unsortable};
-use super::{Context, Paging, RARE, Tool, Walking, report_gaps};
+use super::listed::{Listed, PathList};
+use super::sorting::Leaders;
+use super::{Context, RARE, Tool, report_gaps};
 use crate::error::Result;
 use crate::output::{Name, Output, Page, PathLine, Render, Text};
 use crate::phrase;
 use crate::phrase::{Phrase, flag, shell_word, some_of};
-use crate::search::{Filter, Gaps, Guide, Walk, WalkOptions};
+use crate::search::{Filter, Gaps, Walk, WalkOptions};
 use crate::workspace::{Kind, Meta, Place};
 
 const PAGE: usize = 200;
@@ -60,16 +61,8 @@ pub struct Find {
     /// With no hit here, give those in the nearest parent that has any
     #[arg(long, help_heading = RARE)]
     smart: bool,
-    /// End each path with NUL
-    #[arg(short = '0', long, help_heading = RARE)]
-    null: bool,
-    /// Use neither the index nor its watcher
-    #[arg(long, help_heading = RARE)]
-    no_index: bool,
     #[command(flatten)]
-    paging: Paging,
-    #[command(flatten)]
-    walking: Walking,
+    list: PathList,
     #[arg(short, long, hide = true)]
     extension: Vec<String>,
     /// The words of a GNU expression.
@@ -102,11 +95,11 @@ impl Tool for Find {
     const EXAMPLES: &'static str = "\
 at find readme
 at find '*.test.ts' src
-at find --size +10M --mtime -7
+at find --size +10M --mtime -7 --sort size
 at find . -name '*.py' -type f -maxdepth 2";
 
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
-        if words.iter().any(|word| word == "--sort") { Err(unsortable()) } else { gnu::gather(words) }
+        gnu::gather(words)
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
@@ -116,12 +109,13 @@ at find . -name '*.py' -type f -maxdepth 2";
         let options = WalkOptions {
             max_depth: criteria.max_depth,
             show_starts: !self.gnu.is_empty(),
-            ..self.walking.options(Filter::default())?
+            ..self.list.walking.options(Filter::default())?
         };
         let may_fit = |name: &[u8], kind| criteria.may_fit(name, kind);
-        let guide = (!self.no_index).then(|| Guide::for_names(cx.workspace, &may_fit)).flatten();
-        let search = Search { walk: cx.walk(&options).guided(guide.as_ref()), criteria: &criteria, null: self.null };
-        let mut page = self.paging.open(out, "entries", "entry", PAGE);
+        let guide = self.list.guide(cx, &may_fit);
+        let search =
+            Search { walk: cx.walk(&options).guided(guide.as_ref()), criteria: &criteria, null: self.list.null };
+        let mut page = self.list.paging.open(out, "entries", "entry", PAGE);
         let gaps = search.run(&starts, &mut page, out);
         if page.seen() == 0 && self.paths.is_empty() {
             search.try_parents(self.smart, &mut page, out);
@@ -187,10 +181,20 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&self, starts: &[(Place, Meta)], page: &mut Page, out: &mut Output) -> Gaps {
-        self.walk.run(starts, self.criteria, |listed| {
-            page.offer(out, &Found { listed, null: self.null });
+        let sorting = self.criteria.sorting;
+        let mut leaders = Leaders::new(sorting, page);
+        let gaps = self.walk.run(starts, self.criteria, |(listed, rank)| {
+            if sorting.is_walk_order() {
+                page.offer(out, &Found { listed, null: self.null });
+            } else {
+                leaders.add(rank, &listed.path, listed.kind);
+            }
             if out.is_closed() { Break(()) } else { Continue(()) }
-        })
+        });
+        leaders.empty_onto(page, |page, path, &kind| {
+            page.offer(out, &Found { listed: Listed::at(path, kind), null: self.null });
+        });
+        gaps
     }
 
     /// Looks in each folder above the current one, until one has hits.
@@ -205,7 +209,7 @@ impl Search<'_> {
                 }
                 continue;
             }
-            self.walk.run(&[start], self.criteria, |listed| {
+            self.walk.run(&[start], self.criteria, |(listed, _)| {
                 count += 1;
                 named.extend((count <= 5).then(|| Name(&listed.path).to_string()));
                 Continue(())

@@ -11,20 +11,22 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use self::row::Row;
-use super::listed::{Details, Listed, unsortable};
+use self::row::{Drawing, Row};
+use super::listed::{Details, Listed};
+use super::sorting::{Leaders, Order, Sorting};
 use super::{Context, Paging, RARE, Reach, Tool, Walking, report_gaps};
-use crate::error::Result;
-use crate::output::{Output, Render, Text, style};
-use crate::phrase::{counted, shell_word};
-use crate::search::{Entry, Filter, NamePattern, Sink, Visitor, WalkOptions};
+use crate::error::{Code, Result};
+use crate::output::{Output, Page, Render, Text, style};
+use crate::phrase;
+use crate::phrase::{arg, counted, shell_word};
+use crate::search::{Entry, Filter, Gaps, NamePattern, Sink, Start, Visitor, Walk, WalkOptions};
 use crate::workspace::{Kind, Meta, Place};
 
 const PAGE: usize = 200;
 
 /// List a folder, or draw a tree of it
 #[derive(Args, Debug)]
-#[command(mut_arg("no_ignore", |arg| arg.help_heading(RARE)))]
+#[command(mut_arg("no_ignore", |arg| arg.help_heading(RARE)), mut_arg("reverse", |arg| arg.short('r')))]
 pub struct Ls {
     /// Folders
     #[arg(value_name = "PATH")]
@@ -42,27 +44,31 @@ pub struct Ls {
     #[arg(long, value_name = "NAME")]
     pattern: Option<String>,
     #[command(flatten)]
+    sorting: Sorting,
+    #[command(flatten)]
     paging: Paging,
     #[command(flatten)]
     walking: Walking,
     #[arg(short, long, short_aliases = ['A', '1', 'F', 'p'], hide = true)]
     all: bool,
+    #[arg(short = 't', hide = true, overrides_with = "by_size")]
+    by_time: bool,
+    #[arg(short = 'S', hide = true)]
+    by_size: bool,
 }
 
 impl Tool for Ls {
     const NAME: &'static str = "ls";
-    const EXAMPLES: &'static str = "at ls\nat ls -l src\nat ls --depth 2\nat ls tests --pattern '*.py'";
+    const EXAMPLES: &'static str =
+        "at ls\nat ls -lt src    # newest first; -S for the largest\nat ls --depth 2\nat ls tests --pattern '*.py'";
 
     fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         let is_cluster =
             |word: &&str| word.strip_prefix('-').is_some_and(|flags| flags.chars().all(|c| "laAhRF1tSr".contains(c)));
         for word in &mut words {
-            match word.to_str().filter(is_cluster) {
-                Some(flags) if flags.contains(['t', 'S', 'r']) => return Err(unsortable()),
-                None if word == "--sort" => return Err(unsortable()),
-                // Sizes are always readable, so the `h` of `-lah` asks for nothing, least of all for help.
-                Some(flags) if flags.len() > 2 => *word = flags.replace('h', "").into(),
-                _ => {}
+            // Sizes are always readable, so the `h` of `-lah` asks for nothing, least of all for help.
+            if let Some(flags) = word.to_str().filter(is_cluster).filter(|flags| flags.len() > 2) {
+                *word = flags.replace('h', "").into();
             }
         }
         Ok(words)
@@ -72,28 +78,28 @@ impl Tool for Ls {
         out.for_reading();
         let depth = self.depth.unwrap_or(if self.recursive { usize::MAX } else { 1 }).max(1);
         let is_tree = self.recursive || self.depth.is_some();
+        let sorting = self.sorting();
+        if is_tree && !sorting.is_walk_order() {
+            let hint = phrase!["`find` lists all levels in any order, as with ", arg("sort", "modified")];
+            return Err(Code::Usage.error("a tree is drawn in path order").hint(hint));
+        }
         let pattern = self.pattern.as_deref().map(|pattern| NamePattern::new(pattern, true)).transpose()?;
         // A tree looks one level further, to say how much its last folders hold.
         let max_depth = Some(depth.saturating_add(is_tree.into()));
         let options = WalkOptions { show_ignored: true, max_depth, ..self.walking.options(Filter::default())? };
-        let (starts, lister) = (cx.starts(&self.paths, out), Lister { pattern, long: self.long, depth });
+        let (starts, lister) = (cx.starts(&self.paths, out), Lister { pattern, long: self.long, depth, sorting });
         let mut page = self.paging.open(out, "entries", "entry", PAGE);
-        let mut drawing = row::Drawing::new(&starts);
+
         let gaps = if is_tree && (page.end() < usize::MAX || depth < usize::MAX || out.settings().budget.is_some()) {
             let mut tree = tree::Tree::new(&page, out);
             let gaps = cx.walk(&options).run(&starts, &lister, |row| {
                 tree.add(row);
                 Continue(())
             });
-            tree.show(page, drawing, out);
+            tree.show(page, Drawing::new(&starts), out);
             gaps
         } else {
-            let gaps = cx.walk(&options).run(&starts, &lister, |row| {
-                if row.is_result {
-                    drawing.offer(&row, &mut page, out);
-                }
-                if out.is_closed() { Break(()) } else { Continue(()) }
-            });
+            let gaps = lister.list(cx.walk(&options), &starts, &mut page, out);
             if page.seen() == 0 && !starts.is_empty() {
                 out.note(if self.pattern.is_some() { "no name matches" } else { "empty" });
             }
@@ -102,6 +108,13 @@ impl Tool for Ls {
         };
         report_gaps(gaps, false, out);
         Ok(())
+    }
+}
+
+impl Ls {
+    fn sorting(&self) -> Sorting {
+        let by_letter = self.by_time.then_some(Order::Modified).or(self.by_size.then_some(Order::Size));
+        Sorting { sort: self.sorting.sort.or(by_letter), ..self.sorting }
     }
 }
 
@@ -117,6 +130,10 @@ impl Tool for Tree {
     const EXAMPLES: &'static str = "at tree\nat tree src --depth 2\nat tree --pattern '*.md'";
     const REACH: Reach = Reach::Unlisted;
 
+    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+        Ls::habits(words)
+    }
+
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         Ls { recursive: true, ..self.ls }.run(cx, out)
     }
@@ -126,6 +143,28 @@ struct Lister {
     pattern: Option<NamePattern>,
     long: bool,
     depth: usize,
+    sorting: Sorting,
+}
+
+impl Lister {
+    /// Each folder is sorted by itself, and so is each run of named files.
+    fn list(&self, walk: Walk, starts: &[Start], page: &mut Page, out: &mut Output) -> Gaps {
+        let (mut drawing, mut leaders, mut group) = (Drawing::new(starts), Leaders::new(self.sorting, page), None);
+        let gaps = walk.run(starts, self, |row| {
+            let folder = (row.depth > 0).then_some(row.start);
+            if std::mem::replace(&mut group, folder) != folder {
+                leaders.empty_onto(page, |page, _, row| _ = drawing.offer(row, page, out));
+            }
+            match (row.is_result, self.sorting.is_walk_order()) {
+                (true, true) => _ = drawing.offer(&row, page, out),
+                (true, false) => leaders.add(row.rank, &row.listed.path.clone(), row),
+                (false, _) => {}
+            }
+            if out.is_closed() { Break(()) } else { Continue(()) }
+        });
+        leaders.empty_onto(page, |page, _, row| _ = drawing.offer(row, page, out));
+        gaps
+    }
 }
 
 impl Visitor for Lister {
@@ -144,8 +183,9 @@ impl Visitor for Lister {
             let target = (entry.kind == Kind::Symlink).then(|| entry.link_target()).transpose()?;
             listed.details = Some(Details { meta: self.long.then(|| entry.stat()).transpose()?, target }.into());
         }
+        let rank = self.sorting.rank(entry)?;
         let _ = sink.emit(
-            Row { listed, depth: entry.depth, start: entry.start, is_result, holds: None, shown: 0 },
+            Row { listed, rank, depth: entry.depth, start: entry.start, is_result, holds: None, shown: 0 },
             entry.shown.len(),
         );
         Ok(())
@@ -158,15 +198,18 @@ pub fn show_folder(cx: &Context, place: &Place, meta: Meta, out: &mut Output) ->
     let mut listing = Listing { path: place, kind: Kind::Dir, entries: Vec::new(), total: 0 };
     let mut room = out.room().saturating_sub(out.size_of(&listing) + 16);
     let most = if out.settings().no_limit { usize::MAX } else { PAGE };
-    let gaps =
-        cx.walk(&options).run(&[(place.clone(), meta)], &Lister { pattern: None, long: false, depth: 1 }, |row| {
+    let gaps = cx.walk(&options).run(
+        &[(place.clone(), meta)],
+        &Lister { pattern: None, long: false, depth: 1, sorting: Sorting::default() },
+        |row| {
             listing.total += 1;
             if listing.entries.len() < most {
                 room = room.saturating_sub(out.size_of(&row) + 1);
                 listing.entries.extend((room > 0).then_some(row));
             }
             Continue(())
-        });
+        },
+    );
     let shown = if out.push(&listing) { listing.entries.len() } else { 0 };
     if shown < listing.total {
         out.cut(format!(

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::output::{Name, Output, Page, Render, Text, style, units};
 use crate::phrase::counted;
 use crate::tools::listed::Listed;
+use crate::tools::sorting::Rank;
 use crate::workspace::{Kind, Meta, Place};
 
 #[derive(Debug, Serialize)]
@@ -18,6 +19,8 @@ pub struct Row {
     /// How many of those the tree shows.
     #[serde(skip)]
     pub shown: usize,
+    #[serde(skip)]
+    pub rank: Rank,
     #[serde(skip)]
     pub depth: usize,
     #[serde(skip)]
