@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use url::{Host, Url};
 
 use crate::error::{Code, Result};
@@ -77,6 +78,13 @@ pub fn without_credentials(url: &Url) -> Url {
     // These fail only for a URL that cannot have credentials.
     let _ = (url.set_username(""), url.set_password(None));
     url
+}
+
+/// The URL's user name and password as HTTP's Basic scheme sends them.
+pub fn basic_credentials(url: &Url) -> Option<String> {
+    let (user, password) = (url.username(), url.password());
+    let pair = percent_decoded(&format!("{user}:{}", password.unwrap_or_default()));
+    (!user.is_empty() || password.is_some()).then(|| BASE64_STANDARD.encode(pair))
 }
 
 /// The file itself, for a link to GitHub's page about a file.

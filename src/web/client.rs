@@ -7,8 +7,6 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use ureq::config::Config;
 use ureq::http::header::{self, AsHeaderName};
 use ureq::http::{self, HeaderMap, HeaderName, HeaderValue, StatusCode, Uri};
@@ -224,10 +222,8 @@ fn own_headers(request: &Request<'_>) -> Result<HeaderMap> {
     for Header(name, value) in request.headers.iter().cloned() {
         headers.try_append(name, value).map_err(|_| Code::TooLarge.error("too many headers"))?;
     }
-    let (user, password) = (request.url.username(), request.url.password());
-    if !user.is_empty() || password.is_some() {
-        let pair = address::percent_decoded(&format!("{user}:{}", password.unwrap_or_default()));
-        let Header(name, value) = format!("Authorization: Basic {}", BASE64_STANDARD.encode(pair)).parse()?;
+    if let Some(credentials) = address::basic_credentials(request.url) {
+        let Header(name, value) = format!("Authorization: Basic {credentials}").parse()?;
         headers.entry(name).or_insert(value);
     }
     Ok(headers)

@@ -1,5 +1,6 @@
 //! A reply as text to read.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use ureq::http::header::CONTENT_TYPE;
 
 use super::client::Reply;
 use super::deadline::Deadline;
+use super::xml;
 use crate::content::html::{self, Anchor, Scope};
 use crate::content::pdf::{self, Pdf};
 use crate::content::text::{Form, without_bom};
@@ -18,6 +20,7 @@ use crate::output::units;
 use crate::phrase;
 use crate::phrase::{Phrase, arg, arg_name, flag};
 
+const XHTML: &str = "application/xhtml+xml";
 /// How many characters of a failure's body its error quotes.
 const EXCERPT_LENGTH: usize = 600;
 
@@ -63,9 +66,10 @@ impl Document {
             return Self::from_pdf(reply, deadline);
         }
         let (media_type, charset) = content_type(&reply);
-        let is_html = matches!(&*media_type, "text/html" | "application/xhtml+xml")
-            || (media_type.is_empty() && looks_like_html(&reply.body));
-        let in_page = || is_html.then(|| html::declared_encoding(&reply.body)).flatten();
+        let is_html =
+            matches!(&*media_type, "text/html" | XHTML) || (media_type.is_empty() && looks_like_html(&reply.body));
+        let in_page =
+            || xml::declared_encoding(&reply.body).or_else(|| is_html.then(|| html::declared_encoding(&reply.body))?);
         let form = Form::of(&reply.body, reading.encoding.or(charset).or_else(in_page));
         let name = PathBuf::from(reply.url.path().rsplit('/').next().unwrap_or_default());
         if is_media(&media_type) || form.is_binary(if is_html { Path::new("page.html") } else { &name }, &reply.body) {
@@ -74,7 +78,8 @@ impl Document {
 
         let (text, is_damaged) = form.encoding.decode_without_bom_handling(&reply.body[form.bom..]);
         let mut document = if is_html && !reading.raw {
-            Self::from_html(&text, &reply, reading, deadline)?
+            let html = if media_type == XHTML { xml::as_html(&text) } else { Cow::from(&*text) };
+            Self::from_html(&html, &reply, reading, deadline)?
         } else {
             let is_markdown = matches!(&*media_type, "text/markdown" | "text/x-markdown") && !reading.raw;
             let kind = if is_markdown { Kind::Markdown } else { Kind::Text(name) };

@@ -10,6 +10,7 @@ pub mod passages;
 mod proxy;
 pub mod search;
 pub mod sections;
+mod xml;
 
 /// An environment variable. A blank one counts as not set.
 fn setting(name: &str) -> Option<String> {

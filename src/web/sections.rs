@@ -89,8 +89,7 @@ impl Sections<'_> {
             self.document.anchors.iter().filter(|anchor| anchor.name == name || anchor.name.ends_with(&member));
         let mut found: Vec<_> = anchors.filter_map(|anchor| self.around(&anchor.range)).collect();
         if found.is_empty() {
-            let name = name.to_lowercase();
-            let sections = self.all.iter().filter(|section| has_words(&section.signature.to_lowercase(), &name));
+            let sections = self.all.iter().filter(|section| syntax::has_words(&section.signature, name));
             found.extend(sections.map(|section| section.range.clone()));
         }
         if found.is_empty() {
@@ -145,13 +144,6 @@ impl Sections<'_> {
         };
         Some(start..end.max(element.end)).filter(|range| !range.is_empty())
     }
-}
-
-fn has_words(heading: &str, words: &str) -> bool {
-    let is_inner = |c: char| c.is_alphanumeric() || c == '_';
-    let stands_alone =
-        |at: usize| !heading[..at].ends_with(is_inner) && !heading[at + words.len()..].starts_with(is_inner);
-    !words.is_empty() && heading.match_indices(words).any(|(at, _)| stands_alone(at))
 }
 
 /// One line comes with its surroundings, as it does in `read`.

@@ -26,8 +26,11 @@ fn collect(node: Node<'_>, code: &mut String) {
             None if child.name() == "br" => code.push('\n'),
             None if is_line => {
                 end_line(code);
+                let start = code.len();
                 collect(child, code);
-                end_line(code);
+                // An empty block between others is a blank line.
+                let is_blank_line = code.len() == start && after_block && child.children().next().is_none();
+                code.extend((is_blank_line || (code.len() > start && !code.ends_with('\n'))).then_some('\n'));
             }
             None if is_styled_as_line(child) => {
                 let start = code.len();
@@ -46,6 +49,15 @@ fn is_styled_as_line(node: Node<'_>) -> bool {
     is_line(node) && node.next().is_some_and(is_line)
 }
 
+/// Whether an element that is no `<pre>` holds code: by its style, or as GitHub's and Doxygen's markup has it.
+pub fn is_listing(node: Node<'_>) -> bool {
+    let first_row = || node.children().flat_map(Node::children).find(|row| row.name() == "tr");
+    match node.name() {
+        "table" => first_row().is_some_and(|row| row.children().any(|cell| cell.has_class("blob-code"))),
+        _ => is_fragment(node) || node.style("white-space") == Some("pre"),
+    }
+}
+
 /// Doxygen's code blocks, which have no `<pre>`.
 pub fn is_fragment(node: Node<'_>) -> bool {
     node.has_class("fragment") && node.children().any(|child| child.has_class("line"))
@@ -58,12 +70,13 @@ pub fn without_blank_ends(code: &str) -> &str {
     &code[blanks.rfind('\n').map_or(0, |newline| newline + 1)..]
 }
 
-/// Whether a `<code>` of several lines stands alone in its parent.
+/// Whether a `<code>` of several lines breaks them itself, or stands alone in its parent.
 pub fn is_styled_as_block(node: Node<'_>, code: &str) -> bool {
     let is_beside = |other: Node<'_>| other.id != node.id && other.as_text().is_none_or(|text| !text.trim().is_empty());
     let stands_alone =
         |parent: Node<'_>| matches!(parent.name(), "div" | "figure") && !parent.children().any(is_beside);
-    code.trim().contains('\n') && node.parent().is_some_and(stands_alone)
+    let has_breaks = || node.children().any(|child| child.name() == "br");
+    code.trim().contains('\n') && (has_breaks() || node.parent().is_some_and(stands_alone))
 }
 
 /// The language that the block, its `<code>` or a wrapper names, or nothing.

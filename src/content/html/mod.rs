@@ -2,6 +2,7 @@
 //! `render` walks that into the `writer`.
 
 mod code;
+mod formula;
 mod parse;
 mod render;
 mod survey;
@@ -57,7 +58,7 @@ impl Converted {
 pub fn convert(html: &str, address: &Url, scope: Scope, deadline: Instant) -> Result<Converted> {
     let tree = parse::parse(html, deadline)?;
     let survey = Survey::of(&tree)?;
-    let main = if scope == Scope::Main { survey.main_part() } else { None };
+    let main = if scope == Scope::Main { survey.main_parts() } else { None };
     let scope = if main.is_some() { Scope::Main } else { Scope::Whole };
 
     let in_head = |name| head(tree.root()).flat_map(Node::children).find(|node| node.name() == name);
@@ -65,7 +66,9 @@ pub fn convert(html: &str, address: &Url, scope: Scope, deadline: Instant) -> Re
     let title = in_head("title").or_else(|| tree.root().subtree().find(|node| node.name() == "h1"));
 
     let mut renderer = Renderer::new(&survey, scope, base.as_ref().unwrap_or(address));
-    renderer.anchored(main.unwrap_or(tree.root()), Renderer::children);
+    for part in main.unwrap_or_else(|| vec![tree.root()]) {
+        renderer.anchored(part, Renderer::element);
+    }
     if renderer.out.is_full() {
         return Err(Code::TooLarge.error(format!("the page makes over {} MiB of Markdown", writer::MAX_BYTES >> 20)));
     }

@@ -9,7 +9,7 @@ use url::Url;
 use super::survey::{Survey, is_control, is_never_text};
 use super::tree::Node;
 use super::writer::{Flow, Gap, Writer};
-use super::{Anchor, Scope, code};
+use super::{Anchor, Scope, code, formula};
 
 pub struct Renderer<'s, 't> {
     pub survey: &'s Survey<'t>,
@@ -52,6 +52,8 @@ impl<'s, 't> Renderer<'s, 't> {
                 _ if self.out.is_full() => break,
                 Some(" · ") if child.next().is_some_and(is_control) => {}
                 Some(text) => self.out.prose(text),
+                None if let Some(tex) = formula::in_script(child) => self.out.prose(&tex),
+                None if let Some(label) = self.icon_label(child) => self.out.prose(label),
                 None if self.is_left_out(child) => {}
                 None if child.name() == name => self.anchored(child, &mut write),
                 None => self.anchored(child, Self::element),
@@ -75,7 +77,7 @@ impl<'s, 't> Renderer<'s, 't> {
         }
     }
 
-    fn element(&mut self, node: Node<'t>) {
+    pub fn element(&mut self, node: Node<'t>) {
         if let Some(level) = node.heading_level().filter(|_| !node.parent().is_some_and(is_admonition)) {
             self.level = level;
             return self.heading(node, level);
@@ -85,23 +87,28 @@ impl<'s, 't> Renderer<'s, 't> {
             "b" | "strong" => self.marked(node, "**", |inside| &mut inside.strong),
             "i" | "em" => self.marked(node, "*", |inside| &mut inside.emphasis),
             "s" | "del" | "strike" => self.span(node, "~~", "~~"),
-            "sup" if node.children().all(|child| child.as_text().is_some()) => self.span(node, "^", ""),
+            "sup" | "sub" if let Some((open, close)) = formula::marks_of_script(node) => self.span(node, open, close),
             "code" | "kbd" | "samp" | "tt" if !self.survey.weight(node).has_code_block => self.code_span(node),
             "br" => self.out.gap(Gap::Line),
             "img" => self.image(node),
-            "math" => self.formula(node),
+            "math" => self.out.prose(&formula::of_mathml(node)),
             "input" => self.checkbox(node),
             "ul" | "ol" | "menu" => self.list(node),
             "blockquote" => self.quotation(node),
+            "div" | "table" if code::is_listing(node) => self.code_block(node),
             "table" => self.table(node),
             "dl" => self.definitions(node),
             // As a heading, a documented function can be listed and selected.
             "dt" if is_signature(node) => self.heading(node, self.level + 1),
             "textarea" => self.code_block(node),
-            "div" if code::is_fragment(node) => self.code_block(node),
+
             "frame" => self.frame(node),
             "section" if node.children().any(is_signature) => self.documented_item(node),
             _ if node.is_code_block() => self.code_block(node),
+            "div" | "span" if matches!(node.role(), "cell" | "gridcell" | "columnheader" | "rowheader") => {
+                self.on_one_line(|this| this.children(node));
+                self.out.prose(if node.next().is_some() { " | " } else { "" });
+            }
             _ if node.is_block() => self.block(node),
             // Buttons in a row are set apart by their style alone.
             "button" | "label" => {
@@ -223,16 +230,17 @@ impl<'s, 't> Renderer<'s, 't> {
         }
     }
 
-    fn formula(&mut self, node: Node<'t>) {
-        let annotation = || node.subtree().find(|below| below.name() == "annotation").map(Node::words);
-        match node.attribute(local_name!("alttext")).map(str::to_owned).or_else(annotation) {
-            Some(tex) => self.out.prose(&format!("${tex}$")),
-            None => self.children(node),
-        }
+    /// In a table, a cell may say yes or no by an icon alone.
+    fn icon_label(&self, node: Node<'t>) -> Option<&'t str> {
+        let is_icon = self.out.flow() == Flow::Cell && matches!(node.name(), "svg" | "i" | "span");
+        node.parent().filter(|cell| is_icon && self.survey.weight(*cell).text == 0)?;
+        node.attribute(local_name!("aria-label")).or_else(|| node.attribute(local_name!("title")))
     }
 
     fn checkbox(&mut self, node: Node<'t>) {
-        let is_a_task = node.attribute(local_name!("disabled")).is_some();
+        let opens_an_item = node.parent().is_some_and(|parent| parent.name() == "li")
+            && node.next().is_some_and(|next| next.as_text().is_some());
+        let is_a_task = opens_an_item || node.attribute(local_name!("disabled")).is_some();
         if is_a_task && node.attribute(local_name!("type")) == Some("checkbox") {
             self.out.prose(if node.attribute(local_name!("checked")).is_some() { "[x] " } else { "[ ] " });
         }

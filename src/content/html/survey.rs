@@ -3,6 +3,9 @@
 //! Nothing is dropped for looking unlike an article, which is how signatures and tables get lost.
 //! A part goes only if its name or its place marks it as navigation, and what it holds bears that out.
 
+use std::collections::VecDeque;
+use std::iter::successors;
+
 use html5ever::local_name;
 
 use super::code;
@@ -24,8 +27,8 @@ const FURNITURE_WORDS: &[&str] = &[
 /// Classes that documentation generators give to controls set among the text.
 #[rustfmt::skip]
 const CONTROL_CLASSES: &[&str] = &[
-    "gutter", "hideme", "katex-html", "line-number", "line-numbers-rows", "lineno", "linenos", "lnt", "mw-editsection",
-    "rouge-gutter", "viewcode-link",
+    "gutter", "hideme", "katex-html", "line-number", "line-numbers-rows", "lineno", "linenos", "linenumber", "ln",
+    "lnt", "mw-editsection", "rouge-gutter", "viewcode-link",
 ];
 
 /// What a subtree holds.
@@ -115,11 +118,38 @@ impl<'t> Survey<'t> {
         Ok(weight)
     }
 
-    /// The element to convert, or `None` if leaving the furniture out would leave too little.
-    pub fn main_part(&self) -> Option<Node<'t>> {
+    /// The elements to convert, or `None` if leaving the furniture out would leave too little.
+    pub fn main_parts(&self) -> Option<Vec<Node<'t>>> {
+        let main = self.main_part()?;
+        let mut parts = VecDeque::from([main]);
+        for inner in main.lineage() {
+            let belongs = |other: &Node<'t>| self.belongs_with(main, *other);
+            let siblings = inner.parent().into_iter().flat_map(Node::children);
+            let before: Vec<_> = siblings.take_while(|other| other.id != inner.id).filter(belongs).collect();
+            before.into_iter().rev().for_each(|other| parts.push_front(other));
+            parts.extend(successors(inner.next(), |other| other.next()).filter(belongs));
+        }
+        Some(parts.into())
+    }
+
+    /// Whether a part outside the element `main` is content too: its title, a reply, the footnotes.
+    fn belongs_with(&self, main: Node<'t>, other: Node<'t>) -> bool {
+        if other.as_text().is_some() || self.is_furniture(other) || is_hidden(other) {
+            return false;
+        }
+        let (weight, kept) = (self.weight(other), self.kept(other));
+        let is_title = weight.has_title && !self.weight(main).has_title && !kept.is_mostly_links();
+        let is_passage = kept.prose() > SHORT && kept.prose() > kept.linked * 4;
+        weight.has_code_block || is_title || is_passage || other.has_class("footnotes")
+    }
+
+    fn main_part(&self) -> Option<Node<'t>> {
         let everything = self.weight(self.root);
         let unfurnished = self.kept(self.root);
-        let part = match (self.mains.iter().max_by_key(|main| self.weight(**main).text), &self.articles[..]) {
+        let part = match (
+            self.mains.iter().max_by_key(|main| (!is_hidden(**main), self.weight(**main).text)),
+            &self.articles[..],
+        ) {
             (Some(&main), _) => main,
             (None, &[article]) if self.kept(article).prose() * 4 >= unfurnished.prose() * 3 => article,
             _ => self.root,
@@ -154,7 +184,7 @@ impl<'t> Survey<'t> {
             return false;
         }
         if is_hidden(node) {
-            return !weight.has_table && node.role() != "tabpanel";
+            return !weight.has_table && !matches!(node.role(), "tabpanel" | "region");
         }
         let is_slight = weight.is_mostly_links() || weight.text < SHORT;
         match (node.name(), node.role()) {
@@ -209,7 +239,8 @@ pub fn is_control(node: Node<'_>) -> bool {
         // One in a sentence is part of it, and one that unfolds an answer is the question.
         "button" => {
             let in_sentence = node.parent().is_some_and(|parent| parent.name() == "p");
-            let unfolds = node.attribute(local_name!("aria-expanded")).is_some() && node.words().contains(' ');
+            let controls = [local_name!("aria-expanded"), local_name!("aria-controls")];
+            let unfolds = controls.into_iter().any(|name| node.attribute(name).is_some()) && node.words().contains(' ');
             !in_sentence && !unfolds && node.role() != "tab"
         }
         "a" if node.has_class("src") => true,
@@ -221,11 +252,7 @@ pub fn is_control(node: Node<'_>) -> bool {
 }
 
 fn is_hidden(node: Node<'_>) -> bool {
-    let style = node.attribute(local_name!("style")).unwrap_or_default();
-    let by_style = style
-        .split(';')
-        .filter_map(|rule| rule.split_once(':'))
-        .any(|(property, value)| property.trim() == "display" && value.trim_start().starts_with("none"));
+    let by_style = node.style("display") == Some("none");
     // The hidden form of a formula is the one that can be read.
     let is_formula = || node.children().any(|child| child.name() == "math");
     (by_style && !is_formula()) || node.attribute(local_name!("hidden")).is_some_and(|value| value != "until-found")
@@ -240,7 +267,9 @@ fn is_within_content(node: Node<'_>) -> bool {
 fn is_named_furniture(node: Node<'_>, weight: Weight) -> bool {
     let names = node.classes().chain(node.attribute(local_name!("id")));
     let mut words = names.flat_map(|name| name.split(['-', '_']));
-    let is_slight = weight.text < SHORT && !weight.has_heading;
+    // A sentence among the content is no label, whatever its box is called: it may be a warning.
+    let is_sentence = || is_within_content(node) && node.words().ends_with(['.', '。']);
+    let is_slight = || weight.text < SHORT && !weight.has_heading && !is_sentence();
     words.any(|word| {
         let word = word.to_ascii_lowercase();
         let is_navigation = word.starts_with("nav") || word.ends_with("nav");
@@ -252,7 +281,7 @@ fn is_named_furniture(node: Node<'_>, weight: Weight) -> bool {
             "toc" => weight.is_mostly_links() && leads_within_the_page(node),
             // An aside in a book is called a sidebar too.
             "sidebar" => weight.is_mostly_links(),
-            word => FURNITURE_WORDS.contains(&word) && !weight.has_table && (weight.is_mostly_links() || is_slight),
+            word => FURNITURE_WORDS.contains(&word) && !weight.has_table && (weight.is_mostly_links() || is_slight()),
         }
     })
 }

@@ -230,6 +230,12 @@ impl<'t> Node<'t> {
         self.classes().any(|class| class == name)
     }
 
+    /// The first word of a property's value in the `style` attribute.
+    pub fn style(self, property: &str) -> Option<&'t str> {
+        let mut rules = self.attribute(local_name!("style"))?.split(';').filter_map(|rule| rule.split_once(':'));
+        rules.find(|(name, _)| name.trim() == property)?.1.trim_start().split([' ', '!']).next()
+    }
+
     pub fn role(self) -> &'t str {
         self.attribute(local_name!("role")).unwrap_or_default()
     }

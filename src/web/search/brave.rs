@@ -100,8 +100,8 @@ impl Provider for Brave {
         Ok(url)
     }
 
-    fn secret(&self) -> Option<&str> {
-        Some(&self.key)
+    fn secrets(&self) -> Vec<String> {
+        vec![self.key.clone()]
     }
 
     fn headers(&self) -> &[Header] {

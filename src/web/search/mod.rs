@@ -101,7 +101,7 @@ trait Provider {
     fn page_url(&self, query: &Query, page: usize) -> Result<Url>;
 
     /// What must not be shown, even if the server repeats it.
-    fn secret(&self) -> Option<&str>;
+    fn secrets(&self) -> Vec<String>;
 
     fn headers(&self) -> &[Header] {
         &[]
@@ -177,10 +177,8 @@ fn ask(provider: &dyn Provider, query: &Query, page: usize, client: &Client) -> 
 }
 
 fn redacted(provider: &dyn Provider, text: &[u8]) -> Vec<u8> {
-    match provider.secret().filter(|secret| secret.len() >= MIN_SECRET) {
-        Some(secret) => text.replace(secret, "[secret]"),
-        None => text.to_vec(),
-    }
+    let secrets = provider.secrets().into_iter().filter(|secret| secret.len() >= MIN_SECRET);
+    secrets.fold(text.to_vec(), |text, secret| text.replace(secret, "[secret]"))
 }
 
 fn parse_json<T: DeserializeOwned>(provider: &str, reply: &Reply) -> Result<T> {

@@ -1,12 +1,14 @@
 //! SearXNG, and searx before it: <https://docs.searxng.org/dev/search_api.html>
 
 use serde::Deserialize;
+use serde_json::Value;
 use ureq::http::StatusCode;
 use url::Url;
 
 use super::{Found, Hit, Provider, Query, parse_json, server};
 use crate::error::{Code, Error, Result};
 use crate::phrase::counted;
+use crate::web::address;
 use crate::web::client::Reply;
 use crate::web::deadline::Deadline;
 use crate::web::document::status_error;
@@ -20,19 +22,11 @@ pub struct Searxng {
 
 #[derive(Deserialize)]
 struct Answer {
-    results: Vec<Entry>,
+    /// Each engine fills these in its own way.
+    results: Vec<Value>,
     /// Each is an engine's name and what went wrong.
     #[serde(default)]
     unresponsive_engines: Vec<Vec<String>>,
-}
-
-#[derive(Deserialize)]
-struct Entry {
-    url: Option<String>,
-    title: Option<String>,
-    content: Option<String>,
-    #[serde(rename = "publishedDate", alias = "published_date")]
-    published: Option<String>,
 }
 
 impl Searxng {
@@ -56,8 +50,10 @@ impl Provider for Searxng {
         Ok(url)
     }
 
-    fn secret(&self) -> Option<&str> {
-        self.endpoint.password()
+    fn secrets(&self) -> Vec<String> {
+        let password =
+            self.endpoint.password().into_iter().flat_map(|typed| [typed.to_owned(), address::percent_decoded(typed)]);
+        address::basic_credentials(&self.endpoint).into_iter().chain(password).collect()
     }
 
     fn read(&self, mut reply: Reply, query: &Query, deadline: Deadline) -> Result<Found> {
@@ -80,8 +76,14 @@ impl Provider for Searxng {
             return Err(Code::Http.error(failed));
         }
         let hits = answer.results.into_iter().filter_map(|entry| {
-            let (title, snippet) = (entry.title.unwrap_or_default(), entry.content.unwrap_or_default());
-            Some(Hit::new(&title, entry.url?, &snippet, entry.published.as_deref()))
+            let [url, title, snippet, published, published_by_searx] =
+                ["url", "title", "content", "publishedDate", "published_date"].map(|name| entry[name].as_str());
+            Some(Hit::new(
+                title.unwrap_or_default(),
+                url?.to_owned(),
+                snippet.unwrap_or_default(),
+                published.or(published_by_searx),
+            ))
         });
         let notes = failed.into_iter().chain(query.days.and_then(rounding_note)).collect();
         Ok(Found { hits: hits.collect(), has_more: true, notes, failure: None })

@@ -175,3 +175,36 @@ proptest! {
         prop_assert_eq!(&fetch(page, "#i7", &[])["ok"], true);
     }
 }
+
+#[test]
+fn content_outside_the_main_element_stays() {
+    let long = "The migration took a whole afternoon. ".repeat(8);
+    let page = markdown(&format!(
+        "<nav><a href=/>Home</a></nav><div><h1>Title</h1><p>Obsolete.</div><p>A slogan\
+         <main><p>{long}<div class=banner>Removed in 4.0.</div><div class=share>Share this</div>\
+         <button aria-controls=a>Why so?</button><div role=region hidden>Because.</div></main>\
+         <div class=reply><pre>foo=1</pre></div><div>All rights reserved</div>"
+    ));
+    snapshot!(page.replace(long.trim(), "…"));
+}
+
+#[test]
+fn formulas_listings_and_icons_keep_their_meaning() {
+    snapshot!(markdown(
+        r#"<p><script type="math/tex">L=x^2</script>, 2<sup>n+1</sup>, log<sub>2</sub>8, H<sub>2</sub>O,
+        <math><mfrac><mn>1</mn><msqrt><mn>2</mn></msqrt></mfrac><mo>+</mo><msup><mn>10</mn><mn>3</mn></msup></math>
+        <pre><div><span class=ln>1</span>a()</div><div></div><div>b()</div></pre>
+        <div style="white-space: pre">if x:
+    y()</div>
+        <table><tr><td class=blob-num></td><td class=blob-code>def k():<tr><td></td><td class=blob-code>  pass</table>
+        <table><tr><th>a<th>b<tr><td><svg aria-label=Yes></svg><td><i title=No></i></table>
+        <div role=row><span role=cell>id</span><span role=cell>int</span></div>
+        <ul><li><input type=checkbox checked> done<li><input type=checkbox> open</ul>"#
+    ));
+}
+
+#[test]
+fn xhtml_may_declare_its_encoding_and_close_any_tag_early() {
+    let page = b"<?xml version='1.0' encoding='ISO-8859-1'?><html><head><script src='a'/></head><body>caf\xe9</body>";
+    assert_eq!(content(&fetch(Response::of("application/xhtml+xml", page), "", &[])), "café\n");
+}
