@@ -327,12 +327,26 @@ _at() {
             return 0
             ;;
         at__subcmd__config)
-            opts="-h --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-h --limit --offset --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --limit)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --offset)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --workspace)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -551,7 +565,7 @@ _at() {
             return 0
             ;;
         at__subcmd__fetch)
-            opts="-o -H -L -q -h --prompt --query --outline --section --offset --limit --raw --output --headers --header --whole --refresh --timeout --allow-host --encoding --location --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-o -H -L -X -q -h --prompt --query --outline --section --offset --limit --raw --output --headers --header --whole --refresh --timeout --allow-host --encoding --location --request --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -642,6 +656,20 @@ _at() {
                     fi
                     return 0
                     ;;
+                --request)
+                    COMPREPLY=($(compgen -W "GET" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -W "GET" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --tag)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -681,7 +709,7 @@ _at() {
             return 0
             ;;
         at__subcmd__find)
-            opts="-t -d -s -0 -e -h --name --type --max-depth --min-depth --path-glob --size --mtime --case-sensitive --smart --null --no-index --limit --offset --exclude --no-ignore --no-hidden --follow --hidden --extension --gnu --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-t -d -s -0 -e -g -h --name --type --max-depth --min-depth --path-glob --size --mtime --case-sensitive --smart --sort --reverse --null --no-index --limit --offset --no-hidden --follow --hidden --extension --glob --gnu --no-ignore --exclude --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -750,6 +778,13 @@ _at() {
                     fi
                     return 0
                     ;;
+                --sort)
+                    COMPREPLY=($(compgen -W "path modified size" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --limit)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -758,13 +793,6 @@ _at() {
                     return 0
                     ;;
                 --offset)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                --exclude)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -786,6 +814,13 @@ _at() {
                     return 0
                     ;;
                 --gnu)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --exclude)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -824,14 +859,14 @@ _at() {
             return 0
             ;;
         at__subcmd__glob)
-            opts="-0 -h --sort --null --no-index --limit --offset --exclude --no-ignore --no-hidden --follow --hidden --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-0 -h --sort --reverse --null --no-index --limit --offset --exclude --no-ignore --no-hidden --follow --hidden --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --sort)
-                    COMPREPLY=($(compgen -W "modified path size" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "path modified size" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -890,7 +925,7 @@ _at() {
             return 0
             ;;
         at__subcmd__grep)
-            opts="-F -i -w -g -C -l -c -p -e -f -S -s -x -v -o -U -m -A -B -q -t -T -d -u -a -h -N -0 -n -r -L --fixed-strings --ignore-case --word-regexp --include --glob --context --files-with-matches --count --show-function --defs --limit --offset --exclude --no-ignore --no-hidden --hidden --regexp --file --smart-case --case-sensitive --line-regexp --invert-match --only-matching --multiline --max-count --after-context --before-context --files-without-match --count-matches --quiet --type --type-not --iglob --exclude-dir --max-depth --no-recursive --unrestricted --text --encoding --no-index --no-heading --no-filename --no-line-number --null --multiline-dotall --line-number --recursive --sort --help --follow --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color"
+            opts="-F -i -w -g -C -l -c -p -e -f -S -s -x -v -o -U -m -A -B -q -t -T -d -u -a -h -N -0 -n -r -L -E --fixed-strings --ignore-case --word-regexp --include --glob --context --files-with-matches --count --show-function --defs --limit --offset --exclude --no-ignore --no-hidden --follow --hidden --regexp --file --smart-case --case-sensitive --line-regexp --invert-match --only-matching --multiline --max-count --after-context --before-context --files-without-match --count-matches --quiet --type --type-not --iglob --exclude-dir --max-depth --no-recursive --unrestricted --text --encoding --no-index --no-heading --no-filename --no-line-number --null --multiline-dotall --line-number --recursive --extended-regexp --binary-files --sort --help --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1074,6 +1109,13 @@ _at() {
                     ;;
                 --encoding)
                     COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --binary-files)
+                    COMPREPLY=($(compgen -W "without-match" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1444,7 +1486,7 @@ _at() {
             return 0
             ;;
         at__subcmd__ls)
-            opts="-l -R -a -h --long --depth --recursive --pattern --limit --offset --exclude --no-hidden --follow --hidden --all --no-ignore --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-l -R -a -t -S -r -h --long --depth --recursive --pattern --sort --limit --offset --exclude --no-hidden --follow --hidden --all --no-ignore --reverse --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1459,6 +1501,13 @@ _at() {
                     ;;
                 --pattern)
                     COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --sort)
+                    COMPREPLY=($(compgen -W "path modified size" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1593,7 +1642,7 @@ _at() {
             return 0
             ;;
         at__subcmd__mkdir)
-            opts="-p -m -q -h --parents --mode --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-p -m -v -q -h --parents --mode --verbose --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1879,7 +1928,7 @@ _at() {
             return 0
             ;;
         at__subcmd__read)
-            opts="-h --offset --limit --outline --symbol --pages --cells --base64 --lines --head --tail --columns --raw --encoding --resume --start-line --end-line --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-h --offset --limit --outline --symbol --pages --cells --base64 --lines --head --tail --columns --raw --encoding --resume --skip --start-line --end-line --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1956,6 +2005,13 @@ _at() {
                     return 0
                     ;;
                 --resume)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --skip)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2529,7 +2585,7 @@ _at() {
             return 0
             ;;
         at__subcmd__tree)
-            opts="-l -R -a -h --long --depth --recursive --pattern --limit --offset --exclude --no-hidden --follow --hidden --all --no-ignore --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-l -R -a -t -S -r -d -I -h --long --depth --recursive --pattern --sort --limit --offset --exclude --no-hidden --follow --hidden --all --no-ignore --reverse --dirs --gitignore --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2544,6 +2600,13 @@ _at() {
                     ;;
                 --pattern)
                     COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --sort)
+                    COMPREPLY=($(compgen -W "path modified size" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2564,6 +2627,13 @@ _at() {
                     return 0
                     ;;
                 --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -I)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace

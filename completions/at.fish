@@ -86,6 +86,7 @@ complete -c at -n "__fish_at_using_subcommand read" -l tail -d 'Only the last N 
 complete -c at -n "__fish_at_using_subcommand read" -l columns -d 'Only these characters of each line' -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l encoding -d 'For a file that is not UTF-8 and has no BOM' -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l resume -d 'The path, counted from 1, and the line at which a cut call goes on' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l skip -d 'Characters to pass over in the first page or cell, to go on after a cut' -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l start-line -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l end-line -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
@@ -193,6 +194,7 @@ complete -c at -n "__fish_at_using_subcommand grep" -l iglob -d 'Like --glob, in
 complete -c at -n "__fish_at_using_subcommand grep" -l exclude-dir -d 'Leave out folders that match a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s d -l max-depth -d 'A folder\'s own files are depth 1' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l binary-files -r -f -a "without-match\t''"
 complete -c at -n "__fish_at_using_subcommand grep" -l sort -r -f -a "path\t''"
 complete -c at -n "__fish_at_using_subcommand grep" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand grep" -l allow -d 'A further root' -r -F
@@ -211,6 +213,7 @@ complete -c at -n "__fish_at_using_subcommand grep" -s p -l show-function -d 'Na
 complete -c at -n "__fish_at_using_subcommand grep" -l defs -d 'Only definitions'
 complete -c at -n "__fish_at_using_subcommand grep" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand grep" -l no-hidden -d 'Leave out dotfiles'
+complete -c at -n "__fish_at_using_subcommand grep" -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand grep" -l hidden
 complete -c at -n "__fish_at_using_subcommand grep" -s S -l smart-case -d 'Any case, unless the pattern has a capital'
 complete -c at -n "__fish_at_using_subcommand grep" -s s -l case-sensitive -d 'Exact case, as by default'
@@ -231,14 +234,15 @@ complete -c at -n "__fish_at_using_subcommand grep" -s N -l no-line-number -d 'L
 complete -c at -n "__fish_at_using_subcommand grep" -s 0 -l null -d 'End each path with NUL'
 complete -c at -n "__fish_at_using_subcommand grep" -l multiline-dotall
 complete -c at -n "__fish_at_using_subcommand grep" -s n -l line-number
-complete -c at -n "__fish_at_using_subcommand grep" -s r -l recursive -d 'Habits that ask for what is so anyway'
+complete -c at -n "__fish_at_using_subcommand grep" -s r -l recursive
+complete -c at -n "__fish_at_using_subcommand grep" -s L -d 'To ripgrep `--follow`, and to grep, whose users also say `-r`, `--files-without-match`'
+complete -c at -n "__fish_at_using_subcommand grep" -s E -l extended-regexp -d 'Habits that ask for what is so anyway'
 complete -c at -n "__fish_at_using_subcommand grep" -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand grep" -s L -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand grep" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand grep" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand grep" -l no-limit -d 'Lift the default bounds and stream'
-complete -c at -n "__fish_at_using_subcommand glob" -l sort -d 'Newest first, by path, or largest first' -r -f -a "modified\t''
-path\t''
+complete -c at -n "__fish_at_using_subcommand glob" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
+modified\t''
 size\t''"
 complete -c at -n "__fish_at_using_subcommand glob" -l limit -d 'Most results to show' -r -f
 complete -c at -n "__fish_at_using_subcommand glob" -l offset -d 'Results to skip' -r -f
@@ -251,6 +255,7 @@ complete -c at -n "__fish_at_using_subcommand glob" -l max-bytes -d 'Budget for 
 complete -c at -n "__fish_at_using_subcommand glob" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c at -n "__fish_at_using_subcommand glob" -l reverse -d 'Turn the order round'
 complete -c at -n "__fish_at_using_subcommand glob" -s 0 -l null -d 'End each path with NUL'
 complete -c at -n "__fish_at_using_subcommand glob" -l no-index -d 'Use neither the index nor its watcher'
 complete -c at -n "__fish_at_using_subcommand glob" -l no-ignore -d 'Include ignored files'
@@ -270,11 +275,14 @@ complete -c at -n "__fish_at_using_subcommand find" -l min-depth -d 'Skip shallo
 complete -c at -n "__fish_at_using_subcommand find" -l path-glob -d 'Only paths that match a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l size -d '+100M, -1k' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l mtime -d 'Age: -7 (days), +30, -2h' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
+modified\t''
+size\t''"
 complete -c at -n "__fish_at_using_subcommand find" -l limit -d 'Most results to show' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l offset -d 'Results to skip' -r -f
-complete -c at -n "__fish_at_using_subcommand find" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -s e -l extension -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l gnu -d 'The words of a GNU expression' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand find" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand find" -l cwd -d 'Start relative paths here' -r -F
@@ -285,18 +293,23 @@ always\t''
 never\t''"
 complete -c at -n "__fish_at_using_subcommand find" -s s -l case-sensitive -d 'Mind the case of NAME'
 complete -c at -n "__fish_at_using_subcommand find" -l smart -d 'With no hit here, give those in the nearest parent that has any'
+complete -c at -n "__fish_at_using_subcommand find" -l reverse -d 'Turn the order round'
 complete -c at -n "__fish_at_using_subcommand find" -s 0 -l null -d 'End each path with NUL'
 complete -c at -n "__fish_at_using_subcommand find" -l no-index -d 'Use neither the index nor its watcher'
-complete -c at -n "__fish_at_using_subcommand find" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand find" -l no-hidden -d 'Leave out dotfiles'
 complete -c at -n "__fish_at_using_subcommand find" -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand find" -l hidden
+complete -c at -n "__fish_at_using_subcommand find" -s g -l glob -d 'Habits from fd that ask for what is so anyway'
+complete -c at -n "__fish_at_using_subcommand find" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand find" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand find" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand find" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand find" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand ls" -l depth -d 'Draw a tree this deep' -r -f
 complete -c at -n "__fish_at_using_subcommand ls" -l pattern -d 'Only names with this part, glob or re:REGEX' -r -f
+complete -c at -n "__fish_at_using_subcommand ls" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
+modified\t''
+size\t''"
 complete -c at -n "__fish_at_using_subcommand ls" -l limit -d 'Most results to show' -r -f
 complete -c at -n "__fish_at_using_subcommand ls" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand ls" -l exclude -d 'Leave out what matches a glob' -r -f
@@ -314,16 +327,23 @@ complete -c at -n "__fish_at_using_subcommand ls" -l no-hidden -d 'Leave out dot
 complete -c at -n "__fish_at_using_subcommand ls" -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand ls" -l hidden
 complete -c at -n "__fish_at_using_subcommand ls" -s a -l all
+complete -c at -n "__fish_at_using_subcommand ls" -s t
+complete -c at -n "__fish_at_using_subcommand ls" -s S
 complete -c at -n "__fish_at_using_subcommand ls" -l no-ignore -d 'Include ignored files'
+complete -c at -n "__fish_at_using_subcommand ls" -s r -l reverse -d 'Turn the order round'
 complete -c at -n "__fish_at_using_subcommand ls" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand ls" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand ls" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand ls" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand tree" -l depth -d 'Draw a tree this deep' -r -f
 complete -c at -n "__fish_at_using_subcommand tree" -l pattern -d 'Only names with this part, glob or re:REGEX' -r -f
+complete -c at -n "__fish_at_using_subcommand tree" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
+modified\t''
+size\t''"
 complete -c at -n "__fish_at_using_subcommand tree" -l limit -d 'Most results to show' -r -f
 complete -c at -n "__fish_at_using_subcommand tree" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand tree" -l exclude -d 'Leave out what matches a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand tree" -s I -d 'As tree has it: `a|b`' -r -f
 complete -c at -n "__fish_at_using_subcommand tree" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand tree" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand tree" -l cwd -d 'Start relative paths here' -r -F
@@ -338,7 +358,12 @@ complete -c at -n "__fish_at_using_subcommand tree" -l no-hidden -d 'Leave out d
 complete -c at -n "__fish_at_using_subcommand tree" -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand tree" -l hidden
 complete -c at -n "__fish_at_using_subcommand tree" -s a -l all
+complete -c at -n "__fish_at_using_subcommand tree" -s t
+complete -c at -n "__fish_at_using_subcommand tree" -s S
 complete -c at -n "__fish_at_using_subcommand tree" -l no-ignore -d 'Include ignored files'
+complete -c at -n "__fish_at_using_subcommand tree" -s r -l reverse -d 'Turn the order round'
+complete -c at -n "__fish_at_using_subcommand tree" -s d -l dirs -d 'Only folders'
+complete -c at -n "__fish_at_using_subcommand tree" -l gitignore
 complete -c at -n "__fish_at_using_subcommand tree" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand tree" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand tree" -l no-limit -d 'Lift the default bounds and stream'
@@ -469,6 +494,7 @@ complete -c at -n "__fish_at_using_subcommand mkdir" -l color -d 'When to use co
 always\t''
 never\t''"
 complete -c at -n "__fish_at_using_subcommand mkdir" -s p -l parents -d 'Make missing parents; an existing folder is fine'
+complete -c at -n "__fish_at_using_subcommand mkdir" -s v -l verbose
 complete -c at -n "__fish_at_using_subcommand mkdir" -l dry-run -d 'Show the diff, change nothing'
 complete -c at -n "__fish_at_using_subcommand mkdir" -s q -l quiet -d 'Leave out the diff'
 complete -c at -n "__fish_at_using_subcommand mkdir" -l json -d 'Reply with one JSON object'
@@ -650,6 +676,7 @@ complete -c at -n "__fish_at_using_subcommand fetch" -s H -l header -l headers -
 complete -c at -n "__fish_at_using_subcommand fetch" -l timeout -d 'Time for everything, conversion included' -r -f
 complete -c at -n "__fish_at_using_subcommand fetch" -l allow-host -d 'Allow a private address; on the command line only' -r -f
 complete -c at -n "__fish_at_using_subcommand fetch" -l encoding -d 'Override the encoding that the server declares' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -s X -l request -r -f -a "GET\t''"
 complete -c at -n "__fish_at_using_subcommand fetch" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand fetch" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand fetch" -l allow -d 'A further root' -r -F
@@ -663,7 +690,7 @@ complete -c at -n "__fish_at_using_subcommand fetch" -l outline -d 'List the hea
 complete -c at -n "__fish_at_using_subcommand fetch" -l raw -d 'Leave HTML unconverted'
 complete -c at -n "__fish_at_using_subcommand fetch" -l whole -d 'Keep navigation, sidebars and footers too'
 complete -c at -n "__fish_at_using_subcommand fetch" -l refresh -d 'Download again, whatever is cached'
-complete -c at -n "__fish_at_using_subcommand fetch" -s L -l location -d 'Redirects are always followed'
+complete -c at -n "__fish_at_using_subcommand fetch" -s L -l location -d 'Habits from curl that ask for what is so anyway'
 complete -c at -n "__fish_at_using_subcommand fetch" -l dry-run -d 'Show the diff, change nothing'
 complete -c at -n "__fish_at_using_subcommand fetch" -s q -l quiet -d 'Leave out the diff'
 complete -c at -n "__fish_at_using_subcommand fetch" -l json -d 'Reply with one JSON object'
@@ -711,6 +738,8 @@ complete -c at -n "__fish_at_using_subcommand reject" -l json -d 'Reply with one
 complete -c at -n "__fish_at_using_subcommand reject" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand reject" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand reject" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand config" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand config" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand config" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand config" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand config" -l cwd -d 'Start relative paths here' -r -F

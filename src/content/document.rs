@@ -10,6 +10,7 @@ use memmap2::Mmap;
 use super::lines::Source;
 use super::pdf::Pdf;
 use super::syntax::{MAX_SOURCE_BYTES, Outline};
+use super::text::narrowed;
 use super::{image, notebook, pdf};
 use crate::error::{About, Code, Result};
 use crate::output::{Name, units};
@@ -48,6 +49,9 @@ impl Source {
             start if pdf::is_pdf(start) => Some(Format::Pdf),
             start if image::is_image(start) => Some(Format::Image),
             start if notebook::is_notebook(self.path(), start) => Some(Format::Notebook),
+            start if self.form.is_utf16() && notebook::is_notebook(self.path(), &narrowed(start.to_vec())) => {
+                Some(Format::Notebook)
+            }
             _ => None,
         }
     }

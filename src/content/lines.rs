@@ -6,9 +6,11 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use encoding_rs::{CoderResult, Encoding};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::buffer::ReadBuffer;
@@ -53,9 +55,9 @@ impl Source {
         Ok(Self { path: place.path().to_owned(), form: Form::of(&start, encoding), start, rest })
     }
 
-    pub fn from_stream(stream: File, encoding: Option<&'static Encoding>) -> io::Result<Self> {
-        let mut start = Vec::new();
-        let whole = ((&stream).take(HELD_OF_STREAM).read_to_end(&mut start)? as u64) < HELD_OF_STREAM;
+    /// A pipe that stays open is not waited for once it has given `last_line`.
+    pub fn from_stream(stream: File, encoding: Option<&'static Encoding>, last_line: Option<u64>) -> io::Result<Self> {
+        let (start, whole) = hold(&stream, last_line.unwrap_or(u64::MAX))?;
         let rest = if whole { Rest::Nothing } else { Rest::Stream(Some(stream).into()) };
         Ok(Self { path: PathBuf::new(), form: Form::of(&start, encoding), start, rest })
     }
@@ -138,6 +140,34 @@ impl Source {
         }
         Ok(Some((0, found + 1)))
     }
+}
+
+/// The start of a pipe, and whether that is all of it.
+fn hold(stream: &File, mut lines_wanted: u64) -> io::Result<(Vec<u8>, bool)> {
+    const PATIENCE: Duration = Duration::from_millis(250);
+    let (mut start, mut reader, mut deadline) = (Vec::new(), BufReader::with_capacity(CHUNK, stream), None);
+    while (start.len() as u64) < HELD_OF_STREAM {
+        if lines_wanted == 0 {
+            let left =
+                deadline.get_or_insert_with(|| Instant::now() + PATIENCE).saturating_duration_since(Instant::now());
+            if left.is_zero() || stays_silent(stream, left) {
+                break;
+            }
+        }
+        let chunk = reader.fill_buf()?;
+        if chunk.is_empty() {
+            return Ok((start, true));
+        }
+        lines_wanted = lines_wanted.saturating_sub(count_newlines(chunk));
+        start.extend_from_slice(chunk);
+        reader.consume(reader.buffer().len());
+    }
+    Ok((start, false))
+}
+
+/// Whether a pipe has neither given anything nor ended within `time`.
+pub fn stays_silent(stream: &File, time: Duration) -> bool {
+    poll(&mut [PollFd::new(stream, PollFlags::IN)], Timespec::try_from(time).ok().as_ref()) == Ok(0)
 }
 
 /// Reads a file from an offset of its own, so that several readers can share the file.

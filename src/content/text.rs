@@ -28,9 +28,14 @@ pub fn not_valid(path: impl Display, encoding: &'static Encoding) -> Phrase {
     phrase![problem, "name the encoding, as in ", arg("encoding", "latin1")]
 }
 
-/// Input such as a patch, as UTF-8 if a byte order mark says that it is UTF-16.
-pub fn narrowed(input: Vec<u8>) -> Vec<u8> {
-    if Form::of(&input, None).is_utf16() { UTF_8.decode(&input).0.into_owned().into_bytes() } else { input }
+/// Input such as a patch as UTF-8, if a byte order mark says that it is UTF-16, and without that mark.
+pub fn narrowed(mut input: Vec<u8>) -> Vec<u8> {
+    let form = Form::of(&input, None);
+    if form.is_utf16() {
+        return UTF_8.decode(&input).0.into_owned().into_bytes();
+    }
+    input.drain(..form.bom);
+    input
 }
 
 /// UTF-8 without the byte order mark that some editors lead it with.

@@ -46,7 +46,7 @@ fn take_tool(words: &mut Vec<OsString>) -> Option<&'static Entry> {
 
 fn run_tool(tool: &Entry, words: Vec<OsString>) -> Result<u8> {
     let command = help::tool(tool);
-    let words = words::shield_dashes(&command, (tool.habits)(words)?);
+    let words = words::shield_dashes(&command, words::bare_color((tool.habits)(words)?, &command));
     let Some((globals, mut matches)) = parse(command, words)? else { return Ok(0) };
     let workspace = globals.open_workspace();
     let status = reply(globals.settings(workspace.as_ref().ok()), |out| {

@@ -41,6 +41,14 @@ pub fn from_clap(error: &clap::Error, command: &Command) -> Error {
     if let Some((_, tool)) = SYNONYMS.iter().find(|(other, _)| Some(*other) == unknown_tool.as_deref()) {
         return usage.hint(format!("the tool for that is `at {tool}`"));
     }
+    let (tool, unknown_flag) =
+        (tools::named(command.get_name()), error.get(ContextKind::InvalidArg).map(ToString::to_string));
+    let mut foreign = tool.iter().flat_map(|tool| tool.foreign_flags);
+    if let Some((_, ours)) =
+        foreign.find(|(flags, _)| flags.split(' ').any(|flag| Some(flag) == unknown_flag.as_deref()))
+    {
+        return usage.hint(*ours);
+    }
     if error.kind() == ErrorKind::UnknownArgument
         && error.get(ContextKind::SuggestedArg).is_none()
         && !command.has_subcommands()
@@ -53,7 +61,7 @@ pub fn from_clap(error: &clap::Error, command: &Command) -> Error {
     }
     let tips = paragraphs.flat_map(str::lines).filter_map(|line| line.trim().strip_prefix("tip: "));
     usage.hints.extend(tips.map(Into::into));
-    match tools::named(command.get_name()).and_then(|tool| tool.examples.lines().next()) {
+    match tool.and_then(|tool| tool.examples.lines().next()) {
         Some(example) if error.kind() == ErrorKind::MissingRequiredArgument => {
             usage.hint(format!("for example: {example}"))
         }

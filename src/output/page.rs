@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Output, Render};
 use crate::phrase;
-use crate::phrase::{Phrase, arg, counted};
+use crate::phrase::{Phrase, arg, arg_name, counted};
 
 /// How long the whole list is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,10 +90,11 @@ impl Page {
                 offset if offset > 0 && self.shown > 0 => format!("{}-{end}", offset + 1),
                 _ => self.shown.to_string(),
             };
-            out.cut(phrase![format!("{range} of {all}; "), arg("offset", end), " for more", aside]);
-            if self.limit > 0 {
-                out.next("offset", end);
+            if self.limit == 0 {
+                return out.cut(phrase![format!("none of {all} shown, as "), arg_name("limit"), " is 0"]);
             }
+            out.cut(phrase![format!("{range} of {all}; "), arg("offset", end), " for more", aside]);
+            out.next("offset", end);
         } else if self.shown == 0 && count > 0 {
             out.note(phrase![arg("offset", self.offset), format!(" is past the end of {all}")]);
         }

@@ -16,7 +16,7 @@ const WINDOW: usize = 250;
 /// Every error line holds one of these. At four bytes or more each, they can be searched for at
 /// gigabytes a second, which the patterns below cannot.
 const COMMON_CLUES: &str = "rror|RROR|FAIL|failed|panic|atal|FATAL|xception";
-const OTHER_CLUES: &str = "ERR!|Fail|fail|Traceback|CRITICAL|*** |E   |not ok|undefined |Segmentation|borted|denied|not found|No such|annot |✗ |✕ |✖ | × ";
+const OTHER_CLUES: &str = "ERR!|Fail|fail|Traceback|CRITICAL|*** |E   |not ok|undefined|E: Un|Killed|● |Segmentation|borted|denied|not found|No such|annot |✗ |✕ |✖ | × ";
 
 static COMMON: LazyLock<Option<Prefilter>> = LazyLock::new(|| any_of(&[COMMON_CLUES]));
 static ALL: LazyLock<Option<Prefilter>> = LazyLock::new(|| any_of(&[COMMON_CLUES, OTHER_CLUES]));
@@ -27,7 +27,7 @@ static REPORT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i:(?:^|[\s:\[(])(?:error|fatal|panic)(?:\[\w+\]| [a-z]+\d+)?:(?:\s|$))",
         r"|\w(?:Error|Exception)(?::\s|$)|\b(?:ERROR|FAIL|FAILED|FAILURE|FATAL|CRITICAL)\b|ERR!",
         r"|panicked at|^Traceback|[Aa]ssertion.* failed|: \*\*\* |^E   |^\s*(?:not ok|✗|✕|✖|×)",
-        r"|undefined (?:reference|symbol)|Segmentation fault|command not found",
+        r"|^E: |^Killed$|^\s*● .* › |undefined(?::| reference| symbol| name)|Segmentation fault|command not found",
     ))
 });
 
@@ -124,6 +124,9 @@ mod tests {
             "ValueError: bad",
             "make[1]: *** [Makefile:2: all] Error 1",
             "--- FAIL: TestSum (0.00s)",
+            "./main.go:5:2: undefined: foo",
+            "  ● Suite › adds",
+            "E: Unable to locate package x",
         ] {
             assert_eq!(verdict(line), Some(true), "{line}");
         }

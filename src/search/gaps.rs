@@ -22,6 +22,8 @@ pub struct Gaps {
     /// Links that `follow` could not take: they lead out, nowhere, or back.
     pub unfollowed: Vec<String>,
     pub unfollowed_count: usize,
+    /// The configuration has rules that hide paths. Whether it hid any is itself not to be told.
+    pub may_deny: bool,
 }
 
 impl Gaps {

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 use globset::{Candidate, GlobBuilder, GlobMatcher};
+use regex::Regex;
 
 use crate::error::{Code, Result};
 
@@ -34,6 +35,8 @@ struct General {
     /// Text that every match holds between its prefix and its suffix.
     required: Box<[u8]>,
     matcher: OnceLock<GlobMatcher>,
+    /// For paths beyond ASCII, in which `?` and a class stand for a character. To `matcher` they are a byte.
+    by_character: OnceLock<Option<Regex>>,
 }
 
 impl Glob {
@@ -54,10 +57,21 @@ impl Glob {
                 builder.case_insensitive(ignore_case).literal_separator(within_folder).empty_alternates(true);
                 let glob = builder.build().map_err(|error| Code::InvalidPattern.error(error.to_string()))?;
                 let required = if ignore_case { "" } else { first_literal(middle) }.as_bytes().into();
-                Middle::Other(General { glob, required, matcher: OnceLock::new() }.into())
+                Middle::Other(
+                    General { glob, required, matcher: OnceLock::new(), by_character: OnceLock::new() }.into(),
+                )
             }
         };
         Ok(Self { prefix: prefix.as_bytes().into(), suffix: suffix.as_bytes().into(), ignore_case, middle })
+    }
+
+    /// This glob as git and ripgrep read it.
+    #[must_use]
+    pub fn by_byte(self) -> Self {
+        if let Middle::Other(general) = &self.middle {
+            let _ = general.by_character.set(None);
+        }
+        self
     }
 
     /// Whether `text` has any wildcard.
@@ -81,16 +95,57 @@ impl Glob {
             && match &self.middle {
                 Middle::Nothing => between.is_empty(),
                 Middle::Star => !between.contains_str("/"),
-                Middle::Other(general) => {
-                    let matcher = || general.matcher.get_or_init(|| general.glob.compile_matcher());
-                    between.contains_str(&general.required)
-                        && matcher().is_match_candidate(&Candidate::from_bytes(path))
-                }
+                Middle::Other(general) => between.contains_str(&general.required) && general.is_match(path),
             }
+    }
+}
+
+impl General {
+    fn is_match(&self, path: &[u8]) -> bool {
+        if !path.is_ascii()
+            && let Ok(path) = path.to_str()
+            && let Some(regex) = self.by_character.get_or_init(|| self.unicode_regex())
+        {
+            return regex.is_match(path);
+        }
+        self.matcher.get_or_init(|| self.glob.compile_matcher()).is_match_candidate(&Candidate::from_bytes(path))
+    }
+
+    /// The library's regex starts with `(?-u)`, and has each byte beyond ASCII as `\xHH`.
+    fn unicode_regex(&self) -> Option<Regex> {
+        let (mut rest, mut regex) = (self.glob.regex().strip_prefix("(?-u)")?.as_bytes(), b"(?s)".to_vec());
+        while let Some(byte) = rest.split_off_first() {
+            match (byte, rest) {
+                (b'\\', [b'x', ..]) => {
+                    regex.push(u8::from_str_radix(rest.split_off(..3)?[1..].to_str().ok()?, 16).ok()?)
+                }
+                (b'\\', _) => regex.extend([byte, rest.split_off_first()?]),
+                _ => regex.push(*byte),
+            }
+        }
+        Regex::new(regex.to_str().ok()?).ok()
     }
 }
 
 /// The plain text that follows the leading wildcards of a glob.
 fn first_literal(glob: &str) -> &str {
     glob.trim_start_matches(['*', '?', '/']).split(SPECIAL).next().unwrap_or_default()
+}
+
+/// Git and GNU find have no `{a,b}`, and have the POSIX character classes.
+pub fn from_posix_syntax(line: &str) -> String {
+    const CLASSES: [(&str, &str); 7] = [
+        ("[:digit:]", "0-9"),
+        ("[:xdigit:]", "0-9A-Fa-f"),
+        ("[:alpha:]", "A-Za-z"),
+        ("[:alnum:]", "0-9A-Za-z"),
+        ("[:lower:]", "a-z"),
+        ("[:upper:]", "A-Z"),
+        ("[:space:]", " \t"),
+    ];
+    if !line.contains(['{', '}', ':']) {
+        return line.to_owned();
+    }
+    let line = line.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}");
+    CLASSES.iter().fold(line, |line, (class, ranges)| line.replace(class, ranges))
 }

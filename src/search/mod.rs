@@ -20,7 +20,7 @@ pub mod watch;
 pub use entry::Entry;
 pub use filter::Filter;
 pub use gaps::Gaps;
-pub use glob::Glob;
+pub use glob::{Glob, from_posix_syntax};
 pub use index::{Guide, NameTest};
 pub use name_pattern::NamePattern;
 pub use path_pattern::{Exists, PathPattern};

@@ -32,10 +32,13 @@ enum Part {
 
 impl<'a> PathPattern<'a> {
     /// Splits `pattern` by the bases that it starts at.
-    pub fn parse(pattern: &str, from: &Path, exists: Exists<'a>) -> Result<Vec<Self>> {
+    pub fn parse(pattern: &str, ignore_case: bool, from: &Path, exists: Exists<'a>) -> Result<Vec<Self>> {
         let mut patterns: Vec<Self> = Vec::new();
-        let alternatives = if exists(&from.join(pattern)) { vec![pattern.to_owned()] } else { expand_braces(pattern)? };
-        for alternative in alternatives {
+        // Braces in the parts that exist as they are, such as `{{cookiecutter.name}}`, are no choice.
+        let ends = pattern.match_indices('/').map(|(slash, _)| slash + 1).chain([pattern.len()]);
+        let (existing, rest) =
+            pattern.split_at(ends.take_while(|&end| exists(&from.join(&pattern[..end]))).last().unwrap_or(0));
+        for alternative in expand_braces(rest)?.iter().map(|rest| format!("{existing}{rest}")) {
             let mut base = from.join(if alternative.starts_with('/') { "/" } else { "" });
             let mut texts = alternative.split('/').filter(|text| !text.is_empty()).peekable();
             let is_literal =
@@ -43,9 +46,12 @@ impl<'a> PathPattern<'a> {
             while let Some(text) = texts.next_if(|text| is_literal(&base, text)) {
                 base.push(text);
             }
-            let mut parts = texts.filter(|text| *text != ".").map(Part::parse).collect::<Result<Vec<_>>>()?;
+            let mut parts = texts
+                .filter(|text| *text != ".")
+                .map(|text| Part::parse(text, ignore_case))
+                .collect::<Result<Vec<_>>>()?;
             if alternative.ends_with('/') || matches!(parts.last(), Some(Part::AnyDepth)) {
-                parts.push(Part::parse("*")?);
+                parts.push(Part::parse("*", false)?);
             }
             match patterns.iter_mut().find(|pattern| pattern.base == base) {
                 Some(pattern) => pattern.alternatives.push(parts),
@@ -119,8 +125,12 @@ impl Part {
         matches!(self, Self::Name(text, _) if text.contains('['))
     }
 
-    fn parse(text: &str) -> Result<Self> {
-        Ok(if text == "**" { Self::AnyDepth } else { Self::Name(text.to_owned(), Glob::new(text)?) })
+    fn parse(text: &str, ignore_case: bool) -> Result<Self> {
+        Ok(if text == "**" {
+            Self::AnyDepth
+        } else {
+            Self::Name(text.to_owned(), Glob::with(text, ignore_case, true)?)
+        })
     }
 
     fn matches(&self, name: &[u8]) -> bool {

@@ -1,6 +1,7 @@
 //! A list of rules in the syntax of `.gitignore`, of which the last that matches decides.
 
 use super::Glob;
+use super::glob::from_posix_syntax;
 use crate::error::Result;
 
 #[derive(Debug, Default)]
@@ -31,7 +32,7 @@ impl Rules {
         for line in encoding_rs::UTF_8.decode(bytes).0.lines().filter(|line| !line.starts_with('#')) {
             let trimmed = line.trim_end_matches(' ');
             let keeps_space = trimmed.ends_with('\\') && trimmed.len() < line.len();
-            let _ = rules.add(&from_git_syntax(&line[..trimmed.len() + usize::from(keeps_space)]), false);
+            let _ = rules.add(&from_posix_syntax(&line[..trimmed.len() + usize::from(keeps_space)]), false);
         }
         rules
     }
@@ -45,7 +46,7 @@ impl Rules {
         // `folder/**` is what the folder holds, not the folder.
         let glob = if line.ends_with("/**") { format!("{line}/*") } else { line.to_owned() };
         if !glob.is_empty() {
-            self.push(Rule { glob: Glob::with(&glob, ignore_case, true)?, negated, folders_only, anchored });
+            self.push(Rule { glob: Glob::with(&glob, ignore_case, true)?.by_byte(), negated, folders_only, anchored });
         }
         Ok(())
     }
@@ -84,22 +85,4 @@ impl Rules {
         }
         None
     }
-}
-
-/// Git has no `{a,b}`, and has the POSIX character classes.
-fn from_git_syntax(line: &str) -> String {
-    const CLASSES: [(&str, &str); 7] = [
-        ("[:digit:]", "0-9"),
-        ("[:xdigit:]", "0-9A-Fa-f"),
-        ("[:alpha:]", "A-Za-z"),
-        ("[:alnum:]", "0-9A-Za-z"),
-        ("[:lower:]", "a-z"),
-        ("[:upper:]", "A-Z"),
-        ("[:space:]", " \t"),
-    ];
-    if !line.contains(['{', '}', ':']) {
-        return line.to_owned();
-    }
-    let line = line.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}");
-    CLASSES.iter().fold(line, |line, (class, ranges)| line.replace(class, ranges))
 }

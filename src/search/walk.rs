@@ -113,7 +113,7 @@ impl<'a> Walk<'a> {
     ) -> Gaps {
         let asks_policy =
             self.options.follow || starts.iter().any(|(start, _)| self.workspace.may_hide_below(start.path()));
-        let mut gaps = Gaps::default();
+        let mut gaps = Gaps { may_deny: self.workspace.policy().has_deny_rules(), ..Gaps::default() };
         let jobs = (0..starts.len()).map(Job::Start).collect();
         ordered::run(&Walker { walk: self, starts, visitor, asks_policy }, jobs, &mut |event| match event {
             Event::Item(item) => deliver(item),

@@ -21,6 +21,9 @@ pub struct Changing {
 }
 
 impl Changing {
+    pub const NEVER_ASKS: (&str, &str) =
+        ("-i -I --interactive", "nothing is asked: --dry-run shows what would happen, and `at undo` takes it back");
+
     /// Starts a plan for `tool`. It holds the workspace's lock, so read stdin first.
     pub fn plan<'a>(&'a self, tool: &'a str, cx: &'a Context, out: &Output) -> Result<Plan<'a>> {
         let Self { dry_run, quiet, ref tag } = *self;

@@ -4,13 +4,16 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Context, Reach, TOOLS, Tool};
+use super::{Context, Paging, RARE, Reach, TOOLS, Tool};
 use crate::error::Result;
-use crate::output::{DEFAULT_BUDGET, Name, Output, Page, Render, Text, style};
+use crate::output::{DEFAULT_BUDGET, Name, Output, Render, Text, style};
 
 /// Show the configuration in force, and where each value came from
 #[derive(Args, Debug)]
-pub struct Config {}
+pub struct Config {
+    #[command(flatten, next_help_heading = RARE)]
+    paging: Paging,
+}
 
 impl Tool for Config {
     const NAME: &'static str = "config";
@@ -30,16 +33,19 @@ impl Tool for Config {
             ("require_read", policy.require_read().into()),
             ("approve", policy.approve().into()),
             ("deny", json!(listed("deny"))),
-            ("max_bytes", policy.max_bytes().unwrap_or(DEFAULT_BUDGET).into()),
+            ("max_bytes", out.settings().budget.into()),
             ("roots", workspace.roots().map(|root| json!(Name::of(root.path()))).collect()),
             ("fetch", json!({ "allow_hosts": policy.allowed_hosts().collect::<Vec<_>>() })),
             ("agents", policy.agents().map(|(name, agent)| (name, json!(agent))).collect()),
         ];
-        let mut page = Page::open(out, "settings", "setting", 0, usize::MAX);
+        let mut page = self.paging.open(out, "settings", "setting", usize::MAX);
         for (key, value) in in_force {
             // Lists add up across layers; of other values, only the layers that won count.
             let decided = given(key).filter(|(_, values)| value.is_array() || values[key] == value);
-            let origins = decided.map(|(origin, _)| *origin).collect();
+            let mut origins: Vec<_> = decided.map(|(origin, _)| *origin).collect();
+            if key == "max_bytes" && origins.is_empty() && value != DEFAULT_BUDGET {
+                origins.push("$AT_MAX_BYTES or the command line");
+            }
             page.offer(out, &Setting { key, value, origins });
         }
         page.close(out);

@@ -1,7 +1,8 @@
 //! `at glob`.
 
 use std::io;
-use std::ops::ControlFlow::Continue;
+use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -12,7 +13,7 @@ use super::{Context, Tool, report_gaps};
 use crate::error::{Code, Result};
 use crate::output::{Name, Output, PathLine};
 use crate::phrase::{Phrase, shell_word};
-use crate::search::{Entry, Exists, Filter, PathPattern, Sink, Start, Visitor};
+use crate::search::{Entry, Exists, Filter, Gaps, PathPattern, Sink, Start, Visitor};
 use crate::workspace::Kind;
 
 const PAGE: usize = 100;
@@ -38,20 +39,14 @@ at glob '**/*' --sort size --limit 10
 at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let options = self.list.walking.options(Filter::default())?;
-        let exists = |path: &Path| cx.workspace.probe(path).is_some();
-        let (starts, patterns) = self.starts(cx, &exists, out)?;
-        let mut page = self.list.paging.open(out, "files", "file", PAGE);
+        let folders = cx.starts(&self.paths, out);
         let sorting = Sorting { sort: self.list.sorting.sort.or(Some(Order::Modified)), ..self.list.sorting };
+        let mut page = self.list.paging.open(out, "files", "file", PAGE);
         let mut leaders = Leaders::new(sorting, &page);
-        let globber = Globber { patterns, sorting };
-        let may_match =
-            |name: &[u8], kind| kind != Kind::Dir && globber.patterns.iter().any(|pattern| pattern.may_match(name));
-        let guide = self.list.guide(cx, &may_match);
-        let gaps = cx.walk(&options).guided(guide.as_ref()).run(&starts, &globber, |(path, rank)| {
+        let gaps = self.search(cx, &folders, false, sorting, out, |(path, rank)| {
             leaders.add(rank, &path, ());
             Continue(())
-        });
+        })?;
         leaders.empty_onto(&mut page, |page, path, ()| {
             _ = page.offer(out, &PathLine { path: Name(path), null: self.list.null })
         });
@@ -60,6 +55,12 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
         if found_nothing {
             out.set_status(1);
             out.note(self.why_nothing());
+            let mut other_case = None;
+            self.search(cx, &folders, true, Sorting::default(), out, |(path, _)| {
+                other_case = Some(path);
+                Break(())
+            })?;
+            other_case.into_iter().for_each(|path| out.note(format!("{} matches in another letter case", Name(&path))));
         }
         report_gaps(gaps, found_nothing, out);
         Ok(())
@@ -67,22 +68,43 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
 }
 
 impl Glob {
+    fn search(
+        &self,
+        cx: &Context,
+        folders: &[Start],
+        ignore_case: bool,
+        sorting: Sorting,
+        out: &mut Output,
+        deliver: impl FnMut((Box<[u8]>, Rank)) -> ControlFlow<()>,
+    ) -> Result<Gaps> {
+        let options = self.list.walking.options(Filter::default())?;
+        let exists = |path: &Path| cx.workspace.probe(path).is_some();
+        let (starts, patterns) = self.starts(cx, folders, ignore_case, &exists, out)?;
+        let globber = Globber { patterns, sorting };
+        let may_match =
+            |name: &[u8], kind| kind != Kind::Dir && globber.patterns.iter().any(|pattern| pattern.may_match(name));
+        let guide = self.list.guide(cx, &may_match);
+        Ok(cx.walk(&options).guided(guide.as_ref()).run(&starts, &globber, deliver))
+    }
+
     /// The folders at which the pattern's literal starts lead, and what is left to match in each.
     fn starts<'a>(
         &self,
         cx: &Context,
+        folders: &[Start],
+        ignore_case: bool,
         exists: Exists<'a>,
         out: &mut Output,
     ) -> Result<(Vec<Start>, Vec<PathPattern<'a>>)> {
         let stat =
             |path: &Path| cx.workspace.resolve(path).and_then(|place| Ok(place.stat()?.map(|meta| (place, meta))));
         let mut found = Vec::new();
-        for (folder, meta) in cx.starts(&self.paths, out) {
+        for (folder, meta) in folders {
             if meta.kind != Kind::Dir {
                 let hint = "quote the pattern, or else the shell expands it";
                 return Err(Code::Usage.error(format!("{folder} is not a folder")).hint(hint));
             }
-            for pattern in PathPattern::parse(&self.pattern, folder.shown(), exists)? {
+            for pattern in PathPattern::parse(&self.pattern, ignore_case, folder.shown(), exists)? {
                 match stat(&pattern.base)? {
                     Some(start) if start.1.kind == Kind::Dir || pattern.names_base() => found.push((start, pattern)),
                     Some(_) => {}

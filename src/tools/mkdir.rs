@@ -23,6 +23,8 @@ pub struct Mkdir {
     /// Their mode in octal, such as 700
     #[arg(short, long, value_parser = octal_mode, help_heading = RARE)]
     mode: Option<u32>,
+    #[arg(short, long, hide = true)]
+    verbose: bool,
     #[command(flatten, next_help_heading = RARE)]
     changing: Changing,
 }

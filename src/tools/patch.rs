@@ -1,7 +1,7 @@
 //! `at patch`, also known as `apply_patch`.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use clap::Args;
 use encoding_rs::Encoding;
@@ -10,7 +10,7 @@ use super::{Changing, Context, Effects, RARE, Tool};
 use crate::change::edit::Options;
 use crate::change::{LARGEST_FILE, patch};
 use crate::content::text::{encoding_for, narrowed};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::output::Output;
 
 /// Apply a patch to any number of files, all or nothing
@@ -40,24 +40,40 @@ impl Tool for Patch {
     const EXAMPLES: &'static str = "git diff main | at patch --dry-run\nat patch fix.diff\nat patch <<'AT_END'\n\
         *** Begin Patch\n*** Update File: app.py\n@@ def total():\n-    return 0\n+    return 1\n*** End Patch\nAT_END";
     const EFFECTS: Effects = Effects::WRITES;
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        ("--check --stat", "use --dry-run"),
+        ("-R --reverse", "`at undo` takes back a patch"),
+        ("-i --input", "give the patch's file as the one argument"),
+    ];
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let sections = match self.patch.filter(|word| word != "-" && word != "/dev/stdin") {
+        let (mut sections, input) = match self.patch.filter(|word| word != "-" && word != "/dev/stdin") {
             Some(text) if text.is_empty() || text.as_bytes().contains(&b'\n') || patch::is_patch(text.as_bytes()) => {
-                patch::parse(text.as_bytes())?
+                (patch::parse(text.as_bytes())?, text.into_vec())
             }
             Some(file) => {
                 let (place, _) =
                     cx.workspace.existing(file).map_err(|error| error.hint("a patch can also come on stdin"))?;
-                patch::parse_stream(&narrowed(place.read(LARGEST_FILE)?.0))?
+                let input = narrowed(place.read(LARGEST_FILE)?.0);
+                let own_file = |error: Error| match patch::is_patch(&input) {
+                    true => error,
+                    false => {
+                        error.hint(format!("{place} was read as the patch; for hunks on stdin, use `at edit {place}`"))
+                    }
+                };
+                (patch::parse_stream(&input).map_err(own_file)?, input)
             }
             None => {
                 let ways = "give its text, or the file that holds it, or pipe it in as in `git diff | at patch`";
                 let input = cx.read_stdin()?.ok_or_else(|| Code::Usage.error("no patch was given").hint(ways))?;
-                patch::parse_stream(&narrowed(input))?
+                let input = narrowed(input);
+                (patch::parse_stream(&input)?, input)
             }
         };
         let options = Options { force: self.force, encoding: self.encoding };
-        self.changing.carry_out(Self::NAME, cx, out, |plan| patch::apply(plan, &sections, options))
+        self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            patch::omissions(&input).into_iter().for_each(|notice| plan.note(notice));
+            patch::apply(plan, &mut sections, options)
+        })
     }
 }

@@ -42,6 +42,7 @@ impl Tool for Rm {
     const NAME: &'static str = "rm";
     const EXAMPLES: &'static str = "at rm old.txt\nat rm -r build\nat rm -r --permanent target";
     const EFFECTS: Effects = Effects::WRITES;
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[Changing::NEVER_ASKS];
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         self.changing.carry_out(Self::NAME, cx, out, |plan| {

@@ -22,6 +22,9 @@ pub trait Tool: Args + FromArgMatches {
     const EFFECTS: Effects = Effects::READS;
     const REACH: Reach = Reach::Everywhere;
 
+    /// Flags of other programs that this tool lacks, apart by spaces, and our way to the same end.
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[];
+
     /// What this very call may do.
     fn effects(&self) -> Effects {
         Self::EFFECTS
@@ -72,6 +75,7 @@ pub struct Entry {
     pub examples: &'static str,
     pub effects: Effects,
     pub reach: Reach,
+    pub foreign_flags: &'static [(&'static str, &'static str)],
     pub habits: fn(Vec<OsString>) -> Result<Vec<OsString>>,
     augment: fn(Command) -> Command,
     run: fn(&mut ArgMatches, &Context, &mut Output) -> Result<()>,
@@ -84,6 +88,7 @@ impl Entry {
             examples: T::EXAMPLES,
             effects: T::EFFECTS,
             reach: T::REACH,
+            foreign_flags: T::FOREIGN_FLAGS,
             habits: T::habits,
             augment: T::augment_args,
             run: parse_and_run::<T>,

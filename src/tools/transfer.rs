@@ -70,10 +70,18 @@ struct Route {
     verbose: bool,
 }
 
+const FOREIGN_FLAGS: &[(&str, &str)] = &[
+    Changing::NEVER_ASKS,
+    ("-u --update", "--no-clobber passes over what is there, and --force overwrites it"),
+    ("--parents", "make the folders first, with `at mkdir -p`"),
+    ("-P -L -d --dereference --no-dereference", "-r copies links as links; without it, a link is followed"),
+];
+
 impl Tool for Mv {
     const NAME: &'static str = "mv";
     const EXAMPLES: &'static str = "at mv old.rs new.rs\nat mv a.py b.py src/\nat mv --force draft.md README.md";
     const EFFECTS: Effects = Effects::WRITES;
+    const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
         let destination = self.route.take_destination(cx)?;
@@ -103,6 +111,7 @@ impl Tool for Cp {
     const NAME: &'static str = "cp";
     const EXAMPLES: &'static str = "at cp .env.example .env\nat cp -r templates/basic services/billing";
     const EFFECTS: Effects = Effects::WRITES;
+    const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
         let destination = self.route.take_destination(cx)?;

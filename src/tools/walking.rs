@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Context, RARE};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{counted, flag, some_of};
 use crate::search::{Filter, Gaps, Walk, WalkOptions};
-use crate::workspace::{Meta, Place};
+use crate::workspace::{Links, Meta, Place};
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct Walking {
@@ -49,7 +49,13 @@ impl Context<'_> {
     pub fn starts(&self, paths: &[PathBuf], out: &mut Output) -> Vec<(Place, Meta)> {
         let here = [PathBuf::from(".")];
         let mut seen = std::collections::HashSet::new();
-        let found = if paths.is_empty() { &here } else { paths }.iter().map(|path| self.workspace.existing(path));
+        let found = if paths.is_empty() { &here } else { paths }.iter().map(|path| {
+            // A link to nothing is still an entry.
+            self.workspace.existing(path).or_else(|missing| match missing.code {
+                Code::NotFound => self.workspace.existing_with(path, Links::Keep),
+                _ => Err(missing),
+            })
+        });
         let found = found.filter_map(|start| start.map_err(|error| out.fail(error)).ok());
         found.filter(|(place, _)| seen.insert(place.path().to_owned())).collect()
     }
@@ -64,6 +70,9 @@ pub fn report_gaps(gaps: Gaps, found_nothing: bool, out: &mut Output) {
     if gaps.unfollowed_count > 0 {
         let links = some_of(&gaps.unfollowed, gaps.unfollowed_count);
         out.note(format!("links not followed, as they lead outside, nowhere or back: {links}"));
+    }
+    if found_nothing && gaps.may_deny {
+        out.note("paths that the configuration denies are never shown");
     }
     if found_nothing && gaps.ignored_count > 0 {
         let ignored = some_of(&gaps.ignored, gaps.ignored_count);

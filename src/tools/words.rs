@@ -80,3 +80,17 @@ pub fn bare_number<T: Args>(mut words: Vec<OsString>, flag: &str) -> Vec<OsStrin
     }
     words
 }
+
+/// Rewrites a `--color` with no value, as grep and ls take it.
+pub fn bare_color(mut words: Vec<OsString>, command: &Command) -> Vec<OsString> {
+    let mut index = 0;
+    while let Some(word) = words.get(index).filter(|word| *word != "--") {
+        let has_value =
+            || words.get(index + 1).is_some_and(|next| ["auto", "always", "never"].iter().any(|when| next == when));
+        if word == "--color" && !has_value() {
+            words[index] = "--color=auto".into();
+        }
+        index += if looks_like_flag(&words[index]) && takes_next(command, &words[index]) { 2 } else { 1 };
+    }
+    words
+}

@@ -6,6 +6,7 @@
 #![allow(clippy::disallowed_methods, reason = "this module is what the rest must use instead")]
 
 pub mod ambient;
+mod denied;
 mod dir;
 mod meta;
 mod place;
@@ -79,9 +80,14 @@ impl Workspace {
         };
         let root = Root::open(&root)?;
         let policy = Policy::load(root.path(), options)?;
-        let further = options.allow.iter().cloned().chain(policy.roots());
+        let allowed = options.allow.iter().map(|path| Root::open(path));
+        let origin = policy.user_file().map(Name::of).unwrap_or(Name(b""));
+        let configured = policy
+            .roots()
+            .map(|path| Root::open(&path).map_err(|error| error.hint(format!("`roots` in {origin} names it"))));
+        let further_roots = allowed.chain(configured).collect::<Result<_>>()?;
         let mut workspace = Self {
-            further_roots: further.map(|path| Root::open(&path)).collect::<Result<_>>()?,
+            further_roots,
             cwd: root.path().to_owned(),
             displaced: options.workspace.is_none(),
             state: Arc::new(State::new(root.path())),
@@ -169,6 +175,12 @@ impl Workspace {
         }
         let place = self.resolve_with(path, links)?;
         self.check_changeable(&place)?;
+        // To the kernel, `typo/../build` is nothing, and a slip there must not remove `build`.
+        let mut left = path.ancestors().filter(|way| way.ends_with("..")).filter_map(Path::parent);
+        left.try_for_each(|folder| match self.resolve(folder) {
+            Ok(folder) if folder.stat()?.is_none() => Err(self.not_found(&folder)),
+            _ => Ok(()),
+        })?;
         Ok(place)
     }
 

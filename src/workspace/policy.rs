@@ -3,15 +3,16 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
+use std::iter::successors;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use etcetera::BaseStrategy;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::denied::Denied;
 use super::resolve::real_path;
 use super::{CONFIG_NAME, Links, Options, env_path, expand_home};
 use crate::error::{Code, Error, Result};
@@ -34,11 +35,11 @@ pub struct Layer {
     /// The file, variable or flag that they came from.
     #[serde(skip)]
     pub origin: String,
-    /// The folder that the `deny` rules start at; the user's own start at each root.
+    /// The file, where it is a link: its target is configuration too.
     #[serde(skip)]
-    folder: Option<PathBuf>,
+    link: Option<PathBuf>,
     #[serde(skip)]
-    denied: Option<Gitignore>,
+    denied: Option<Denied>,
     tools: Option<Spanned<Vec<String>>>,
     read_only: Option<bool>,
     require_read: Option<bool>,
@@ -153,20 +154,19 @@ impl Policy {
     }
 
     pub(super) fn denies(&self, root: &Path, path: &Path, is_dir: bool) -> bool {
-        self.layers.iter().any(|layer| {
-            let below = path.strip_prefix(layer.folder.as_deref().unwrap_or(root)).ok();
-            let below = below.filter(|below| !below.as_os_str().is_empty());
-            (layer.denied.as_ref().zip(below))
-                .is_some_and(|(denied, below)| denied.matched_path_or_any_parents(below, is_dir).is_ignore())
-        })
+        self.layers.iter().flat_map(|layer| &layer.denied).any(|denied| denied.covers(root, path, is_dir))
     }
 
-    /// Whether the real path `path` is the user's file, a link on the way to it, or a folder above it.
+    /// Whether the real path `path` is the user's file or the target of a linked `.at.toml`, a link on
+    /// the way to one, or a folder above one.
     pub(super) fn is_in(&self, path: &Path) -> bool {
         let (file, ways) = self.user_places.get_or_init(|| {
             let real = |way: &Path| [Links::Keep, Links::Follow].map(|links| real_path(Path::new("/"), way, links));
-            let existing = self.user_file.iter().filter(|file| file.exists());
-            let ways = existing.flat_map(|file| file.ancestors()).flat_map(real).flatten().collect();
+            let links = self.layers.iter().flat_map(|layer| &layer.link);
+            let hops = links
+                .flat_map(|link| successors(Some(link.clone()), |hop| Some(hop.parent()?.join(hop.read_link().ok()?))));
+            let existing: Vec<_> = self.user_file.iter().filter(|file| file.exists()).cloned().chain(hops).collect();
+            let ways = existing.iter().flat_map(|file| file.ancestors()).flat_map(real).flatten().collect();
             (self.user_file.iter().flat_map(|file| real(file)).flatten().collect(), ways)
         });
         file.iter().any(|file| file == path) || ways.iter().any(|way| way.starts_with(path))
@@ -177,6 +177,10 @@ impl Layer {
     /// Reads the file at `path`, which is the `.at.toml` of `folder` or else the user's own.
     fn read(path: &Path, folder: Option<&Path>, options: &Options) -> Result<Option<Self>> {
         let text = match read_text(path) {
+            // A policy whose file has gone must not mean "no policy".
+            Err(error) if folder.is_some() && error.kind() == io::ErrorKind::NotFound && path.is_symlink() => {
+                return Err(invalid(path, None, "it is a link to nothing"));
+            }
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 return Ok(None);
             }
@@ -201,21 +205,11 @@ impl Layer {
                 .map_err(|problem| at(tools.span().start, &format!("`tools`: {problem}")))?;
         }
         if let Some(deny) = &layer.deny {
-            let rules =
-                deny_rules(deny.get_ref()).map_err(|error| at(deny.span().start, &format!("`deny`: {error}")))?;
-            layer.denied = Some(rules).filter(|rules| !rules.is_empty());
+            layer.denied = Denied::new(deny.get_ref(), folder)
+                .map_err(|problem| at(deny.span().start, &format!("`deny`: {problem}")))?;
         }
-        Ok(Some(Self { origin: Name::of(path).to_string(), folder: folder.map(Path::to_owned), ..layer }))
+        Ok(Some(Self { origin: Name::of(path).to_string(), link: path.is_symlink().then(|| path.to_owned()), ..layer }))
     }
-}
-
-fn deny_rules(patterns: &[String]) -> Result<Gitignore, ignore::Error> {
-    let mut rules = GitignoreBuilder::new(".");
-    rules.allow_unclosed_class(false).case_insensitive(cfg!(target_os = "macos"))?;
-    for pattern in patterns {
-        rules.add_line(None, &pattern.strip_prefix("./").map_or_else(|| pattern.clone(), |rest| format!("/{rest}")))?;
-    }
-    rules.build()
 }
 
 fn read_text(path: &Path) -> io::Result<String> {

@@ -5,6 +5,8 @@ use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Kind, Meta, Place, Root, Workspace, expand_home};
 use crate::error::{Code, Error, Result};
 use crate::output::Name;
@@ -55,7 +57,10 @@ impl Workspace {
             return Ok(Place::new(Root::open(&logs)?, real.clone(), real));
         }
         let root = self.root_of(&real).ok_or_else(|| self.outside(given))?;
-        if (self.policy.has_deny_rules() || self.state.holds(&real)) && self.hides(&real, real.is_dir()) {
+
+        if (self.policy.has_deny_rules() || self.state.holds(&real))
+            && (self.hides(&real, real.is_dir()) || self.hides_by_link(&self.cwd.join(&start), real.is_dir()))
+        {
             let reason = if self.state.holds(&real) { "private state of at" } else { "denied by the configuration" };
             return Err(Code::Denied.error(format!("{name} is {reason}")));
         }
@@ -63,6 +68,14 @@ impl Workspace {
         let goes_down = start.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         let shown = if goes_down { self.show(&self.cwd.join(&start)) } else { self.show(&real) };
         Ok(Place::new(root.clone(), real, shown))
+    }
+
+    /// A rule is about a name, and so holds for a link of that name and for what lies behind it.
+    fn hides_by_link(&self, path: &Path, is_dir: bool) -> bool {
+        path.ancestors().filter(|way| way.is_symlink()).any(|way| {
+            let named = real_path(&self.cwd, way, Links::Keep).zip(path.strip_prefix(way).ok());
+            named.is_some_and(|(link, rest)| self.hides(&link.join(rest), is_dir))
+        })
     }
 
     /// The place of a whole root.
@@ -108,7 +121,9 @@ pub(super) fn real_path(base: &Path, path: &Path, links: Links) -> Option<PathBu
                     }
                     parts.extend(backwards(&target));
                 }
-                Err(error) if error.kind() == ErrorKind::NotFound => match printed_as(&real, &part) {
+                Err(error) if error.kind() == ErrorKind::NotFound => match printed_as(&real, &part)
+                    .or_else(|| (links == Links::Follow).then(|| accented_as(&real, &part))?)
+                {
                     Some(name) => parts.push(name),
                     None => real.push(part),
                 },
@@ -122,8 +137,18 @@ pub(super) fn real_path(base: &Path, path: &Path, links: Links) -> Option<PathBu
 /// The one entry of `folder` whose name cannot be printed as it is, and is printed as `printed`.
 fn printed_as(folder: &Path, printed: &OsStr) -> Option<OsString> {
     let printed = printed.to_str().filter(|printed| printed.contains(['\\', char::REPLACEMENT_CHARACTER]))?;
-    let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name());
-    let mut alike = names
-        .filter(|name| name != printed && (name.to_string_lossy() == printed || Name::of(name).to_string() == printed));
-    alike.next().filter(|_| alike.next().is_none())
+    only_entry(folder, |name| {
+        name != printed && (name.to_string_lossy() == printed || Name::of(name).to_string() == printed)
+    })
+}
+
+/// The one entry of `folder` that is `typed` but for how its accents are stored, as after a copy from macOS.
+fn accented_as(folder: &Path, typed: &OsStr) -> Option<OsString> {
+    let typed = typed.to_str().filter(|typed| !typed.is_ascii())?;
+    only_entry(folder, |name| name != typed && name.to_str().is_some_and(|name| name.nfc().eq(typed.nfc())))
+}
+
+fn only_entry(folder: &Path, fits: impl Fn(&OsStr) -> bool) -> Option<OsString> {
+    let mut names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name()).filter(|name| fits(name));
+    names.next().filter(|_| names.next().is_none())
 }

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use super::{Kind, Place, Workspace};
 use crate::error::{Code, Error};
+use crate::phrase;
+use crate::phrase::arg_name;
 
 const MOST_SUGGESTIONS: usize = 3;
 
@@ -20,6 +22,13 @@ impl Workspace {
         let error = Code::NotFound.error(format!("{place}: no such file or folder"));
         if self.state.holds(place.path()) {
             return error;
+        }
+        let shown = place.to_string();
+        if shown.starts_with("http:") || shown.starts_with("https:") {
+            return error.hint("`at fetch` reads a URL");
+        } else if shown.contains('*') {
+            return error
+                .hint(phrase!["a path takes no wildcards; `at glob` does, and so does grep's ", arg_name("glob")]);
         }
         let mut close = self.respelled(place);
         for namesake in self.namesakes(place) {

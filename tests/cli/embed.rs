@@ -54,7 +54,13 @@ fn every_way_in_gives_the_same_result() {
         (&["todo", "done", "1"], json!({"action": "done", "id": 1})),
         (&["run", "ls; exit 3", "--timeout", "9s"], json!({"command": "ls; exit 3", "timeout_ms": 9000})),
         (&["run", "ls; false", "--cwd", "src"], json!({"command": "ls; false", "cwd": "src"})),
-        (&["job"], json!({})),
+        (&["job"], json!({"timeout": "", "ids": []})),
+        (&["run", "test", "a b", "=", "a"], json!({"command": ["test", "a b", "=", "a"]})),
+        (
+            &["grep", "-il", "DEF"],
+            json!({"query": "DEF", "path": "", "case_sensitive": false, "output_mode": "files_with_matches"}),
+        ),
+        (&["read", "a.txt:2-"], json!({"path": "a.txt", "view_range": [2, -1]})),
     ];
     for (words, arguments) in cases {
         let (tool, json_words) = (words[0], [words, &["--json"][..]].concat());

@@ -192,3 +192,32 @@ fn old_records_are_pruned_and_later_versions_refused() {
     fs::write(journal.join("2"), "at-change 2 D 0\n").unwrap();
     assert!(sandbox.fails("io", &["undo"])["message"].to_string().contains("later version"));
 }
+
+#[test]
+fn a_way_back_from_a_missing_folder_leads_nowhere() {
+    Sandbox::with(&[("build/a", "")]).fails("not_found", &["rm", "-rf", "typo/../build"]);
+}
+
+#[test]
+fn a_folder_made_again_has_the_mode_that_was_asked_for() {
+    let ws = Sandbox::new();
+    for call in [&["mkdir", "-v", "-m", "777", "d"][..], &["undo"], &["undo", "2"]] {
+        ws.ok(call);
+    }
+    assert_eq!(ws.ok(&["stat", "d"])["entries"][0]["mode"], "777");
+}
+
+#[test]
+fn a_byte_order_mark_on_stdin_is_no_text() {
+    let ws = Sandbox::with(&[("f", "a\n")]);
+    ws.ok_with(&["write", "f"], "\u{feff}b\n");
+    ws.ok_with(&["edit", "f", "--append"], "\u{feff}c\n");
+    assert_eq!(ws.get("f"), "b\nc\n");
+}
+
+#[test]
+fn a_name_is_found_however_its_accents_are_stored() {
+    let ws = Sandbox::with(&[("cafe\u{301}/a", "1")]);
+    ws.ok(&["write", "café/a", "2"]);
+    assert_eq!(ws.tree().into_values().collect::<Vec<_>>(), [b"2"]);
+}

@@ -17,6 +17,7 @@ mod files;
 mod finding_properties;
 mod generated;
 mod grep;
+mod habits;
 mod image;
 mod index;
 mod layers;

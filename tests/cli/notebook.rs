@@ -120,3 +120,21 @@ proptest! {
         prop_assert_eq!(&notebook.deleting(&notebook.cells()[index]), before);
     }
 }
+
+#[test]
+fn a_cell_above_the_budget_comes_in_parts() {
+    let source = "é = 1\n".repeat(900);
+    let cell = json!({"cell_type": "code", "source": source, "outputs": []});
+    let ws = Sandbox::with(&[("n.ipynb", &saved(&json!({"cells": [cell, cell]})))]);
+    assert_eq!(ws.pages_joined(&["read", "n.ipynb", "--max-bytes", "2000"], "cells", "source"), source.repeat(2));
+}
+
+#[test]
+fn a_rich_output_stands_in_for_the_name_of_its_class() {
+    let data = json!({"text/plain": "<IPython.core.display.Markdown object>", "text/markdown": "**42**"});
+    let cell = json!({"cell_type": "code", "source": "", "outputs": [{"output_type": "display_data", "data": data}]});
+    let ws = Sandbox::new();
+    let wide = format!("\u{feff}{}", json!({"cells": [cell]}));
+    ws.put("n.ipynb", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(ws.ok(&["read", "n.ipynb"])["files"][0]["cells"][0]["outputs"][0]["text"], "**42**");
+}

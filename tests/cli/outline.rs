@@ -132,3 +132,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn rust_items_inside_a_macro_call_are_found() {
+    let source = "cfg_rt! {\n    /// Starts.\n    pub fn spawn() {}\n}\nbitflags! { struct F: u8 { const A = 1; } }\nfn last() {}\n";
+    snapshot!(Sandbox::with(&[("a.rs", source)]).session(&["read a.rs --outline", "read a.rs:spawn"]));
+}
+
+#[test]
+fn a_heading_is_read_by_some_of_its_words_but_not_edited_so() {
+    let ws = Sandbox::with(&[("a.md", "## [1.0.0] - 2020\nfirst\n## 2. Install\nsecond\n")]);
+    assert_eq!(ws.ok(&["read", "a.md:1.0.0"])["files"][0]["end_line"], 2);
+    assert_eq!(ws.ok(&["read", "a.md:install"])["files"][0]["start_line"], 3);
+    ws.fails("not_found", &["edit", "a.md", "second", "2nd", "--in", "install"]);
+}

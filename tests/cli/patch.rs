@@ -186,3 +186,53 @@ fn what_git_writes_applies_and_is_undone() {
         assert_eq!(state(), old);
     }
 }
+
+#[test]
+fn no_part_of_a_patch_is_passed_over_as_prose() {
+    let ws = Sandbox::with(&[("f", "a\nb\n")]);
+    let (diff, block) = ("--- a/f\n+++ b/f\n@@\n-b\n+B\n", format!("f\n{}", block("a\n", "A\n")));
+    for input in [
+        "--- /dev/null\n+++ b/n\n@@ -0,0 +1,3 @@\n+a\nb\nc\n".to_owned(),
+        "--- /dev/null\n+++ b/n\n@@ -0,0 +1,3 @@\n+a\n\nc\n".to_owned(),
+        format!("```diff\n{diff}\nB2\n```\n"),
+        format!("{block}{diff}"),
+        format!("{diff}\n{block}"),
+        format!("*** Begin Patch\n*** Add File: n\n+n\n*** End Patch\n{diff}"),
+        "Create the file\n<<<<<<< SEARCH\n=======\nb\n>>>>>>> REPLACE\n".to_owned(),
+    ] {
+        ws.fails_with("invalid_input", &["patch"], input);
+    }
+    ws.ok_with(&["patch"], format!("Here it is.\n{diff}\nThis should do.\n"));
+    ws.ok_with(&["patch"], format!("File: {block}"));
+    assert_eq!(ws.get("f"), "A\nB\n");
+}
+
+#[test]
+fn a_diff_of_two_folders_adds_files_beside_those_that_it_changes() {
+    let ws = Sandbox::with(&[("f", "1\n")]);
+    let diff = "--- old/f\n+++ new/f\n@@ -1 +1 @@\n-1\n+2\nOnly in old: gone\n\
+                --- old/n\t1970-01-01 00:00:00.000000000 +0000\n+++ new/n\t2024\n@@ -0,0 +1 @@\n+n\n";
+    let reply = ws.ok_with(&["patch"], diff);
+    assert_eq!((ws.get("f"), ws.get("n")), ("2\n".into(), "n\n".into()));
+    assert!(reply["notes"].to_string().contains("old/gone"));
+}
+
+#[test]
+fn in_a_subfolder_git_names_files_from_the_top() {
+    let mut ws = Sandbox::with(&[("s/f", "1\n")]);
+    ws.cwd = ws.root.join("s");
+    let add = |name| {
+        format!("diff --git a/{name} b/{name}\nnew file mode 100644\n--- /dev/null\n+++ b/{name}\n@@ -0,0 +1 @@\n+x\n")
+    };
+    ws.ok_with(&["patch"], "diff --git a/s/f b/s/f\n--- a/s/f\n+++ b/s/f\n@@ -1 +1 @@\n-1\n+2\n");
+    ws.ok_with(&["patch"], add("s/n"));
+    ws.ok_with(&["patch"], add("here"));
+    assert_eq!(["s/f", "s/n", "s/here"].map(|path| ws.get(path)), ["2\n", "x\n", "x\n"]);
+}
+
+#[test]
+fn context_without_its_sign_does_not_shift_the_new_lines() {
+    let ws = Sandbox::with(&[("f", "def f():\n    a\n    b\n")]);
+    ws.ok_with(&["patch"], "*** Begin Patch\n*** Update File: f\n@@\n    a\n+    new\n    b\n*** End Patch\n");
+    assert_eq!(ws.get("f"), "def f():\n    a\n    new\n    b\n");
+}

@@ -119,3 +119,20 @@ fn a_damaged_or_endless_page_spares_the_others() {
     let garbled = stream("/Filter /FlateDecode", b"x\x9c\xff\xff\xff\xff");
     snapshot!(with_pages(&[drawing("/Loop Do"), bomb, garbled, line("alpha")]).session(&["read d.pdf"]));
 }
+
+#[test]
+fn a_name_with_hyphens_keeps_the_one_that_ends_a_line() {
+    let ws = Sandbox::new();
+    let lines = "BT /F 12 Tf 14 TL 72 720 Td (use --error-) Tj (exitcode for hyphen-) ' (ation) ' ET";
+    ws.put("a.pdf", document(&[drawing(lines)], ""));
+    assert_eq!(ws.ok(&["read", "a.pdf"])["files"][0]["pages"][0]["text"], "use --error-exitcode\nfor hyphenation\n");
+}
+
+#[test]
+fn a_page_above_the_budget_comes_in_parts() {
+    let ws = Sandbox::new();
+    let lines: String = (0..90).map(|line| format!("(line {line} of a page that is long) ' ")).collect();
+    ws.put("a.pdf", document(&[drawing(&format!("BT /F 6 Tf 7 TL 72 720 Td {lines} ET")), line("last")], ""));
+    let whole = ws.pages_joined(&["read", "a.pdf"], "pages", "text");
+    assert_eq!(ws.pages_joined(&["read", "a.pdf", "--max-bytes", "1200"], "pages", "text"), whole);
+}

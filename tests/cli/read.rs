@@ -1,6 +1,7 @@
 //! `read`, `head`, `tail` and `stat` on text.
 
 use std::io::{Seek, SeekFrom, Write};
+use std::process::Stdio;
 
 use serde_json::json;
 
@@ -137,4 +138,13 @@ fn stat_gives_the_tag_that_read_gives() {
     let entries = &ws.ok(&["stat", "f", "link"])["entries"];
     assert_eq!((&entries[0]["lines"], &entries[0]["tag"]), (&json!(2), &ws.ok(&["read", "f"])["files"][0]["tag"]));
     assert_eq!((&entries[1]["type"], &entries[1]["target"]), (&json!("symlink"), &json!("f")));
+}
+
+#[test]
+fn head_does_not_wait_for_a_pipe_that_stays_open() {
+    let ws = Sandbox::new();
+    let mut child = ws.command(&["head", "-1"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut open = child.stdin.take().unwrap();
+    open.write_all(b"a\n").unwrap();
+    assert!(child.wait_with_output().unwrap().stdout.ends_with(b"1\ta\n"));
 }

@@ -1,7 +1,7 @@
 //! `run`, `job` and `task`.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
@@ -253,4 +253,24 @@ fn tasks_nest_only_so_deep() {
     sandbox.configure(&format!("agents.default.command = {}", json!([AT, "task", "default", "again"])));
     let reply = sandbox.ok(&["task", "default", "go"]);
     assert!(reply["exit_code"] == 3 && reply["output"].as_str().unwrap().contains("nested 3 deep"), "{reply}");
+}
+
+#[test]
+fn without_a_budget_whole_lines_come_as_they_are_printed() {
+    let sandbox = Sandbox::new();
+    let script = r"printf '10%%'; sleep 0.1; printf '\rdone\n'; until test -e seen; do sleep 0.05; done; printf end";
+    let mut child = sandbox.command(&["run", script, "--no-limit"]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "done");
+    sandbox.put("seen", "");
+    assert_eq!(lines.collect::<Vec<_>>(), ["end"]);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn the_line_that_was_waited_for_is_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["run", "--background", "seq 20000; echo up at port 47011; seq 20000"]);
+    sandbox.ok(&["job", "wait", "1"]);
+    assert!(sandbox.transcript(&["job", "wait", "1", "--until", "up at"]).contains("[matched: up at port 47011]"));
 }

@@ -131,6 +131,20 @@ impl Sandbox {
         succeeded(self.json_with(args, stdin))
     }
 
+    /// The `field` of each of a file's `parts`, end to end, from following `next` until there is none.
+    pub fn pages_joined(&self, args: &[&str], parts: &str, field: &str) -> String {
+        let (mut joined, mut next) = (String::new(), serde_json::Map::new());
+        loop {
+            let flags: Vec<_> =
+                next.iter().map(|(name, value)| format!("--{name}={}", value.to_string().trim_matches('"'))).collect();
+            let reply = self.ok(&args.iter().copied().chain(flags.iter().map(String::as_str)).collect::<Vec<_>>());
+            joined
+                .extend(reply["files"][0][parts].as_array().unwrap().iter().map(|part| part[field].as_str().unwrap()));
+            let Some(changed) = reply["next"].as_object() else { return joined };
+            next.extend(changed.clone());
+        }
+    }
+
     /// The `error` of a call that must fail with `code` and leave the workspace as it was.
     #[track_caller]
     pub fn fails(&self, code: &str, args: &[&str]) -> Value {

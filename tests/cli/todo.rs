@@ -96,3 +96,20 @@ fn the_pages_of_a_long_list_add_up() {
     assert_eq!(seen, Vec::from_iter(1..=1000));
     assert_eq!(sandbox.run(&["todo", "done", "900"]).stdout, b"1/1000 done\n 900 [x] something to do\n");
 }
+
+#[test]
+fn a_call_that_names_one_todo_never_empties_the_list() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["todo", "set", r#"["a","b"]"#]);
+    sandbox.fails("usage", &["todo", "clear", "--content", "a"]);
+    sandbox.fails("usage", &["todo", "--content", "c", "--todos", "[]"]);
+    assert_eq!(ids(&sandbox.ok(&["todo"])), [1, 2]);
+}
+
+#[test]
+fn a_list_in_the_workspace_keeps_what_was_added_by_hand() {
+    let list = "{\"version\":1,\"last_id\":1,\"todos\":[\r\n{\"id\":1,\"content\":\"a\",\"status\":\"pending\",\"note\":7}\r\n]}\r\n";
+    let sandbox = Sandbox::with(&[("t.json", list), (".at.toml", "require_read = true")]);
+    sandbox.ok(&["todo", "done", "1", "--file", "t.json"]);
+    assert_eq!(sandbox.get("t.json"), list.replace("pending", "completed"));
+}

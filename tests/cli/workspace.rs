@@ -108,3 +108,32 @@ fn a_bad_configuration_names_its_file_line_and_key() {
     let faults = ["\nread_onyl = true", "read_only = 'yes'", "\n\nroots = ['..']", "deny = ['[']", "tools = ['raed']"];
     snapshot!(faults.map(|toml| Sandbox::with(&[(".at.toml", toml)]).transcript(&["ls"])).join("\n"));
 }
+
+#[test]
+fn a_deny_rule_holds_however_it_names_the_path() {
+    let mut ws =
+        Sandbox::with(&[("real/k", "secret"), ("a", "secret"), ("b", "secret"), ("tmp/c", "secret"), ("open", "")]);
+    ws.link("linked", "real");
+    ws.put("../home/.ssh/id", "secret");
+    ws.put(".at.toml", "deny = ['../ws/b']");
+    ws.configure(&format!("roots = ['~']\ndeny = ['linked/**', '~/.ssh/**', '{}/a', '/tmp/**']", ws.root.display()));
+    for path in ["linked/k", "~/.ssh/id", "a", "b", "tmp/c"] {
+        ws.fails("denied", &["read", path]);
+    }
+    ws.ok(&["read", "open"]);
+    ws.put(".at.toml", b"# caf\xe9\n");
+    ws.ok(&["read", "open"]);
+    ws.put(".at.toml", b"deny = ['caf\xe9']");
+    ws.fails("invalid_input", &["read", "open"]);
+}
+
+#[test]
+fn the_file_behind_a_linked_configuration_is_configuration() {
+    let ws = Sandbox::with(&[("conf/policy.toml", "deny = ['s']"), ("conf/other", "")]);
+    ws.link(".at.toml", "conf/policy.toml");
+    ws.fails("denied", &["write", "conf/policy.toml", "#"]);
+    ws.fails("denied", &["mv", "conf", "elsewhere"]);
+    ws.ok(&["write", "conf/other", "x"]);
+    fs::remove_file(ws.root.join("conf/policy.toml")).unwrap();
+    ws.fails("invalid_input", &["ls"]);
+}

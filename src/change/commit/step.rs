@@ -37,6 +37,8 @@ pub enum Step {
     RemoveFolder {
         path: Bytes,
         mode: u32,
+        #[serde(default)]
+        exact: bool,
         asked: bool,
     },
 }

@@ -74,6 +74,10 @@ pub fn miss(text: &[u8], query: Query) -> Error {
             .error("the old text is not there, nor anything like it")
             .hint("check that this is the right file"),
     };
+    let unescaped = query.old.replace(r"\n", "\n").replace(r"\t", "\t");
+    if unescaped != query.old && (Query { old: &unescaped, ..query }).find(text, &|_| true).is_some() {
+        return error.hint(r"\n and \t are taken as they stand: write real newlines and tabs, in both texts");
+    }
     match &applied[..] {
         [place] => {
             error.hint(format!("the new text is at line {}, so the edit may be already applied", line_of(place)))

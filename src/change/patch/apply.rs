@@ -1,6 +1,6 @@
 //! From a patch's sections to a plan.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -10,6 +10,7 @@ use crate::change::edit::{self, Options, Script, Selection, Subject, TextEdit};
 use crate::change::matching::explain;
 use crate::change::text::Document;
 use crate::change::{Overwrite, Plan};
+use crate::content::notebook::is_notebook;
 use crate::content::text::Form;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
@@ -29,7 +30,9 @@ enum Content {
 }
 
 /// Plans every section, or reports every one that fails.
-pub fn apply(plan: &mut Plan, sections: &[Section], options: Options) -> Result<()> {
+pub fn apply(plan: &mut Plan, sections: &mut [Section], options: Options) -> Result<()> {
+    super::names::start_at_repository(sections, plan.workspace());
+    let sections = &*sections;
     let (mut waiting, mut failures) = (Vec::new(), Vec::new());
     for section in sections {
         let outcome = depart(plan, section, sections, options).and_then(|arrival| match arrival {
@@ -61,6 +64,11 @@ fn depart<'s>(plan: &mut Plan, section: &'s Section, all: &[Section], options: O
     match &section.action {
         Action::Add => arrival(place, Content::Bytes(new_content(section)?)),
         Action::Update if from_nothing && plan.is_vacant(&place)? => {
+            if !section.blocks.is_empty() && section.names.iter().any(|name| name.to_string_lossy().contains(' ')) {
+                let error = Code::InvalidInput
+                    .error(format!("`{place}` above a block reads as words, not as a new file's name"));
+                return Err(error.hint("put the path alone on that line; `at write` takes a name with spaces"));
+            }
             arrival(place, Content::Bytes(new_content(section)?))
         }
         _ if plan.is_vacant(&place)? => Err(workspace.not_found(&place)),
@@ -93,7 +101,7 @@ fn depart<'s>(plan: &mut Plan, section: &'s Section, all: &[Section], options: O
     }
 }
 
-/// The first of the section's names that exists, or else its first.
+/// The first of the section's names that exists, or else the likeliest.
 fn locate(plan: &Plan, section: &Section) -> Result<Place> {
     let resolve = |name: &Path| plan.workspace().resolve_for_change(name, Links::Keep);
     let Some(first) = section.names.first() else {
@@ -102,7 +110,11 @@ fn locate(plan: &Plan, section: &Section) -> Result<Place> {
         return Err(Code::InvalidInput.error("the patch does not name its file").hint(hint));
     };
     let mut places = section.names.iter().filter_map(|name| resolve(name).ok());
-    places.find(|place| plan.is_vacant(place).is_ok_and(|vacant| !vacant)).map_or_else(|| resolve(first), Ok)
+    // In a diff of two folders, a new file goes into one of them only if that folder is here.
+    let starts_here = |name: &&PathBuf| name.iter().next().is_some_and(|top| plan.workspace().probe(top).is_some());
+    let new_name = || section.names.iter().find(starts_here).or(section.names.last());
+    let likeliest = (section.action == Action::Add).then(new_name).flatten().unwrap_or(first);
+    places.find(|place| plan.is_vacant(place).is_ok_and(|vacant| !vacant)).map_or_else(|| resolve(likeliest), Ok)
 }
 
 /// Whether no other section has to do with the paths of this one, which moves a file.
@@ -237,6 +249,10 @@ fn patched(place: &Place, bytes: Vec<u8>, section: &Section, options: Options) -
     require_whole(document.draft.text())?;
     document.admit(hunks.iter().map(|hunk| &hunk.new[..])).map_err(about)?;
     let subject = Subject { place, cells: false };
-    let notices = placement::by_ladder(&mut document.draft, hunks, subject).map_err(about)?;
+    let is_notebook = is_notebook(place.path(), document.draft.text());
+    let notices = placement::by_ladder(&mut document.draft, hunks, subject).map_err(|error| match is_notebook {
+        true => about(error).hint("hunks match a notebook's JSON; `at edit` and SEARCH/REPLACE blocks match its cells"),
+        false => about(error),
+    })?;
     Ok((document, notices))
 }

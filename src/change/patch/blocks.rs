@@ -44,6 +44,7 @@ pub(super) fn parse(mut reader: Reader) -> Result<Vec<Section>> {
             }
             continue;
         }
+        super::require_prose(&reader)?;
         let cut_marker = line.starts_with(b"<") && reader.peek_at(1).is_none() && line.iter().all(|&byte| byte == b'<');
         if cut_marker || line.trim_ascii().starts_with(b"<<<<") || line.trim_ascii().starts_with(b">>>>") {
             return Err(reader
@@ -58,11 +59,18 @@ pub(super) fn parse(mut reader: Reader) -> Result<Vec<Section>> {
     Ok(sections)
 }
 
-/// A file's name without the Markdown round it.
+/// A file's name without the Markdown round it, or a label before it.
 fn file_name(line: &[u8]) -> PathBuf {
     let line = line.trim_ascii();
     let heading = line.trim_start_with(|c| c == '#').strip_prefix(b" ");
-    path(heading.unwrap_or(line).trim_end_with(|c| c == ':').trim_with(|c| "`* ".contains(c)))
+    let is_mark = |c| "`* ".contains(c);
+    let name = heading.unwrap_or(line).trim_end_with(|c| c == ':').trim_with(is_mark);
+    let is_label = |label: &[u8]| {
+        ["file", "filename", "path", "new file"].iter().any(|word| label.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    path(
+        name.split_once_str(":").filter(|(label, _)| is_label(label)).map_or(name, |(_, name)| name.trim_with(is_mark)),
+    )
 }
 
 fn block(reader: &mut Reader, run: usize) -> Result<Block> {

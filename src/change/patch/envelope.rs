@@ -35,7 +35,7 @@ pub fn parse(mut reader: Reader) -> Result<Vec<Section>> {
                 let expected = "each line starts with a space, `-`, `+`, `@@` or `*** `; in an added file, with `+`";
                 return Err(reader.error("unexpected line").hint(expected));
             }
-            _ => {}
+            _ => super::require_prose(&reader)?,
         }
         reader.advance();
     }

@@ -8,7 +8,7 @@ use crate::change::matching::{Found, Query};
 use crate::change::text::lines;
 
 /// With fewer hunks, a search for each is as quick.
-const MANY_HUNKS: usize = 16;
+pub const MANY_HUNKS: usize = 16;
 
 /// Where the old lines of the hunks are in the text.
 pub struct Landmarks<'a> {

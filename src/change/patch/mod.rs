@@ -15,8 +15,11 @@ pub use hunk::Hunk;
 
 use std::path::PathBuf;
 
+use bstr::ByteSlice;
+
 use self::blocks::Block;
 use self::reader::Reader;
+use super::report::some_names;
 use crate::error::{Code, Result};
 
 /// What a patch does to one file.
@@ -53,17 +56,40 @@ type Parser = fn(Reader) -> Result<Vec<Section>>;
 /// The parser for the format that `input` opens with, after any prose.
 fn parser_for(input: &[u8]) -> Option<Parser> {
     let mut reader = Reader::new(input);
-    while let Some(line) = reader.peek() {
-        if envelope::opens(line) {
-            return Some(envelope::parse);
-        } else if blocks::opens(line) {
-            return Some(blocks::parse);
-        } else if unified::opens(&reader) {
-            return Some(unified::parse);
+    while reader.peek().is_some() {
+        if let Some(parser) = parser_at(&reader) {
+            return Some(parser);
         }
         reader.advance();
     }
     None
+}
+
+fn parser_at(reader: &Reader) -> Option<Parser> {
+    match reader.peek()? {
+        line if envelope::opens(line) => Some(envelope::parse),
+        line if blocks::opens(line) => Some(blocks::parse),
+        _ => unified::opens(reader).then_some(unified::parse),
+    }
+}
+
+/// Fails if a line that one format's parser is about to pass over opens a change in another.
+fn require_prose(reader: &Reader) -> Result<()> {
+    match parser_at(reader) {
+        Some(_) => {
+            Err(reader.error("a change in a second format").hint("give all changes in one format, or make two calls"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The notice for the files that `diff -r` names without their content.
+pub fn omissions(input: &[u8]) -> Option<String> {
+    let lines = input.lines().filter_map(|line| line.strip_prefix(b"Only in ")?.split_once_str(": "));
+    let paths: Vec<_> = lines.map(|(folder, name)| format!("{}/{}", folder.as_bstr(), name.as_bstr())).collect();
+    let named = some_names(paths.iter(), paths.len());
+    (!paths.is_empty())
+        .then(|| format!("not added or removed, as the diff lacks their content: {named}; `diff -N` includes it"))
 }
 
 pub fn is_patch(input: &[u8]) -> bool {
@@ -84,8 +110,13 @@ pub fn parse_stream(input: &[u8]) -> Result<Vec<Section>> {
 pub fn parse(input: &[u8]) -> Result<Vec<Section>> {
     let sections = parser_for(input).map_or(Ok(Vec::new()), |parse| parse(Reader::new(input)))?;
     if sections.is_empty() {
-        let problem = if input.trim_ascii().is_empty() { "the input is empty" } else { "the input holds no change" };
-        let formats = "give a unified diff, a `*** Begin Patch` envelope, or `<<<<<<< SEARCH` blocks";
+        let problem = match input {
+            _ if input.trim_ascii().is_empty() => "the input is empty",
+            _ if input.contains_str("\x1b[") => "the input has colour codes; make the diff with --color=never",
+            _ if input.contains(&0) => "the input is binary, or UTF-16 without a byte order mark",
+            _ => "the input holds no change in a known format",
+        };
+        let formats = "give a unified diff (diff -u), a `*** Begin Patch` envelope, or `<<<<<<< SEARCH` blocks";
         return Err(Code::InvalidInput.error(problem).hint(formats));
     }
     Ok(sections)

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::Section;
-use crate::workspace::{Place, Workspace};
+use super::{Action, Section};
+use crate::workspace::{Place, Workspace, ambient};
 
 impl Section {
     /// Whether it names a file, and that is not `file`.
@@ -60,13 +60,47 @@ pub fn unquoted(name: &[u8]) -> Vec<u8> {
     quoted(name).map_or_else(|| name.to_vec(), |(name, _)| name)
 }
 
-/// The name on a `---` or `+++` line; `None` if that side does not exist.
-pub fn side(field: &[u8]) -> Option<Vec<u8>> {
-    let (name, stamp) = field.split_once_str("\t").unwrap_or((field, b""));
-    // `diff -N` dates a missing file at the epoch, in local time.
-    let epoch = stamp.starts_with(b"1970-01-01") || stamp.starts_with(b"1969-12-31");
-    let missing = name.trim_ascii() == b"/dev/null" || epoch && stamp.contains_str(":00.000000000 ");
-    (!missing).then(|| unquoted(name.trim_ascii()))
+/// What a `---` or `+++` line says.
+pub struct Side {
+    pub name: Vec<u8>,
+    pub exists: bool,
+}
+
+impl Side {
+    pub fn of(field: &[u8]) -> Self {
+        let (name, stamp) = field.split_once_str("\t").unwrap_or((field, b""));
+        // `diff -N` dates a missing file at the epoch, in local time.
+        let epoch = stamp.starts_with(b"1970-01-01") || stamp.starts_with(b"1969-12-31");
+        let missing = name.trim_ascii() == b"/dev/null" || epoch && stamp.contains_str(":00.000000000 ");
+        Self { name: unquoted(name.trim_ascii()), exists: !missing }
+    }
+}
+
+/// Git names files from the top of the repository, wherever it runs; people name them from where they are.
+/// Makes the names absolute if they are of the first kind.
+pub fn start_at_repository(sections: &mut [Section], workspace: &Workspace) {
+    let cwd = workspace.cwd();
+    let is_git = || sections.iter().all(|section| section.git);
+    let Some(top) = is_git().then(|| ambient::repository_holding(cwd)).flatten().filter(|top| *top != cwd) else {
+        return;
+    };
+    let names = || sections.iter().filter_map(|section| Some((section, section.names.first()?)));
+    let fits = |base: &Path| {
+        names().all(|(section, name)| section.action == Action::Add || workspace.probe(base.join(name)).is_some())
+    };
+    let is_from_top = match (fits(top), fits(cwd)) {
+        (true, true) => {
+            names().all(|(_, name)| top.join(name).starts_with(cwd)) || sections.iter().all(|section| section.generated)
+        }
+        (from_top, _) => from_top,
+    };
+    for section in sections.iter_mut().filter(|_| is_from_top) {
+        let made = match &mut section.action {
+            Action::MoveTo(to) | Action::CopyTo(to) => Some(to),
+            _ => None,
+        };
+        section.names.iter_mut().chain(made).for_each(|name| *name = top.join(&name));
+    }
 }
 
 /// `name` without its first folder.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::Hunk;
-use super::landmarks::Landmarks;
+use super::landmarks::{Landmarks, MANY_HUNKS};
 use super::reader::malformed;
 use crate::change::edit::Subject;
 use crate::change::matching::{Found, Grain, Query, explain, splits_word};
@@ -47,7 +47,11 @@ fn is_open(side: &[u8]) -> bool {
 pub fn by_ladder(draft: &mut Draft, hunks: &[Hunk], subject: Subject) -> Result<Vec<String>> {
     let text = draft.text();
     let closed = |side: &[u8]| if is_open(side) { [side, b"\n"].concat() } else { side.to_vec() };
-    let sides: Vec<_> = hunks.iter().map(|hunk| (closed(&hunk.old), closed(&hunk.new))).collect();
+    let sides = |hunk: &Hunk| {
+        let unsigned = (hunks.len() < MANY_HUNKS).then(|| with_unsigned_context(text, hunk)).flatten();
+        unsigned.unwrap_or_else(|| (closed(&hunk.old), closed(&hunk.new)))
+    };
+    let sides: Vec<_> = hunks.iter().map(sides).collect();
     let mut numbering = Numbering::new(text);
     let landmarks = Landmarks::new(text, hunks);
     let (mut located, mut failures) = (Vec::new(), Vec::new());
@@ -75,6 +79,22 @@ pub fn by_ladder(draft: &mut Draft, hunks: &[Hunk], subject: Subject) -> Result<
         draft.set_final_newline(is_open(&hunk.old));
     }
     Ok(notices)
+}
+
+/// The sides of a hunk whose writer gave its context no sign, if that is how it matches. Taken as
+/// signed, such context is indented by one column too few, and its new lines would get one too many.
+fn with_unsigned_context(text: &[u8], hunk: &Hunk) -> Option<(Vec<u8>, Vec<u8>)> {
+    let side = |lines: &[u8], other_sign: u8| {
+        let signs = hunk.signs.iter().filter(|sign| **sign != other_sign);
+        let space = |sign: u8, line: Line| if sign == b' ' && !line.is_blank() { &b" "[..] } else { b"" };
+        bstr::concat(signs.zip(lines::split(lines)).flat_map(|(&sign, line)| [space(sign, line), line.body, b"\n"]))
+    };
+    let is_there = |old: &[u8]| {
+        let found = Query { old, new: b"", grain: Grain::Lines }.find(text, &|_| true);
+        found.is_some_and(|found| found.rung.overlooked().is_none())
+    };
+    let old = side(&hunk.old, b'+');
+    (is_there(&old) && !is_there(&hunk.old)).then(|| (old, side(&hunk.new, b'-')))
 }
 
 fn name(hunk: &Hunk) -> String {

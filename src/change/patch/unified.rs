@@ -3,11 +3,13 @@
 use bstr::ByteSlice;
 
 use super::hunk::Counts;
-use super::names::{self, path};
+use super::names::{self, Side, path};
 use super::reader::{Reader, is_fence, malformed};
 use super::{Action, Hunk, Section};
 use crate::error::{Code, Error, Result};
 
+/// How far past a hunk its unsigned lines are counted.
+const MOST_LOOSE: usize = 500;
 /// How git's hash of an empty file starts, in SHA-1 and SHA-256.
 const EMPTY_FILE_HASHES: [&str; 2] = ["e69de29", "473a0f4"];
 
@@ -63,6 +65,7 @@ impl Parser<'_> {
 
     /// Passes over prose, but never over a change.
     fn skip(&mut self, line: &[u8]) -> Result<()> {
+        super::require_prose(&self.reader)?;
         if is_fence(line) || at_signature(&self.reader) || line.starts_with(b"commit ") {
             self.fenced ^= is_fence(line);
             self.stray = None;
@@ -84,9 +87,8 @@ impl Parser<'_> {
         let has_sides = at_file_header(&self.reader);
         if has_sides {
             section.generated |= self.reader.peek().is_some_and(|line| line.contains(&b'\t'));
-            let old = self.reader.take("--- ").and_then(names::side);
-            let new = self.reader.take("+++ ").and_then(names::side);
-            name_from_sides(&mut section, old.as_deref(), new.as_deref());
+            let [old, new] = ["--- ", "+++ "].map(|sign| names::Side::of(self.reader.take(sign).unwrap_or_default()));
+            name_from_sides(&mut section, &old, &new);
         }
         if section.names.is_empty() {
             return Err(malformed(first, "the header names no file"));
@@ -176,9 +178,12 @@ impl Parser<'_> {
                 self.counted = Counted::Rightly;
             }
         } else {
+            let first = self.reader.number();
             hunk.read_until(&mut self.reader, |reader| at_file_header(reader) || at_signature(reader));
             if self.reader.only_blanks_remain() {
                 self.check_end(&mut hunk, counts)?;
+            } else if self.goes_on_unsigned(&hunk, first, counts) {
+                return Err(self.unsigned_line());
             }
             self.counted = Counted::Wrongly;
         }
@@ -186,12 +191,32 @@ impl Parser<'_> {
             let error = self.reader.error(&format!("the hunk from line {} has no lines", hunk.line));
             return Err(error.hint("each of its lines starts with a space, `-` or `+`"));
         }
-        self.stray = Some(self.reader.error("a line in a hunk starts with neither a space, `-` nor `+`"));
+        self.stray = Some(self.unsigned_line());
         if self.sections.is_empty() {
             self.sections.push(Section::default());
         }
         self.sections.last_mut().into_iter().for_each(|section| section.hunks.push(std::mem::take(&mut hunk)));
         Ok(())
+    }
+
+    fn unsigned_line(&self) -> Error {
+        self.reader.error("a line in a hunk starts with neither a space, `-` nor `+`")
+    }
+
+    /// Whether what follows a hunk, whose lines start at `first`, is no prose but more of it.
+    fn goes_on_unsigned(&self, hunk: &Hunk, first: usize, counts: Option<Counts>) -> bool {
+        let is_structure = |line: &&[u8]| {
+            is_fence(line)
+                || ["@@", "--", "***", "diff ", "Index: ", "commit "].iter().any(|start| line.starts_with_str(start))
+        };
+        let loose = (0..)
+            .map_while(|ahead| self.reader.peek_at(ahead).filter(|line| !is_structure(line)))
+            .take(MOST_LOOSE)
+            .count();
+        // A `\ No newline` line counts as a gap too, after which nothing of a hunk can follow.
+        let gap = self.reader.number() - first - hunk.signs.len();
+        let lacking = counts.map(|(_, new)| new.saturating_sub(hunk.counts().1));
+        loose > 0 && lacking != Some(0) && (gap == 0 || self.fenced || lacking == Some(gap + loose))
     }
 
     /// Tells a miscounted last hunk from one that was cut off, as far as the input alone can.
@@ -249,22 +274,28 @@ fn by_counts<'a>(hunk: &Hunk, mut reader: Reader<'a>, mut left: Counts, git: boo
 }
 
 /// Takes from the `---` and `+++` lines what git's header, if there was one, has not said.
-fn name_from_sides(section: &mut Section, old: Option<&[u8]>, new: Option<&[u8]>) {
+fn name_from_sides(section: &mut Section, old: &Side, new: &Side) {
+    let action = match (old.exists, new.exists) {
+        (false, false) => return,
+        (false, true) => Action::Add,
+        (true, false) => Action::Delete,
+        (true, true) => Action::Update,
+    };
+    let (old, new) = (&old.name[..], &new.name[..]);
     let bare = |name: &[u8], prefix: &str| name.strip_prefix(prefix.as_bytes()).map(path);
-    let (names, action) = match (old, new) {
-        (None, None) => return,
-        (None, Some(new)) => (vec![bare(new, "b/").unwrap_or_else(|| path(new))], Action::Add),
-        (Some(old), None) => (bare(old, "a/").into_iter().chain([path(old)]).collect(), Action::Delete),
-        (Some(old), Some(new)) => match (bare(old, "a/"), bare(new, "b/")) {
-            (Some(from), Some(to)) if from != to => (vec![from], Action::MoveTo(to)),
-            (Some(name), Some(_)) => (vec![name, path(old)], Action::Update),
-            _ => {
-                // Of `f.orig` and `f`, or `f` and `f.new`, the shorter is the file.
-                let pair = if new.len() < old.len() { [new, old] } else { [old, new] };
-                let shared = names::unprefixed(old).filter(|&rest| old != new && Some(rest) == names::unprefixed(new));
-                (pair.into_iter().chain(shared).map(path).collect(), Action::Update)
-            }
-        },
+    let shared = names::unprefixed(old).filter(|&rest| old != new && Some(rest) == names::unprefixed(new));
+    let (names, action) = match (bare(old, "a/"), bare(new, "b/"), action) {
+        (_, Some(name), Action::Add) => (vec![name], Action::Add),
+        (Some(name), _, Action::Delete) => (vec![name, path(old)], Action::Delete),
+        (Some(from), Some(to), _) if from != to => (vec![from], Action::MoveTo(to)),
+        (Some(name), Some(_), action) => (vec![name, path(old)], action),
+        (_, _, Action::Add) if shared.is_none() => (vec![path(new)], Action::Add),
+        (_, _, Action::Delete) if shared.is_none() => (vec![path(old)], Action::Delete),
+        (_, _, action) => {
+            // Of `f.orig` and `f`, or `f` and `f.new`, the shorter is the file.
+            let pair = if new.len() < old.len() { [new, old] } else { [old, new] };
+            (pair.into_iter().chain(shared).map(path).collect(), action)
+        }
     };
     if section.names.is_empty() {
         section.names = names;

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use super::operations::too_large_to_keep;
-use super::{LARGEST_FILE, Plan, Slot, key, syntax};
+use super::{Plan, Slot, key, syntax};
 use crate::change::approval;
 use crate::change::commit::{self, Entry, Header, Method, Step, Swap, Task, attributes};
 use crate::change::journal::CAPACITY;
 use crate::change::report::{Outcome, Report, some_names};
+use crate::content::lines::LARGEST_SURVEYED;
 use crate::error::{Code, Result};
 use crate::output::Name;
 use crate::workspace::{Kind, Place};
@@ -73,12 +74,13 @@ impl Plan<'_> {
         }
         // An undo and an approved change have been checked against whole digests.
         let exempt = self.approved || self.header.undoes.is_some() && self.slots.values().all(|slot| !slot.forced);
-        self.tags.check_whole(&self.files_with_tags(), self.workspace.policy().require_read() && !exempt)
+        let required = self.workspace.policy().require_read() && !exempt;
+        self.tags.check_whole(&self.files_with_tags(required), required)
     }
 
-    /// The existing files that will change, of those small enough for `read` to print a tag.
-    fn files_with_tags(&self) -> Vec<Place> {
-        let has_tag = |entry: &&Entry| entry.digest().is_some_and(|digest| digest.size <= LARGEST_FILE / 16);
+    /// The existing files that will change. Unless `all`, only those small enough for `read` to print a tag.
+    fn files_with_tags(&self, all: bool) -> Vec<Place> {
+        let has_tag = |entry: &&Entry| entry.digest().is_some_and(|digest| all || digest.size <= LARGEST_SURVEYED);
         let changed = self
             .slots
             .values()

@@ -225,6 +225,11 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
+    /// Asks for no tag of a file whose new content comes from reading it under the lock.
+    pub fn waive_tag(&mut self, place: &Place) {
+        self.tags.waive(place);
+    }
+
     /// Whether the caller gave the tag of the file at `place`, which has been read.
     pub fn is_tagged(&self, place: &Place) -> bool {
         self.tags.covers(place)

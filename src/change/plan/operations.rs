@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::{LARGEST_FILE, Original, Plan, Slot, key, require_write_bit};
+use super::{Original, Plan, Slot, key, require_write_bit};
 use crate::change::commit::{Detail, Digest, Entry, Node, Snapshot, Source, Step, Task, attributes};
 use crate::change::journal::CAPACITY;
+use crate::content::lines::LARGEST_SURVEYED;
 use crate::error::{Code, Error, Result};
 use crate::output::units;
 use crate::phrase;
@@ -173,7 +174,11 @@ impl Plan<'_> {
             let Some(meta) = folder.stat()?.filter(|_| !stays && !self.others.contains_key(key(&folder))) else {
                 break;
             };
-            self.add(&folder, Step::RemoveFolder { path: folder.path().into(), mode: meta.mode, asked: false }, None);
+            self.add(
+                &folder,
+                Step::RemoveFolder { path: folder.path().into(), mode: meta.mode, exact: true, asked: false },
+                None,
+            );
         }
         Ok(())
     }
@@ -184,7 +189,7 @@ impl Plan<'_> {
 
     /// Checks the tag of a file that is not otherwise read, and gives its digest.
     fn check_tag_of(&mut self, place: &Place, meta: Option<Meta>) -> Result<Option<Digest>> {
-        if !meta.is_some_and(|meta| meta.kind == Kind::File && meta.size <= LARGEST_FILE / 16) {
+        if !meta.is_some_and(|meta| meta.kind == Kind::File && meta.size <= LARGEST_SURVEYED) {
             return Ok(None);
         }
         // A file that cannot be read can still be moved or removed.

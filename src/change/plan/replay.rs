@@ -140,7 +140,7 @@ fn reversed(step: &Step) -> Step {
     match step.clone() {
         Step::Swap(swap) => Step::Swap(Swap { before: swap.after, after: swap.before, ..swap }),
         Step::Move { path, to, inode, digest } => Step::Move { path: to, to: path, inode, digest },
-        Step::MakeFolder { path, mode, asked, .. } => Step::RemoveFolder { path, mode, asked },
-        Step::RemoveFolder { path, mode, asked } => Step::MakeFolder { path, mode, exact: false, asked },
+        Step::MakeFolder { path, mode, exact, asked } => Step::RemoveFolder { path, mode, exact, asked },
+        Step::RemoveFolder { path, mode, exact, asked } => Step::MakeFolder { path, mode, exact, asked },
     }
 }

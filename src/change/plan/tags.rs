@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::change::commit::{Detail, Digest, Snapshot};
+use crate::content::lines::LARGEST_SURVEYED;
 use crate::content::text::Tag;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
@@ -72,6 +73,10 @@ impl Tags {
         Ok(())
     }
 
+    pub fn waive(&mut self, place: &Place) {
+        self.verified.insert(place.path().to_owned());
+    }
+
     pub fn covers(&self, place: &Place) -> bool {
         self.verified.contains(place.path())
     }
@@ -87,6 +92,11 @@ impl Tags {
         }
         let several = phrase!["for several files, give ", arg("tag", "PATH=TAG"), " for each"];
         match files.iter().find(|place| !self.covers(place)) {
+            Some(place) if required && place.stat()?.is_some_and(|meta| meta.size > LARGEST_SURVEYED) => {
+                Err(Code::TagRequired.error(format!(
+                    "the configuration requires a tag to change {place}, which is too large to have one"
+                )))
+            }
             Some(place) if required => {
                 let hint = phrase!["read it, and pass the tag from the header as ", arg("tag", "TAG"), "; ", several];
                 Err(Code::TagRequired

@@ -42,10 +42,6 @@ impl Document {
         Self { draft: Draft::new(bytes), form: Form { encoding: UTF_8, bom: 0 }, bom: Vec::new(), stored: None }
     }
 
-    pub fn has_bom(&self) -> bool {
-        !self.bom.is_empty()
-    }
-
     /// Refuses new text that would leave the file in two encodings. Ask before editing the draft.
     pub fn admit<'t>(&self, new_texts: impl IntoIterator<Item = &'t [u8]>) -> Result<()> {
         let mut beyond_ascii = new_texts.into_iter().filter(|new| !new.is_ascii()).peekable();

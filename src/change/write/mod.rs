@@ -48,10 +48,11 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
         guard(&old, &content)?;
         return plan.write(place, if options.append { [old, content].concat() } else { content });
     };
-    let continues = options.append && !old.is_empty();
+    // Whether the file has a byte order mark is part of the encoding that it keeps.
+    let is_new = old.is_empty();
     let mut document = decode(place, old, options.encoding)?;
     guard(document.draft.text(), &text)?;
-    let content = if continues || document.has_bom() { without_bom(&text) } else { &text };
+    let content = if is_new { &text } else { without_bom(&text) };
     document.admit([content]).map_err(|error| explain::about(place, error).hint(raw_hint()))?;
     if options.append {
         append(&mut document.draft, content)

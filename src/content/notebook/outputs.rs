@@ -36,6 +36,9 @@ impl CellOutput {
         let string = |name| member::<String>(output, name).unwrap_or_default();
         let mut data: Members = member(output, "data").unwrap_or_default();
         let plain = data.remove("text/plain").or(output.get("text").copied()).and_then(multiline).unwrap_or_default();
+        // For `Markdown(…)` and its kin, the plain form names only the object's class.
+        let rich = || ["text/markdown", "text/latex", "text/html"].iter().find_map(|kind| data.remove(*kind));
+        let plain = plain.starts_with("<IPython.").then(rich).flatten().and_then(multiline).unwrap_or(plain);
         let (kind, text) = match string("output_type").as_str() {
             "stream" => (string("name"), plain),
             "execute_result" => ("result".to_owned(), plain),

@@ -63,7 +63,10 @@ impl Typesetter {
             Gap::Exponent => self.text.push('^'),
             Gap::Word => self.end_word(),
             Gap::Line if first.is_lowercase() && self.ends_with_hyphenation() => {
-                self.text.pop();
+                // The hyphen in `--error-exitcode` or `state-of-the-art` is no typesetter's.
+                if self.text.rsplit([' ', '\n']).next().is_some_and(|word| word.matches('-').count() == 1) {
+                    self.text.pop();
+                }
                 self.owes_line_break = true;
             }
             Gap::Line => self.end_line("\n"),

@@ -26,7 +26,11 @@ pub struct Language {
     pub has_preprocessor: bool,
     /// Finds a child that the grammar accepts and the language does not.
     pub misplaced: Option<for<'t> fn(Node<'t>) -> Option<Node<'t>>>,
+    pub reveal: Option<Reveal>,
 }
+
+/// Gives text in which the grammar sees the definitions that it has passed over in a tree.
+type Reveal = fn(&Language, &Tree, &str) -> Option<String>;
 
 /// Nodes that belong to the definition below them, in any language.
 pub const PREAMBLES: &[&str] =
@@ -60,11 +64,16 @@ const fn language(
         wrappers: &[],
         has_preprocessor: false,
         misplaced: None,
+        reveal: None,
     }
 }
 
 static LANGUAGES: &[Language] = &[
-    Language { separator: "::", ..language("Rust", &["rs"], || tree_sitter_rust::LANGUAGE.into(), &[RUST]) },
+    Language {
+        separator: "::",
+        reveal: Some(super::rust_macros::unwrapped),
+        ..language("Rust", &["rs"], || tree_sitter_rust::LANGUAGE.into(), &[RUST])
+    },
     Language {
         interpreters: &["python", "pypy"],
         wrappers: &["decorated_definition"],

@@ -35,6 +35,14 @@ impl Outline {
         Ok(found)
     }
 
+    /// Like [`find`](Self::find), or else the headings that have these words. Too loose to place a change.
+    pub fn find_loosely(&self, name: &str, file: impl Display) -> Result<Vec<&Symbol>> {
+        self.find(name, file).or_else(|unknown| {
+            let fits = |symbol: &&Symbol| symbol.kind == Kind::Heading && has_words(&symbol.name, name);
+            Some(self.symbols.iter().filter(fits).collect::<Vec<_>>()).filter(|found| !found.is_empty()).ok_or(unknown)
+        })
+    }
+
     fn unknown(&self, name: &str, file: impl Display) -> Error {
         let error = Code::NotFound.error(format!("{file}: no definition or heading is named `{name}`"));
         let wanted = name.to_lowercase();
@@ -67,4 +75,13 @@ fn segments(path: &str) -> Vec<&str> {
 /// A heading's letters and digits, so that `#getting-started` finds "Getting Started!".
 fn slug(heading: &str) -> String {
     heading.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether `words` stand in `heading` as whole words, in any letter case.
+pub fn has_words(heading: &str, words: &str) -> bool {
+    let (heading, words) = (heading.to_lowercase(), words.to_lowercase());
+    let is_inner = |c: char| c.is_alphanumeric() || c == '_';
+    let stands_alone =
+        |at: usize| !heading[..at].ends_with(is_inner) && !heading[at + words.len()..].starts_with(is_inner);
+    !words.is_empty() && heading.match_indices(&words).any(|(at, _)| stands_alone(at))
 }

@@ -21,8 +21,13 @@ pub fn masked(source: &str, keep_bodies: bool) -> String {
     let mut branches = Branches::default();
     tokens(source).for_each(|token| branches.take(token));
     let macros = Code::new(branches.code).obstacles(keep_bodies);
+    blanked(source, branches.hidden.into_iter().chain(macros))
+}
+
+/// `source` with blanks in the `ranges`, and every line where it was.
+pub fn blanked(source: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String {
     let mut text = source.as_bytes().to_vec();
-    for bytes in branches.hidden.into_iter().chain(macros) {
+    for bytes in ranges {
         text[bytes].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
     }
     String::from_utf8(text).unwrap_or_default()

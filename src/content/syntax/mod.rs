@@ -9,6 +9,7 @@ mod macros;
 mod markdown;
 mod renaming;
 mod rules;
+mod rust_macros;
 
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
@@ -17,6 +18,7 @@ use serde::Serialize;
 
 pub use self::check::new_error_line;
 use self::languages::Language;
+pub use self::lookup::has_words;
 pub use self::renaming::only_renames;
 use crate::error::{Code, Error, Result};
 use crate::output::Name;
@@ -101,10 +103,13 @@ impl Outline {
             return Ok(Self::of_markdown(source));
         }
         let language = Language::of(path, source).ok_or_else(|| Self::unsupported(path))?;
-        let code = language.code(source, false);
-        let tree = language
-            .parse(&code)
-            .ok_or_else(|| Code::TooLarge.error(format!("{shown}: too deeply nested to parse as {}", language.name)))?;
+        let too_deep = || Code::TooLarge.error(format!("{shown}: too deeply nested to parse as {}", language.name));
+        let mut code = language.code(source, false);
+        let mut tree = language.parse(&code).ok_or_else(too_deep)?;
+        if let Some(opened) = language.reveal.and_then(|reveal| reveal(language, &tree, &code)) {
+            tree = language.parse(&opened).ok_or_else(too_deep)?;
+            code = opened.into();
+        }
         Ok(Self { symbols: collect::definitions(language, &tree, source, &code) })
     }
 

@@ -19,6 +19,10 @@ const SYNONYMS: &[(&[&str], &[&str])] = &[
     (&["input"], &["patch"]),
     (&["max_results", "head_limit"], &["limit"]),
     (&["cmd"], &["command"]),
+    (&["query", "regex"], &["pattern"]),
+    (&["pattern"], &["name"]),
+    (&["case_insensitive"], &["ignore_case"]),
+    (&["job_id"], &["ids"]),
     (&["run_in_background"], &["background"]),
     (&["workdir"], &["cwd"]),
 ];
@@ -44,11 +48,30 @@ impl Signature {
 pub(super) fn translate(signature: &Signature, arguments: Map<String, Value>) -> Result<Vec<(String, Value)>> {
     let lacks = |name: &str| signature.find(name).is_none();
     let (mut translated, mut start, mut end) = (Vec::new(), None, None);
+    let mut switch_on = Vec::new();
     for (name, value) in arguments {
         let name = snake_case(&name);
         match name.as_str() {
-            // Strict modes make a model send every argument, and null for those that it does not want.
-            _ if value.is_null() && !lacks(&name) => {}
+            _ if signature.find(&name).is_some_and(|parameter| parameter.is_left_blank(&value)) => {}
+            "case_sensitive" if value == false && !lacks("ignore_case") => switch_on.push("ignore_case"),
+            "hidden" if value == false && !lacks("no_hidden") => switch_on.push("no_hidden"),
+            "output_mode" if !lacks("files_with_matches") => match value.as_str() {
+                Some("files_with_matches") => switch_on.push("files_with_matches"),
+                Some("count") => switch_on.push("count"),
+                Some("content") | None => {}
+                Some(_) => return Err(Code::Usage.error("output_mode is content, files_with_matches or count")),
+            },
+            "head_limit" if value == 0 => {}
+            "end_line" if value == -1 && !lacks(&name) => {}
+            "view_range"
+                if let (false, Some([first, last])) = (lacks("start_line"), value.as_array().map(Vec::as_slice)) =>
+            {
+                translated.push(("start_line".to_owned(), first.clone()));
+                translated.extend((*last != -1).then(|| ("end_line".to_owned(), last.clone())));
+            }
+            "command" if value.as_array().is_some_and(|words| words.len() > 1) && !lacks("argv") => {
+                translated.push(("argv".to_owned(), value))
+            }
             "timeout_ms" if !lacks("timeout") => {
                 translated.extend(number(&name, &value)?.map(|ms| ("timeout".to_owned(), format!("{ms}ms").into())));
             }
@@ -57,6 +80,8 @@ pub(super) fn translate(signature: &Signature, arguments: Map<String, Value>) ->
             _ => translated.push((name, value)),
         }
     }
+    switch_on.retain(|switch| translated.iter().all(|(name, _)| name != switch));
+    translated.extend(switch_on.into_iter().map(|switch| (switch.to_owned(), true.into())));
     match (start, end) {
         (None, None) => {}
         (Some(start), Some(end)) => translated.push(("lines".to_owned(), format!("{start}-{end}").into())),

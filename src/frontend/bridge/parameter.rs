@@ -51,6 +51,13 @@ impl Parameter {
         }
     }
 
+    /// Strict modes make a model send every argument, and null or nothing for those that it does not want.
+    pub(super) fn is_left_blank(&self, value: &Value) -> bool {
+        const MAY_BE_EMPTY: [&str; 8] = ["old", "new", "content", "source", "pattern", "regexp", "patch", "todos"];
+        let is_empty = value == "" || value.as_array().is_some_and(Vec::is_empty);
+        value.is_null() || (is_empty && !MAY_BE_EMPTY.contains(&self.name.as_str()))
+    }
+
     /// Adds the words that give this parameter `value`.
     pub(super) fn spell(&self, value: Value, words: &mut Vec<String>) -> Result<()> {
         let id = &self.id;
@@ -59,6 +66,11 @@ impl Parameter {
             (Kind::Records, Value::String(json)) => words.push(format!("--{id}={json}")),
             (Kind::Records, list @ Value::Array(_)) => words.push(format!("--{id}={list}")),
             (Kind::Records, one @ Value::Object(_)) => words.push(format!("--{id}=[{one}]")),
+            (Kind::Text, Value::Object(fields)) if self.name == "header" => {
+                for (name, value) in fields {
+                    words.push(format!("--{id}={name}: {}", self.scalar(value)?));
+                }
+            }
             (_, Value::Array(items)) if self.is_list || items.len() == 1 => {
                 for item in items {
                     words.push(format!("--{id}={}", self.scalar(item)?));
@@ -97,7 +109,8 @@ impl Parameter {
                 .hint("a file of that name is ./-")),
             (_, Value::String(text)) => Ok(text),
             (Kind::Integer, Value::Number(number)) => Ok(number.to_string().trim_end_matches(".0").to_owned()),
-            (Kind::Text, Value::Number(number)) => Ok(number.to_string()),
+            // The digits of any other number may not be those that were sent: 1.10 is 1.1.
+            (Kind::Text, Value::Number(number)) if !number.is_f64() || self.name == "timeout" => Ok(number.to_string()),
             (_, other) => Err(self.wrong_type(&other)),
         }
     }

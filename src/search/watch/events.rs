@@ -35,7 +35,8 @@ impl Findings {
         self.touched.insert(watch);
         let (place, arrives) = ((watch, name), flags.intersects(ReadFlags::CREATE | ReadFlags::MOVED_TO));
         if flags.intersects(ReadFlags::QUEUE_OVERFLOW | ReadFlags::UNMOUNT)
-            || (arrives && flags.contains(ReadFlags::ISDIR))
+            // A folder's mode decides whether all below it can be read.
+|| (flags.contains(ReadFlags::ISDIR) && (arrives || flags.contains(ReadFlags::ATTRIB)))
         {
             self.lost_track = true;
         } else if flags.contains(ReadFlags::MOVED_FROM) && self.newborn.remove(&place) {

@@ -56,7 +56,7 @@ pub struct Fetch {
     #[arg(long, help_heading = RARE)]
     refresh: bool,
     /// Time for everything, conversion included
-    #[arg(long, default_value = "30s", value_parser = super::duration::parse, help_heading = RARE)]
+    #[arg(long, alias = "max-time", default_value = "30s", value_parser = super::duration::parse, help_heading = RARE)]
     timeout: Duration,
     /// Allow a private address; on the command line only
     #[arg(long, value_name = "HOST[:PORT]", help_heading = RARE)]
@@ -64,9 +64,11 @@ pub struct Fetch {
     /// Override the encoding that the server declares
     #[arg(long, value_name = "LABEL", value_parser = encoding_for, help_heading = RARE)]
     encoding: Option<&'static Encoding>,
-    /// Redirects are always followed
-    #[arg(short = 'L', long, hide = true)]
+    /// Habits from curl that ask for what is so anyway.
+    #[arg(short = 'L', long, hide = true, short_aliases = ['s', 'S', 'f'], aliases = ["silent", "show-error", "fail", "compressed"])]
     location: bool,
+    #[arg(short = 'X', long, hide = true, value_parser = ["GET"])]
+    request: Option<String>,
     #[command(flatten, next_help_heading = RARE)]
     changing: Changing,
 }
@@ -80,11 +82,23 @@ at fetch doc.rust-lang.org/std/vec/struct.Vec.html --section retain
 at fetch example.org/logo.png --output logo.png";
     const EFFECTS: Effects = Effects { writes: true, ..Effects::NETWORK };
 
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        ("-A --user-agent -b --cookie -e --referer", "send it as a header, as in -H 'User-Agent: NAME'"),
+        ("-u --user", "put USER:PASSWORD@ before the URL's host"),
+        ("-d --data --data-raw -F --form -T -I --head", "fetch sends only GET requests"),
+        ("-k --insecure --cacert", "to trust a private authority, name its certificate's file in $SSL_CERT_FILE"),
+        ("-O", "name the file with --output PATH"),
+        ("--pages", "end the URL with #page=3"),
+    ];
+
     fn effects(&self) -> Effects {
         Effects { writes: self.output.is_some(), ..Effects::NETWORK }
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        if self.question.as_ref().is_some_and(|word| !word.contains(' ') && word.contains("://")) {
+            return Err(Code::Usage.error("fetch takes one URL").hint("make a call for each"));
+        }
         self.view.query = self.view.query.take().or(self.question.take());
         let url = address::parse(&self.url)?;
         let client = Client { guard: self.guard(&url, cx)?, deadline: Deadline::after(self.timeout) };

@@ -100,7 +100,11 @@ impl View {
                     answer
                 }
                 None => {
-                    notes.push("no passage has a word of the question, so this is how the page starts".into());
+                    let others = phrase![flag("whole"), " searches sidebars and footers too"];
+                    notes.push(phrase![
+                        "no passage has a word of the question, so this is how the page starts; ",
+                        others
+                    ]);
                     whole_parts().chars().take(answer_length).collect()
                 }
             }

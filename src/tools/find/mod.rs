@@ -2,6 +2,7 @@
 
 mod bounds;
 mod criteria;
+mod expression;
 mod gnu;
 
 use std::ffi::OsString;
@@ -30,6 +31,7 @@ const PAGE: usize = 200;
 /// GNU find's -name, -iname, -path, -type, -maxdepth, -mindepth, -size and -mtime work too.
 #[derive(Args, Debug)]
 #[command(override_usage = "at find [OPTIONS] [NAME] [PATH]...")]
+#[command(mut_arg("no_ignore", |arg| arg.short_aliases(['I', 'u'])), mut_arg("exclude", |arg| arg.short_alias('E')))]
 pub struct Find {
     /// Folders to look in
     #[arg(value_name = "PATH")]
@@ -65,6 +67,9 @@ pub struct Find {
     list: PathList,
     #[arg(short, long, hide = true)]
     extension: Vec<String>,
+    /// Habits from fd that ask for what is so anyway.
+    #[arg(short, long, hide = true, short_aliases = ['H', 'i'], alias = "ignore-case")]
+    glob: bool,
     /// The words of a GNU expression.
     #[arg(long, hide = true)]
     gnu: Vec<String>,
@@ -124,7 +129,7 @@ at find . -name '*.py' -type f -maxdepth 2";
         page.close(out);
         if found_nothing && !starts.is_empty() {
             out.set_status(1);
-            out.note(self.why_nothing());
+            out.note(self.why_nothing(cx));
         }
         report_gaps(gaps, found_nothing, out);
         Ok(())
@@ -150,7 +155,7 @@ impl Find {
         }
     }
 
-    fn why_nothing(&self) -> Phrase {
+    fn why_nothing(&self, cx: &Context) -> Phrase {
         let name = self.name.first().map_or("", String::as_str);
         match name.strip_prefix("re:") {
             Some(rest) if rest.contains(r"\|") => {
@@ -159,6 +164,11 @@ impl Find {
             Some(rest) if rest.starts_with('*') => {
                 format!("nothing found; a glob needs no re: so try {}", shell_word(rest)).into()
             }
+            None if self.paths.is_empty() && cx.workspace.leads_to(name, Kind::Dir) => format!(
+                "nothing found by the name {name}; to look inside that folder, write {}",
+                shell_word(&format!("{name}/"))
+            )
+            .into(),
             None if name.contains(['^', '$', '|', '\\']) || name.contains(".*") && !name.ends_with(".*") => {
                 format!("nothing found; for a regex, use {}", shell_word(&format!("re:{name}"))).into()
             }

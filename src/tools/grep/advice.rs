@@ -7,7 +7,7 @@ use encoding_rs::UTF_8;
 
 use crate::content::text::not_valid;
 use crate::phrase;
-use crate::phrase::{Phrase, flag, shell_word};
+use crate::phrase::{Phrase, arg, flag, shell_word};
 use crate::search::{
     Case, Entry, Origin, Pattern, PatternOptions, ScanOptions, Scanned, Scanner, Sink, Start, Visitor, Walk,
 };
@@ -81,7 +81,14 @@ impl Visitor for Retry {
                 ]);
                 Break(())
             })?;
-            let finding = finding.or_else(|| (scanned == Scanned::Malformed).then(|| not_valid(entry.path(), UTF_8)));
+            let finding = finding.or_else(|| match scanned {
+                Scanned::Malformed => Some(not_valid(entry.path(), UTF_8)),
+                Scanned::Skipped if entry.is_named() => Some(phrase![
+                    format!("{} is binary; if it is UTF-16 text, add ", entry.path()),
+                    arg("encoding", "utf-16le")
+                ]),
+                _ => None,
+            });
             let _ = sink.emit((RETRIED_BYTES - file.limit(), finding), 0);
         }
         Ok(())

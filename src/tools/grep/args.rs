@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 
 use crate::content::text::encoding_for;
 use crate::error::{About, Code, Result};
+use crate::output::Name;
 use crate::search::{Case, Filter, PatternOptions, ScanOptions, WalkOptions};
 use crate::tools::{Context, Paging, RARE, Walking};
 
@@ -17,7 +18,7 @@ const MODES: [&str; 4] = ["files_with_matches", "files_without_match", "count", 
 
 /// Search file contents by regex
 #[derive(Args, Debug)]
-#[command(disable_help_flag = true, mut_arg("follow", |arg| arg.short('L')))]
+#[command(disable_help_flag = true)]
 pub struct Grep {
     /// Regex, as in ripgrep
     #[arg(required_unless_present_any = ["regexp", "file"])]
@@ -99,10 +100,10 @@ pub struct Grep {
     #[arg(short, long, help_heading = RARE)]
     quiet: bool,
     /// Only files of a type, such as rust or py
-    #[arg(short, long, value_name = "TYPE", help_heading = RARE)]
+    #[arg(short, long, value_name = "TYPE", value_delimiter = ',', help_heading = RARE)]
     r#type: Vec<String>,
     /// No files of a type
-    #[arg(short = 'T', long, value_name = "TYPE", help_heading = RARE)]
+    #[arg(short = 'T', long, value_name = "TYPE", value_delimiter = ',', help_heading = RARE)]
     type_not: Vec<String>,
     /// Like --glob, in any case
     #[arg(long, value_name = "GLOB", help_heading = RARE)]
@@ -138,17 +139,22 @@ pub struct Grep {
     #[arg(short = 'N', long, help_heading = RARE)]
     no_line_number: bool,
     /// End each path with NUL
-    #[arg(short = '0', long, help_heading = RARE)]
+    #[arg(short = '0', short_alias = 'Z', long, help_heading = RARE)]
     pub null: bool,
     #[arg(long, hide = true)]
     multiline_dotall: bool,
     #[arg(short = 'n', long, hide = true, overrides_with = "no_line_number")]
     line_number: bool,
-    /// Habits that ask for what is so anyway.
-    #[arg(short, long, hide = true, short_aliases = ['R', 'E', 'H', 'I', 'P'], aliases = [
-        "dereference-recursive", "extended-regexp", "with-filename", "heading", "crlf", "no-messages",
-    ])]
+    #[arg(short, long, hide = true, short_alias = 'R', alias = "dereference-recursive")]
     recursive: bool,
+    /// To ripgrep `--follow`, and to grep, whose users also say `-r`, `--files-without-match`.
+    #[arg(short = 'L', hide = true)]
+    follow_or_without: bool,
+    /// Habits that ask for what is so anyway.
+    #[arg(short = 'E', long, hide = true, short_aliases = ['H', 'I', 'P'], aliases = ["with-filename", "heading", "crlf", "no-messages", "line-buffered"])]
+    extended_regexp: bool,
+    #[arg(long, hide = true, value_parser = ["without-match"])]
+    binary_files: Option<String>,
     #[arg(long, hide = true, value_parser = ["path"])]
     sort: Option<String>,
     /// Print help
@@ -177,7 +183,7 @@ impl Grep {
 
     pub fn mode(&self) -> Mode {
         match () {
-            () if self.files_without_match => Mode::FilesWithout,
+            () if self.files_without_match || (self.follow_or_without && self.recursive) => Mode::FilesWithout,
             () if self.files_with_matches || self.quiet => Mode::FilesWith,
             () if (self.count_matches || self.count && self.only_matching) && !self.invert_match => Mode::CountMatches,
             () if self.count || self.count_matches => Mode::CountLines,
@@ -212,7 +218,11 @@ impl Grep {
             } else {
                 bytes = cx.workspace.existing(path)?.0.read(LARGEST_PATTERN_FILE)?.0;
             }
-            patterns.extend(encoding_rs::UTF_8.decode(&bytes).0.lines().map(str::to_owned));
+            let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+            if is_malformed {
+                return Err(Code::Encoding.error(format!("the patterns in {} are not valid UTF-8", Name::of(path))));
+            }
+            patterns.extend(text.lines().map(str::to_owned));
         }
         Ok(patterns)
     }
@@ -250,6 +260,7 @@ impl Grep {
         filter.types(&self.r#type, &self.type_not)?;
         let options = self.walking.options(filter)?;
         let max_depth = if self.no_recursive { Some(1) } else { self.max_depth };
-        Ok(WalkOptions { max_depth, no_ignore: options.no_ignore || self.unrestricted > 0, ..options })
+        let follow = options.follow || (self.follow_or_without && !self.recursive);
+        Ok(WalkOptions { max_depth, follow, no_ignore: options.no_ignore || self.unrestricted > 0, ..options })
     }
 }

@@ -34,9 +34,9 @@ pub struct Hit {
     /// The file is binary, so there is no text.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub binary: bool,
-    /// A line of the context was too long to show whole.
+    /// The first line of the context that was too long to show whole.
     #[serde(skip)]
-    pub context_cut: bool,
+    pub context_cut: Option<u64>,
     /// The line is not valid UTF-8.
     #[serde(skip)]
     pub malformed: bool,

@@ -11,8 +11,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::ops::ControlFlow::{self, Break};
 use std::path::Path;
-
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::time::Duration;
 
 pub use self::args::Grep;
 use self::args::Mode;
@@ -22,6 +21,7 @@ use self::search::{Found, Search, Subject};
 use self::structure::{Definitions, Scopes};
 use super::words::bare_number;
 use super::{Context, Tool, report_gaps};
+use crate::content::lines::stays_silent;
 use crate::error::{About, Code, Result};
 use crate::output::Output;
 use crate::phrase;
@@ -37,6 +37,15 @@ at grep -i todo -g '*.py' -C 2
 at grep -lF 'parse(' | head
 cargo test 2>&1 | at grep FAILED";
 
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        ("--column --vimgrep -b --byte-offset", "--no-heading gives PATH:LINE:TEXT, and -o the matching parts"),
+        ("-M --max-columns --trim", "a long line is already cut to a window round the match"),
+        ("--max-filesize", "choose the files with `at find --size`, or leave some out with --exclude"),
+        ("--replace", "use `at edit PATH --old OLD --new NEW --all`, with --dry-run to look first"),
+        ("--pcre2", "patterns are Rust regexes, which have no look-around"),
+        ("--stats", "-c counts exactly"),
+    ];
+
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
         if words.first().is_some_and(|word| word == "--files") {
             return Err(Code::Usage.error("grep does not list files").hint("use at glob '**/*', or at find --type f"));
@@ -50,7 +59,7 @@ cargo test 2>&1 | at grep FAILED";
         let (pattern, options) = (Pattern::new(&patterns, self.pattern_options())?, self.walk_options()?);
         let (stdin, starts) = self.subjects(cx, out)?;
         let search = self.search(&pattern, out);
-        if stdin.as_ref().is_some_and(|stdin| self.paths.is_empty() && stays_silent(stdin)) {
+        if stdin.as_ref().is_some_and(|stdin| self.paths.is_empty() && stays_silent(stdin, Duration::from_secs(1))) {
             out.note_now("waiting for stdin; to search the files instead, give . as the path");
         }
         let scopes = Scopes::new(cx.workspace, search.scan.encoding, self.show_function);
@@ -68,6 +77,9 @@ cargo test 2>&1 | at grep FAILED";
         let found_nothing = results.is_empty() && !found_quietly;
         let explains = found_nothing && !self.is_quiet() && search.mode != Mode::FilesWithout;
         results.close(out);
+        if self.is_quiet() {
+            out.field("matched", found_quietly);
+        }
         out.set_status(found_nothing.into());
         if explains && !starts.is_empty() {
             out.note("no matches");
@@ -150,10 +162,6 @@ impl Grep {
             matcher: &search.pattern.matcher,
         }
     }
-}
-
-fn stays_silent(stdin: &File) -> bool {
-    poll(&mut [PollFd::new(stdin, PollFlags::IN)], Some(&Timespec { tv_sec: 1, tv_nsec: 0 })) == Ok(0)
 }
 
 /// Says whether stdin was empty.

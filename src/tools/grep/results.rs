@@ -136,8 +136,8 @@ impl<'a> Results<'a> {
         if hit.malformed {
             self.malformed.add(&hit.path);
         }
-        if self.first_long_line.is_none() && (hit.column.is_some() || hit.context_cut) {
-            let (place, column) = (format!("{}:{1}-{1}", Name(&hit.path), hit.line), hit.column.unwrap_or(1));
+        if let (None, Some(line)) = (&self.first_long_line, hit.column.map(|_| hit.line).or(hit.context_cut)) {
+            let (place, column) = (format!("{}:{line}-{line}", Name(&hit.path)), hit.column.unwrap_or(1));
             let columns = arg("columns", format_args!("{}-{}", column.saturating_sub(1000).max(1), column + 2000));
             self.first_long_line =
                 Some(phrase![format!("long lines show {WINDOW} characters; for more, read {place} "), columns]);

@@ -95,7 +95,7 @@ impl Search<'_> {
         emit: &mut dyn FnMut(Found) -> ControlFlow<()>,
     ) -> io::Result<()> {
         let mut hits =
-            Hits { search: self, subject, emit, file: None, before: Vec::new(), context_cut: false, pending: None };
+            Hits { search: self, subject, emit, file: None, before: Vec::new(), context_cut: None, pending: None };
         let (mut count, mut defining_lines) = (0, None);
         let scanned = scanner.scan(file, subject.name, subject.origin, |matcher, mut line| {
             if let Some(definitions) = &self.definitions {
@@ -103,7 +103,17 @@ impl Search<'_> {
                 let Some(recast) = definitions.recast(kept, line) else { return Continue(()) };
                 line = recast;
             }
-            count += if self.mode == Mode::CountMatches { matches_in(matcher, line.bytes).len() as u64 } else { 1 };
+            count += match self.mode {
+                Mode::CountMatches => matches_in(matcher, line.bytes).len() as u64,
+                // Matches that touch come as one passage.
+                Mode::CountLines if self.pattern.options.multiline && !self.scan.invert => {
+                    match matches_in(matcher, line.bytes).len() {
+                        0 => line.bytes.lines().count() as u64,
+                        matches => matches as u64,
+                    }
+                }
+                _ => 1,
+            };
             match self.mode {
                 Mode::Lines => hits.add(matcher, line),
                 Mode::CountLines | Mode::CountMatches => Continue(()),
@@ -131,7 +141,7 @@ struct Hits<'a, 'e> {
     /// The path, and whether the file is secret: worked out at the first line.
     file: Option<(Arc<[u8]>, bool)>,
     before: Vec<String>,
-    context_cut: bool,
+    context_cut: Option<u64>,
     /// A hit that may yet get lines after it.
     pending: Option<Hit>,
 }
@@ -177,8 +187,11 @@ impl Hits<'_, '_> {
             }
         };
         if by_line {
+            let first_match = |text| matcher.find(text).ok().flatten().map(|part| part.start());
             return (line.number..).zip(line.bytes.lines_with_terminator()).try_for_each(|(number, bytes)| {
-                add(number, bytes, &|| matcher.find(bytes).ok().flatten().map_or(0, |part| part.start()))
+                // A match of several lines is in none of them alone.
+                let whole = || first_match(line.bytes).filter(|_| number == line.number);
+                add(number, bytes, &|| first_match(bytes).or_else(whole).unwrap_or(0))
             });
         }
         let (mut number, mut counted) = (line.number, 0);
@@ -198,7 +211,7 @@ impl Hits<'_, '_> {
             None => (&mut self.before, &mut self.context_cut),
         };
         lines.push(text);
-        *cut |= column.is_some();
+        *cut = cut.or(column.map(|_| line.number));
     }
 
     fn shorten(&self, line: &[u8], focus: &dyn Fn() -> usize) -> (String, Option<usize>) {

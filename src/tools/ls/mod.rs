@@ -41,7 +41,7 @@ pub struct Ls {
     #[arg(short = 'R', long, help_heading = RARE)]
     recursive: bool,
     /// Only names with this part, glob or re:REGEX
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, short_alias = 'P', value_name = "NAME")]
     pattern: Option<String>,
     #[command(flatten)]
     sorting: Sorting,
@@ -55,12 +55,17 @@ pub struct Ls {
     by_time: bool,
     #[arg(short = 'S', hide = true)]
     by_size: bool,
+    #[arg(skip)]
+    folders_only: bool,
 }
 
 impl Tool for Ls {
     const NAME: &'static str = "ls";
     const EXAMPLES: &'static str =
         "at ls\nat ls -lt src    # newest first; -S for the largest\nat ls --depth 2\nat ls tests --pattern '*.py'";
+
+    const FOREIGN_FLAGS: &[(&str, &str)] =
+        &[("-d --directory", "`at stat` describes a folder itself, and `at find --type d` lists folders")];
 
     fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         let is_cluster =
@@ -87,9 +92,13 @@ impl Tool for Ls {
         // A tree looks one level further, to say how much its last folders hold.
         let max_depth = Some(depth.saturating_add(is_tree.into()));
         let options = WalkOptions { show_ignored: true, max_depth, ..self.walking.options(Filter::default())? };
-        let (starts, lister) = (cx.starts(&self.paths, out), Lister { pattern, long: self.long, depth, sorting });
+        let (starts, lister) = (
+            cx.starts(&self.paths, out),
+            Lister { pattern, long: self.long, folders_only: self.folders_only, depth, sorting },
+        );
         let mut page = self.paging.open(out, "entries", "entry", PAGE);
 
+        let mut found_nothing = false;
         let gaps = if is_tree && (page.end() < usize::MAX || depth < usize::MAX || out.settings().budget.is_some()) {
             let mut tree = tree::Tree::new(&page, out);
             let gaps = cx.walk(&options).run(&starts, &lister, |row| {
@@ -100,13 +109,14 @@ impl Tool for Ls {
             gaps
         } else {
             let gaps = lister.list(cx.walk(&options), &starts, &mut page, out);
-            if page.seen() == 0 && !starts.is_empty() {
+            found_nothing = page.seen() == 0 && !starts.is_empty();
+            if found_nothing {
                 out.note(if self.pattern.is_some() { "no name matches" } else { "empty" });
             }
             page.close(out);
             gaps
         };
-        report_gaps(gaps, false, out);
+        report_gaps(gaps, found_nothing, out);
         Ok(())
     }
 }
@@ -123,6 +133,14 @@ impl Ls {
 pub struct Tree {
     #[command(flatten)]
     ls: Ls,
+    /// Only folders
+    #[arg(short, long)]
+    dirs: bool,
+    /// As tree has it: `a|b`.
+    #[arg(short = 'I', hide = true, value_delimiter = '|')]
+    ignore: Vec<String>,
+    #[arg(long, hide = true)]
+    gitignore: bool,
 }
 
 impl Tool for Tree {
@@ -130,18 +148,23 @@ impl Tool for Tree {
     const EXAMPLES: &'static str = "at tree\nat tree src --depth 2\nat tree --pattern '*.md'";
     const REACH: Reach = Reach::Unlisted;
 
+    const FOREIGN_FLAGS: &[(&str, &str)] =
+        &[("--dirsfirst", "a tree is always in path order; --dirs shows the folders alone")];
+
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
         Ls::habits(words)
     }
 
-    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        Ls { recursive: true, ..self.ls }.run(cx, out)
+    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        self.ls.walking.exclude.append(&mut self.ignore);
+        Ls { recursive: true, folders_only: self.dirs, ..self.ls }.run(cx, out)
     }
 }
 
 struct Lister {
     pattern: Option<NamePattern>,
     long: bool,
+    folders_only: bool,
     depth: usize,
     sorting: Sorting,
 }
@@ -176,8 +199,9 @@ impl Visitor for Lister {
     }
 
     fn visit(&self, buffer: &mut Vec<u8>, entry: &Entry, sink: &mut Sink<Row>) -> io::Result<()> {
-        let is_result =
-            entry.depth <= self.depth && self.pattern.as_ref().is_none_or(|pattern| pattern.matches(entry, buffer));
+        let is_result = entry.depth <= self.depth
+            && (!self.folders_only || entry.kind == Kind::Dir)
+            && self.pattern.as_ref().is_none_or(|pattern| pattern.matches(entry, buffer));
         let mut listed = Listed::new(entry);
         if is_result && (self.long || entry.kind == Kind::Symlink) {
             let target = (entry.kind == Kind::Symlink).then(|| entry.link_target()).transpose()?;
@@ -200,7 +224,7 @@ pub fn show_folder(cx: &Context, place: &Place, meta: Meta, out: &mut Output) ->
     let most = if out.settings().no_limit { usize::MAX } else { PAGE };
     let gaps = cx.walk(&options).run(
         &[(place.clone(), meta)],
-        &Lister { pattern: None, long: false, depth: 1, sorting: Sorting::default() },
+        &Lister { pattern: None, long: false, folders_only: false, depth: 1, sorting: Sorting::default() },
         |row| {
             listing.total += 1;
             if listing.entries.len() < most {
@@ -218,7 +242,7 @@ pub fn show_folder(cx: &Context, place: &Place, meta: Meta, out: &mut Output) ->
             shell_word(&place.to_string())
         ));
     }
-    report_gaps(gaps, false, out);
+    report_gaps(gaps, listing.total == 0, out);
     Ok(())
 }
 

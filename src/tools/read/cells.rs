@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::select::{Selection, Span, Spans};
-use super::structure::{Room, Unit, Wanted};
+use super::structure::{Room, Unit, Wanted, first_part};
 use super::text::{Unshown, View};
 use crate::content::lines::{Source, Survey};
 use crate::content::notebook::{Cell, CellOutput, CellType, Notebook};
@@ -52,16 +52,30 @@ impl Cells {
         let total_cells = notebook.cells().len();
         let wanted = Wanted::new(path, Unit::Cell, &self.spans, view, total_cells)?;
         let mut shown = Shown { path, kind: "notebook", total_cells, tag: self.tag, cells: Vec::new() };
-        let mut room = Room::beside(out.size_of(&shown), out);
-        let cells = wanted.numbers.iter().map(|number| ShownCell::of(&notebook.cells()[number - 1], out));
-        shown.cells = cells.take_while(|cell| room.takes(out.size_of(cell))).collect();
+        let (bare_size, mut rest) = (out.size_of(&shown), None);
+        let mut room = Room::beside(bare_size, out);
+        for mut cell in wanted.numbers.iter().map(|number| ShownCell::of(&notebook.cells()[number - 1], out)) {
+            if shown.cells.is_empty() {
+                let source = std::mem::take(&mut cell.source);
+                // Long outputs must leave the source some room, and come with its last part.
+                let others = out.size_of(&cell).min(out.room() / 2);
+                (cell.source, rest) = first_part(source, bare_size + others, view, out);
+                cell.outputs.retain(|_| rest.is_none());
+            } else if rest.is_some() {
+                break;
+            }
+            if !room.takes(out.size_of(&cell)) {
+                break;
+            }
+            shown.cells.push(cell);
+        }
         if !out.push(&shown) {
             return Ok(wanted.after(0));
         }
         if shown.cells.iter().flat_map(|cell| &cell.outputs).any(|output| output.is_abridged) {
-            out.note(phrase!["long outputs are abridged; ", flag("no_limit"), " shows them whole"]);
+            out.cut(phrase!["long outputs are abridged; ", flag("no_limit"), " shows them whole"]);
         }
-        Ok(wanted.after(shown.cells.len()))
+        Ok(rest.map_or_else(|| wanted.after(shown.cells.len()), |skip| wanted.within_first(skip)))
     }
 }
 

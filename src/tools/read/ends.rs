@@ -39,6 +39,11 @@ struct End {
     encoding: Option<&'static Encoding>,
 }
 
+const FOREIGN_FLAGS: &[(&str, &str)] = &[
+    ("-c --bytes", "only lines are counted; `at read --columns 1-100` shows a part of each"),
+    ("-f -F --follow", "a call always ends; to wait for output, use `at run --background` and `at job wait --until`"),
+];
+
 impl End {
     fn count(&self, sign: char) -> Result<u64> {
         let count = self.lines.strip_prefix(sign).unwrap_or(&self.lines).parse();
@@ -66,6 +71,7 @@ impl Tool for Head {
     const NAME: &'static str = "head";
     const EXAMPLES: &'static str = "at head README.md\nat head -40 src/*.rs";
     const REACH: Reach = Reach::Unlisted;
+    const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
         Ok(bare_number::<Self>(words, "lines"))
@@ -88,8 +94,13 @@ impl Tool for Tail {
     const EXAMPLES: &'static str =
         "at tail build.log\nat tail -50 build.log\nat tail -n +2 data.csv    # from line 2 on";
     const REACH: Reach = Reach::Unlisted;
+    const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
-    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
+        let is_start = |word: &str| word.strip_prefix('+').is_some_and(|line| line.parse::<u64>().is_ok());
+        if words.first().and_then(|word| word.to_str()).is_some_and(is_start) {
+            words.insert(0, "--lines".into());
+        }
         Ok(bare_number::<Self>(words, "lines"))
     }
 

@@ -13,6 +13,7 @@ mod several;
 mod structure;
 mod text;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -64,6 +65,9 @@ pub struct Read {
     /// The path, counted from 1, and the line at which a cut call goes on
     #[arg(long, value_name = "N:LINE", help_heading = RARE)]
     resume: Option<several::Resume>,
+    /// Characters to pass over in the first page or cell, to go on after a cut
+    #[arg(long, value_name = "N", help_heading = RARE)]
+    skip: Option<usize>,
     #[arg(long, hide = true, conflicts_with_all = ["lines", "head", "tail"])]
     start_line: Option<u64>,
     #[arg(long, hide = true, conflicts_with_all = ["lines", "head", "tail"])]
@@ -81,8 +85,26 @@ at read src/cart.rs:Cart::total
 at read paper.pdf --pages 1,3-5
 at read data.csv:2- --raw | sort";
 
-    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let view = View { offset: self.offset, limit: self.limit, columns: self.columns, raw: self.raw };
+    /// Lines are always numbered, so the `-n` of `cat -n` asks for nothing.
+    fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
+        let is_number = |word: &OsString| word.to_str().is_some_and(|word| word.parse::<u64>().is_ok());
+        if let Some(index) = words.iter().take_while(|word| *word != "--").position(|word| word == "-n")
+            && !words.get(index + 1).is_some_and(is_number)
+        {
+            words.remove(index);
+        }
+        Ok(words)
+    }
+
+    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        self.take_loose_range(cx);
+        let view = View {
+            offset: self.offset,
+            limit: self.limit,
+            columns: self.columns,
+            raw: self.raw,
+            skip: self.skip.or(Some(0)),
+        };
         if self.raw {
             out.lift_budget();
         } else {
@@ -106,6 +128,17 @@ at read data.csv:2- --raw | sort";
 }
 
 impl Read {
+    /// Reads `PATH 10-20` and `PATH 10 20` as `PATH:10-20`, unless files have those names.
+    fn take_loose_range(&mut self, cx: &Context) {
+        let Some((_, words @ ([_] | [_, _]))) = self.paths.split_first() else { return };
+        let range = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join("-");
+        let is_range = Selection::from_suffix(&range).is_some_and(|lines| lines.is_ok());
+        if is_range && words.iter().all(|word| cx.workspace.probe(word).is_none()) {
+            self.paths.truncate(1);
+            self.paths[0].as_mut_os_string().push(format!(":{range}"));
+        }
+    }
+
     /// The lines wanted of a path that has no range of its own.
     fn selection(&self) -> Result<Selection> {
         let span = Span { first: self.start_line.unwrap_or(1).max(1), last: self.end_line.unwrap_or(u64::MAX) };

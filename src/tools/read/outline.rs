@@ -22,7 +22,7 @@ use crate::tools::{Context, Paging, report_gaps};
 pub fn lines_of(name: &str, shown: &Path, source: &Source) -> Result<Selection> {
     let outline = source.outline(shown)?;
     let span = |symbol: &Symbol| Span { first: symbol.start_line as u64, last: symbol.end_line as u64 };
-    Ok(Selection::Lines(Spans::new(outline.find(name, Name::of(shown))?.into_iter().map(span).collect())))
+    Ok(Selection::Lines(Spans::new(outline.find_loosely(name, Name::of(shown))?.into_iter().map(span).collect())))
 }
 
 pub struct FileOutline {
@@ -61,6 +61,7 @@ impl FileOutline {
             spans: spans.from(line as u64),
             total: listing.total_lines,
             unit: Unit::Line,
+            skip: 0,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use super::select::{Selection, Span, Spans};
-use super::structure::{Room, Unit, Wanted};
+use super::structure::{Room, Unit, Wanted, first_part};
 use super::text::{Unshown, View};
 use crate::content::lines::Source;
 use crate::content::pdf::{Page, Pdf};
@@ -34,13 +34,20 @@ impl Pages {
         let total_pages = self.pdf.page_count();
         let wanted = Wanted::new(path, Unit::Page, &self.spans, view, total_pages)?;
         let mut shown = Shown { path, kind: "pdf", total_pages, pages: Vec::new() };
-        let mut room = Room::beside(out.size_of(&shown), out);
-        let _ = self.pdf.read_pages(&wanted.numbers, |page| {
+        let (bare_size, mut rest) = (out.size_of(&shown), None);
+        let mut room = Room::beside(bare_size, out);
+        let _ = self.pdf.read_pages(&wanted.numbers, |mut page| {
+            if shown.pages.is_empty() {
+                let text = std::mem::take(&mut page.text);
+                let part;
+                (part, rest) = first_part(&text, bare_size + out.size_of(&page), view, out);
+                page.text = part.to_owned();
+            }
             if !room.takes(out.size_of(&page)) {
                 return ControlFlow::Break(());
             }
             shown.pages.push(page);
-            ControlFlow::Continue(())
+            if rest.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if !out.push(&shown) {
             return Ok(wanted.after(0));
@@ -53,7 +60,7 @@ impl Pages {
         if let Some(summary) = summary(path, &sound).filter(|_| out.is_json()) {
             out.note(summary);
         }
-        Ok(wanted.after(shown.pages.len()))
+        Ok(rest.map_or_else(|| wanted.after(shown.pages.len()), |skip| wanted.within_first(skip)))
     }
 }
 
@@ -85,7 +92,8 @@ impl Render for Shown<'_> {
 
 impl Render for Page {
     fn render(&self, text: &mut Text) {
-        text.styled(style::LINE_NUMBER, format_args!("--- page {}", self.number)).newline().content(&self.text);
+        text.styled(style::LINE_NUMBER, format_args!("--- page {}", self.number)).newline();
+        self.text.lines().for_each(|line| _ = text.content(line).newline());
         if let Some(note) = self.note {
             text.styled(style::NOTICE, format_args!("[{note}]")).newline();
         }

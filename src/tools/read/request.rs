@@ -9,10 +9,10 @@ use bstr::ByteSlice;
 use super::Read;
 use super::cells::CELLS_SUFFIX;
 use super::outline::{FileOutline, lines_of};
-use super::select::Selection;
+use super::select::{Selection, Spans};
 use super::structure::{Document, Structure};
 use super::text::{TextReader, Unshown, View, copy_raw};
-use crate::content::lines::Source;
+use crate::content::lines::{Source, Survey};
 use crate::error::{About, Code, Error, Result};
 use crate::output::{Name, Output, units};
 use crate::phrase;
@@ -42,7 +42,7 @@ impl Request {
         let (mut selection, mut structure) = (selection.clone(), read.structure.clone());
         let mut has_suffix = false;
         let (place, source) = if given == Path::new("-") {
-            (None, Source::from_stream(cx.stdin()?, read.encoding).about("stdin")?)
+            (None, Source::from_stream(cx.stdin()?, read.encoding, selection.last_line()).about("stdin")?)
         } else {
             let (place, meta, suffix) = locate(cx, given)?;
             has_suffix = suffix.is_some();
@@ -69,6 +69,14 @@ impl Request {
         let shown = place.as_ref().map_or(given, Place::shown);
         if let Some(name) = structure.symbol.as_ref().filter(|name| !name.is_empty()) {
             selection = lines_of(name, shown, &source)?;
+        }
+        match (read.head, read.tail) {
+            (Some(count), _) if has_suffix => selection = selection.head(count),
+            (_, Some(count)) if has_suffix => {
+                let total = Survey::of(&source).about(Name::of(shown))?.map(|survey| survey.lines);
+                selection = selection.tail(count, total);
+            }
+            _ => {}
         }
         let subject = if structure.outline {
             Subject::Outline(FileOutline::of(shown, &source)?)
@@ -105,6 +113,13 @@ impl Request {
             Subject::Text(source) => source,
         };
         self.structure.note_unused(self.path(), out);
+        if let Selection::Lines(Spans(spans)) = &self.selection
+            && let [a, b] = spans[..]
+            && a.first == a.last
+            && b.first == b.last
+        {
+            out.note(format!("these are two single lines; {}-{} has those between them too", a.first, b.last));
+        }
         let as_stored = view.raw && !out.is_json() && cx.is_command_line();
         if source.is_binary() && (!as_stored || out.settings().terminal) {
             return Err(self.binary(source));

@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+/// Leads a count of lines from the end after a path's colon.
+pub const LAST_SUFFIX: &str = "last=";
 /// The lines shown on either side of `PATH:LINE`.
 const SURROUNDINGS: u64 = 20;
 
@@ -27,7 +29,13 @@ impl FromStr for Span {
             digits => digits.parse().map_err(|_| format!("'{text}' is no number; a range is 10-50, 10- or 10")),
         };
         let (first, last) = text.split_once('-').or_else(|| text.split_once("..")).unwrap_or((text, text));
-        let span = Self { first: number(first, 1)?.max(1), last: number(last, u64::MAX)?.max(1) };
+        let span = match text.split_once('+') {
+            Some((first, more)) => {
+                let first = number(first, 1)?.max(1);
+                Self { first, last: first.saturating_add(number(more, 0)?) }
+            }
+            None => Self { first: number(first, 1)?.max(1), last: number(last, u64::MAX)?.max(1) },
+        };
         match span {
             _ if !text.contains(|c: char| c.is_ascii_digit()) => Err("a range is 10-50, 10- or 10".to_owned()),
             Self { first, last } if first > last => Err(format!("the range {text} ends before it starts")),
@@ -58,6 +66,23 @@ impl Spans {
             joins
         });
         Self(spans)
+    }
+
+    /// The first `count` positions.
+    fn head(&self, mut count: u64) -> Self {
+        let shorten = |span: &Span| {
+            let last = span.last.min(span.first.saturating_add(count.checked_sub(1)?));
+            count -= last - span.first + 1;
+            Some(Span { last, ..*span })
+        };
+        Self(self.0.iter().map_while(shorten).collect())
+    }
+
+    /// The last `count` positions, of those up to `total`.
+    fn tail(&self, count: u64, total: u64) -> Self {
+        let lengths = self.0.iter().map(|span| (span.last.min(total) + 1).saturating_sub(span.first));
+        let dropped = self.head(lengths.sum::<u64>().saturating_sub(count));
+        self.from(dropped.0.last().map_or(1, |span| span.last + 1))
     }
 
     /// What is left from `first` on.
@@ -99,16 +124,42 @@ impl Selection {
         Self::Lines(Spans(if count == 0 { Vec::new() } else { vec![Span { first: 1, last: count }] }))
     }
 
-    /// What follows the colon of `PATH:…`; `None` if it does not start like a line number.
+    /// What follows the colon of `PATH:…`; `None` if it is not about lines.
     pub fn from_suffix(suffix: &str) -> Option<Result<Self, String>> {
-        if !suffix.bytes().all(|byte| b"0123456789,-:.L$".contains(&byte))
+        if let Some(count) = suffix.strip_prefix(LAST_SUFFIX) {
+            return count.parse().ok().map(|count| Ok(Self::Last(count)));
+        }
+        // As sed has it.
+        let suffix = &suffix.strip_suffix('p').map_or_else(|| suffix.to_owned(), |range| range.replacen(',', "-", 1));
+        let is_version = suffix.replace("..", "-").contains('.');
+        if !suffix.bytes().all(|byte| b"0123456789,-+:.L$".contains(&byte))
             || !suffix.contains(|c: char| c.is_ascii_digit())
+            || is_version
         {
             return None;
         }
         // Compilers add a column, and grep a last colon.
         let line = suffix.split(':').next().and_then(|line| line.parse().ok());
         Some(line.map_or_else(|| suffix.trim_end_matches(':').parse().map(Self::Lines), |line| Ok(Self::Around(line))))
+    }
+
+    /// The first `count` of these lines.
+    pub fn head(&self, count: u64) -> Self {
+        if let Self::Last(_) = self { self.clone() } else { Self::Lines(self.spans(0).head(count)) }
+    }
+
+    /// The last `count` of these lines, in a file of `total` lines if that is known.
+    pub fn tail(&self, count: u64, total: Option<u64>) -> Self {
+        match (self, total.or(self.last_line())) {
+            (&Self::Last(own), _) => Self::Last(own.min(count)),
+            (_, Some(total)) => Self::Lines(self.spans(total).tail(count, total)),
+            (_, None) => Self::Last(count),
+        }
+    }
+
+    /// The line after which nothing is wanted, if there is one.
+    pub fn last_line(&self) -> Option<u64> {
+        Some(self.spans(0).0.last().map_or(0, |span| span.last)).filter(|last| *last < u64::MAX)
     }
 
     /// The lines meant in a file of `total` lines. Only [`Selection::Last`] needs the total.

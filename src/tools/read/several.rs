@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::cells::CELLS_SUFFIX;
 use super::request::Request;
+use super::select::LAST_SUFFIX;
 use super::structure::Unit;
 use super::text::{Unshown, View};
 use crate::error::Result;
@@ -51,6 +52,8 @@ pub fn show_all(
     if let [path] = paths {
         return show_one(&open(path)?, cx, view, out);
     }
+    // Among several paths, the way on names whole pages and cells.
+    let view = View { skip: None, ..view };
     out.list("files");
     // The way on names each unfinished path again, so that needs room too.
     let names: usize = paths.iter().map(|path| path.as_os_str().len() + 12).sum();
@@ -81,16 +84,21 @@ pub fn show_all(
 
 fn show_one(request: &Request, cx: &Context, view: View, out: &mut Output) -> Result<()> {
     out.list("files");
-    let Some(Unshown { offset, spans, total, unit }) = request.show(cx, view, out)? else { return Ok(()) };
+    let Some(Unshown { offset, spans, total, unit, skip }) = request.show(cx, view, out)? else { return Ok(()) };
     let (name, value): (_, Value) = match unit {
         Unit::Page if request.takes_ranges() => ("pages", spans.to_string().into()),
         Unit::Cell if request.takes_ranges() => ("cells", spans.to_string().into()),
         _ => ("offset", offset.into()),
     };
     let total = total.map(|total| format!(" of {total}")).unwrap_or_default();
-    let way_on = arg(name, value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-    out.cut(phrase![format!("cut before {} {offset}{total}; ", unit.noun()), way_on, " for more"]);
+    let mut way_on = arg(name, value.as_str().map_or_else(|| value.to_string(), str::to_owned));
     out.next(name, value);
+    if skip > 0 || view.skip.is_some_and(|earlier| earlier > 0) {
+        way_on = phrase![way_on, " ", arg("skip", skip)];
+        out.next("skip", skip);
+    }
+    let place = if skip > 0 { "within" } else { "before" };
+    out.cut(phrase![format!("cut {place} {} {offset}{total}; ", unit.noun()), way_on, " for more"]);
     Ok(())
 }
 
@@ -142,10 +150,7 @@ fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output)
         match out.within(out.room() - others, |out| request.show(cx, view, out)) {
             // Lines that are numbered from the end make no range.
             Ok(Some(Unshown { offset: offset @ ..0, .. })) => {
-                out.cut(phrase![
-                    format!("{} is cut; for more, read it alone with ", request.path()),
-                    arg("offset", offset)
-                ]);
+                unfinished.push(format!("{}:{LAST_SUFFIX}{}", request.path().0.to_str_lossy(), offset.unsigned_abs()));
             }
             Ok(Some(Unshown { spans, unit, .. })) => {
                 let lead = if unit == Unit::Cell { CELLS_SUFFIX } else { "" };

@@ -128,8 +128,22 @@ impl Wanted {
     pub fn after(&self, shown: usize) -> Option<Unshown> {
         let next = self.numbers.get(shown).copied().or(self.first_beyond_limit)?;
         let (spans, total) = (self.spans.from(next as u64), Some(self.total as u64));
-        Some(Unshown { offset: next as i64, spans, total, unit: self.unit })
+        Some(Unshown { offset: next as i64, spans, total, unit: self.unit, skip: 0 })
     }
+
+    /// What is left once the first is shown up to the character `skip`.
+    pub fn within_first(&self, skip: usize) -> Option<Unshown> {
+        self.after(0).map(|unshown| Unshown { skip, ..unshown })
+    }
+}
+
+/// What there is room for of the first page's or cell's `text`, and the character at which the rest starts.
+/// Without that text, the reply takes `bare_size`.
+pub fn first_part<'t>(text: &'t str, bare_size: usize, view: View, out: &Output) -> (&'t str, Option<usize>) {
+    let Some(skip) = view.skip else { return (text, None) };
+    let rest = &text[text.char_indices().nth(skip).map_or(text.len(), |(at, _)| at)..];
+    let part = out.fit(rest, out.room().saturating_sub(bare_size + 16));
+    (part, (part.len() < rest.len()).then(|| skip + part.chars().count()))
 }
 
 /// The room for the parts of one item. The first part always goes in, to be clipped if need be.

@@ -31,6 +31,8 @@ pub struct View {
     pub limit: Option<u64>,
     pub columns: Option<Span>,
     pub raw: bool,
+    /// The characters to pass over in the first page or cell; `None` where that cannot be shown in parts.
+    pub skip: Option<usize>,
 }
 
 /// What did not fit.
@@ -41,6 +43,8 @@ pub struct Unshown {
     pub spans: Spans,
     pub total: Option<u64>,
     pub unit: Unit,
+    /// The characters that were shown of that page or cell.
+    pub skip: usize,
 }
 
 pub struct TextReader<'a> {
@@ -50,6 +54,8 @@ pub struct TextReader<'a> {
     view: View,
     cursor: Cursor<'a>,
     lines_left: u64,
+    /// The line that `PATH:LINE` names.
+    named_line: Option<u64>,
     /// The lines that lost their end, and the column after the last shown of the first.
     shortened: Option<(i64, u64, usize)>,
     malformed: bool,
@@ -77,6 +83,7 @@ impl<'a> TextReader<'a> {
             view,
             cursor,
             lines_left: view.limit.unwrap_or(u64::MAX),
+            named_line: if let Selection::Around(line) = selection { Some(*line) } else { None },
             shortened: None,
             malformed,
         })
@@ -132,7 +139,7 @@ impl<'a> TextReader<'a> {
     ) -> Result<Option<Unshown>> {
         for span in self.cursor.spans.0.clone() {
             if !self.cursor.seek(span.first).about(self.path)? && span.first > 1 {
-                return Err(past_end(self.path, span.first, self.cursor.next - 1));
+                return Err(past_end(self.path, self.named_line.unwrap_or(span.first), self.cursor.next - 1));
             }
             if let Some(position) =
                 if self.lines_left == 0 { self.first_unread(span) } else { show(self, span) }.about(self.path)?
@@ -143,6 +150,7 @@ impl<'a> TextReader<'a> {
                     spans,
                     total: self.survey.map(|survey| survey.lines),
                     unit: Unit::Line,
+                    skip: 0,
                 }));
             }
         }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use bstr::ByteSlice;
 use clap::{Args, ValueEnum};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Serialize;
@@ -18,7 +19,7 @@ use crate::tools::{Context, Effects, Paging, RARE, Reach, Tool, duration};
 
 /// Longer than a keeper tries.
 const KILL_TIME: Duration = Duration::from_secs(6);
-const COMMAND_WIDTH: usize = 200;
+const LINE_WIDTH: usize = 200;
 
 /// List background jobs, show their output, wait for them or end them
 #[derive(Args, Debug)]
@@ -53,7 +54,7 @@ enum Action {
 impl Tool for JobTool {
     const NAME: &'static str = "job";
     const EXAMPLES: &'static str =
-        "at job list\nat job wait 3 --until 'listening on' --timeout 30s\nat job wait 4 5\nat job log 3\nat job kill 3";
+        "at job wait 3 --until 'listening on' --timeout 30s\nat job list\nat job wait 4 5\nat job log 3\nat job kill 3";
     const EFFECTS: Effects = Effects::RUNS;
     const REACH: Reach = Reach::Shell;
 
@@ -73,6 +74,10 @@ impl Tool for JobTool {
                 list(all.filter(|job| job.heading.background || job.is_alive()), self.paging, out);
             }
             Action::List => list(jobs.into_iter(), self.paging, out),
+            Action::Log if let ([job, ..], Some(_)) = (&jobs[..], self.paging.offset.or(self.paging.limit)) => {
+                let hint = format!("`read`, `tail` and `grep` take its log, {}", Name::of(&job.log_path));
+                return Err(Code::Usage.error("only the list of jobs has pages").hint(hint));
+            }
             Action::Log => show(&standings(&jobs), Shown::NotYet, cx, out)?,
             Action::Wait => self.wait(&jobs, cx, out)?,
             Action::Kill => {
@@ -93,7 +98,8 @@ impl JobTool {
     fn wait(&self, jobs: &[Job], cx: &Context, out: &mut Output) -> Result<()> {
         let until = self.until.as_deref().map(pattern).transpose()?;
         let deadline = Instant::now().checked_add(self.timeout.unwrap_or(USUAL_TIMEOUT));
-        let matched = sleep_until(jobs, until.as_ref(), deadline, cx)?;
+        let matching_line = sleep_until(jobs, until.as_ref(), deadline, cx)?;
+        let matched = matching_line.is_some();
         let mut standings = standings(jobs);
         let failure = standings.iter().map(Standing::exit_status).find(|&status| status != 0);
         out.set_status(if matched { 0 } else { failure.unwrap_or(u8::from(until.is_some())) });
@@ -107,8 +113,13 @@ impl JobTool {
         }
         if let Some(until) = until {
             out.field("matched", matched);
-            if !matched {
-                out.note(format!("no output matched {until}"));
+            out.field("matching_line", &matching_line);
+            let is_long =
+                |job: &Job| job.log.metadata().is_ok_and(|log| log.len() as usize > out.room() / 2 / jobs.len());
+            match matching_line {
+                None => out.note(format!("no output matched {until}")),
+                Some(line) if jobs.iter().any(is_long) && !out.is_json() => out.note(format!("matched: {line}")),
+                Some(_) => {}
             }
         }
         show(&standings, Shown::NotYet, cx, out)
@@ -127,23 +138,36 @@ fn pattern(source: &str) -> Result<Regex> {
     })
 }
 
-/// Sleeps until all of `jobs` have ended, or the output of one matches, which it tells.
-fn sleep_until(jobs: &[Job], until: Option<&Regex>, deadline: Option<Instant>, cx: &Context) -> Result<bool> {
+/// The first match in `text`, with what is near it on its line.
+fn matching_line(until: &Regex, text: &[u8]) -> Option<String> {
+    let found = until.find(text)?.start();
+    let near = found.saturating_sub(LINE_WIDTH);
+    let start = text[near..found].rfind_byte(b'\n').map_or(near, |newline| near + newline + 1);
+    Some(text[start..text.len().min(found + LINE_WIDTH)].lines().next().unwrap_or_default().to_str_lossy().into_owned())
+}
+
+/// Sleeps until all of `jobs` have ended, or the output of one matches, whose line it gives.
+fn sleep_until(jobs: &[Job], until: Option<&Regex>, deadline: Option<Instant>, cx: &Context) -> Result<Option<String>> {
     let watch = Watch::new(jobs, until.is_some());
     let mut followers: Vec<_> = jobs.iter().map(|job| (job, Follower::default())).collect();
     loop {
         // The logs are read second, so that nothing printed before the end is missed.
         let running = jobs.iter().any(|job| matches!(job.status(), Status::Running));
-        let mut matched = false;
+        let mut matched = None;
         if let Some(until) = until {
             for (job, follower) in &mut followers {
-                let read = follower.advance(&job.log, |growth| matched = matched || until.is_match(growth.text));
+                let read = follower
+                    .advance(&job.log, |growth| matched = matched.take().or_else(|| matching_line(until, growth.text)));
                 read.about(Name::of(&job.log_path))?;
             }
         }
         // What a command left running may yet print the match.
         let expected = running || (until.is_some() && jobs.iter().any(Job::is_alive));
-        if matched || !expected || cx.is_cancelled() || deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+        if matched.is_some()
+            || !expected
+            || cx.is_cancelled()
+            || deadline.is_some_and(|deadline| deadline <= Instant::now())
+        {
             return Ok(matched);
         }
         watch.sleep(deadline.into_iter().chain(next_heed(cx)).min());
@@ -171,8 +195,8 @@ impl Render for Row<'_> {
         text.styled(style::STRONG, job.id).plain("  ");
         text.styled(colour, format_args!("{:7}", self.standing.in_words() + remark));
         text.styled(style::FAINT, format_args!("  {:>3} ago  ", units::age(job.heading.started())));
-        text.name(style::PLAIN, Name::of(&purpose[..purpose.floor_char_boundary(COMMAND_WIDTH)]));
-        text.plain(if purpose.len() > COMMAND_WIDTH { "…\n" } else { "\n" });
+        text.name(style::PLAIN, Name::of(&purpose[..purpose.floor_char_boundary(LINE_WIDTH)]));
+        text.plain(if purpose.len() > LINE_WIDTH { "…\n" } else { "\n" });
     }
 }
 

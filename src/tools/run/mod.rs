@@ -57,6 +57,7 @@ impl Tool for Run {
         at run --sandbox 'make install DESTDIR=out'";
     const EFFECTS: Effects = Effects::RUNS;
     const REACH: Reach = Reach::Shell;
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[("-t", "use --timeout"), ("-c", "give the command alone, as one word")];
 
     /// In `at run ls -la` the flag is the program's, as we have no short ones.
     fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
@@ -65,6 +66,7 @@ impl Tool for Run {
         };
         if let Some((first, rest)) = words.split_at_checked(1)
             && !any_starts(first, "-")
+            && !first.iter().any(|word| word.as_encoded_bytes().contains(&b' '))
             && any_starts(rest, "-")
             && !any_starts(rest, "--")
         {

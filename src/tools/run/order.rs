@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::reply::{Shown, Standing, show};
@@ -78,6 +79,9 @@ pub(super) fn next_heed(cx: &Context) -> Option<Instant> {
 
 fn explain(error: Error, program: &Program) -> Error {
     match program {
+        _ if error.to_string().ends_with("Argument list too long") => Code::TooLarge
+            .error("the command is longer than the system allows")
+            .hint("write it to a file, and run that"),
         Program::Direct(name, _) if error.code == Code::NotFound && name.as_encoded_bytes().contains(&b' ') => {
             error.hint("no shell splits this; give the whole command line as the one argument, without `--`")
         }
@@ -92,13 +96,13 @@ fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result
     if cx.is_command_line() {
         running.catch_interruptions()?;
     }
-    let live = out.settings().terminal && !out.is_json();
+    let live = (out.settings().terminal || out.settings().budget.is_none()) && !out.is_json();
     let watch = live.then(|| Watch::new(std::slice::from_ref(job), true));
-    let mut follower = Follower::default();
+    let (mut follower, mut unfinished) = (Follower::default(), Vec::new());
     let mut ended = false;
     loop {
         if live {
-            follower.advance(&job.log, |growth| display(&growth, out)).about("the log")?;
+            follower.advance(&job.log, |growth| display(&growth, &mut unfinished, out)).about("the log")?;
         }
         if ended {
             break;
@@ -108,6 +112,7 @@ fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result
         }
         ended = running.sleep(watch.as_ref(), next_heed(cx));
     }
+    out.text(|text| _ = text.content(&unfinished));
     let interruption = running.interruption();
     let standing = Standing::of(job, running.finish().map_or(Status::Lost, Status::Ended));
     out.set_status(interruption.map_or(standing.exit_status(), |signal| 128 + signal));
@@ -115,13 +120,24 @@ fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result
     show(&[standing], if live { Shown::Already } else { Shown::NotYet }, cx, out)
 }
 
-fn display(growth: &Growth, out: &mut Output) {
+/// A pipe cannot take back a line that the command redraws, so it gets whole lines only.
+fn display(growth: &Growth, unfinished: &mut Vec<u8>, out: &mut Output) {
+    const LONGEST_HELD: usize = 1 << 20;
+    let terminal = out.settings().terminal;
+    if growth.redrawn {
+        unfinished.clear();
+    }
+    unfinished.extend_from_slice(&growth.text[growth.seen..]);
+    let ready = match terminal || unfinished.len() > LONGEST_HELD {
+        true => unfinished.len(),
+        false => unfinished.rfind_byte(b'\n').map_or(0, |newline| newline + 1),
+    };
     out.outside_budget(|out| {
         out.text(|text| {
-            if growth.redrawn {
+            if growth.redrawn && terminal {
                 text.clear_line();
             }
-            text.content(&growth.text[growth.seen..]);
+            text.content(unfinished.drain(..ready));
         });
     });
     out.flush();

@@ -16,7 +16,7 @@ pub(super) const TIMED_OUT: u8 = 124;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shown {
     NotYet,
-    /// The output went to the terminal as it came.
+    /// The output was passed on as it came.
     Already,
 }
 
@@ -139,7 +139,12 @@ impl<'a> Standing<'a> {
             text.extend(["\n[output lost]\n", unsaved]);
         }
         // The notice that follows starts a line of its own.
-        if !out.is_json() && (cut.is_some() || self.exit_status() != 0) && !text.is_empty() && !text.ends_with('\n') {
+        let is_annotated = self.ending.as_ref().is_some_and(|ending| ending.lingering || ending.losses.binary);
+        if !out.is_json()
+            && (cut.is_some() || is_annotated || self.exit_status() != 0)
+            && !text.is_empty()
+            && !text.ends_with('\n')
+        {
             text.push('\n');
         }
         Ok(text)

@@ -36,6 +36,8 @@ pub struct Task {
     #[arg(id = "type", value_name = "TYPE")]
     kind: String,
     /// All that it needs to know
+    ///
+    /// With `-`, stdin.
     prompt: String,
     /// Return a job id at once
     #[arg(long)]
@@ -55,7 +57,10 @@ impl Tool for Task {
     const EFFECTS: Effects = Effects::RUNS;
     const REACH: Reach = Reach::Shell;
 
-    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        if let Some(piped) = cx.stdin_for_dash(Some(self.prompt.as_ref()))? {
+            self.prompt = encoding_rs::UTF_8.decode(&piped).0.into_owned();
+        }
         let depth = std::env::var(DEPTH_VARIABLE).ok().and_then(|depth| depth.parse().ok()).unwrap_or(0);
         if depth >= DEEPEST {
             return Err(Code::Denied

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use clap::ValueEnum;
 use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::content::text::without_bom;
 use crate::error::{Code, Error, Result};
@@ -34,6 +34,9 @@ pub struct Item {
     pub id: u64,
     pub content: String,
     pub status: Status,
+    /// Fields that someone added to the file by hand.
+    #[serde(flatten)]
+    others: Map<String, Value>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -135,10 +138,12 @@ impl List {
         let mut free: HashSet<u64> = old.iter().map(|item| item.id).collect();
         let claimed: Vec<_> = drafts.iter().map(|draft| free.take(&draft.id()?)).collect();
         let by_content: HashMap<_, _> = old.iter().rev().map(|item| (item.content.as_str(), item.id)).collect();
+        let others: HashMap<_, _> = old.iter().map(|item| (item.id, &item.others)).collect();
         for (draft, id) in drafts.into_iter().zip(claimed) {
             let id = id.or_else(|| free.take(by_content.get(draft.content.as_str())?));
             self.push(draft, id)?;
         }
+        self.todos.iter_mut().for_each(|item| item.others = others.get(&item.id).copied().cloned().unwrap_or_default());
         Ok(())
     }
 
@@ -164,7 +169,7 @@ impl List {
         require_text(&content)?;
         let id = id.or(self.last_id.checked_add(1)).ok_or_else(|| Code::OutOfRange.error("no id is left"))?;
         self.last_id = self.last_id.max(id);
-        self.todos.push(Item { id, content, status });
+        self.todos.push(Item { id, content, status, others: Map::new() });
         Ok(id)
     }
 

@@ -97,6 +97,11 @@ impl Tool for Todo {
         };
         let (list, touched) = store.update(cx, out, |list| change.apply(list))?;
         let touched: HashSet<u64> = touched.into_iter().collect();
+        if list.todos.len() > SHORT_LIST {
+            // They may be past the first page.
+            let changed = list.todos.iter().map(|item| item.id).filter(|id| touched.contains(id));
+            out.field("changed", changed.take(SHORT_LIST).collect::<Vec<_>>());
+        }
         let whole = list.todos.len() <= SHORT_LIST || out.is_json();
         // Repeating this call with an offset would make the change again.
         if show(&list, |item| whole || touched.contains(&item.id), paging, ", with the action `list`".into(), out) {
@@ -110,14 +115,24 @@ impl Todo {
     /// What the call asks to change; `None` if it only lists.
     fn change(self, cx: &Context) -> Result<Option<Change>> {
         let Self { action, ids: words, content, todos, status, .. } = self;
+        let content = content.filter(|text| !text.is_empty() || matches!(action, Some(Action::Add | Action::Update)));
         let action = match action {
             Some(action) => action,
-            None if todos.is_some() => Action::Set,
             None if content.is_some() || !words.is_empty() => {
                 return Err(Code::Usage.error("give an action, such as `add`"));
             }
+            None if todos.is_some() => Action::Set,
             None => Action::List,
         };
+        let (words, todos) = match &words[..] {
+            [json] if action == Action::Set && todos.is_none() && json.starts_with('[') => {
+                (Vec::new(), Some(json.clone()))
+            }
+            _ => (words, todos),
+        };
+        let names_some = !words.is_empty()
+            || content.is_some()
+            || (action == Action::Clear && todos.as_ref().is_some_and(|json| json != "[]"));
         let mark = |status| Ok(Change::Update(ids(&words)?, Some(status), content.clone()));
         let change = match action {
             Action::List => return Ok(None),
@@ -138,8 +153,8 @@ impl Todo {
             }
             Action::Update => Ok(Change::Update(ids(&words)?, status, content)),
             Action::Rm => Ok(Change::Remove(ids(&words)?)),
-            Action::Clear | Action::Set if !words.is_empty() => Err(Code::Usage
-                .error("this action is about the whole list, and takes no ids")
+            Action::Clear | Action::Set if names_some => Err(Code::Usage
+                .error("this action is about the whole list, and names no single todo")
                 .hint("`rm` and `update` take ids")),
             Action::Clear => Ok(Change::Clear(status)),
             Action::Set => {

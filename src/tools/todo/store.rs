@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use rustix::fs::FlockOperation;
 
 use super::list::{LARGEST_FILE, List};
+use crate::change::write::{Options, write};
+use crate::content::text::narrowed;
 use crate::error::{About, Code, Result};
 use crate::output::{Name, Output};
 use crate::tools::{Changing, Context};
@@ -66,7 +68,8 @@ impl Store {
                 let mut plan = changing.plan("todo", cx, out)?;
                 let mut list = parse_file(plan.read(&place)?, &place)?;
                 let result = change(&mut list)?;
-                plan.write(&place, list.to_bytes()?)?;
+                plan.waive_tag(&place);
+                write(&mut plan, &place, list.to_bytes()?, Options { force: true, ..Options::default() })?;
                 plan.commit()?.show_notes(out);
                 Ok((list, result))
             }
@@ -84,5 +87,8 @@ fn read(area: &Area, name: &str) -> Result<List> {
 
 /// A file that is missing, or that someone has just touched, is an empty list.
 fn parse_file(bytes: Option<Vec<u8>>, place: &Place) -> Result<List> {
-    bytes.filter(|bytes| !bytes.is_empty()).map_or(Ok(List::default()), |bytes| List::parse(&bytes, place))
+    bytes
+        .map(narrowed)
+        .filter(|bytes| !bytes.is_empty())
+        .map_or(Ok(List::default()), |bytes| List::parse(&bytes, place))
 }
