@@ -7,6 +7,7 @@ mod parse;
 mod render;
 mod survey;
 mod table;
+mod tokens;
 mod tree;
 mod writer;
 

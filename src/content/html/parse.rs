@@ -6,10 +6,12 @@ use std::time::Instant;
 
 use encoding_rs::Encoding;
 use html5ever::interface::{ElemName, ElementFlags, NodeOrText, QuirksMode, TreeSink};
-use html5ever::tendril::{StrTendril, TendrilSink};
-use html5ever::tree_builder::TreeBuilderOpts;
-use html5ever::{Attribute, LocalName, Namespace, ParseOpts, Parser, QualName, TokenizerResult, local_name, ns};
+use html5ever::tendril::StrTendril;
+use html5ever::tokenizer::TokenSinkResult;
+use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
+use html5ever::{Attribute, LocalName, Namespace, QualName, local_name, ns};
 
+use super::tokens::Tokens;
 use super::tree::{Data, Id, Tree, Vocabulary};
 use crate::error::{Code, Error, Result};
 
@@ -17,62 +19,46 @@ use crate::error::{Code, Error, Result};
 pub const MAX_DEPTH: u32 = 1_000;
 /// Nodes and attributes. Misnested tags are copied, so a small page can ask for any number.
 const MAX_PARTS: usize = 8_000_000;
-/// How much is parsed between two checks of the limits.
-const STEP: usize = 4096;
+/// How many tokens are taken between two checks of the limits.
+const STEP: usize = 256;
 /// How far into a page a `<meta>` may declare the encoding.
-const DECLARATION_REACH: usize = 16 * STEP;
+const DECLARATION_REACH: usize = 64 << 10;
 
 pub fn parse(html: &str, deadline: Instant) -> Result<Tree> {
-    let mut parser = parser();
-    let mut rest = html;
-    while !rest.is_empty() {
-        let step;
-        (step, rest) = rest.split_at(rest.floor_char_boundary(STEP));
-        parser.process(step.into());
-        builder(&parser).check_limits()?;
+    let (mut tokens, builder) = (Tokens::of(html), builder());
+    while std::iter::from_fn(|| tokens.feed(&builder)).take(STEP).count() == STEP {
+        builder.sink.check_limits()?;
         if Instant::now() > deadline {
             return Err(Code::Timeout.error("the page took too long to convert"));
         }
     }
-    Ok(parser.finish())
+    builder.sink.check_limits().map(|()| builder.sink.finish())
 }
 
 /// The encoding that a page names in a `<meta>`.
 pub fn declared_encoding(page: &[u8]) -> Option<&'static Encoding> {
-    let parser = parser();
-    for step in page.chunks(STEP).take(DECLARATION_REACH / STEP) {
-        parser.input_buffer.push_back(String::from_utf8_lossy(step).as_ref().into());
-        loop {
-            match parser.tokenizer.feed(&parser.input_buffer) {
-                TokenizerResult::Done => break,
-                TokenizerResult::Script(_) => {}
-                // A label that could be read as ASCII cannot truly mean UTF-16.
-                TokenizerResult::EncodingIndicator(label) => match Encoding::for_label(label.as_bytes()) {
-                    Some(encoding) => return Some(encoding.output_encoding()),
-                    None => continue,
-                },
-            }
+    let start = String::from_utf8_lossy(&page[..page.len().min(DECLARATION_REACH)]);
+    let (mut tokens, builder) = (Tokens::of(&start), builder());
+    let mut answers = std::iter::from_fn(|| builder.sink.check_limits().ok().and_then(|()| tokens.feed(&builder)));
+    answers.find_map(|answer| match answer {
+        // A label that could be read as ASCII cannot truly mean UTF-16.
+        TokenSinkResult::EncodingIndicator(label) => {
+            Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
         }
-        builder(&parser).check_limits().ok()?;
-    }
-    None
+        _ => None,
+    })
 }
 
 pub fn too_deep() -> Error {
     Code::TooLarge.error(format!("the page nests its tags more than {MAX_DEPTH} deep"))
 }
 
-fn parser() -> Parser<Builder> {
+fn builder() -> TreeBuilder<Id, Builder> {
     let mut tree = Tree::default();
     tree.add(Data::Other);
     // With scripting off, what a page offers in `<noscript>` is parsed as content.
-    let tree_builder = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
-    let builder = Builder { tree: RefCell::new(tree), deepest: Cell::new(0) };
-    html5ever::parse_document(builder, ParseOpts { tree_builder, ..ParseOpts::default() })
-}
-
-fn builder(parser: &Parser<Builder>) -> &Builder {
-    &parser.tokenizer.sink.sink
+    let options = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
+    TreeBuilder::new(Builder { tree: RefCell::new(tree), deepest: Cell::new(0) }, options)
 }
 
 struct Builder {
