@@ -139,7 +139,7 @@ _at() {
         at)
             opts="-h -V --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help --version read head tail stat pwd cd grep glob find ls tree index edit patch write notebook mkdir rm mv cp undo history todo run job task fetch search approve reject config call mcp schema guide links completions man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -171,13 +171,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__approve)
             opts="-h --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -209,13 +209,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__call)
             opts="-h --shell --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -247,13 +247,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__cd)
             opts="-h --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -285,13 +285,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__completions)
             opts="-h --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -323,13 +323,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__config)
             opts="-h --limit --offset --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -375,13 +375,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__cp)
             opts="-t -f -n -T -v -r -p -a -q -h --destination --target-directory --force --no-clobber --no-target-directory --permanent --verbose --recursive --preserve --archive --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -432,13 +432,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__edit)
             opts="-q -w -g -f -h --old --new --all --near --lines --insert-after --edits --dry-run --tag --quiet --append --delete --in --count --word --regex --glob --force --encoding --exclude --no-ignore --no-hidden --follow --hidden --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -561,13 +561,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__fetch)
             opts="-o -H -L -X -q -h --prompt --query --outline --section --offset --limit --raw --output --headers --header --whole --refresh --timeout --allow-host --encoding --location --request --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -705,13 +705,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__find)
             opts="-t -d -s -0 -e -g -h --name --type --max-depth --min-depth --path-glob --size --mtime --case-sensitive --smart --sort --reverse --null --no-index --limit --offset --no-hidden --follow --hidden --extension --glob --gnu --no-ignore --exclude --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -855,13 +855,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__glob)
             opts="-0 -h --sort --reverse --null --no-index --limit --offset --exclude --no-ignore --no-hidden --follow --hidden --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -921,13 +921,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__grep)
             opts="-F -i -w -g -C -l -c -p -e -f -S -s -x -v -o -U -m -A -B -q -t -T -d -u -a -h -N -0 -n -r -L -E --fixed-strings --ignore-case --word-regexp --include --glob --context --files-with-matches --count --show-function --defs --limit --offset --exclude --no-ignore --no-hidden --follow --hidden --regexp --file --smart-case --case-sensitive --line-regexp --invert-match --only-matching --multiline --max-count --after-context --before-context --files-without-match --count-matches --quiet --type --type-not --iglob --exclude-dir --max-depth --no-recursive --unrestricted --text --encoding --no-index --no-heading --no-filename --no-line-number --null --multiline-dotall --line-number --recursive --extended-regexp --binary-files --sort --help --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1156,13 +1156,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__guide)
             opts="-h --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1194,13 +1194,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__head)
             opts="-n -h --lines --offset --resume --limit --raw --encoding --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1274,13 +1274,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__history)
             opts="-h --limit --offset --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1326,13 +1326,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__index)
             opts="-h --watch --status --stop --drop --idle --max-watches --serve --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1378,13 +1378,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__job)
             opts="-h --until --timeout --limit --offset --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help list log wait kill"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1444,13 +1444,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__links)
             opts="-h --remove --bare --force --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1482,13 +1482,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__ls)
             opts="-l -R -a -t -S -r -h --long --depth --recursive --pattern --sort --limit --offset --exclude --no-hidden --follow --hidden --all --no-ignore --reverse --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1562,13 +1562,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__man)
             opts="-h --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1600,13 +1600,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__mcp)
             opts="-h --shell --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1638,13 +1638,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__mkdir)
             opts="-p -m -v -q -h --parents --mode --verbose --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1697,13 +1697,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__mv)
             opts="-t -f -n -T -v -q -h --destination --target-directory --force --no-clobber --no-target-directory --permanent --verbose --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1754,13 +1754,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__notebook)
             opts="-q -h --cell --type --source --before --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help replace insert delete"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1820,13 +1820,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__patch)
             opts="-f -p -q -h --force --encoding --strip --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1886,13 +1886,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__pwd)
             opts="-h --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1924,13 +1924,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__read)
             opts="-h --offset --limit --outline --symbol --pages --cells --base64 --lines --head --tail --columns --raw --encoding --resume --skip --start-line --end-line --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2060,13 +2060,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__reject)
             opts="-h --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2098,13 +2098,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__rm)
             opts="-r -f -d -v -q -h --recursive --force --dir --permanent --verbose --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2143,13 +2143,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__run)
             opts="-h --timeout --background --summary --sandbox --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2195,13 +2195,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__schema)
             opts="-h --format --shell --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2240,13 +2240,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__search)
             opts="-h --days --site --limit --offset --timeout --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2313,13 +2313,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__stat)
             opts="-h --limit --offset --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2365,13 +2365,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__tail)
             opts="-n -h --lines --offset --resume --limit --raw --encoding --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2445,13 +2445,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__task)
             opts="-h --background --timeout --summary --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2497,13 +2497,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__todo)
             opts="-h --content --todos --status --list --file --limit --offset --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help list add start done reopen update rm clear set"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2581,13 +2581,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__tree)
             opts="-l -R -a -t -S -r -d -I -h --long --depth --recursive --pattern --sort --limit --offset --exclude --no-hidden --follow --hidden --all --no-ignore --reverse --dirs --gitignore --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2668,13 +2668,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__undo)
             opts="-f -q -h --force --permanent --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2713,13 +2713,13 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
         at__subcmd__write)
             opts="-a -n -f -q -h --content --append --no-clobber --raw --encoding --force --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2772,7 +2772,7 @@ _at() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
     esac

@@ -21,6 +21,7 @@ const RELEASED: &str = "2027-01-02";
 /// Print a shell's completion script
 #[derive(Args, Debug)]
 pub struct Completions {
+    /// The shell
     shell: Shell,
 }
 
@@ -34,7 +35,8 @@ impl Completions {
         };
         let mut program = help::program().disable_help_subcommand(true).mut_subcommands(|tool| tool.mut_args(hinted));
         clap_complete::generate(self.shell, &mut program, "at", &mut script);
-        script
+        // For an empty word bash would offer every flag, and so never fall back on files.
+        script.replace(r#"compgen -W "${opts}""#, r#"compgen -W "${opts}" -X "${cur:+ }-*""#)
     }
 }
 
@@ -82,6 +84,35 @@ fn page(command: &Command) -> io::Result<Vec<u8>> {
         examples.lines().for_each(|line| _ = roff.text([roman(line)]));
         roff.control("fi", []).to_writer(&mut page)?;
     }
-    // The library writes breaks and blanks that `mandoc -T lint` objects to.
-    Ok(page.replace(".br\n\n.br\n", ".sp\n").replace(" \n", "\n"))
+    Ok(tidied(&page.to_str_lossy(), command).into_bytes())
+}
+
+/// The library's synopsis lists every flag but no value, and `mandoc -T lint` objects to its breaks and long lines.
+fn tidied(page: &str, command: &Command) -> String {
+    let usage = command.clone().render_usage().to_string();
+    let synopsis = Roff::new().text([roman(usage.trim_start_matches("Usage: "))]).to_roff();
+    let (mut tidy, mut previous, mut is_verbatim) = (String::new(), "", false);
+    for line in page.replace(".br\n\n.br\n", ".sp\n").lines() {
+        is_verbatim |= line == ".nf";
+        match previous {
+            ".SH SYNOPSIS" => tidy.push_str(&synopsis),
+            _ if is_verbatim || previous == ".TP" || line.starts_with('.') => tidy.extend([line.trim_end(), "\n"]),
+            _ => tidy.push_str(&wrapped(line)),
+        }
+        previous = [".SH SYNOPSIS", ".TP"].into_iter().find(|request| line == *request).unwrap_or_default();
+    }
+    tidy
+}
+
+/// Roff takes a line that starts with a dot for a request.
+fn wrapped(text: &str) -> String {
+    const WIDTH: usize = 78;
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => line.extend([" ", word]),
+            _ => lines.push(if word.starts_with('.') { format!(r"\&{word}") } else { word.to_owned() }),
+        }
+    }
+    lines.join("\n") + "\n"
 }

@@ -30,7 +30,9 @@ pub(super) use narrow::{FolderGuide, Hint};
 pub use query::Query;
 pub use record::{FolderId, Standing};
 pub use segment::Segment;
-pub(super) use stamp::{Stamp, is_local};
+#[cfg(target_os = "linux")]
+pub(super) use stamp::Stamp;
+pub(super) use stamp::is_local;
 pub use store::{Store, Unusable};
 pub use update::Progress;
 pub use upkeep::build;
