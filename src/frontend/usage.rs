@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use clap::Command;
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::error::{Code, Error};
 use crate::output::Name;
@@ -43,6 +43,17 @@ pub fn from_clap(error: &clap::Error, command: &Command) -> Error {
     }
     let (tool, unknown_flag) =
         (tools::named(command.get_name()), error.get(ContextKind::InvalidArg).map(ToString::to_string));
+    if let (ErrorKind::MissingRequiredArgument, Some(tool), Some(ContextValue::Strings(missing))) =
+        (error.kind(), tool, error.get(ContextKind::InvalidArg))
+    {
+        // A flag that is missing beside a positional is another way to give it.
+        let positionals: Vec<_> = missing.iter().filter(|argument| argument.starts_with('<')).cloned().collect();
+        let needed = if positionals.is_empty() { missing } else { &positionals };
+        let example = tool.examples.lines().next().unwrap_or_default();
+        return Code::Usage
+            .error(format!("{program} needs {}", needed.join(" and ")))
+            .hint(format!("for example: {example}"));
+    }
     let mut foreign = tool.iter().flat_map(|tool| tool.foreign_flags);
     if let Some((_, ours)) =
         foreign.find(|(flags, _)| flags.split(' ').any(|flag| Some(flag) == unknown_flag.as_deref()))
@@ -61,12 +72,7 @@ pub fn from_clap(error: &clap::Error, command: &Command) -> Error {
     }
     let tips = paragraphs.flat_map(str::lines).filter_map(|line| line.trim().strip_prefix("tip: "));
     usage.hints.extend(tips.map(Into::into));
-    match tool.and_then(|tool| tool.examples.lines().next()) {
-        Some(example) if error.kind() == ErrorKind::MissingRequiredArgument => {
-            usage.hint(format!("for example: {example}"))
-        }
-        _ => usage.hint(format!("see `{program} --help`")),
-    }
+    usage.hint(format!("see `{program} --help`"))
 }
 
 /// The answer to words that are meant for the POSIX job scheduler, which has our name.

@@ -176,16 +176,14 @@ impl Policy {
 impl Layer {
     /// Reads the file at `path`, which is the `.at.toml` of `folder` or else the user's own.
     fn read(path: &Path, folder: Option<&Path>, options: &Options) -> Result<Option<Self>> {
+        // A sandbox may close the whole home folder; then too there is no file to obey.
+        let Ok(entry) = path.symlink_metadata() else { return Ok(None) };
         let text = match read_text(path) {
-            // A policy whose file has gone must not mean "no policy".
-            Err(error) if folder.is_some() && error.kind() == io::ErrorKind::NotFound && path.is_symlink() => {
-                return Err(invalid(path, None, "it is a link to nothing"));
-            }
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-                return Ok(None);
+                // A workspace's policy whose file has gone must not mean "no policy".
+                let is_dangling = folder.is_some() && entry.is_symlink();
+                return if is_dangling { Err(invalid(path, None, "it is a link to nothing")) } else { Ok(None) };
             }
-            // A sandbox may close the whole home folder; then there is no file to obey.
-            Err(_) if path.symlink_metadata().is_err() => return Ok(None),
             text => text.map_err(|error| invalid(path, None, &error.to_string()))?,
         };
         let at = |offset: usize, problem: &str| invalid(path, Some((&text, offset)), problem);
@@ -208,7 +206,11 @@ impl Layer {
             layer.denied = Denied::new(deny.get_ref(), folder)
                 .map_err(|problem| at(deny.span().start, &format!("`deny`: {problem}")))?;
         }
-        Ok(Some(Self { origin: Name::of(path).to_string(), link: path.is_symlink().then(|| path.to_owned()), ..layer }))
+        Ok(Some(Self {
+            origin: Name::of(path).to_string(),
+            link: entry.is_symlink().then(|| path.to_owned()),
+            ..layer
+        }))
     }
 }
 
