@@ -4,7 +4,7 @@
 use at::change::{edit, patch};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    if let Ok(sections) = patch::parse(input) {
-        let _ = patch::apply(&mut agent_tools_fuzz::plan(), &sections, edit::Options::default());
+    if let Ok(mut sections) = patch::parse(input) {
+        let _ = patch::apply(&mut agent_tools_fuzz::plan(), &mut sections, edit::Options::default());
     }
 });

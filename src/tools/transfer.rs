@@ -152,7 +152,10 @@ impl Route {
         let workspace = plan.workspace();
         let meta = from.stat()?.ok_or_else(|| workspace.not_found(from))?;
         require_folder_if_slashed(source, from, meta)?;
-        let goes_inside = !self.no_target_directory && workspace.leads_to(destination, Kind::Dir);
+        // A name that differs from the source's only in how its accents are stored leads to the source.
+        let respells = |folder: &Place| folder == from && workspace.existing_with(destination, Links::Keep).is_err();
+        let goes_inside = !self.no_target_directory
+            && workspace.probe(destination).is_some_and(|(place, meta)| meta.kind == Kind::Dir && !respells(&place));
         // `a/.` means what is in `a`.
         let name = source.file_name().filter(|_| !source.as_os_str().as_bytes().ends_with(b"/."));
         let to = match goes_inside {

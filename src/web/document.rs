@@ -68,8 +68,12 @@ impl Document {
         let (media_type, charset) = content_type(&reply);
         let is_html =
             matches!(&*media_type, "text/html" | XHTML) || (media_type.is_empty() && looks_like_html(&reply.body));
-        let in_page =
-            || xml::declared_encoding(&reply.body).or_else(|| is_html.then(|| html::declared_encoding(&reply.body))?);
+        let in_page = || {
+            is_html
+                .then(|| html::declared_encoding(&reply.body))
+                .flatten()
+                .or_else(|| xml::declared_encoding(&reply.body))
+        };
         let form = Form::of(&reply.body, reading.encoding.or(charset).or_else(in_page));
         let name = PathBuf::from(reply.url.path().rsplit('/').next().unwrap_or_default());
         if is_media(&media_type) || form.is_binary(if is_html { Path::new("page.html") } else { &name }, &reply.body) {

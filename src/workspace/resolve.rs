@@ -109,24 +109,25 @@ pub(super) fn real_path(base: &Path, path: &Path, links: Links) -> Option<PathBu
     let backwards = |path: &Path| path.components().rev().map(|part| part.as_os_str().to_owned()).collect::<Vec<_>>();
     let (mut real, mut parts, mut followed) = (base.to_owned(), backwards(path), 0);
     while let Some(part) = parts.pop() {
+        let follows = links == Links::Follow || !parts.is_empty();
         match part.as_bytes() {
             b"." => {}
             b".." => drop(real.pop()),
             b"/" => real = "/".into(),
             _ => match real.join(&part).read_link() {
-                Ok(target) if links == Links::Follow || !parts.is_empty() => {
+                Ok(target) if follows => {
                     followed += 1;
                     if followed > MOST_LINKS {
                         return None;
                     }
                     parts.extend(backwards(&target));
                 }
-                Err(error) if error.kind() == ErrorKind::NotFound => match printed_as(&real, &part)
-                    .or_else(|| (links == Links::Follow).then(|| accented_as(&real, &part))?)
-                {
-                    Some(name) => parts.push(name),
-                    None => real.push(part),
-                },
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    match printed_as(&real, &part).or_else(|| follows.then(|| accented_as(&real, &part))?) {
+                        Some(name) => parts.push(name),
+                        None => real.push(part),
+                    }
+                }
                 _ => real.push(part),
             },
         }

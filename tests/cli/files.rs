@@ -216,6 +216,14 @@ fn a_byte_order_mark_on_stdin_is_no_text() {
 }
 
 #[test]
+fn mv_can_change_how_accents_are_stored() {
+    let ws = Sandbox::with(&[("e\u{301}/a", "1"), ("e\u{301}/b", "")]);
+    ws.ok(&["rm", "é/b"]);
+    ws.ok(&["mv", "e\u{301}", "é"]);
+    assert_eq!(ws.get("é/a"), "1");
+}
+
+#[test]
 fn a_name_is_found_however_its_accents_are_stored() {
     let ws = Sandbox::with(&[("cafe\u{301}/a", "1")]);
     ws.ok(&["write", "café/a", "2"]);

@@ -29,6 +29,7 @@ fn from_grep_and_ripgrep() {
         "grep --color hit src -t py,js",
         "grep -q hit src --json",
         r"grep -Uc ^1.\n n",
+        "grep -Uc 1 n",
         "grep hit src/*.py",
         "grep --column hit",
         "grep hit --limit 0",
@@ -38,7 +39,8 @@ fn from_grep_and_ripgrep() {
 #[test]
 fn from_find_fd_and_tree() {
     snapshot!(project().session(&[
-        "find . -name *.py -o -name gen -type d",
+        "find . -type f -name *.py -o -name gen",
+        "find . -type f -name *.py -o -name gen -type d",
         "find . -name ?.py",
         "find . -iname É.PY -o -name {x}.md",
         "find . -name *.py -not -path */gen/*",

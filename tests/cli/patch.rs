@@ -204,7 +204,9 @@ fn no_part_of_a_patch_is_passed_over_as_prose() {
     }
     ws.ok_with(&["patch"], format!("Here it is.\n{diff}\nThis should do.\n"));
     ws.ok_with(&["patch"], format!("File: {block}"));
-    assert_eq!(ws.get("f"), "A\nB\n");
+    ws.ok_with(&["patch"], "--- a/f\n+++ b/f\n@@\n+0\n A\nThat fixes it.\n");
+    ws.ok_with(&["patch"], "./My Notes.md\n<<<<<<< SEARCH\n=======\nhi\n>>>>>>> REPLACE\n@@count is reset.\n");
+    assert_eq!((ws.get("f"), ws.get("My Notes.md")), ("0\nA\nB\n".into(), "hi\n".into()));
 }
 
 #[test]
@@ -219,7 +221,7 @@ fn a_diff_of_two_folders_adds_files_beside_those_that_it_changes() {
 
 #[test]
 fn in_a_subfolder_git_names_files_from_the_top() {
-    let mut ws = Sandbox::with(&[("s/f", "1\n")]);
+    let mut ws = Sandbox::with(&[("s/f", "1\n"), ("other/f", "")]);
     ws.cwd = ws.root.join("s");
     let add = |name| {
         format!("diff --git a/{name} b/{name}\nnew file mode 100644\n--- /dev/null\n+++ b/{name}\n@@ -0,0 +1 @@\n+x\n")
@@ -227,12 +229,26 @@ fn in_a_subfolder_git_names_files_from_the_top() {
     ws.ok_with(&["patch"], "diff --git a/s/f b/s/f\n--- a/s/f\n+++ b/s/f\n@@ -1 +1 @@\n-1\n+2\n");
     ws.ok_with(&["patch"], add("s/n"));
     ws.ok_with(&["patch"], add("here"));
-    assert_eq!(["s/f", "s/n", "s/here"].map(|path| ws.get(path)), ["2\n", "x\n", "x\n"]);
+    ws.ok_with(&["patch"], add("other/n"));
+    assert_eq!(["s/f", "s/n", "s/here", "other/n"].map(|path| ws.get(path)), ["2\n", "x\n", "x\n", "x\n"]);
+}
+
+#[test]
+fn a_relative_git_diff_stays_in_its_subfolder() {
+    let mut ws = Sandbox::with(&[("f", "1\n"), ("s/f", "1\n")]);
+    ws.cwd = ws.root.join("s");
+    ws.ok_with(
+        &["patch"],
+        "diff --git a/f b/f\nindex d00491f..0cfbf08 100644\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n-1\n+2\n",
+    );
+    ws.ok_with(&["patch"], "diff --git a/n b/n\nnew file mode 100644\nindex 0000000..e69de29\n");
+    assert_eq!(["f", "s/f", "s/n"].map(|path| ws.get(path)), ["1\n", "2\n", ""]);
 }
 
 #[test]
 fn context_without_its_sign_does_not_shift_the_new_lines() {
     let ws = Sandbox::with(&[("f", "def f():\n    a\n    b\n")]);
     ws.ok_with(&["patch"], "*** Begin Patch\n*** Update File: f\n@@\n    a\n+    new\n    b\n*** End Patch\n");
-    assert_eq!(ws.get("f"), "def f():\n    a\n    new\n    b\n");
+    ws.ok_with(&["patch"], update("@@\n    new\n+   short\n    b\n"));
+    assert_eq!(ws.get("f"), "def f():\n    a\n    new\n    short\n    b\n");
 }

@@ -64,10 +64,12 @@ fn depart<'s>(plan: &mut Plan, section: &'s Section, all: &[Section], options: O
     match &section.action {
         Action::Add => arrival(place, Content::Bytes(new_content(section)?)),
         Action::Update if from_nothing && plan.is_vacant(&place)? => {
-            if !section.blocks.is_empty() && section.names.iter().any(|name| name.to_string_lossy().contains(' ')) {
+            let starts_with_words =
+                |name: &PathBuf| name.iter().next().is_some_and(|first| first.to_string_lossy().contains(' '));
+            if !section.blocks.is_empty() && section.names.iter().any(starts_with_words) {
                 let error = Code::InvalidInput
                     .error(format!("`{place}` above a block reads as words, not as a new file's name"));
-                return Err(error.hint("put the path alone on that line; `at write` takes a name with spaces"));
+                return Err(error.hint("put the path alone on that line, after `./` if it has spaces"));
             }
             arrival(place, Content::Bytes(new_content(section)?))
         }

@@ -75,11 +75,13 @@ fn parser_at(reader: &Reader) -> Option<Parser> {
 
 /// Fails if a line that one format's parser is about to pass over opens a change in another.
 fn require_prose(reader: &Reader) -> Result<()> {
+    let is_mention =
+        |line: &[u8]| line.strip_prefix(b"@@").and_then(<[u8]>::first).is_some_and(u8::is_ascii_alphabetic);
     match parser_at(reader) {
-        Some(_) => {
+        Some(_) if !reader.peek().is_some_and(is_mention) => {
             Err(reader.error("a change in a second format").hint("give all changes in one format, or make two calls"))
         }
-        None => Ok(()),
+        _ => Ok(()),
     }
 }
 
@@ -88,7 +90,8 @@ pub fn omissions(input: &[u8]) -> Option<String> {
     let lines = input.lines().filter_map(|line| line.strip_prefix(b"Only in ")?.split_once_str(": "));
     let paths: Vec<_> = lines.map(|(folder, name)| format!("{}/{}", folder.as_bstr(), name.as_bstr())).collect();
     let named = some_names(paths.iter(), paths.len());
-    (!paths.is_empty())
+    // In git's output, such a line is part of a commit's message.
+    (!paths.is_empty() && !input.contains_str("\ndiff --git "))
         .then(|| format!("not added or removed, as the diff lacks their content: {named}; `diff -N` includes it"))
 }
 

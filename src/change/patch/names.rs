@@ -1,5 +1,6 @@
 //! File names in the headers of diffs and above blocks.
 
+use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -76,8 +77,8 @@ impl Side {
     }
 }
 
-/// Git names files from the top of the repository, wherever it runs; people name them from where they are.
-/// Makes the names absolute if they are of the first kind.
+/// Git names files from the top of the repository, unless it is told `--relative`; people name them from where
+/// they are. Makes the names absolute if more speaks for the top.
 pub fn start_at_repository(sections: &mut [Section], workspace: &Workspace) {
     let cwd = workspace.cwd();
     let is_git = || sections.iter().all(|section| section.git);
@@ -85,14 +86,21 @@ pub fn start_at_repository(sections: &mut [Section], workspace: &Workspace) {
         return;
     };
     let names = || sections.iter().filter_map(|section| Some((section, section.names.first()?)));
-    let fits = |base: &Path| {
-        names().all(|(section, name)| section.action == Action::Add || workspace.probe(base.join(name)).is_some())
+    let found_from = |base: &Path| {
+        let is_there = |(section, name): &(&Section, &PathBuf)| {
+            // Of a new file, only the outermost folder tells where it belongs.
+            let known = if section.action == Action::Add {
+                name.parent().and_then(|folder| folder.iter().next())
+            } else {
+                Some(name.as_os_str())
+            };
+            known.is_some_and(|known| workspace.probe(base.join(known)).is_some())
+        };
+        names().filter(is_there).count()
     };
-    let is_from_top = match (fits(top), fits(cwd)) {
-        (true, true) => {
-            names().all(|(_, name)| top.join(name).starts_with(cwd)) || sections.iter().all(|section| section.generated)
-        }
-        (from_top, _) => from_top,
+    let is_from_top = match found_from(top).cmp(&found_from(cwd)) {
+        Ordering::Equal => names().all(|(_, name)| top.join(name).starts_with(cwd)),
+        order => order.is_gt(),
     };
     for section in sections.iter_mut().filter(|_| is_from_top) {
         let made = match &mut section.action {

@@ -93,8 +93,17 @@ fn with_unsigned_context(text: &[u8], hunk: &Hunk) -> Option<(Vec<u8>, Vec<u8>)>
         let found = Query { old, new: b"", grain: Grain::Lines }.find(text, &|_| true);
         found.is_some_and(|found| found.rung.overlooked().is_none())
     };
-    let old = side(&hunk.old, b'+');
-    (is_there(&old) && !is_there(&hunk.old)).then(|| (old, side(&hunk.new, b'-')))
+    let (old, new) = (side(&hunk.old, b'+'), side(&hunk.new, b'-'));
+    // Added lines that are out of step with that context were written one column short like it.
+    let parity_of = |wanted: u8| {
+        let lines = hunk.signs.iter().filter(|sign| **sign != b'-').zip(lines::split(&new));
+        lines
+            .filter(|(sign, line)| **sign == wanted && !line.is_blank())
+            .map(|(_, line)| line.indent().len() % 2)
+            .next()
+    };
+    let is_in_step = hunk.signs.contains(&b'-') || parity_of(b'+') == parity_of(b' ');
+    (is_in_step && is_there(&old) && !is_there(&hunk.old)).then_some((old, new))
 }
 
 fn name(hunk: &Hunk) -> String {

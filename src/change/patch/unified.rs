@@ -215,8 +215,11 @@ impl Parser<'_> {
             .count();
         // A `\ No newline` line counts as a gap too, after which nothing of a hunk can follow.
         let gap = self.reader.number() - first - hunk.signs.len();
-        let lacking = counts.map(|(_, new)| new.saturating_sub(hunk.counts().1));
-        loose > 0 && lacking != Some(0) && (gap == 0 || self.fenced || lacking == Some(gap + loose))
+        let (old, new) = hunk.counts();
+        let lacking = counts.map(|counts| (counts.0.saturating_sub(old), counts.1.saturating_sub(new)));
+        let is_announced = lacking.is_some_and(|(old, new)| new == gap + loose && new > old);
+        let follows_change = hunk.signs.last() != Some(&b' ') && (gap == 0 || self.fenced);
+        loose > 0 && (is_announced || follows_change && lacking.is_none_or(|(_, new)| new > 0))
     }
 
     /// Tells a miscounted last hunk from one that was cut off, as far as the input alone can.

@@ -54,7 +54,10 @@ pub fn is_listing(node: Node<'_>) -> bool {
     let first_row = || node.children().flat_map(Node::children).find(|row| row.name() == "tr");
     match node.name() {
         "table" => first_row().is_some_and(|row| row.children().any(|cell| cell.has_class("blob-code"))),
-        _ => is_fragment(node) || node.style("white-space") == Some("pre"),
+        _ if node.style("white-space") == Some("pre") => {
+            !node.subtree().any(|below| below.name() == "a" || below.heading_level().is_some())
+        }
+        _ => is_fragment(node),
     }
 }
 

@@ -101,11 +101,12 @@ impl<'s, 't> Renderer<'s, 't> {
             // As a heading, a documented function can be listed and selected.
             "dt" if is_signature(node) => self.heading(node, self.level + 1),
             "textarea" => self.code_block(node),
-
             "frame" => self.frame(node),
             "section" if node.children().any(is_signature) => self.documented_item(node),
             _ if node.is_code_block() => self.code_block(node),
-            "div" | "span" if matches!(node.role(), "cell" | "gridcell" | "columnheader" | "rowheader") => {
+            "div" | "span"
+                if is_cell_by_role(node) && !node.children().any(|child| self.survey.weight(child).has_block) =>
+            {
                 self.on_one_line(|this| this.children(node));
                 self.out.prose(if node.next().is_some() { " | " } else { "" });
             }
@@ -353,4 +354,8 @@ fn is_admonition(node: Node<'_>) -> bool {
 
 fn is_permalink_sign(text: &str) -> bool {
     matches!(text, "#" | "¶" | "§" | "🔗" | "\u{200b}" | "\u{f0c1}")
+}
+
+fn is_cell_by_role(node: Node<'_>) -> bool {
+    matches!(node.role(), "cell" | "gridcell" | "columnheader" | "rowheader")
 }

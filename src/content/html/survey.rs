@@ -24,10 +24,12 @@ const FURNITURE_WORDS: &[&str] = &[
     "skip", "social", "submenu", "subscribe", "toolbar", "topbar",
 ];
 
+const CONSENT_WORDS: &[&str] = &["consent", "cookie", "cookies"];
+
 /// Classes that documentation generators give to controls set among the text.
 #[rustfmt::skip]
 const CONTROL_CLASSES: &[&str] = &[
-    "gutter", "hideme", "katex-html", "line-number", "line-numbers-rows", "lineno", "linenos", "linenumber", "ln",
+    "gutter", "hideme", "katex-html", "line-number", "line-numbers-rows", "lineno", "linenos", "linenumber",
     "lnt", "mw-editsection", "rouge-gutter", "viewcode-link",
 ];
 
@@ -134,7 +136,9 @@ impl<'t> Survey<'t> {
 
     /// Whether a part outside the element `main` is content too: its title, a reply, the footnotes.
     fn belongs_with(&self, main: Node<'t>, other: Node<'t>) -> bool {
-        if other.as_text().is_some() || self.is_furniture(other) || is_hidden(other) {
+        let is_for_visitors =
+            other.name() == "noscript" || name_words(other).any(|word| CONSENT_WORDS.contains(&&*word));
+        if other.as_text().is_some() || is_for_visitors || self.is_furniture(other) || is_hidden(other) {
             return false;
         }
         let (weight, kept) = (self.weight(other), self.kept(other));
@@ -247,6 +251,7 @@ pub fn is_control(node: Node<'_>) -> bool {
         "a" if node.attributes().iter().any(|(name, _)| &**name == "data-nosnippet") => true,
         // Doxygen's tooltips. A `div` with one of the usual classes may be a column of the page.
         "div" => node.has_class("ttc") && node.parent().is_some_and(code::is_fragment),
+        _ if node.has_class("ln") => node.words().bytes().all(|byte| byte.is_ascii_digit()),
         _ => node.classes().any(|class| CONTROL_CLASSES.contains(&class)),
     }
 }
@@ -264,17 +269,20 @@ fn is_within_content(node: Node<'_>) -> bool {
     })
 }
 
-fn is_named_furniture(node: Node<'_>, weight: Weight) -> bool {
+/// The words in an element's classes and id.
+fn name_words(node: Node<'_>) -> impl Iterator<Item = String> {
     let names = node.classes().chain(node.attribute(local_name!("id")));
-    let mut words = names.flat_map(|name| name.split(['-', '_']));
+    names.flat_map(|name| name.split(['-', '_'])).map(str::to_ascii_lowercase)
+}
+
+fn is_named_furniture(node: Node<'_>, weight: Weight) -> bool {
     // A sentence among the content is no label, whatever its box is called: it may be a warning.
     let is_sentence = || is_within_content(node) && node.words().ends_with(['.', '。']);
     let is_slight = || weight.text < SHORT && !weight.has_heading && !is_sentence();
-    words.any(|word| {
-        let word = word.to_ascii_lowercase();
+    name_words(node).any(|word| {
         let is_navigation = word.starts_with("nav") || word.ends_with("nav");
         match &*word {
-            "cookie" | "cookies" | "consent" => !is_within_content(node) && has_button(node),
+            word if CONSENT_WORDS.contains(&word) => !is_within_content(node) && has_button(node),
             "footer" => !is_within_content(node) || weight.is_mostly_links(),
             _ if is_navigation => weight.is_mostly_links() || (weight.prose() < SHORT && !weight.has_heading),
             // A table of other pages is what an index page is for.

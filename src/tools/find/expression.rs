@@ -1,4 +1,4 @@
-//! GNU find's tests, with its precedence: `-o` binds more loosely than one test after another.
+//! GNU find's tests, and the expression that joins them.
 
 use std::iter::Peekable;
 use std::os::unix::ffi::OsStrExt;
@@ -53,7 +53,7 @@ impl Expression {
         };
         let prefixes = (0..starts.len()).map(|index| prefix(index).as_os_str().as_bytes().to_vec()).collect();
         let mut expression = Self { test: Test::All(Vec::new()), prefixes, min_depth: None, max_depth: None };
-        let mut words = words.iter().map(String::as_str).peekable();
+        let mut words = with_names_joined(words).into_iter().peekable();
         expression.test = expression.alternatives(&mut words)?;
         words.next().map_or(Ok(expression), |_| Err(Code::Usage.error("a `)` has no `(`")))
     }
@@ -142,6 +142,26 @@ impl Expression {
             Test::Any(tests) => tests.iter().any(|test| self.passes(test, known, buffer)),
         }
     }
+}
+
+/// In `-type f -name a -o -name b`, people mean the type for both names, so these get parentheses. Where
+/// there are some already, or tests on both sides of the names, the writer knows GNU's precedence.
+fn with_names_joined(words: &[String]) -> Vec<&str> {
+    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    let is_or = |word: &&str| ["-o", "-or"].contains(word);
+    let span = words.iter().position(is_or).and_then(|first| first.checked_sub(2)).zip(words.iter().rposition(is_or));
+    let Some((start, end)) = span.map(|(start, last)| (start, last + 3)).filter(|(_, end)| *end <= words.len()) else {
+        return words;
+    };
+    let (before, names, after) = (&words[..start], &words[start..end], &words[end..]);
+    let are_names = names.split(is_or).all(|test| matches!(test, ["-name" | "-iname", _]));
+    let has_test = |side: &[&str]| {
+        side.iter().any(|word| ["-name", "-iname", "-path", "-ipath", "-type", "-size", "-mtime"].contains(word))
+    };
+    if !are_names || words.contains(&"(") || has_test(before) && has_test(after) {
+        return words;
+    }
+    [before, &["("], names, &[")"], after].concat()
 }
 
 impl Test {

@@ -107,10 +107,9 @@ impl Search<'_> {
                 Mode::CountMatches => matches_in(matcher, line.bytes).len() as u64,
                 // Matches that touch come as one passage.
                 Mode::CountLines if self.pattern.options.multiline && !self.scan.invert => {
-                    match matches_in(matcher, line.bytes).len() {
-                        0 => line.bytes.lines().count() as u64,
-                        matches => matches as u64,
-                    }
+                    let matches = matches_in(matcher, line.bytes);
+                    let spans_lines = matches.iter().any(|found| line.bytes[found.clone()].contains(&b'\n'));
+                    (if spans_lines { matches.len() } else { line.bytes.lines().count() }) as u64
                 }
                 _ => 1,
             };

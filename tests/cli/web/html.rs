@@ -208,3 +208,17 @@ fn xhtml_may_declare_its_encoding_and_close_any_tag_early() {
     let page = b"<?xml version='1.0' encoding='ISO-8859-1'?><html><head><script src='a'/></head><body>caf\xe9</body>";
     assert_eq!(content(&fetch(Response::of("application/xhtml+xml", page), "", &[])), "café\n");
 }
+
+#[test]
+fn what_only_looks_like_a_listing_or_a_cell_keeps_its_structure() {
+    let notice = "We and our partners store cookies on your device. ".repeat(5);
+    snapshot!(
+        markdown(&format!(
+            "<meta charset=utf-8><div id=cookie-notice>{notice}</div><noscript>{notice}</noscript><main>\
+         <p>{}<p>Ada <span class=ln>Lovelace</span><div role=cell><h2>Use</h2><pre>a\nb</pre></div>\
+         <div style='white-space:pre'><a href=https://example.org/>a link</a></div></main>",
+            "Text. ".repeat(60)
+        ))
+        .replace("Text. ", "")
+    );
+}
