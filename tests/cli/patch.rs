@@ -252,3 +252,14 @@ fn context_without_its_sign_does_not_shift_the_new_lines() {
     ws.ok_with(&["patch"], update("@@\n    new\n+   short\n    b\n"));
     assert_eq!(ws.get("f"), "def f():\n    a\n    new\n    short\n    b\n");
 }
+
+#[test]
+fn mailed_commits_apply_whatever_their_signature() {
+    let mail = |from: u8, signature: &str| {
+        let head = "From 0a1b Mon Sep 17 00:00:00 2001\nSubject: [PATCH] Count\n\n- up\n---\n f | 2 +-\n\ndiff --git a/f b/f\n";
+        format!("{head}{}{signature}\n", diff(&format!("@@ -1 +1 @@\n-{from}\n+{}\n", from + 1)))
+    };
+    let ws = Sandbox::with(&[("f", "1\n")]);
+    ws.ok_with(&["patch"], [mail(1, ""), mail(2, "-- \nRegards\n"), mail(3, "-- \n2.39.5\n")].concat());
+    assert_eq!(ws.get("f"), "4\n");
+}

@@ -23,9 +23,17 @@ fn at_file_header(reader: &Reader) -> bool {
         && reader.peek_at(1).is_some_and(|line| line.starts_with(b"+++ "))
 }
 
-/// The `-- ` line that closes a mailed patch, above git's version.
+/// The `-- ` line that closes a mailed patch, above git's version or the sender's own words.
 fn at_signature(reader: &Reader) -> bool {
-    reader.peek() == Some(b"-- ") && reader.peek_at(1).is_some_and(|line| line.first().is_some_and(u8::is_ascii_digit))
+    let is_words = |line: &[u8]| {
+        !Hunk::can_hold(line) && !line.starts_with(b"@@") && !line.starts_with(b"diff ") && !is_fence(line)
+    };
+    reader.peek() == Some(b"-- ") && reader.peek_at(1).is_some_and(is_words)
+}
+
+/// The first line of a commit in the output of `git log` or `git format-patch`.
+fn opens_commit(line: &[u8]) -> bool {
+    line.starts_with(b"commit ") || line.starts_with(b"From ") && line.ends_with(b" 2001")
 }
 
 pub fn parse(reader: Reader) -> Result<Vec<Section>> {
@@ -66,7 +74,7 @@ impl Parser<'_> {
     /// Passes over prose, but never over a change.
     fn skip(&mut self, line: &[u8]) -> Result<()> {
         super::require_prose(&self.reader)?;
-        if is_fence(line) || at_signature(&self.reader) || line.starts_with(b"commit ") {
+        if is_fence(line) || at_signature(&self.reader) || opens_commit(line) {
             self.fenced ^= is_fence(line);
             self.stray = None;
         } else if line.starts_with(b"Binary files ") {
@@ -207,7 +215,8 @@ impl Parser<'_> {
     fn goes_on_unsigned(&self, hunk: &Hunk, first: usize, counts: Option<Counts>) -> bool {
         let is_structure = |line: &&[u8]| {
             is_fence(line)
-                || ["@@", "--", "***", "diff ", "Index: ", "commit "].iter().any(|start| line.starts_with_str(start))
+                || opens_commit(line)
+                || ["@@", "--", "***", "diff ", "Index: "].iter().any(|start| line.starts_with_str(start))
         };
         let loose = (0..)
             .map_while(|ahead| self.reader.peek_at(ahead).filter(|line| !is_structure(line)))
