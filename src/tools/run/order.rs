@@ -96,7 +96,7 @@ fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result
     if cx.is_command_line() {
         running.catch_interruptions()?;
     }
-    let live = (out.settings().terminal || out.settings().budget.is_none()) && !out.is_json();
+    let live = cx.is_command_line() && !out.is_json() && (out.settings().terminal || out.settings().budget.is_none());
     let watch = live.then(|| Watch::new(std::slice::from_ref(job), true));
     let (mut follower, mut unfinished) = (Follower::default(), Vec::new());
     let mut ended = false;
