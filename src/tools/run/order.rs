@@ -14,6 +14,8 @@ use crate::tools::{Caller, Context};
 
 /// How soon a cancelled call ends.
 const HEED: Duration = Duration::from_millis(100);
+/// Ending a watch on the log takes the kernel up to 10 ms, so a command that is over by then gets none.
+const UNWATCHED: Duration = Duration::from_millis(20);
 
 #[derive(Debug, Deserialize, Serialize)]
 pub struct Order {
@@ -97,9 +99,9 @@ fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result
         running.catch_interruptions()?;
     }
     let live = cx.is_command_line() && !out.is_json() && (out.settings().terminal || out.settings().budget.is_none());
-    let watch = live.then(|| Watch::new(std::slice::from_ref(job), true));
+    let mut ended = live && running.sleep(None, Some(Instant::now() + UNWATCHED));
+    let watch = (live && !ended).then(|| Watch::new(std::slice::from_ref(job), true));
     let (mut follower, mut unfinished) = (Follower::default(), Vec::new());
-    let mut ended = false;
     loop {
         if live {
             follower.advance(&job.log, |growth| display(&growth, &mut unfinished, out)).about("the log")?;
