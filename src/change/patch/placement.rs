@@ -96,11 +96,8 @@ fn with_unsigned_context(text: &[u8], hunk: &Hunk) -> Option<(Vec<u8>, Vec<u8>)>
     let (old, new) = (side(&hunk.old, b'+'), side(&hunk.new, b'-'));
     // Added lines that are out of step with that context were written one column short like it.
     let parity_of = |wanted: u8| {
-        let lines = hunk.signs.iter().filter(|sign| **sign != b'-').zip(lines::split(&new));
-        lines
-            .filter(|(sign, line)| **sign == wanted && !line.is_blank())
-            .map(|(_, line)| line.indent().len() % 2)
-            .next()
+        let mut lines = hunk.signs.iter().filter(|sign| **sign != b'-').zip(lines::split(&new));
+        lines.find(|(sign, line)| **sign == wanted && !line.is_blank()).map(|(_, line)| line.indent().len() % 2)
     };
     let is_in_step = hunk.signs.contains(&b'-') || parity_of(b'+') == parity_of(b' ');
     (is_in_step && is_there(&old) && !is_there(&hunk.old)).then_some((old, new))

@@ -8,11 +8,14 @@ use clap::ValueEnum;
 
 use super::Type;
 use super::bounds::Bounds;
+use super::gnu::WITH_VALUE;
 use crate::error::{Code, Result};
 use crate::search::{Entry, Glob, Start, from_posix_syntax};
 use crate::workspace::Kind;
 
 const MOST_PARENTHESES: usize = 100;
+/// These are written like tests, but hold for the whole expression.
+const DEPTHS: [&str; 2] = ["-mindepth", "-maxdepth"];
 
 pub enum Test {
     Name(Glob),
@@ -104,7 +107,7 @@ impl Expression {
             }
             "-size" => Test::Size(Bounds::of_gnu_size(value).map_err(|problem| invalid(&problem))?),
             "-mtime" => Test::Age(Bounds::of_gnu_age(value).map_err(|problem| invalid(&problem))?),
-            "-mindepth" | "-maxdepth" => {
+            _ if DEPTHS.contains(&word) => {
                 let depth = if word == "-mindepth" { &mut self.min_depth } else { &mut self.max_depth };
                 *depth = Some(value.parse().map_err(|_| invalid("a depth is a whole number"))?);
                 return Ok(None);
@@ -155,9 +158,7 @@ fn with_names_joined(words: &[String]) -> Vec<&str> {
     };
     let (before, names, after) = (&words[..start], &words[start..end], &words[end..]);
     let are_names = names.split(is_or).all(|test| matches!(test, ["-name" | "-iname", _]));
-    let has_test = |side: &[&str]| {
-        side.iter().any(|word| ["-name", "-iname", "-path", "-ipath", "-type", "-size", "-mtime"].contains(word))
-    };
+    let has_test = |side: &[&str]| side.iter().any(|word| WITH_VALUE.contains(word) && !DEPTHS.contains(word));
     if !are_names || words.contains(&"(") || has_test(before) && has_test(after) {
         return words;
     }

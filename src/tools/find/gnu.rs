@@ -6,7 +6,7 @@ use crate::error::{Code, Result};
 use crate::phrase;
 use crate::phrase::{Phrase, arg};
 
-const WITH_VALUE: [&str; 9] =
+pub const WITH_VALUE: [&str; 9] =
     ["-name", "-iname", "-path", "-ipath", "-type", "-maxdepth", "-mindepth", "-size", "-mtime"];
 const JOINERS: [&str; 7] = ["-o", "-or", "-a", "-and", "(", ")", "-print"];
 
