@@ -49,7 +49,12 @@ impl Code {
 
     /// An error with this code.
     pub fn error(self, message: impl Into<Phrase>) -> Error {
-        Error { code: self, message: message.into(), hints: Vec::new(), details: Box::default() }
+        Error {
+            code: self,
+            message: message.into(),
+            hints: Vec::new(),
+            details: Box::default(),
+        }
     }
 }
 

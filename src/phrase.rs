@@ -84,7 +84,9 @@ impl Phrase {
             // Writing to a `String` cannot fail.
             let _ = match (part, spelling) {
                 (Part::Text(words), _) => text.write_str(words),
-                (Part::Flag(name) | Part::Name(name), Spelling::Flags) => write!(text, "--{}", dashed(name)),
+                (Part::Flag(name) | Part::Name(name), Spelling::Flags) => {
+                    write!(text, "--{}", dashed(name))
+                }
                 (Part::Flag(name), Spelling::Json) => write!(text, "{name}=true"),
                 (Part::Name(name), Spelling::Json) => text.write_str(name),
                 (Part::Argument(name, value), Spelling::Flags) => {

@@ -5,8 +5,18 @@ use agent_tools_fuzz::{WORKSPACE, plan};
 use at::change::edit::{Options, Script, Selection, edit_file};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Ok(script) = Script::parse(input, &Selection::default(), &|_| false) else { return };
+    let Ok(script) = Script::parse(input, &Selection::default(), &|_| false) else {
+        return;
+    };
     for name in ["f", "g", "e"] {
-        let _ = edit_file(&mut plan(), &WORKSPACE.resolve(name).unwrap(), &script, Options { force: true, encoding: None });
+        let _ = edit_file(
+            &mut plan(),
+            &WORKSPACE.resolve(name).unwrap(),
+            &script,
+            Options {
+                force: true,
+                encoding: None,
+            },
+        );
     }
 });

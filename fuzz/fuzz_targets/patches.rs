@@ -5,6 +5,10 @@ use at::change::{edit, patch};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(mut sections) = patch::parse(input) {
-        let _ = patch::apply(&mut agent_tools_fuzz::plan(), &mut sections, edit::Options::default());
+        let _ = patch::apply(
+            &mut agent_tools_fuzz::plan(),
+            &mut sections,
+            edit::Options::default(),
+        );
     }
 });

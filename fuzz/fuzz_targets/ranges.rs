@@ -10,6 +10,13 @@ libfuzzer_sys::fuzz_target!(|input: (u64, &str)| {
         assert_eq!(spans.to_string().parse(), Ok(spans));
     }
     if let Some(Ok(selection)) = Selection::from_suffix(text) {
-        assert!(selection.spans(total).from(total).0.iter().all(|span| (1..=span.last).contains(&span.first)));
+        assert!(
+            selection
+                .spans(total)
+                .from(total)
+                .0
+                .iter()
+                .all(|span| (1..=span.last).contains(&span.first))
+        );
     }
 });

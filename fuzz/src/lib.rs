@@ -6,16 +6,34 @@ use std::sync::atomic::AtomicBool;
 use at::change::{Plan, Request};
 use at::workspace::{Options, Workspace};
 
-const FILES: [(&str, &str); 3] = [("f", "def a():\n    x = 1\n\ndef b():\n\tx = 1"), ("g", "\u{feff}é\r\nb\r\n\r\n"), ("e", "")];
+const FILES: [(&str, &str); 3] = [
+    ("f", "def a():\n    x = 1\n\ndef b():\n\tx = 1"),
+    ("g", "\u{feff}é\r\nb\r\n\r\n"),
+    ("e", ""),
+];
 
 pub static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
     let root = tempfile::tempdir().unwrap().keep();
-    FILES.iter().for_each(|(name, text)| std::fs::write(root.join(name), text).unwrap());
-    Workspace::open(&Options { workspace: Some(root), ..Options::default() }).unwrap()
+    FILES
+        .iter()
+        .for_each(|(name, text)| std::fs::write(root.join(name), text).unwrap());
+    Workspace::open(&Options {
+        workspace: Some(root),
+        ..Options::default()
+    })
+    .unwrap()
 });
 
 pub fn plan() -> Plan<'static> {
     static CANCELLED: AtomicBool = AtomicBool::new(false);
-    let request = Request { tool: "fuzz", agent: "", cancelled: &CANCELLED, dry_run: true, quiet: false, tags: &[], room: 4096 };
+    let request = Request {
+        tool: "fuzz",
+        agent: "",
+        cancelled: &CANCELLED,
+        dry_run: true,
+        quiet: false,
+        tags: &[],
+        room: 4096,
+    };
     Plan::begin(&WORKSPACE, request).unwrap()
 }

@@ -13,16 +13,41 @@ use crate::workspace::{Area, Workspace};
 const AREA: &str = "waiting";
 
 /// Stores a change with its new content, and gives the error that tells the caller so.
-pub(super) fn hold_change(workspace: &Workspace, header: Header, tasks: &[Task], report: &Report) -> Error {
-    hold(workspace, header, tasks, &format!("this change waits for approval:\n{}", report.describe()))
+pub(super) fn hold_change(
+    workspace: &Workspace,
+    header: Header,
+    tasks: &[Task],
+    report: &Report,
+) -> Error {
+    hold(
+        workspace,
+        header,
+        tasks,
+        &format!("this change waits for approval:\n{}", report.describe()),
+    )
 }
 
 /// Stores a command, and gives the error that tells the caller so.
 ///
 /// The person is shown `summary`; `arguments` are whatever `tool` needs to run it then.
-pub fn hold_command(workspace: &Workspace, tool: &str, agent: &str, summary: String, arguments: Value) -> Error {
+pub fn hold_command(
+    workspace: &Workspace,
+    tool: &str,
+    agent: &str,
+    summary: String,
+    arguments: Value,
+) -> Error {
     let message = format!("this command waits for approval:\n{summary}");
-    hold(workspace, Header { summary, command: Some(arguments), ..Header::new(tool, agent) }, &[], &message)
+    hold(
+        workspace,
+        Header {
+            summary,
+            command: Some(arguments),
+            ..Header::new(tool, agent)
+        },
+        &[],
+        &message,
+    )
 }
 
 fn hold(workspace: &Workspace, mut header: Header, tasks: &[Task], message: &str) -> Error {
@@ -31,22 +56,42 @@ fn hold(workspace: &Workspace, mut header: Header, tasks: &[Task], message: &str
     let store = || {
         let area = workspace.state().area(AREA)?;
         area.prune(CAPACITY, LIFETIME);
-        let keep: Vec<_> = tasks.iter().filter_map(|task| Some((&task.swap()?.after, &task.source))).collect();
-        let file = area.dir.create_file(&id, 0o600).about("the request for approval")?;
+        let keep: Vec<_> = tasks
+            .iter()
+            .filter_map(|task| Some((&task.swap()?.after, &task.source)))
+            .collect();
+        let file = area
+            .dir
+            .create_file(&id, 0o600)
+            .about("the request for approval")?;
         let steps: Vec<_> = tasks.iter().map(|task| task.step.clone()).collect();
         Recorder::begin(file, &header, &steps, &keep)
             .and_then(|record| record.keep_files())
             .inspect_err(|_| drop(area.dir.remove_file(&id)))
     };
     let hint = format!("ask the user to run `at approve {id}` in a terminal, or `at reject {id}`");
-    store().err().unwrap_or_else(|| Code::ApprovalRequired.error(message).hint(hint).detail("id", id.as_str()))
+    store().err().unwrap_or_else(|| {
+        Code::ApprovalRequired
+            .error(message)
+            .hint(hint)
+            .detail("id", id.as_str())
+    })
 }
 
 /// The requests that wait, oldest first.
 pub fn waiting(workspace: &Workspace) -> Vec<Header> {
-    let Some(area) = workspace.state().existing_area(AREA) else { return Vec::new() };
-    let names = area.dir.entries().unwrap_or_default().into_iter().map(|(name, _)| name);
-    let mut headers: Vec<_> = names.filter_map(|name| Header::read(&area.dir.open_file(name).ok()?).ok()).collect();
+    let Some(area) = workspace.state().existing_area(AREA) else {
+        return Vec::new();
+    };
+    let names = area
+        .dir
+        .entries()
+        .unwrap_or_default()
+        .into_iter()
+        .map(|(name, _)| name);
+    let mut headers: Vec<_> = names
+        .filter_map(|name| Header::read(&area.dir.open_file(name).ok()?).ok())
+        .collect();
     headers.sort_by_key(|header| header.time_ms);
     headers
 }
@@ -59,10 +104,17 @@ pub struct Waiting {
 
 impl Waiting {
     pub fn open(workspace: &Workspace, id: &str) -> Result<Self> {
-        let area = workspace.state().existing_area(AREA).filter(|_| id.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        let (file, area) =
-            area.and_then(|area| Some((area.dir.open_file(id).ok()?, area))).ok_or_else(|| unknown(id))?;
-        Ok(Self { record: Arc::new(Record::read(file).about(format_args!("the request {id}"))?), area })
+        let area = workspace
+            .state()
+            .existing_area(AREA)
+            .filter(|_| id.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let (file, area) = area
+            .and_then(|area| Some((area.dir.open_file(id).ok()?, area)))
+            .ok_or_else(|| unknown(id))?;
+        Ok(Self {
+            record: Arc::new(Record::read(file).about(format_args!("the request {id}"))?),
+            area,
+        })
     }
 
     /// Ends the wait. Of several who try, one succeeds, so nothing is carried out twice.

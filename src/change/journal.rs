@@ -34,13 +34,19 @@ impl Journal {
 
     /// `None` if nothing has been changed in this workspace yet.
     pub fn existing(workspace: &Workspace) -> Result<Option<Self>> {
-        workspace.state().existing_area(AREA).map(Self::list).transpose()
+        workspace
+            .state()
+            .existing_area(AREA)
+            .map(Self::list)
+            .transpose()
     }
 
     fn list(area: Area) -> Result<Self> {
         let mut ids = Vec::new();
         area.dir
-            .scan(|name, _| ids.extend(name.to_str().ok().and_then(|name| name.parse::<u64>().ok())))
+            .scan(|name, _| {
+                ids.extend(name.to_str().ok().and_then(|name| name.parse::<u64>().ok()))
+            })
             .about("the journal")?;
         ids.sort_unstable_by(|a, b| b.cmp(a));
         Ok(Self { area, ids })
@@ -51,16 +57,25 @@ impl Journal {
     }
 
     pub(super) fn next_id(&self) -> String {
-        self.ids.first().map_or(1, |last| last.saturating_add(1)).to_string()
+        self.ids
+            .first()
+            .map_or(1, |last| last.saturating_add(1))
+            .to_string()
     }
 
     /// Newest first. A record that cannot be read is an error in its turn.
     pub fn history(&self) -> impl Iterator<Item = Result<Past>> {
         let mut undone = HashSet::new();
         self.ids.iter().map(move |id| {
-            let header =
-                self.dir().open_file(id.to_string()).and_then(|file| Header::read(&file)).about(subject(id))?;
-            let past = Past { undone: undone.contains(&header.id), header };
+            let header = self
+                .dir()
+                .open_file(id.to_string())
+                .and_then(|file| Header::read(&file))
+                .about(subject(id))?;
+            let past = Past {
+                undone: undone.contains(&header.id),
+                header,
+            };
             undone.extend(past.header.undoes.clone().filter(|_| !past.undone));
             Ok(past)
         })
@@ -70,7 +85,9 @@ impl Journal {
     pub fn to_undo(&self, id: Option<&str>, agent: &str) -> Result<Record> {
         let header = match id {
             Some(id) => match self.history().flatten().find(|past| past.header.id == id) {
-                Some(past) if past.undone => return Err(Code::Stale.error(format!("change {id} is already undone"))),
+                Some(past) if past.undone => {
+                    return Err(Code::Stale.error(format!("change {id} is already undone")));
+                }
                 Some(past) => past.header,
                 None => {
                     return Err(Code::NotFound
@@ -79,11 +96,19 @@ impl Journal {
                 }
             },
             None => {
-                let standing = |past: &Past| !past.undone && past.header.undoes.is_none() && past.header.agent == agent;
-                self.history().find(|past| past.as_ref().map_or(true, standing)).ok_or_else(nothing_to_undo)??.header
+                let standing = |past: &Past| {
+                    !past.undone && past.header.undoes.is_none() && past.header.agent == agent
+                };
+                self.history()
+                    .find(|past| past.as_ref().map_or(true, standing))
+                    .ok_or_else(nothing_to_undo)??
+                    .header
             }
         };
-        self.dir().open_file(&header.id).and_then(Record::read).about(subject(&header.id))
+        self.dir()
+            .open_file(&header.id)
+            .and_then(Record::read)
+            .about(subject(&header.id))
     }
 
     /// Drops the oldest records after the one with [`next_id`](Self::next_id) was filed. That one always stays.

@@ -37,7 +37,15 @@ pub struct Row {
 
 impl Row {
     pub fn new(path: Place, action: Action) -> Self {
-        Self { path, action, from: None, tag: None, folder: false, mode: None, diff: Diff::default() }
+        Self {
+            path,
+            action,
+            from: None,
+            tag: None,
+            folder: false,
+            mode: None,
+            diff: Diff::default(),
+        }
     }
 
     /// The hunks under the file's names; empty without hunks.
@@ -46,14 +54,32 @@ impl Row {
             return String::new();
         }
         let side = |exists: bool, prefix, place: &Place| {
-            if exists { format!("{prefix}/{place}") } else { "/dev/null".to_owned() }
+            if exists {
+                format!("{prefix}/{place}")
+            } else {
+                "/dev/null".to_owned()
+            }
         };
-        let old = side(self.action != Action::Create, "a", self.from.as_ref().unwrap_or(&self.path));
-        format!("--- {old}\n+++ {}\n{}", side(self.action != Action::Delete, "b", &self.path), self.diff.hunks)
+        let old = side(
+            self.action != Action::Create,
+            "a",
+            self.from.as_ref().unwrap_or(&self.path),
+        );
+        format!(
+            "--- {old}\n+++ {}\n{}",
+            side(self.action != Action::Delete, "b", &self.path),
+            self.diff.hunks
+        )
     }
 
     fn with_diff<'a>(&'a self, diff: &'a str) -> Shown<'a> {
-        let Self { path, action, from, tag, .. } = self;
+        let Self {
+            path,
+            action,
+            from,
+            tag,
+            ..
+        } = self;
         Shown {
             path,
             action: *action,
@@ -70,12 +96,16 @@ impl Row {
 impl Display for Row {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.action.serialize(&mut *f)?;
-        self.from.iter().try_for_each(|from| write!(f, " {from} ->"))?;
+        self.from
+            .iter()
+            .try_for_each(|from| write!(f, " {from} ->"))?;
         write!(f, " {}{}", self.path, if self.folder { "/" } else { "" })?;
         if self.diff.added + self.diff.removed > 0 {
             write!(f, " +{} -{}", self.diff.added, self.diff.removed)?;
         }
-        self.mode.iter().try_for_each(|mode| write!(f, " mode {mode:o}"))?;
+        self.mode
+            .iter()
+            .try_for_each(|mode| write!(f, " mode {mode:o}"))?;
         self.tag.iter().try_for_each(|tag| write!(f, " tag:{tag}"))
     }
 }
@@ -121,7 +151,13 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(quiet: bool) -> Self {
-        Self { outcome: Outcome::Nothing, rows: Vec::new(), total: 0, notes: Vec::new(), quiet }
+        Self {
+            outcome: Outcome::Nothing,
+            rows: Vec::new(),
+            total: 0,
+            notes: Vec::new(),
+            quiet,
+        }
     }
 
     /// The change's id in the journal, if it was carried out.
@@ -135,7 +171,10 @@ impl Report {
     /// Shows the notices alone, for a tool whose result is not the change itself.
     pub fn show_notes(&self, out: &mut Output) {
         const MOST: usize = 20;
-        self.notes.iter().take(MOST).for_each(|note| out.note(note.clone()));
+        self.notes
+            .iter()
+            .take(MOST)
+            .for_each(|note| out.note(note.clone()));
         if let Some(more @ 1..) = self.notes.len().checked_sub(MOST) {
             out.cut(counted(more, "more notice"));
         }
@@ -153,14 +192,25 @@ impl Report {
         out.field("total", self.total);
         let (diffs, whole) = self.diffs_that_fit(out);
         out.list("changes");
-        let listed = self.rows.iter().zip(&diffs).take_while(|(row, diff)| out.push(&row.with_diff(diff))).count();
+        let listed = self
+            .rows
+            .iter()
+            .zip(&diffs)
+            .take_while(|(row, diff)| out.push(&row.with_diff(diff)))
+            .count();
         out.text(|text| diffs.iter().for_each(|diff| render_diff(text, diff)));
         let way = match self.id() {
-            Some(id) => format!("all is done, and `at undo {id} --dry-run --no-limit` shows it in reverse").into(),
+            Some(id) => {
+                format!("all is done, and `at undo {id} --dry-run --no-limit` shows it in reverse")
+                    .into()
+            }
             None => phrase![flag("no_limit"), " shows all"],
         };
         if listed < self.total {
-            out.cut(phrase![format!("{listed} of {} listed; ", counted(self.total, "file")), way]);
+            out.cut(phrase![
+                format!("{listed} of {} listed; ", counted(self.total, "file")),
+                way
+            ]);
         } else if !whole && !self.quiet {
             out.cut(phrase!["the diff is cut; ", way]);
         }
@@ -169,11 +219,19 @@ impl Report {
     /// A diff, perhaps empty, for each row that there is room to list; and whether all are whole.
     fn diffs_that_fit(&self, out: &Output) -> (Vec<String>, bool) {
         const CLOSING: usize = 250;
-        let color = if out.settings().color && !out.is_json() { COLOR } else { 0 };
+        let color = if out.settings().color && !out.is_json() {
+            COLOR
+        } else {
+            0
+        };
         let cost = |text: &str| out.cost(text) + color * text.lines().count();
         let mut room = out.room().saturating_sub(CLOSING);
         // The list gives way to the first diff or two, but no further.
-        let reserve = if self.quiet { 0 } else { (room / 4).min(2 * USEFUL_DIFF) };
+        let reserve = if self.quiet {
+            0
+        } else {
+            (room / 4).min(2 * USEFUL_DIFF)
+        };
         let mut diffs = Vec::new();
         for row in &self.rows {
             let size = match out.is_json() {
@@ -190,10 +248,15 @@ impl Report {
         let wanted: Vec<usize> = diffs.iter().map(|diff| cost(diff)).collect();
         for (diff, share) in diffs.iter_mut().zip(fair_shares(&wanted, room)) {
             let mut share = share.max(USEFUL_DIFF).min(room);
-            let fitting = diff
-                .split_inclusive('\n')
-                .take_while(|line| share.checked_sub(cost(line)).map(|left| share = left).is_some());
-            let (count, length) = fitting.fold((0, 0), |(count, length), line| (count + 1, length + line.len()));
+            let fitting = diff.split_inclusive('\n').take_while(|line| {
+                share
+                    .checked_sub(cost(line))
+                    .map(|left| share = left)
+                    .is_some()
+            });
+            let (count, length) = fitting.fold((0, 0), |(count, length), line| {
+                (count + 1, length + line.len())
+            });
             whole &= length == diff.len();
             // The names and a hunk's header alone say nothing.
             diff.truncate(if count > 3 { length } else { 0 });
@@ -205,10 +268,20 @@ impl Report {
     /// The rows and diffs as plain text, for a person who is asked about them.
     pub fn describe(&self) -> String {
         let rows = self.rows.iter().map(|row| format!("{row}\n"));
-        let unlisted = (self.total > self.rows.len())
-            .then(|| format!("and {}\n", counted(self.total - self.rows.len(), "more file")));
-        let diffs =
-            self.rows.iter().map(|row| row.unified_diff() + if row.diff.cut && !self.quiet { "…\n" } else { "" });
+        let unlisted = (self.total > self.rows.len()).then(|| {
+            format!(
+                "and {}\n",
+                counted(self.total - self.rows.len(), "more file")
+            )
+        });
+        let diffs = self.rows.iter().map(|row| {
+            row.unified_diff()
+                + if row.diff.cut && !self.quiet {
+                    "…\n"
+                } else {
+                    ""
+                }
+        });
         rows.chain(unlisted).chain(diffs).collect()
     }
 }
@@ -220,7 +293,10 @@ const COLOR: usize = 10;
 pub fn render_diff(text: &mut Text, diff: &str) {
     for line in diff.split_terminator('\n') {
         let style = match line.as_bytes().first() {
-            _ if ["--- a/", "+++ b/", "--- /dev/null", "+++ /dev/null"].iter().any(|name| line.starts_with(name)) => {
+            _ if ["--- a/", "+++ b/", "--- /dev/null", "+++ /dev/null"]
+                .iter()
+                .any(|name| line.starts_with(name)) =>
+            {
                 style::STRONG
             }
             Some(b'+') => style::ADDED,
@@ -228,12 +304,21 @@ pub fn render_diff(text: &mut Text, diff: &str) {
             Some(b'@') => style::LINK,
             _ => style::PLAIN,
         };
-        let line = line.strip_suffix('\r').filter(|_| text.settings().terminal).unwrap_or(line);
+        let line = line
+            .strip_suffix('\r')
+            .filter(|_| text.settings().terminal)
+            .unwrap_or(line);
         text.painted(style, |text| text.content(line)).newline();
     }
 }
 
 /// `a, b, c and 4 more`
 pub fn some_names(names: impl Iterator<Item = impl Display>, total: usize) -> String {
-    crate::phrase::some_of(&names.take(3).map(|name| name.to_string()).collect::<Vec<_>>(), total)
+    crate::phrase::some_of(
+        &names
+            .take(3)
+            .map(|name| name.to_string())
+            .collect::<Vec<_>>(),
+        total,
+    )
 }

@@ -9,7 +9,11 @@ pub fn side_by_side<A, B: Send>(main: impl FnOnce() -> A, other: impl Fn() -> B 
             result,
             thread.map_or_else(
                 |_| other(),
-                |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                |thread| {
+                    thread
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                },
             ),
         )
     })

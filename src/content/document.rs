@@ -49,7 +49,10 @@ impl Source {
             start if pdf::is_pdf(start) => Some(Format::Pdf),
             start if image::is_image(start) => Some(Format::Image),
             start if notebook::is_notebook(self.path(), start) => Some(Format::Notebook),
-            start if self.form.is_utf16() && notebook::is_notebook(self.path(), &narrowed(start.to_vec())) => {
+            start
+                if self.form.is_utf16()
+                    && notebook::is_notebook(self.path(), &narrowed(start.to_vec())) =>
+            {
                 Some(Format::Notebook)
             }
             _ => None,
@@ -62,12 +65,15 @@ impl Source {
             // SAFETY: the map is read-only and its readers take any bytes as untrusted. As with every
             // mapped file, another process that truncates it during the call can end this one.
             Some(file) => unsafe { Mmap::map(file) }.map(Bytes::Mapped).about(name),
-            None => self.load(self.bytes_from(0), LARGEST_LOADED, name).map(Bytes::Loaded),
+            None => self
+                .load(self.bytes_from(0), LARGEST_LOADED, name)
+                .map(Bytes::Loaded),
         }
     }
 
     pub fn whole_text(&self, name: impl Display) -> Result<String> {
-        self.load(self.text_from(0), LARGEST_LOADED, name).map(ByteVec::into_string_lossy)
+        self.load(self.text_from(0), LARGEST_LOADED, name)
+            .map(ByteVec::into_string_lossy)
     }
 
     pub fn pdf(&self, name: impl Display) -> Result<Pdf> {
@@ -87,14 +93,27 @@ impl Source {
         }
         let text = self.load(self.text_from(0), MAX_SOURCE_BYTES as u64, Name::of(shown))?;
         // A link may be named otherwise than its target, whose name tells the language.
-        let path = if shown.extension() == self.path().extension() { shown } else { self.path() };
+        let path = if shown.extension() == self.path().extension() {
+            shown
+        } else {
+            self.path()
+        };
         Outline::of(path, &String::from_utf8_lossy(&text))
     }
 
     fn load(&self, content: impl Read, limit: u64, name: impl Display) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        if self.size() > Some(limit) || content.take(limit + 1).read_to_end(&mut bytes).about(&name)? as u64 > limit {
-            return Err(Code::TooLarge.error(format!("{name} is above the {} that can be parsed", units::size(limit))));
+        if self.size() > Some(limit)
+            || content
+                .take(limit + 1)
+                .read_to_end(&mut bytes)
+                .about(&name)? as u64
+                > limit
+        {
+            return Err(Code::TooLarge.error(format!(
+                "{name} is above the {} that can be parsed",
+                units::size(limit)
+            )));
         }
         Ok(bytes)
     }

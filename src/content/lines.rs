@@ -48,18 +48,51 @@ enum Rest {
 impl Source {
     pub fn open(place: &Place, encoding: Option<&'static Encoding>) -> Result<Self> {
         let (file, meta) = place.open_file()?;
-        let held = if meta.size < CHUNK as u64 { CHUNK } else { SNIFF_LENGTH };
+        let held = if meta.size < CHUNK as u64 {
+            CHUNK
+        } else {
+            SNIFF_LENGTH
+        };
         let mut start = Vec::with_capacity(held.min(meta.size as usize + 1));
-        let whole = (&file).take(held as u64).read_to_end(&mut start).about(place)? < held;
-        let rest = if whole { Rest::Nothing } else { Rest::File { file, size: meta.size } };
-        Ok(Self { path: place.path().to_owned(), form: Form::of(&start, encoding), start, rest })
+        let whole = (&file)
+            .take(held as u64)
+            .read_to_end(&mut start)
+            .about(place)?
+            < held;
+        let rest = if whole {
+            Rest::Nothing
+        } else {
+            Rest::File {
+                file,
+                size: meta.size,
+            }
+        };
+        Ok(Self {
+            path: place.path().to_owned(),
+            form: Form::of(&start, encoding),
+            start,
+            rest,
+        })
     }
 
     /// A pipe that stays open is not waited for once it has given `last_line`.
-    pub fn from_stream(stream: File, encoding: Option<&'static Encoding>, last_line: Option<u64>) -> io::Result<Self> {
+    pub fn from_stream(
+        stream: File,
+        encoding: Option<&'static Encoding>,
+        last_line: Option<u64>,
+    ) -> io::Result<Self> {
         let (start, whole) = hold(&stream, last_line.unwrap_or(u64::MAX))?;
-        let rest = if whole { Rest::Nothing } else { Rest::Stream(Some(stream).into()) };
-        Ok(Self { path: PathBuf::new(), form: Form::of(&start, encoding), start, rest })
+        let rest = if whole {
+            Rest::Nothing
+        } else {
+            Rest::Stream(Some(stream).into())
+        };
+        Ok(Self {
+            path: PathBuf::new(),
+            form: Form::of(&start, encoding),
+            start,
+            rest,
+        })
     }
 
     /// The real path; empty for a pipe.
@@ -69,7 +102,11 @@ impl Source {
 
     /// The open file, unless it is a pipe or is held whole.
     pub(super) fn file(&self) -> Option<&File> {
-        if let Rest::File { file, .. } = &self.rest { Some(file) } else { None }
+        if let Rest::File { file, .. } = &self.rest {
+            Some(file)
+        } else {
+            None
+        }
     }
 
     /// The first bytes: enough to tell what kind of file this is.
@@ -96,8 +133,15 @@ impl Source {
         match &self.rest {
             Rest::Nothing => Box::new(start),
             Rest::File { file, size } => {
-                let wanted = size.saturating_sub(offset).clamp(SNIFF_LENGTH as u64, CHUNK as u64);
-                Box::new(FileFrom { file, offset, buffer: ReadBuffer::new(wanted as usize), unread: 0..0 })
+                let wanted = size
+                    .saturating_sub(offset)
+                    .clamp(SNIFF_LENGTH as u64, CHUNK as u64);
+                Box::new(FileFrom {
+                    file,
+                    offset,
+                    buffer: ReadBuffer::new(wanted as usize),
+                    unread: 0..0,
+                })
             }
             Rest::Stream(stream) => match stream.take() {
                 Some(stream) => Box::new(start.chain(BufReader::with_capacity(CHUNK, stream))),
@@ -114,13 +158,20 @@ impl Source {
             return bytes;
         }
         let mut decoder = DecodeReaderBytesBuilder::new();
-        Box::new(BufReader::new(decoder.encoding(Some(self.form.encoding)).bom_sniffing(false).build(bytes)))
+        Box::new(BufReader::new(
+            decoder
+                .encoding(Some(self.form.encoding))
+                .bom_sniffing(false)
+                .build(bytes),
+        ))
     }
 
     /// Where the last `count` lines start, and how many there are, found by reading backwards.
     /// `None` where a newline cannot be told from one byte, or there is no going back.
     pub fn last_lines(&self, count: u64) -> io::Result<Option<(u64, u64)>> {
-        let Rest::File { file, size } = &self.rest else { return Ok(None) };
+        let Rest::File { file, size } = &self.rest else {
+            return Ok(None);
+        };
         if !self.form.encoding.is_ascii_compatible() {
             return Ok(None);
         }
@@ -145,11 +196,13 @@ impl Source {
 /// The start of a pipe, and whether that is all of it.
 fn hold(stream: &File, mut lines_wanted: u64) -> io::Result<(Vec<u8>, bool)> {
     const PATIENCE: Duration = Duration::from_millis(250);
-    let (mut start, mut reader, mut deadline) = (Vec::new(), BufReader::with_capacity(CHUNK, stream), None);
+    let (mut start, mut reader, mut deadline) =
+        (Vec::new(), BufReader::with_capacity(CHUNK, stream), None);
     while (start.len() as u64) < HELD_OF_STREAM {
         if lines_wanted == 0 {
-            let left =
-                deadline.get_or_insert_with(|| Instant::now() + PATIENCE).saturating_duration_since(Instant::now());
+            let left = deadline
+                .get_or_insert_with(|| Instant::now() + PATIENCE)
+                .saturating_duration_since(Instant::now());
             if left.is_zero() || stays_silent(stream, left) {
                 break;
             }
@@ -167,7 +220,10 @@ fn hold(stream: &File, mut lines_wanted: u64) -> io::Result<(Vec<u8>, bool)> {
 
 /// Whether a pipe has neither given anything nor ended within `time`.
 pub fn stays_silent(stream: &File, time: Duration) -> bool {
-    poll(&mut [PollFd::new(stream, PollFlags::IN)], Timespec::try_from(time).ok().as_ref()) == Ok(0)
+    poll(
+        &mut [PollFd::new(stream, PollFlags::IN)],
+        Timespec::try_from(time).ok().as_ref(),
+    ) == Ok(0)
 }
 
 /// Reads a file from an offset of its own, so that several readers can share the file.
@@ -180,7 +236,9 @@ struct FileFrom<'a> {
 
 impl Read for FileFrom<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.fill_buf()?.read(buffer).inspect(|read| self.consume(*read))
+        self.fill_buf()?
+            .read(buffer)
+            .inspect(|read| self.consume(*read))
     }
 }
 
@@ -203,11 +261,15 @@ pub fn skip_lines(text: &mut dyn BufRead, count: u64) -> io::Result<u64> {
     let (mut skipped, mut inside_line) = (0, false);
     while skipped < count {
         let chunk = text.fill_buf()?;
-        let Some(&last) = chunk.last() else { return Ok(skipped + u64::from(inside_line)) };
+        let Some(&last) = chunk.last() else {
+            return Ok(skipped + u64::from(inside_line));
+        };
         let newlines = count_newlines(chunk).min(count - skipped);
         skipped += newlines;
         inside_line = last != b'\n';
-        let stop = (skipped == count).then(|| memchr::memchr_iter(b'\n', chunk).nth(newlines as usize - 1)).flatten();
+        let stop = (skipped == count)
+            .then(|| memchr::memchr_iter(b'\n', chunk).nth(newlines as usize - 1))
+            .flatten();
         let used = stop.map_or(chunk.len(), |newline| newline + 1);
         text.consume(used);
     }
@@ -220,7 +282,8 @@ pub fn count_newlines(bytes: &[u8]) -> u64 {
 
 /// A line without its LF or CRLF.
 pub fn without_ending(line: &[u8]) -> &[u8] {
-    line.strip_suffix(b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line))
+    line.strip_suffix(b"\n")
+        .map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line))
 }
 
 /// What one pass over a whole file tells.
@@ -237,20 +300,24 @@ pub struct Survey {
 impl Survey {
     /// `None` for a file above [`LARGEST_SURVEYED`] or a long pipe.
     pub fn of(source: &Source) -> io::Result<Option<Self>> {
-        let Some(size) = source.size().filter(|size| *size <= LARGEST_SURVEYED) else { return Ok(None) };
+        let Some(size) = source.size().filter(|size| *size <= LARGEST_SURVEYED) else {
+            return Ok(None);
+        };
         let (mut bytes, mut hasher) = (source.bytes_from(0), Xxh3Default::new());
         let mut decoder = source.form.encoding.new_decoder_with_bom_removal();
         let mut decoded = vec![0; (size as usize).clamp(16, 8 * 1024)];
         let (mut newlines, mut crlf_endings, mut malformed, mut last) = (0, 0, false, b'\n');
         loop {
             let chunk = bytes.fill_buf()?;
-            let (result, read, written, replaced) = decoder.decode_to_utf8(chunk, &mut decoded, chunk.is_empty());
+            let (result, read, written, replaced) =
+                decoder.decode_to_utf8(chunk, &mut decoded, chunk.is_empty());
             hasher.update(&chunk[..read]);
             let text = &decoded[..written];
             newlines += count_newlines(text);
             crlf_endings += u64::from(last == b'\r' && text.starts_with(b"\n"));
-            crlf_endings +=
-                memchr::memchr_iter(b'\r', text).filter(|at| text.get(at + 1) == Some(&b'\n')).count() as u64;
+            crlf_endings += memchr::memchr_iter(b'\r', text)
+                .filter(|at| text.get(at + 1) == Some(&b'\n'))
+                .count() as u64;
             last = text.last().copied().unwrap_or(last);
             malformed |= replaced;
             if chunk.is_empty() && result == CoderResult::InputEmpty {
@@ -259,7 +326,13 @@ impl Survey {
             bytes.consume(read);
         }
         let (tag, lines) = (Tag::of_stream(&hasher), newlines + u64::from(last != b'\n'));
-        Ok(Some(Self { tag, lines, lf_endings: newlines - crlf_endings, crlf_endings, malformed }))
+        Ok(Some(Self {
+            tag,
+            lines,
+            lf_endings: newlines - crlf_endings,
+            crlf_endings,
+            malformed,
+        }))
     }
 
     pub fn lacks_final_newline(&self) -> bool {

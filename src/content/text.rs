@@ -17,15 +17,30 @@ pub const SNIFF_LENGTH: usize = 8000;
 
 /// The encoding that a label such as `latin1` names, for `--encoding`.
 pub fn encoding_for(label: &str) -> Result<&'static Encoding, String> {
-    let labels = [label.to_owned(), label.replace('_', "-"), label.replace('-', "")];
-    let known = labels.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    known.ok_or_else(|| "unknown encoding; try utf-8, utf-16le, latin1, windows-1251, shift_jis or gbk".to_owned())
+    let labels = [
+        label.to_owned(),
+        label.replace('_', "-"),
+        label.replace('-', ""),
+    ];
+    let known = labels
+        .iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    known.ok_or_else(|| {
+        "unknown encoding; try utf-8, utf-16le, latin1, windows-1251, shift_jis or gbk".to_owned()
+    })
 }
 
 /// The notice for files that have bytes which `encoding` cannot explain.
 pub fn not_valid(path: impl Display, encoding: &'static Encoding) -> Phrase {
-    let problem = format!("{path}: not valid {}, so some characters cannot be read; ", encoding.name());
-    phrase![problem, "name the encoding, as in ", arg("encoding", "latin1")]
+    let problem = format!(
+        "{path}: not valid {}, so some characters cannot be read; ",
+        encoding.name()
+    );
+    phrase![
+        problem,
+        "name the encoding, as in ",
+        arg("encoding", "latin1")
+    ]
 }
 
 /// Input such as a patch as UTF-8, if a byte order mark says that it is UTF-16, and without that mark.
@@ -68,7 +83,11 @@ impl Form {
 
     /// `text` in this form's byte order of UTF-16, which `encoding_rs` can only decode.
     pub fn to_utf16(self, text: &str) -> Vec<u8> {
-        let unit = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+        let unit = if self.encoding == UTF_16BE {
+            u16::to_be_bytes
+        } else {
+            u16::to_le_bytes
+        };
         text.encode_utf16().flat_map(unit).collect()
     }
 
@@ -80,21 +99,37 @@ impl Form {
         if self.is_utf16() || memchr::memchr(0, start).is_none() {
             return false;
         }
-        let odd = start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+        let odd = start
+            .iter()
+            .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+            .count();
         odd > 2 + start.len() / 200 || !has_source_extension(path)
     }
 }
 
 fn has_source_extension(path: &Path) -> bool {
-    const NOT_SOURCE: [&str; 9] = ["brotli", "bzip2", "gzip", "lz4", "lzma", "pdf", "xz", "z", "zstd"];
+    const NOT_SOURCE: [&str; 9] = [
+        "brotli", "bzip2", "gzip", "lz4", "lzma", "pdf", "xz", "z", "zstd",
+    ];
     static GLOBS: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let types = ignore::types::TypesBuilder::new().add_defaults().definitions();
-        types.iter().filter(|kind| !NOT_SOURCE.contains(&kind.name())).flat_map(|kind| kind.globs()).cloned().collect()
+        let types = ignore::types::TypesBuilder::new()
+            .add_defaults()
+            .definitions();
+        types
+            .iter()
+            .filter(|kind| !NOT_SOURCE.contains(&kind.name()))
+            .flat_map(|kind| kind.globs())
+            .cloned()
+            .collect()
     });
-    let Some(extension) = path.extension().and_then(|extension| extension.to_str()) else { return false };
+    let Some(extension) = path.extension().and_then(|extension| extension.to_str()) else {
+        return false;
+    };
     // The table writes C's and C++'s as character classes.
     ["c", "h", "cc", "hh", "cpp", "hpp", "cxx", "hxx"].contains(&extension)
-        || GLOBS.iter().any(|glob| glob.strip_prefix("*.") == Some(extension))
+        || GLOBS
+            .iter()
+            .any(|glob| glob.strip_prefix("*.") == Some(extension))
 }
 
 /// A short hash of a file's bytes, by which a change says "only if the file is still the one I saw".
@@ -129,7 +164,9 @@ impl FromStr for Tag {
     /// Takes `3fa91c07`, or `tag:3fa91c07` as a header prints it.
     fn from_str(text: &str) -> Result<Self, String> {
         let digits = text.strip_prefix("tag:").unwrap_or(text);
-        u32::from_str_radix(digits, 16).map(Self).map_err(|_| "a tag is 8 hex digits, as read prints it".to_owned())
+        u32::from_str_radix(digits, 16)
+            .map(Self)
+            .map_err(|_| "a tag is 8 hex digits, as read prints it".to_owned())
     }
 }
 

@@ -27,11 +27,17 @@ impl Builtin {
     /// Returns the exit status.
     pub fn run(self, globals: &Globals) -> Result<u8> {
         match self {
-            Self::Call(offer) => call::serve(&Service::open(globals, offer, Caller::Call)?).map(|()| 0),
-            Self::Mcp(offer) => mcp::serve(Service::open(globals, offer, Caller::Mcp)?).map(|()| 0),
-            Self::Schema(schema) => {
-                cli::print(format!("{}\n", schema.definitions(globals.open_workspace()?.policy())?).as_bytes())
+            Self::Call(offer) => {
+                call::serve(&Service::open(globals, offer, Caller::Call)?).map(|()| 0)
             }
+            Self::Mcp(offer) => mcp::serve(Service::open(globals, offer, Caller::Mcp)?).map(|()| 0),
+            Self::Schema(schema) => cli::print(
+                format!(
+                    "{}\n",
+                    schema.definitions(globals.open_workspace()?.policy())?
+                )
+                .as_bytes(),
+            ),
             Self::Guide => cli::print(include_bytes!("guide.md")),
             Self::Links(links) => Ok(cli::reply(globals.settings(None), |out| links.run(out))),
             Self::Completions(completions) => cli::print(&completions.script()),

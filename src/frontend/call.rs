@@ -21,7 +21,13 @@ struct Call {
 
 /// Serves requests until stdin ends or nobody reads the replies.
 pub fn serve(service: &Service) -> Result<()> {
-    let (mut stdin, mut stdout) = (io::stdin().lock(), Replies { stdout: io::stdout().lock(), closed: false });
+    let (mut stdin, mut stdout) = (
+        io::stdin().lock(),
+        Replies {
+            stdout: io::stdout().lock(),
+            closed: false,
+        },
+    );
     while let Some(line) = lines::next(&mut stdin).about("stdin")? {
         // The reply holds its notices too, and a host that never reads stderr must not block us.
         let _ = match parse(line) {
@@ -36,7 +42,9 @@ pub fn serve(service: &Service) -> Result<()> {
 }
 
 fn parse(line: Line) -> Result<Request> {
-    let Line::Whole(line) = line else { return Err(Code::TooLarge.error(lines::TOO_LONG)) };
+    let Line::Whole(line) = line else {
+        return Err(Code::TooLarge.error(lines::TOO_LONG));
+    };
     // Through a map, as serde would also take a list for the fields of a struct.
     let fields: Map<String, Value> = serde_json::from_slice(&line).map_err(malformed)?;
     let Call { tool, args } = serde_json::from_value(fields.into()).map_err(malformed)?;
@@ -45,7 +53,11 @@ fn parse(line: Line) -> Result<Request> {
         Value::String(json) => serde_json::from_str(&json),
         object => serde_json::from_value(object),
     };
-    Ok(Request { tool, arguments: arguments.map_err(malformed)?, cancelled: Default::default() })
+    Ok(Request {
+        tool,
+        arguments: arguments.map_err(malformed)?,
+        cancelled: Default::default(),
+    })
 }
 
 fn malformed(cause: serde_json::Error) -> Error {
@@ -62,7 +74,10 @@ struct Replies {
 
 impl Write for Replies {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stdout.write_all(bytes).map(|()| bytes.len()).inspect_err(|_| self.closed = true)
+        self.stdout
+            .write_all(bytes)
+            .map(|()| bytes.len())
+            .inspect_err(|_| self.closed = true)
     }
 
     fn flush(&mut self) -> io::Result<()> {

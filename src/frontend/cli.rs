@@ -47,11 +47,17 @@ fn take_tool(words: &mut Vec<OsString>) -> Option<&'static Entry> {
 fn run_tool(tool: &Entry, words: Vec<OsString>) -> Result<u8> {
     let command = help::tool(tool);
     let words = words::shield_dashes(&command, words::bare_color((tool.habits)(words)?, &command));
-    let Some((globals, mut matches)) = parse(command, words)? else { return Ok(0) };
+    let Some((globals, mut matches)) = parse(command, words)? else {
+        return Ok(0);
+    };
     let workspace = globals.open_workspace();
     let status = reply(globals.settings(workspace.as_ref().ok()), |out| {
         let workspace = workspace?;
-        tool.run(&mut matches, &Context::new(&workspace, Caller::CommandLine), out)
+        tool.run(
+            &mut matches,
+            &Context::new(&workspace, Caller::CommandLine),
+            out,
+        )
     });
     Ok(status)
 }
@@ -60,9 +66,17 @@ fn run_builtin(words: Vec<OsString>) -> Result<u8> {
     if let Some(error) = usage::for_scheduler(&words) {
         return Err(error);
     }
-    let words = if words.is_empty() { vec!["--help".into()] } else { words };
-    let Some((globals, matches)) = parse(help::program().subcommand_required(true), words)? else { return Ok(0) };
-    Builtin::from_arg_matches(&matches).map_err(|error| Code::Usage.error(error.to_string()))?.run(&globals)
+    let words = if words.is_empty() {
+        vec!["--help".into()]
+    } else {
+        words
+    };
+    let Some((globals, matches)) = parse(help::program().subcommand_required(true), words)? else {
+        return Ok(0);
+    };
+    Builtin::from_arg_matches(&matches)
+        .map_err(|error| Code::Usage.error(error.to_string()))?
+        .run(&globals)
 }
 
 /// `None` once help or the version has been printed.
@@ -95,9 +109,10 @@ pub(super) fn print(document: &[u8]) -> Result<u8> {
 
 fn quiet_if_closed(written: io::Result<()>) -> Result<()> {
     match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error { code: Code::Io, ..Error::io("stdout", error) })
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error {
+            code: Code::Io,
+            ..Error::io("stdout", error)
+        }),
         _ => Ok(()),
     }
 }

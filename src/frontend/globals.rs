@@ -42,20 +42,35 @@ pub struct Globals {
     #[arg(long, global = true)]
     pub no_limit: bool,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", hide_default_value = true)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        hide_default_value = true
+    )]
     pub color: ColorChoice,
 }
 
 impl Globals {
     /// How to report a fault in words that may not parse.
     pub fn glimpse(words: &[OsString]) -> Self {
-        let words: Vec<_> = words.iter().take_while(|word| *word != "--").filter_map(|word| word.to_str()).collect();
-        let max_bytes =
-            words.iter().enumerate().rev().find_map(|(index, word)| match word.strip_prefix("--max-bytes")? {
+        let words: Vec<_> = words
+            .iter()
+            .take_while(|word| *word != "--")
+            .filter_map(|word| word.to_str())
+            .collect();
+        let max_bytes = words.iter().enumerate().rev().find_map(|(index, word)| {
+            match word.strip_prefix("--max-bytes")? {
                 "" => words.get(index + 1)?.parse().ok(),
                 joined => joined.strip_prefix('=')?.parse().ok(),
-            });
-        Self { json: words.contains(&"--json"), max_bytes, ..Self::default() }
+            }
+        });
+        Self {
+            json: words.contains(&"--json"),
+            max_bytes,
+            ..Self::default()
+        }
     }
 
     pub fn open_workspace(&self) -> Result<Workspace> {
@@ -72,8 +87,15 @@ impl Globals {
     /// The output settings. A `max_bytes` in the configuration is a ceiling that no flag raises.
     pub fn settings(&self, workspace: Option<&Workspace>) -> Settings {
         let ceiling = workspace.and_then(|workspace| workspace.policy().max_bytes());
-        let firm_budget = self.max_bytes.map(usize::from).into_iter().chain(ceiling).min();
-        let from_env = std::env::var("AT_MAX_BYTES").ok().and_then(|bytes| bytes.trim().parse::<NonZeroUsize>().ok());
+        let firm_budget = self
+            .max_bytes
+            .map(usize::from)
+            .into_iter()
+            .chain(ceiling)
+            .min();
+        let from_env = std::env::var("AT_MAX_BYTES")
+            .ok()
+            .and_then(|bytes| bytes.trim().parse::<NonZeroUsize>().ok());
         let budget = match from_env.map(usize::from) {
             _ if self.no_limit || self.max_bytes.is_some() => firm_budget,
             Some(bytes) => Some(bytes.min(ceiling.unwrap_or(bytes))),
@@ -85,7 +107,11 @@ impl Globals {
             choice => choice == ColorChoice::Always,
         };
         Settings {
-            format: if self.json { Format::Json } else { Format::Text },
+            format: if self.json {
+                Format::Json
+            } else {
+                Format::Text
+            },
             spelling: Spelling::Flags,
             budget,
             firm_budget,

@@ -8,7 +8,8 @@ use super::builtin::Builtin;
 use super::globals::Globals;
 use crate::tools::{Entry, TOOLS};
 
-const ABOUT: &str = "The tools a coding agent needs: bounded, confined to the workspace, and undoable";
+const ABOUT: &str =
+    "The tools a coding agent needs: bounded, confined to the workspace, and undoable";
 
 pub const EXAMPLES: &str = "\
 at grep 'fn main' src
@@ -24,10 +25,18 @@ const STYLES: Styles = Styles::plain()
 
 /// The whole program. Building it builds every tool's flags, which a plain call does without.
 pub fn program() -> Command {
-    let tools = TOOLS.iter().map(|tool| presented(tool.command(), tool.examples));
-    let program = Command::new("at").version(env!("CARGO_PKG_VERSION")).subcommands(tools);
-    let program = Builtin::augment_subcommands(program).about(ABOUT).long_about(None);
-    presented(with_globals(program), EXAMPLES).subcommand_value_name("TOOL").subcommand_help_heading("Tools")
+    let tools = TOOLS
+        .iter()
+        .map(|tool| presented(tool.command(), tool.examples));
+    let program = Command::new("at")
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommands(tools);
+    let program = Builtin::augment_subcommands(program)
+        .about(ABOUT)
+        .long_about(None);
+    presented(with_globals(program), EXAMPLES)
+        .subcommand_value_name("TOOL")
+        .subcommand_help_heading("Tools")
 }
 
 /// One tool as a program of its own.
@@ -44,18 +53,30 @@ fn presented(command: Command, examples: &str) -> Command {
     let header = STYLES.get_header();
     let examples: String = examples.lines().map(|line| format!("\n  {line}")).collect();
     let about = description(&command);
-    let template =
-        format!("{header}Examples:{header:#}{examples}\n\n{about}\n\n{{usage-heading}} {{usage}}\n\n{{all-args}}");
+    let template = format!(
+        "{header}Examples:{header:#}{examples}\n\n{about}\n\n{{usage-heading}} {{usage}}\n\n{{all-args}}"
+    );
     let command = command.mut_args(|arg| {
-        match arg.get_long_help().map(|help| help.to_string().replace("\n\n", ". ").replace(".. ", ". ")) {
+        match arg
+            .get_long_help()
+            .map(|help| help.to_string().replace("\n\n", ". ").replace(".. ", ". "))
+        {
             Some(help) => arg.help(help).long_help(None),
             None => arg,
         }
     });
-    command.long_about(None).help_template(template).styles(STYLES).max_term_width(110)
+    command
+        .long_about(None)
+        .help_template(template)
+        .styles(STYLES)
+        .max_term_width(110)
 }
 
 /// All that a command's doc comment says.
 pub fn description(command: &Command) -> String {
-    command.get_long_about().or(command.get_about()).map(ToString::to_string).unwrap_or_default()
+    command
+        .get_long_about()
+        .or(command.get_about())
+        .map(ToString::to_string)
+        .unwrap_or_default()
 }

@@ -22,12 +22,19 @@ pub enum Line {
 pub fn next(input: &mut impl BufRead) -> io::Result<Option<Line>> {
     loop {
         let mut line = Vec::new();
-        if input.take(LARGEST as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+        if input
+            .take(LARGEST as u64 + 1)
+            .read_until(b'\n', &mut line)?
+            == 0
+        {
             return Ok(None);
         }
         if line.len() > LARGEST && !line.ends_with(b"\n") {
             let start = line[..EDGE].to_vec();
-            return Ok(Some(Line::TooLong { start, end: skip_rest(input, line)? }));
+            return Ok(Some(Line::TooLong {
+                start,
+                end: skip_rest(input, line)?,
+            }));
         }
         line.drain(..line.len() - without_bom(&line).len());
         if !line.trim_ascii().is_empty() {

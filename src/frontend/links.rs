@@ -50,15 +50,21 @@ impl Links {
                 (true, true) => dir.remove_file(&name).about(Name::of(&path)),
                 (true, false) => continue,
                 (false, true) => Ok(()),
-                (false, false) if self.bare && !self.force && ambient::other_program(&name).is_some() => {
+                (false, false)
+                    if self.bare && !self.force && ambient::other_program(&name).is_some() =>
+                {
                     shadowing.push(name);
                     continue;
                 }
-                (false, false) => rustix::fs::symlinkat(&program, &dir, &name).about(Name::of(&path)),
+                (false, false) => {
+                    rustix::fs::symlinkat(&program, &dir, &name).about(Name::of(&path))
+                }
             };
             match done {
                 Ok(()) => _ = page.offer(out, &Name::of(&path)),
-                Err(error) if error.code == Code::Exists => out.fail(error.hint("at did not make it, so it stays")),
+                Err(error) if error.code == Code::Exists => {
+                    out.fail(error.hint("at did not make it, so it stays"))
+                }
                 Err(error) => out.fail(error),
             }
         }
@@ -77,7 +83,10 @@ impl Links {
     fn names(&self) -> Vec<String> {
         let prefixed = TOOLS.iter().map(|tool| format!("at-{}", tool.name));
         let for_agents = TOOLS.iter().filter(|tool| tool.reach != Reach::CommandLine);
-        let bare = for_agents.map(|tool| tool.name).chain([APPLY_PATCH]).map(str::to_owned);
+        let bare = for_agents
+            .map(|tool| tool.name)
+            .chain([APPLY_PATCH])
+            .map(str::to_owned);
         match (self.remove, self.bare) {
             (_, true) => bare.collect(),
             (true, false) => prefixed.chain(bare).collect(),

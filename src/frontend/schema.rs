@@ -34,7 +34,10 @@ impl Schema {
             Some(name) => vec![&TOOLS[Offer { shell: true }.find(name, policy)?]],
             None => self.offer.listed(policy).collect(),
         };
-        Ok(tools.into_iter().map(|tool| definition(tool, self.format)).collect())
+        Ok(tools
+            .into_iter()
+            .map(|tool| definition(tool, self.format))
+            .collect())
     }
 }
 
@@ -45,7 +48,9 @@ pub fn definition(tool: &'static Entry, format: Format) -> Value {
         Format::Mcp => {
             json!({"name": name, "description": description, "inputSchema": input, "annotations": hints(tool.effects)})
         }
-        Format::Anthropic => json!({"name": name, "description": description, "input_schema": input}),
+        Format::Anthropic => {
+            json!({"name": name, "description": description, "input_schema": input})
+        }
         Format::Openai => {
             json!({"type": "function", "function": {"name": name, "description": description, "parameters": input}})
         }
@@ -61,9 +66,14 @@ fn hints(effects: Effects) -> Value {
 }
 
 fn input_schema(signature: &Signature) -> Value {
-    let properties: Map<_, _> =
-        signature.listed().map(|parameter| (parameter.name.clone(), property(parameter))).collect();
-    let required: Vec<_> = signature.required().map(|parameter| &parameter.name).collect();
+    let properties: Map<_, _> = signature
+        .listed()
+        .map(|parameter| (parameter.name.clone(), property(parameter)))
+        .collect();
+    let required: Vec<_> = signature
+        .required()
+        .map(|parameter| &parameter.name)
+        .collect();
     let mut schema = json!({"type": "object", "properties": properties});
     if !required.is_empty() {
         schema["required"] = json!(required);
@@ -77,7 +87,9 @@ fn property(parameter: &Parameter) -> Value {
         Kind::Integer => json!({"type": "integer"}),
         Kind::Path | Kind::Text if parameter.choices.is_empty() => json!({"type": "string"}),
         Kind::Path | Kind::Text => json!({"type": "string", "enum": parameter.choices}),
-        Kind::Records => json!({"type": "object", "properties": quoted_fields(&parameter.description)}),
+        Kind::Records => {
+            json!({"type": "object", "properties": quoted_fields(&parameter.description)})
+        }
     };
     if parameter.is_list || parameter.kind == Kind::Records {
         schema = json!({"type": "array", "items": schema});
@@ -88,5 +100,9 @@ fn property(parameter: &Parameter) -> Value {
 
 /// The fields that the help of a list of objects names in quotes. Some APIs refuse an object with none.
 fn quoted_fields(help: &str) -> Map<String, Value> {
-    help.split('"').skip(1).step_by(2).map(|field| (field.to_owned(), json!({"type": "string"}))).collect()
+    help.split('"')
+        .skip(1)
+        .step_by(2)
+        .map(|field| (field.to_owned(), json!({"type": "string"})))
+        .collect()
 }

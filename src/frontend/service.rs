@@ -61,7 +61,9 @@ impl Offer {
         let is_asked_for = policy.tool_lists().next().is_some();
         TOOLS.iter().filter(move |tool| {
             let only_changes = tool.effects.runs || (tool.effects.writes && !tool.effects.network);
-            self.check(tool).and_then(|()| tool.check_permitted(policy)).is_ok()
+            self.check(tool)
+                .and_then(|()| tool.check_permitted(policy))
+                .is_ok()
                 && (tool.reach != Reach::Unlisted || is_asked_for)
                 && !(only_changes && policy.read_only())
         })
@@ -69,20 +71,28 @@ impl Offer {
 
     fn check(self, tool: &Entry) -> Result<()> {
         match tool.reach {
-            Reach::CommandLine => Err(Code::Usage.error(format!("{} is only for the command line", tool.name))),
-            Reach::Shell if !self.shell => {
-                Err(Code::Denied.error(format!("{} is served only if `at` was started with --shell", tool.name)))
+            Reach::CommandLine => {
+                Err(Code::Usage.error(format!("{} is only for the command line", tool.name)))
             }
+            Reach::Shell if !self.shell => Err(Code::Denied.error(format!(
+                "{} is served only if `at` was started with --shell",
+                tool.name
+            ))),
             _ => Ok(()),
         }
     }
 
     /// The position in [`TOOLS`] of the tool `name`, if it is served.
     pub fn find(self, name: &str, policy: &Policy) -> Result<usize> {
-        let index = TOOLS.iter().position(|tool| tool.name == name).ok_or_else(|| {
-            let names: Vec<_> = self.listed(policy).map(|tool| tool.name).collect();
-            Code::Usage.error(format!("there is no tool {name}")).hint(format!("the tools are: {}", names.join(", ")))
-        })?;
+        let index = TOOLS
+            .iter()
+            .position(|tool| tool.name == name)
+            .ok_or_else(|| {
+                let names: Vec<_> = self.listed(policy).map(|tool| tool.name).collect();
+                Code::Usage
+                    .error(format!("there is no tool {name}"))
+                    .hint(format!("the tools are: {}", names.join(", ")))
+            })?;
         self.check(&TOOLS[index])?;
         TOOLS[index].check_permitted(policy).map(|()| index)
     }
@@ -98,8 +108,12 @@ impl Service {
         if globals.workspace.is_none() && workspace.holds_home() {
             let root = Name::of(workspace.root().path());
             return Err(Code::Denied
-                .error(format!("{root} is not served unless it is asked for by name"))
-                .hint("start in a project's folder, or name the folder to serve with --workspace"));
+                .error(format!(
+                    "{root} is not served unless it is asked for by name"
+                ))
+                .hint(
+                    "start in a project's folder, or name the folder to serve with --workspace",
+                ));
         }
         let (format, agent) = match caller {
             Caller::Mcp => (Format::Text, fresh_label("mcp")),
@@ -108,11 +122,22 @@ impl Service {
         let owners = globals.settings(Some(&workspace));
         let (settings, ceiling) = (owners.embedded(format), owners.firm_budget);
         let signatures = TOOLS.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { workspace: Mutex::new(workspace), offer, caller, agent, settings, ceiling, signatures })
+        Ok(Self {
+            workspace: Mutex::new(workspace),
+            offer,
+            caller,
+            agent,
+            settings,
+            ceiling,
+            signatures,
+        })
     }
 
     pub fn workspace(&self) -> Workspace {
-        self.workspace.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.workspace
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     pub fn offer(&self) -> Offer {
@@ -122,18 +147,28 @@ impl Service {
     /// Replies to `request` on `sink`, whatever goes wrong.
     pub fn call(&self, request: Request, sink: &mut dyn Write) -> Ending {
         let workspace = self.workspace();
-        let (tool, mut matches, common) = match self.parse(&request.tool, request.arguments, workspace.policy()) {
-            Ok(parsed) => parsed,
-            Err(error) => return self.refuse(error, sink),
-        };
+        let (tool, mut matches, common) =
+            match self.parse(&request.tool, request.arguments, workspace.policy()) {
+                Ok(parsed) => parsed,
+                Err(error) => return self.refuse(error, sink),
+            };
         let mut out = Output::new(self.settings_for(&common), sink);
         let outcome = contain_panic(|| {
-            let workspace = common.cwd.map_or(Ok(workspace.clone()), |folder| workspace.enter(&folder))?;
+            let workspace = common
+                .cwd
+                .map_or(Ok(workspace.clone()), |folder| workspace.enter(&folder))?;
             let (caller, agent, cancelled) = (self.caller, self.agent.clone(), request.cancelled);
-            let mut cx = Context { agent, cancelled, ..Context::new(&workspace, caller) };
+            let mut cx = Context {
+                agent,
+                cancelled,
+                ..Context::new(&workspace, caller)
+            };
             tool.run(&mut matches, &cx, &mut out)?;
             if let Some(moved) = cx.moved.take() {
-                *self.workspace.lock().unwrap_or_else(PoisonError::into_inner) = moved;
+                *self
+                    .workspace
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner) = moved;
             }
             Ok(())
         });
@@ -152,22 +187,34 @@ impl Service {
         policy: &Policy,
     ) -> Result<(&'static Entry, ArgMatches, Common)> {
         let index = self.offer.find(name, policy)?;
-        let matches = self.signatures[index].get_or_init(|| signature(&TOOLS[index])).parse(arguments)?;
-        let common = Common::from_arg_matches(&matches).map_err(|error| Code::Usage.error(error.to_string()))?;
+        let matches = self.signatures[index]
+            .get_or_init(|| signature(&TOOLS[index]))
+            .parse(arguments)?;
+        let common = Common::from_arg_matches(&matches)
+            .map_err(|error| Code::Usage.error(error.to_string()))?;
         Ok((&TOOLS[index], matches, common))
     }
 
     fn settings_for(&self, common: &Common) -> Settings {
-        let asked = common.max_bytes.map(usize::from).or(self.settings.budget.filter(|_| !common.no_limit));
+        let asked = common
+            .max_bytes
+            .map(usize::from)
+            .or(self.settings.budget.filter(|_| !common.no_limit));
         let budget = asked.into_iter().chain(self.ceiling).min();
-        Settings { budget, firm_budget: budget, no_limit: self.settings.no_limit || common.no_limit, ..self.settings }
+        Settings {
+            budget,
+            firm_budget: budget,
+            no_limit: self.settings.no_limit || common.no_limit,
+            ..self.settings
+        }
     }
 }
 
 /// A fault in one call must not take the others with it. Calls share nothing that one could leave half done.
 fn contain_panic(call: impl FnOnce() -> Result<()>) -> Result<()> {
-    catch_unwind(AssertUnwindSafe(call))
-        .unwrap_or_else(|_| Err(Code::Io.error("this call met a bug in at; the server's stderr has the details")))
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| {
+        Err(Code::Io.error("this call met a bug in at; the server's stderr has the details"))
+    })
 }
 
 #[cfg(test)]
@@ -176,6 +223,9 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_error() {
-        assert_eq!(contain_panic(|| panic!("a bug")).unwrap_err().code, Code::Io);
+        assert_eq!(
+            contain_panic(|| panic!("a bug")).unwrap_err().code,
+            Code::Io
+        );
     }
 }

@@ -59,7 +59,9 @@ pub(super) fn shorten(value: &mut Value, cap: usize) {
             items.iter_mut().for_each(|item| shorten(item, cap));
         }
         Value::Object(fields) => {
-            let clippable = fields.iter_mut().filter(|(name, _)| !KEPT_WHOLE.contains(&name.as_str()));
+            let clippable = fields
+                .iter_mut()
+                .filter(|(name, _)| !KEPT_WHOLE.contains(&name.as_str()));
             clippable.for_each(|(_, field)| shorten(field, cap));
         }
         _ => {}
@@ -87,6 +89,9 @@ pub(super) fn json_to_fit(body: &mut Vec<u8>, whole: &[u8], room: usize) {
 pub(super) fn text_to_fit(body: &mut Vec<u8>, whole: &[u8], room: usize) {
     const MARK: &[u8] = "…\n".as_bytes();
     let ends = whole.char_indices().map(|(_, end, _)| end);
-    let end = ends.take_while(|end| end + MARK.len() <= room).last().unwrap_or(0);
+    let end = ends
+        .take_while(|end| end + MARK.len() <= room)
+        .last()
+        .unwrap_or(0);
     body.extend([&whole[..end], MARK].concat());
 }

@@ -57,7 +57,15 @@ impl Settings {
     #[must_use]
     pub fn embedded(self, format: Format) -> Self {
         let (spelling, firm_budget) = (Spelling::Json, self.budget);
-        Self { format, spelling, firm_budget, color: false, color_errors: false, terminal: false, ..self }
+        Self {
+            format,
+            spelling,
+            firm_budget,
+            color: false,
+            color_errors: false,
+            terminal: false,
+            ..self
+        }
     }
 }
 
@@ -135,7 +143,9 @@ impl<'a> Output<'a> {
 
     /// The bytes left for results, after setting aside enough for the closing notices.
     pub fn room(&self) -> usize {
-        let Some(budget) = self.settings.budget else { return usize::MAX };
+        let Some(budget) = self.settings.budget else {
+            return usize::MAX;
+        };
         let closing = (budget / 16).clamp(130, 1200) + if self.is_json() { 170 } else { 0 };
         budget.saturating_sub(self.spent + closing + self.promised.min(budget / 4))
     }
@@ -144,7 +154,9 @@ impl<'a> Output<'a> {
     pub fn cost(&self, content: &str) -> usize {
         match self.settings.format {
             Format::Json => content.bytes().map(clip::json_width).sum(),
-            Format::Text if self.settings.terminal => content.chars().map(text::escaped_width).sum(),
+            Format::Text if self.settings.terminal => {
+                content.chars().map(text::escaped_width).sum()
+            }
             Format::Text => content.len(),
         }
     }
@@ -159,7 +171,11 @@ impl<'a> Output<'a> {
         if room / clip::WIDEST_ESCAPE >= content.len() {
             return content;
         }
-        let end = content.char_indices().take_while(fits).last().map_or(0, |(at, c)| at + c.len_utf8());
+        let end = content
+            .char_indices()
+            .take_while(fits)
+            .last()
+            .map_or(0, |(at, c)| at + c.len_utf8());
         match content[..end].rfind('\n') {
             _ if end == content.len() => content,
             Some(newline) => &content[..=newline],
@@ -192,7 +208,8 @@ impl<'a> Output<'a> {
             // `{"a":1}` becomes `,"a":1`, and `{}` nothing.
             self.body[start] = b',';
             let end = self.body.len() - 1;
-            self.body.truncate(if end == start + 1 { start } else { end });
+            self.body
+                .truncate(if end == start + 1 { start } else { end });
         }
         self.account(start);
     }
@@ -243,7 +260,13 @@ impl<'a> Output<'a> {
     /// Tells the reader something beside the result. A repeated notice is said once.
     pub fn note(&mut self, notice: impl Into<Phrase>) {
         let notice = notice.into().spell(self.settings.spelling);
-        if !self.notes.iter().rev().take(64).any(|earlier| *earlier == notice) {
+        if !self
+            .notes
+            .iter()
+            .rev()
+            .take(64)
+            .any(|earlier| *earlier == notice)
+        {
             self.promised += notice.len() + 4;
             self.notes.push(notice);
         }
@@ -306,7 +329,12 @@ impl<'a> Output<'a> {
         if self.body.len() - start <= self.room().max(clip::SMALLEST_ITEM) {
             return;
         }
-        self.cut(crate::phrase!["cut to fit; raise ", arg_name("max_bytes"), " or use ", flag("no_limit")]);
+        self.cut(crate::phrase![
+            "cut to fit; raise ",
+            arg_name("max_bytes"),
+            " or use ",
+            flag("no_limit")
+        ]);
         let room = self.room().max(clip::SMALLEST_ITEM);
         let whole = self.body.split_off(start);
         match self.settings.format {
@@ -337,7 +365,11 @@ impl<'a> Output<'a> {
         }
         self.streaming = true;
         if self.sink_error.is_none() {
-            self.sink_error = self.sink.write_all(&self.body).and_then(|()| self.sink.flush()).err();
+            self.sink_error = self
+                .sink
+                .write_all(&self.body)
+                .and_then(|()| self.sink.flush())
+                .err();
         }
         self.body.clear();
     }

@@ -27,9 +27,22 @@ pub struct Page {
 
 impl Page {
     /// Opens the JSON list `name`, whose items a notice calls `noun`.
-    pub fn open(out: &mut Output, name: &str, noun: &'static str, offset: usize, limit: usize) -> Self {
+    pub fn open(
+        out: &mut Output,
+        name: &str,
+        noun: &'static str,
+        offset: usize,
+        limit: usize,
+    ) -> Self {
         out.list(name);
-        Self { noun, offset, limit, seen: 0, shown: 0, full: limit == 0 }
+        Self {
+            noun,
+            offset,
+            limit,
+            seen: 0,
+            shown: 0,
+            full: limit == 0,
+        }
     }
 
     /// Whether the next item would be rendered. If not, [`pass`](Self::pass) saves building it.
@@ -59,7 +72,9 @@ impl Page {
 
     /// The items counted after the last that could be shown.
     pub fn beyond(&self) -> usize {
-        self.seen.saturating_sub(self.offset).saturating_sub(self.shown)
+        self.seen
+            .saturating_sub(self.offset)
+            .saturating_sub(self.shown)
     }
 
     pub fn offset(&self) -> usize {
@@ -91,12 +106,24 @@ impl Page {
                 _ => self.shown.to_string(),
             };
             if self.limit == 0 {
-                return out.cut(phrase![format!("none of {all} shown, as "), arg_name("limit"), " is 0"]);
+                return out.cut(phrase![
+                    format!("none of {all} shown, as "),
+                    arg_name("limit"),
+                    " is 0"
+                ]);
             }
-            out.cut(phrase![format!("{range} of {all}; "), arg("offset", end), " for more", aside]);
+            out.cut(phrase![
+                format!("{range} of {all}; "),
+                arg("offset", end),
+                " for more",
+                aside
+            ]);
             out.next("offset", end);
         } else if self.shown == 0 && count > 0 {
-            out.note(phrase![arg("offset", self.offset), format!(" is past the end of {all}")]);
+            out.note(phrase![
+                arg("offset", self.offset),
+                format!(" is past the end of {all}")
+            ]);
         }
     }
 }

@@ -21,12 +21,17 @@ pub struct Progress {
 impl Progress {
     /// Shown only if it is `wanted` and stderr is a terminal.
     pub fn start(wanted: bool) -> Self {
-        Self { next_draw: (wanted && stderr().is_terminal()).then(|| Instant::now() + PATIENCE), drawn: false }
+        Self {
+            next_draw: (wanted && stderr().is_terminal()).then(|| Instant::now() + PATIENCE),
+            drawn: false,
+        }
     }
 
     pub fn downloaded(&mut self, bytes: u64, total: Option<u64>) {
         self.draw(|| {
-            let of_total = total.map(|total| format!(" of {}", units::size(total))).unwrap_or_default();
+            let of_total = total
+                .map(|total| format!(" of {}", units::size(total)))
+                .unwrap_or_default();
             format!("downloaded {}{of_total}", units::size(bytes))
         });
     }
@@ -36,7 +41,12 @@ impl Progress {
         if !self.drawn {
             self.next_draw = self.next_draw.map(|_| Instant::now());
         }
-        self.draw(|| format!("{label} [{:BAR$}] {done}/{total}", "#".repeat(BAR * done.min(total) / total.max(1))));
+        self.draw(|| {
+            format!(
+                "{label} [{:BAR$}] {done}/{total}",
+                "#".repeat(BAR * done.min(total) / total.max(1))
+            )
+        });
     }
 
     fn draw(&mut self, line: impl FnOnce() -> String) {

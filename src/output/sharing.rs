@@ -15,8 +15,16 @@ impl Output<'_> {
 
     /// What numbering a line adds to it: the number, its colour and a tab.
     pub fn margin(&self, number: i64) -> usize {
-        let color = if self.settings.color { "\x1b[32m\x1b[0m".len() } else { 0 };
-        if self.is_json() { 0 } else { itoa::Buffer::new().format(number).len() + color + 1 }
+        let color = if self.settings.color {
+            "\x1b[32m\x1b[0m".len()
+        } else {
+            0
+        };
+        if self.is_json() {
+            0
+        } else {
+            itoa::Buffer::new().format(number).len() + color + 1
+        }
     }
 
     /// Runs `emit` on a copy that goes nowhere. Returns its result, and the bytes that it took.
@@ -30,7 +38,11 @@ impl Output<'_> {
 
     /// Runs `emit` with at most `share` bytes of room.
     pub fn within<T>(&mut self, share: usize, emit: impl FnOnce(&mut Self) -> T) -> T {
-        let withheld = if self.settings.budget.is_some() { self.room().saturating_sub(share) } else { 0 };
+        let withheld = if self.settings.budget.is_some() {
+            self.room().saturating_sub(share)
+        } else {
+            0
+        };
         self.spent += withheld;
         let result = emit(self);
         self.spent -= withheld;
@@ -80,8 +92,13 @@ impl Output<'_> {
     /// Says something at once, for a call that may now wait for long. Only the command line can.
     pub fn note_now(&mut self, notice: &str) {
         let mut line = Vec::new();
-        let settings = Settings { color: self.settings.color_errors, ..self.settings };
-        Text::new(&mut line, settings).styled(super::style::NOTICE, format_args!("[{notice}]")).newline();
+        let settings = Settings {
+            color: self.settings.color_errors,
+            ..self.settings
+        };
+        Text::new(&mut line, settings)
+            .styled(super::style::NOTICE, format_args!("[{notice}]"))
+            .newline();
         self.spent += line.len();
         // With stderr gone, there is nowhere left to report that.
         let _ = std::io::Write::write_all(&mut std::io::stderr(), &line);

@@ -78,7 +78,11 @@ pub struct PathLine<'a> {
 
 impl Render for PathLine<'_> {
     fn render(&self, text: &mut Text) {
-        if self.null { _ = text.raw(self.path.0).raw(b"\0") } else { self.path.render(text) }
+        if self.null {
+            _ = text.raw(self.path.0).raw(b"\0")
+        } else {
+            self.path.render(text)
+        }
     }
 }
 
@@ -120,7 +124,9 @@ impl<'a> Text<'a> {
 
     /// A number, without the cost of formatting machinery on every line.
     pub fn number(&mut self, style: Style, number: impl itoa::Integer) -> &mut Self {
-        self.painted(style, |text| text.raw(itoa::Buffer::new().format(number).as_bytes()))
+        self.painted(style, |text| {
+            text.raw(itoa::Buffer::new().format(number).as_bytes())
+        })
     }
 
     /// A path. Bytes that are not UTF-8 stay as they are, so that a pipe gets the real name.
@@ -147,7 +153,11 @@ impl<'a> Text<'a> {
     }
 
     /// Whatever `write` adds, in `style`.
-    pub fn painted(&mut self, style: Style, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+    pub fn painted(
+        &mut self,
+        style: Style,
+        write: impl FnOnce(&mut Self) -> &mut Self,
+    ) -> &mut Self {
         if self.settings.color && !style.is_plain() {
             write(self.plain(style.prefix_formatter())).plain(style.suffix_formatter())
         } else {
@@ -161,11 +171,17 @@ fn steers_terminal(c: char) -> bool {
 }
 
 pub(super) fn escaped_width(c: char) -> usize {
-    if steers_terminal(c) { r"\x1b".len() } else { c.len_utf8() }
+    if steers_terminal(c) {
+        r"\x1b".len()
+    } else {
+        c.len_utf8()
+    }
 }
 
 fn escape(escaped: &mut Vec<u8>, bytes: &[u8], needs_escape: impl Fn(char) -> bool) {
-    if bytes.iter().fold(true, |printable, byte| printable & matches!(byte, b' '..=b'~')) {
+    if bytes.iter().fold(true, |printable, byte| {
+        printable & matches!(byte, b' '..=b'~')
+    }) {
         return escaped.extend_from_slice(bytes);
     }
     for (start, end, c) in bytes.char_indices() {

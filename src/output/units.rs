@@ -20,7 +20,10 @@ pub fn size(bytes: u64) -> String {
 pub fn duration(duration: Duration) -> String {
     const UNITS: [(u64, char); 4] = [(365 * 86_400, 'y'), (86_400, 'd'), (3600, 'h'), (60, 'm')];
     let seconds = duration.as_secs();
-    let (length, unit) = UNITS.into_iter().find(|&(length, _)| seconds >= length).unwrap_or((1, 's'));
+    let (length, unit) = UNITS
+        .into_iter()
+        .find(|&(length, _)| seconds >= length)
+        .unwrap_or((1, 's'));
     format!("{}{unit}", seconds / length)
 }
 

@@ -13,7 +13,8 @@ pub const SIZE: usize = 256 << 10;
 
 /// The bytes in `range`, or as many of them as there are.
 pub fn read(file: &File, range: Range<u64>) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; usize::try_from(range.end.saturating_sub(range.start)).map_err(io::Error::other)?];
+    let mut bytes =
+        vec![0; usize::try_from(range.end.saturating_sub(range.start)).map_err(io::Error::other)?];
     let filled = fill(file, &mut bytes, range.start)?;
     bytes.truncate(filled);
     Ok(bytes)
@@ -39,7 +40,11 @@ pub struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     pub fn new(file: &'a File, range: Range<u64>) -> Self {
-        Self { file, rest: range, buffer: vec![0; SIZE] }
+        Self {
+            file,
+            rest: range,
+            buffer: vec![0; SIZE],
+        }
     }
 
     /// The next block, with its offset.
@@ -49,7 +54,10 @@ impl<'a> Blocks<'a> {
         let mut end = fill(self.file, &mut self.buffer[..wanted], offset)?;
         if end == SIZE {
             let last_character = || character_start(&self.buffer, SIZE - 1);
-            end = self.buffer.rfind_byte(b'\n').map_or_else(last_character, |newline| newline + 1);
+            end = self
+                .buffer
+                .rfind_byte(b'\n')
+                .map_or_else(last_character, |newline| newline + 1);
         }
         self.rest.start += end as u64;
         Ok((end > 0).then(|| (offset, &self.buffer[..end])))

@@ -72,16 +72,28 @@ pub fn digest(log: &File, budget: usize, cost: Cost) -> io::Result<Digest> {
     let (errors, after_middle) = survey(log, middle.clone(), first_cut, budget / GAP)?;
 
     let room = budget.saturating_sub(cost(&head) + cost(&least_tail));
-    let mut picks = Picks { lines: BTreeMap::new(), room, cost };
+    let mut picks = Picks {
+        lines: BTreeMap::new(),
+        room,
+        cost,
+    };
     picks.choose(log, &errors, &middle)?;
-    let tail = end_within(log, middle.start..length, cost(&least_tail) + picks.room, cost)?;
+    let tail = end_within(
+        log,
+        middle.start..length,
+        cost(&least_tail) + picks.room,
+        cost,
+    )?;
     let last = after_middle + count_newlines(least_tail.as_bytes());
     let resumes = last.saturating_sub(count_newlines(tail.as_bytes()));
 
     let total = last - u64::from(tail.ends_with('\n'));
-    let splits_a_line =
-        blocks::read(log, length.saturating_sub(tail.len() as u64 + 1)..length)?.first() != Some(&b'\n');
-    picks.lines.retain(|&number, _| number < resumes + u64::from(splits_a_line));
+    let splits_a_line = blocks::read(log, length.saturating_sub(tail.len() as u64 + 1)..length)?
+        .first()
+        != Some(&b'\n');
+    picks
+        .lines
+        .retain(|&number, _| number < resumes + u64::from(splits_a_line));
     let mut text = head;
     let mut next = first_cut;
     for (&number, line) in &picks.lines {
@@ -94,7 +106,10 @@ pub fn digest(log: &File, budget: usize, cost: Cost) -> io::Result<Digest> {
         end_line(&mut text);
         text.push('…');
     }
-    Ok(Digest { text: text + &tail, cut: Some((first_cut, total)) })
+    Ok(Digest {
+        text: text + &tail,
+        cut: Some((first_cut, total)),
+    })
 }
 
 fn text_of(log: &File, range: Range<u64>) -> io::Result<String> {
@@ -125,23 +140,37 @@ fn start_within(log: &File, room: usize, cost: Cost) -> io::Result<String> {
     while cost(text) > room && !text.is_empty() {
         text = &text[..text.floor_char_boundary(text.len() * 9 / 10)];
     }
-    Ok(text.rfind('\n').map_or(text, |newline| &text[..=newline]).to_owned())
+    Ok(text
+        .rfind('\n')
+        .map_or(text, |newline| &text[..=newline])
+        .to_owned())
 }
 
 /// The last whole lines of `range` that fit `room`, or the end of the very last.
 fn end_within(log: &File, range: Range<u64>, room: usize, cost: Cost) -> io::Result<String> {
-    let text = text_of(log, range.start.max(range.end.saturating_sub(room as u64))..range.end)?;
+    let text = text_of(
+        log,
+        range.start.max(range.end.saturating_sub(room as u64))..range.end,
+    )?;
     let mut text = text.trim_start_matches(char::REPLACEMENT_CHARACTER);
     while cost(text) > room && !text.is_empty() {
         text = &text[text.ceil_char_boundary(text.len().div_ceil(10))..];
     }
     // Where a long line fills most of the room, part of it says more than the little after it.
-    let whole_lines = text.split_once('\n').map(|(_, rest)| rest).filter(|rest| rest.len() > text.len() / 2);
+    let whole_lines = text
+        .split_once('\n')
+        .map(|(_, rest)| rest)
+        .filter(|rest| rest.len() > text.len() / 2);
     Ok(whole_lines.unwrap_or(text).to_owned())
 }
 
 /// The error lines in `range`, which starts on line `number`, and the line that it ends on.
-fn survey(log: &File, range: Range<u64>, mut number: u64, most: usize) -> io::Result<(Errors, u64)> {
+fn survey(
+    log: &File,
+    range: Range<u64>,
+    mut number: u64,
+    most: usize,
+) -> io::Result<(Errors, u64)> {
     let mut errors = Errors::default();
     let (mut forms, mut shapes) = (HashSet::new(), HashSet::new());
     let mut blocks = Blocks::new(log, range);
@@ -151,7 +180,9 @@ fn survey(log: &File, range: Range<u64>, mut number: u64, most: usize) -> io::Re
             let shape = trouble.shape();
             let Trouble { start, text, form } = trouble;
             let rank = match (form, shapes.contains(&shape)) {
-                (Some(form), _) if errors.firsts.len() < EXPLAINED && forms.insert(form) => &mut errors.firsts,
+                (Some(form), _) if errors.firsts.len() < EXPLAINED && forms.insert(form) => {
+                    &mut errors.firsts
+                }
                 (Some(_), false) => &mut errors.reports,
                 (None, false) => &mut errors.mentions,
                 (Some(_), true) => &mut errors.repeated_reports,
@@ -161,7 +192,11 @@ fn survey(log: &File, range: Range<u64>, mut number: u64, most: usize) -> io::Re
                 number += count_newlines(&block[counted..start]);
                 counted = start;
                 shapes.insert(shape);
-                rank.push(ErrorLine { number, offset: offset + start as u64, text });
+                rank.push(ErrorLine {
+                    number,
+                    offset: offset + start as u64,
+                    text,
+                });
             }
         }
         number += count_newlines(&block[counted..]);
@@ -171,8 +206,18 @@ fn survey(log: &File, range: Range<u64>, mut number: u64, most: usize) -> io::Re
 
 impl Picks<'_> {
     fn choose(&mut self, log: &File, errors: &Errors, middle: &Range<u64>) -> io::Result<()> {
-        let Errors { firsts, reports, mentions, repeated_reports, repeated_mentions } = errors;
-        for ranks in [&[firsts][..], &[reports, mentions, repeated_reports], &[repeated_mentions]] {
+        let Errors {
+            firsts,
+            reports,
+            mentions,
+            repeated_reports,
+            repeated_mentions,
+        } = errors;
+        for ranks in [
+            &[firsts][..],
+            &[reports, mentions, repeated_reports],
+            &[repeated_mentions],
+        ] {
             for error in ranks.iter().copied().flatten() {
                 self.add(error.number, &error.text);
             }
@@ -188,22 +233,39 @@ impl Picks<'_> {
         if self.lines.contains_key(&number) {
             return true;
         }
-        let adjoins = self.lines.contains_key(&(number - 1)) || self.lines.contains_key(&(number + 1));
+        let adjoins =
+            self.lines.contains_key(&(number - 1)) || self.lines.contains_key(&(number + 1));
         let price = (self.cost)(text) + (self.cost)("\n") + if adjoins { 0 } else { GAP };
-        let Some(room) = self.room.checked_sub(price) else { return false };
+        let Some(room) = self.room.checked_sub(price) else {
+            return false;
+        };
         self.room = room;
         self.lines.insert(number, text.to_owned());
         true
     }
 
-    fn add_context(&mut self, log: &File, error: &ErrorLine, middle: &Range<u64>) -> io::Result<()> {
+    fn add_context(
+        &mut self,
+        log: &File,
+        error: &ErrorLine,
+        middle: &Range<u64>,
+    ) -> io::Result<()> {
         if !self.lines.contains_key(&error.number) {
             return Ok(());
         }
-        let after = text_of(log, error.offset..middle.end.min(error.offset + CONTEXT_BYTES))?;
-        let whole_lines = after.split_inclusive('\n').skip(1).map_while(|line| line.strip_suffix('\n'));
+        let after = text_of(
+            log,
+            error.offset..middle.end.min(error.offset + CONTEXT_BYTES),
+        )?;
+        let whole_lines = after
+            .split_inclusive('\n')
+            .skip(1)
+            .map_while(|line| line.strip_suffix('\n'));
         self.add_run((error.number + 1..).zip(whole_lines.take(AFTER)));
-        let before = text_of(log, middle.start.max(error.offset.saturating_sub(CONTEXT_BYTES))..error.offset)?;
+        let before = text_of(
+            log,
+            middle.start.max(error.offset.saturating_sub(CONTEXT_BYTES))..error.offset,
+        )?;
         let whole_lines = before.split_once('\n').unwrap_or_default().1.lines();
         self.add_run((1..error.number).rev().zip(whole_lines.rev().take(BEFORE)));
         Ok(())
@@ -237,15 +299,24 @@ mod tests {
 
     #[test]
     fn a_long_list_of_failures_leaves_room_for_the_reason() {
-        let failures: String = ('\u{100}'..'\u{500}').map(|name| format!("test {name} ... FAILED\n")).collect();
-        let text = digest_of(&format!("{failures}thread panicked at a.rs:1:\nthe reason\n{failures}"), 2000).text;
+        let failures: String = ('\u{100}'..'\u{500}')
+            .map(|name| format!("test {name} ... FAILED\n"))
+            .collect();
+        let text = digest_of(
+            &format!("{failures}thread panicked at a.rs:1:\nthe reason\n{failures}"),
+            2000,
+        )
+        .text;
         assert!(text.contains("a.rs:1:\nthe reason\n"), "{text}");
     }
 
     #[test]
     fn one_endless_line_shows_both_ends() {
         let Digest { text, cut } = digest_of(&format!("start{}end", "é".repeat(400_000)), 1000);
-        assert!(text.starts_with("starté") && text.ends_with("éend") && text.len() <= 1000, "{text}");
+        assert!(
+            text.starts_with("starté") && text.ends_with("éend") && text.len() <= 1000,
+            "{text}"
+        );
         assert_eq!(cut, Some((1, 1)));
     }
 

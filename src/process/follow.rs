@@ -26,7 +26,10 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(jobs: &'a [Job], output_too: bool) -> Self {
         let logs = jobs.iter().filter(|_| output_too).map(|job| &job.log);
-        Self { jobs, changes: report_changes(jobs.iter().map(|job| &job.record).chain(logs)).ok() }
+        Self {
+            jobs,
+            changes: report_changes(jobs.iter().map(|job| &job.record).chain(logs)).ok(),
+        }
     }
 
     pub fn sleep(&self, deadline: Option<Instant>) {
@@ -36,12 +39,31 @@ impl<'a> Watch<'a> {
     /// Wakes for `others` too. The result starts with whether each of them is ready.
     pub(super) fn sleep_or(&self, others: &[Source], deadline: Option<Instant>) -> Vec<bool> {
         let mut sources = others.to_vec();
-        sources.extend(self.jobs.iter().filter(|job| job.is_alive()).map(Job::death));
+        sources.extend(
+            self.jobs
+                .iter()
+                .filter(|job| job.is_alive())
+                .map(Job::death),
+        );
         // A keeper killed just now, before its handle was among the sources, would wake nobody.
         let uncertain = self.changes.is_none() || sources.is_empty();
-        sources.push(self.changes.as_ref().map(|changes| (changes.as_fd(), PollFlags::IN)));
-        let ready = ready::wait(&sources, deadline.into_iter().chain(uncertain.then(|| Instant::now() + GLANCE)).min());
-        while self.changes.as_ref().is_some_and(|changes| rustix::io::read(changes, &mut [0; 4096]).is_ok()) {}
+        sources.push(
+            self.changes
+                .as_ref()
+                .map(|changes| (changes.as_fd(), PollFlags::IN)),
+        );
+        let ready = ready::wait(
+            &sources,
+            deadline
+                .into_iter()
+                .chain(uncertain.then(|| Instant::now() + GLANCE))
+                .min(),
+        );
+        while self
+            .changes
+            .as_ref()
+            .is_some_and(|changes| rustix::io::read(changes, &mut [0; 4096]).is_ok())
+        {}
         ready
     }
 }
@@ -54,7 +76,11 @@ fn report_changes<'a>(files: impl Iterator<Item = &'a File>) -> io::Result<Owned
 
     let changes = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
     for file in files {
-        inotify::add_watch(&changes, format!("/proc/self/fd/{}", file.as_raw_fd()), WatchFlags::MODIFY)?;
+        inotify::add_watch(
+            &changes,
+            format!("/proc/self/fd/{}", file.as_raw_fd()),
+            WatchFlags::MODIFY,
+        )?;
     }
     Ok(changes)
 }
@@ -86,13 +112,24 @@ impl Follower {
     pub fn advance(&mut self, log: &File, mut visit: impl FnMut(Growth)) -> io::Result<()> {
         let start = self.offset - self.recent.len() as u64;
         let now = blocks::read(log, start..self.offset)?;
-        let same = self.recent.iter().zip(&now).take_while(|(then, now)| then == now).count();
-        let line = self.recent[..same].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
+        let same = self
+            .recent
+            .iter()
+            .zip(&now)
+            .take_while(|(then, now)| then == now)
+            .count();
+        let line = self.recent[..same]
+            .rfind_byte(b'\n')
+            .map_or(0, |newline| newline + 1);
         let mut redrawn = same < self.recent.len();
         let mut seen = if redrawn { 0 } else { same - line };
         self.recent.truncate(line);
         // A change as far back as this means that the log has met its cap, and has a new end.
-        self.offset = if redrawn && line == 0 { start.min(log::HEAD) } else { start + line as u64 };
+        self.offset = if redrawn && line == 0 {
+            start.min(log::HEAD)
+        } else {
+            start + line as u64
+        };
 
         let mut blocks = Blocks::new(log, self.offset..log.metadata()?.len());
         while let Some((offset, text)) = blocks.read()? {
@@ -103,7 +140,12 @@ impl Follower {
             });
             self.offset = offset + text.len() as u64;
             self.recent.extend_from_slice(text);
-            self.recent.drain(..screen::character_start(&self.recent, self.recent.len().saturating_sub(REMEMBERED)));
+            self.recent.drain(
+                ..screen::character_start(
+                    &self.recent,
+                    self.recent.len().saturating_sub(REMEMBERED),
+                ),
+            );
         }
         Ok(())
     }

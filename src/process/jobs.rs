@@ -72,15 +72,35 @@ impl Heading {
 
 impl Jobs {
     pub fn open(state: &State) -> Result<Self> {
-        Ok(Self { records: state.area("jobs")?, logs: state.area(State::LOGS)? })
+        Ok(Self {
+            records: state.area("jobs")?,
+            logs: state.area(State::LOGS)?,
+        })
     }
 
-    pub fn start(&self, launch: &Launch, summary: Option<String>, birth: Birth) -> Result<(Job, Running)> {
-        let about = format!("the command did not run, as it cannot be logged in {}", Name::of(&self.logs.path));
+    pub fn start(
+        &self,
+        launch: &Launch,
+        summary: Option<String>,
+        birth: Birth,
+    ) -> Result<(Job, Running)> {
+        let about = format!(
+            "the command did not run, as it cannot be logged in {}",
+            Name::of(&self.logs.path)
+        );
         let id = self.next_id().about(&about)?;
-        let started_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let started_ms = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_millis() as u64;
         let command = launch.program.to_string();
-        let heading = Heading { version: VERSION, command, summary, background: launch.background, started_ms };
+        let heading = Heading {
+            version: VERSION,
+            command,
+            summary,
+            background: launch.background,
+            started_ms,
+        };
         let started = self.create(id, &heading).about(&about).and_then(|files| {
             let running = Running::start(birth, &files, launch)?;
             Ok((files, running))
@@ -89,15 +109,35 @@ impl Jobs {
         if self.should_prune(id) {
             self.prune();
         }
-        Ok((Job { id, heading, log, log_path: self.logs.path.join(log_name(id)), record, control: None }, running))
+        Ok((
+            Job {
+                id,
+                heading,
+                log,
+                log_path: self.logs.path.join(log_name(id)),
+                record,
+                control: None,
+            },
+            running,
+        ))
     }
 
     /// The ids of all jobs, newest first.
     pub fn ids(&self) -> Vec<u64> {
         let mut ids = Vec::new();
-        let id_of = |name: &std::ffi::CStr| name.to_str().ok()?.strip_suffix(".json")?.parse::<u64>().ok();
+        let id_of = |name: &std::ffi::CStr| {
+            name.to_str()
+                .ok()?
+                .strip_suffix(".json")?
+                .parse::<u64>()
+                .ok()
+        };
         // A folder that cannot be read holds no job that could be opened.
-        let _ = self.records.dir.open_dir(".").and_then(|dir| dir.scan(|name, _| ids.extend(id_of(name))));
+        let _ = self
+            .records
+            .dir
+            .open_dir(".")
+            .and_then(|dir| dir.scan(|name, _| ids.extend(id_of(name))));
         ids.sort_unstable_by(|a, b| b.cmp(a));
         ids
     }
@@ -109,25 +149,52 @@ impl Jobs {
                 .error(format!("there is no job {id}"))
                 .hint("the action `list` shows the jobs that there are")
         })?;
-        let heading: Heading = protocol::receive(&mut io::BufReader::new(&record))
-            .map_err(|cause| Code::InvalidInput.error(format!("the record of {subject} is damaged: {cause}")))?;
+        let heading: Heading =
+            protocol::receive(&mut io::BufReader::new(&record)).map_err(|cause| {
+                Code::InvalidInput.error(format!("the record of {subject} is damaged: {cause}"))
+            })?;
         if heading.version > VERSION {
-            return Err(Code::Unsupported.error(format!("{subject} was started by a later version of at")));
+            return Err(
+                Code::Unsupported.error(format!("{subject} was started by a later version of at"))
+            );
         }
-        let log = self.logs.dir.open_file(log_name(id)).about(format_args!("the log of {subject}"))?;
-        Ok(Job { id, heading, log, log_path: self.logs.path.join(log_name(id)), record, control: self.control(id) })
+        let log = self
+            .logs
+            .dir
+            .open_file(log_name(id))
+            .about(format_args!("the log of {subject}"))?;
+        Ok(Job {
+            id,
+            heading,
+            log,
+            log_path: self.logs.path.join(log_name(id)),
+            record,
+            control: self.control(id),
+        })
     }
 
     /// Opening fails when nobody reads the FIFO.
     fn control(&self, id: u64) -> Option<File> {
-        self.records.dir.open_with(control_name(id), OFlags::WRONLY | OFlags::NONBLOCK, 0).ok()
+        self.records
+            .dir
+            .open_with(control_name(id), OFlags::WRONLY | OFlags::NONBLOCK, 0)
+            .ok()
     }
 
     fn next_id(&self) -> io::Result<u64> {
-        let counter = self.records.dir.open_with(COUNTER, OFlags::RDWR | OFlags::CREATE, 0o600)?;
+        let counter = self
+            .records
+            .dir
+            .open_with(COUNTER, OFlags::RDWR | OFlags::CREATE, 0o600)?;
         counter.lock()?;
-        let last = blocks::read(&counter, 0..20)?.to_str().ok().and_then(|digits| digits.parse::<u64>().ok());
-        let mut id = last.or_else(|| self.ids().first().copied()).unwrap_or(0).wrapping_add(1);
+        let last = blocks::read(&counter, 0..20)?
+            .to_str()
+            .ok()
+            .and_then(|digits| digits.parse::<u64>().ok());
+        let mut id = last
+            .or_else(|| self.ids().first().copied())
+            .unwrap_or(0)
+            .wrapping_add(1);
         // The counter is not synced, so after a power cut it may lag behind the files.
         while self.logs.dir.stat(log_name(id)).is_ok() {
             id += 1;
@@ -140,17 +207,28 @@ impl Jobs {
     fn create(&self, id: u64, heading: &Heading) -> io::Result<Files> {
         let records = &self.records.dir;
         let log = self.logs.dir.create_file(log_name(id), 0o600)?;
-        rustix::fs::mknodat(records, control_name(id), FileType::Fifo, Mode::RUSR | Mode::WUSR, 0)?;
+        rustix::fs::mknodat(
+            records,
+            control_name(id),
+            FileType::Fifo,
+            Mode::RUSR | Mode::WUSR,
+            0,
+        )?;
         let control = records.open_with(control_name(id), OFlags::RDWR | OFlags::NONBLOCK, 0)?;
         let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL | OFlags::APPEND;
         let record = records.open_with(record_name(id), flags, 0o600)?;
         protocol::send(&record, heading)?;
-        Ok(Files { log, record, control })
+        Ok(Files {
+            log,
+            record,
+            control,
+        })
     }
 
     fn should_prune(&self, id: u64) -> bool {
         let previous = self.logs.dir.stat(log_name(id.wrapping_sub(1)));
-        id.is_multiple_of(PRUNE_EVERY) || previous.is_ok_and(|log| log.size > LARGE_LOG || log.is_older_than(PAUSE))
+        id.is_multiple_of(PRUNE_EVERY)
+            || previous.is_ok_and(|log| log.size > LARGE_LOG || log.is_older_than(PAUSE))
     }
 
     fn prune(&self) {
@@ -187,10 +265,20 @@ impl Job {
     pub fn status(&self) -> Status {
         // In this order, because a keeper writes the ending before it goes.
         let alive = self.is_alive();
-        let record =
-            self.record.metadata().and_then(|meta| blocks::read(&self.record, 0..meta.len())).unwrap_or_default();
-        match record.lines().nth(1).and_then(|line| serde_json::from_slice::<Ending>(line).ok()) {
-            Some(ending) => Status::Ended(Ending { lingering: ending.lingering && alive, ..ending }),
+        let record = self
+            .record
+            .metadata()
+            .and_then(|meta| blocks::read(&self.record, 0..meta.len()))
+            .unwrap_or_default();
+        match record
+            .lines()
+            .nth(1)
+            .and_then(|line| serde_json::from_slice::<Ending>(line).ok())
+        {
+            Some(ending) => Status::Ended(Ending {
+                lingering: ending.lingering && alive,
+                ..ending
+            }),
             None if alive => Status::Running,
             None => Status::Lost,
         }
@@ -199,7 +287,10 @@ impl Job {
     /// Asks its keeper to end all of its processes.
     pub fn stop(&self) {
         // The write fails if the keeper has gone or has been asked very often, and either will do.
-        let _ = self.control.as_ref().map(|mut control| control.write(b"\n"));
+        let _ = self
+            .control
+            .as_ref()
+            .map(|mut control| control.write(b"\n"));
     }
 
     /// Sleeps until none of its processes is left, or until the deadline.

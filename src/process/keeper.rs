@@ -88,7 +88,11 @@ pub fn keep() -> io::Result<()> {
     process::setsid()?;
     tree::adopt_orphans();
     let signals = Signals::catch()?;
-    let Files { log, record, control } = Files::receive(&caller)?;
+    let Files {
+        log,
+        record,
+        control,
+    } = Files::receive(&caller)?;
     let mut launch: Launch = protocol::receive(&mut BufReader::new(&caller))?;
     let (command, output) = match start(&mut launch) {
         Ok(started) => started,
@@ -129,17 +133,25 @@ fn start(launch: &mut Launch) -> Result<(Pid, PipeReader)> {
             .envs(UNATTENDED)
             .env("PWD", &launch.directory)
             .envs(launch.environment.iter().cloned())
-            .stdin(if launch.input.is_some() { Stdio::piped() } else { Stdio::null() })
+            .stdin(if launch.input.is_some() {
+                Stdio::piped()
+            } else {
+                Stdio::null()
+            })
             .stdout(writer.try_clone()?)
             .stderr(writer.try_clone()?)
             .process_group(0)
             .spawn()
     };
     let mut child = match &launch.program {
-        Program::Direct(program, arguments) => spawn(Command::new(program).args(arguments)).about(Name::of(program))?,
+        Program::Direct(program, arguments) => {
+            spawn(Command::new(program).args(arguments)).about(Name::of(program))?
+        }
         Program::Script(script) => {
             let run_in = |shell| spawn(Command::new(shell).args(["-c", "--"]).arg(script));
-            run_in("bash").or_else(|_| run_in("/bin/sh")).about("the shell")?
+            run_in("bash")
+                .or_else(|_| run_in("/bin/sh"))
+                .about("the shell")?
         }
     };
     if let Some((mut stdin, input)) = child.stdin.take().zip(launch.input.take()) {
@@ -166,7 +178,9 @@ impl Signals {
 impl Keeper {
     fn run(mut self) {
         let started = Instant::now();
-        let in_time = self.work_until(self.launch.timeout, |keeper| keeper.status.is_some() || keeper.stop_requested);
+        let in_time = self.work_until(self.launch.timeout, |keeper| {
+            keeper.status.is_some() || keeper.stop_requested
+        });
         let killed = self.status.is_none() && self.stop_requested;
         let elapsed_ms = started.elapsed().as_millis() as u64;
         if !in_time || self.stop_requested {
@@ -174,10 +188,17 @@ impl Keeper {
         }
         self.work_until(Some(LAST_WORDS), |keeper| keeper.output.is_none());
         self.reap();
-        self.report(Ending { timed_out: !in_time, killed, elapsed_ms, ..Ending::default() });
+        self.report(Ending {
+            timed_out: !in_time,
+            killed,
+            elapsed_ms,
+            ..Ending::default()
+        });
 
         // What the command left running, such as `server &`, is logged and can be ended like a job.
-        self.work_until(None, |keeper| !keeper.descendants_live || keeper.stop_requested);
+        self.work_until(None, |keeper| {
+            !keeper.descendants_live || keeper.stop_requested
+        });
         self.end_tree();
         self.drain();
         self.log.finish();
@@ -194,7 +215,10 @@ impl Keeper {
         };
         // Either is enough for someone, and neither can be helped: a full disk, a caller that has gone.
         let _ = protocol::send(&self.record, &ending);
-        let _ = self.caller.as_ref().map(|caller| protocol::send(caller, &ending));
+        let _ = self
+            .caller
+            .as_ref()
+            .map(|caller| protocol::send(caller, &ending));
         self.reported = true;
     }
 
@@ -240,7 +264,10 @@ impl Keeper {
             Some(self.control.as_fd()),
             self.caller.as_ref().map(AsFd::as_fd),
         ];
-        let ready = ready::wait(&sources.map(|source| Some((source?, PollFlags::IN))), deadline);
+        let ready = ready::wait(
+            &sources.map(|source| Some((source?, PollFlags::IN))),
+            deadline,
+        );
         if ready[0] {
             self.pump();
         }
@@ -265,7 +292,11 @@ impl Keeper {
 
     /// Moves one piece of output to the log, and gives its length.
     fn pump(&mut self) -> usize {
-        let count = self.output.as_mut().and_then(|output| output.read(&mut self.buffer).ok()).unwrap_or(0);
+        let count = self
+            .output
+            .as_mut()
+            .and_then(|output| output.read(&mut self.buffer).ok())
+            .unwrap_or(0);
         match count {
             0 => self.output = None,
             _ => self.log.write(&self.buffer[..count]),
@@ -275,7 +306,11 @@ impl Keeper {
 
     /// Logs what is in the pipe now, without waiting for a writer that keeps it open.
     fn drain(&mut self) {
-        let mut waiting = self.output.as_ref().and_then(|output| rustix::io::ioctl_fionread(output).ok()).unwrap_or(0);
+        let mut waiting = self
+            .output
+            .as_ref()
+            .and_then(|output| rustix::io::ioctl_fionread(output).ok())
+            .unwrap_or(0);
         while waiting > 0 && self.output.is_some() {
             waiting = waiting.saturating_sub(self.pump() as u64);
         }
@@ -284,7 +319,9 @@ impl Keeper {
     fn reap(&mut self) {
         self.descendants_live = loop {
             match process::wait(WaitOptions::NOHANG) {
-                Ok(Some((child, status))) if child == self.command => _ = self.status.get_or_insert(status),
+                Ok(Some((child, status))) if child == self.command => {
+                    _ = self.status.get_or_insert(status)
+                }
                 Ok(Some(_)) => {}
                 Ok(None) => break true,
                 Err(_) => break false,

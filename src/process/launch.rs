@@ -36,9 +36,15 @@ pub struct Running {
 impl Running {
     pub(super) fn start(birth: Birth, files: &Files, launch: &Launch) -> Result<Self> {
         let (keeper, line) = create_keeper(birth).about("starting a process")?;
-        let mut running =
-            Self { line: BufReader::new(line), keeper, interruption: Arc::default(), over: Arc::default() };
-        let sent = files.send(running.line.get_ref()).and_then(|()| protocol::send(running.line.get_ref(), launch));
+        let mut running = Self {
+            line: BufReader::new(line),
+            keeper,
+            interruption: Arc::default(),
+            over: Arc::default(),
+        };
+        let sent = files
+            .send(running.line.get_ref())
+            .and_then(|()| protocol::send(running.line.get_ref(), launch));
         let error = match sent.and_then(|()| protocol::receive::<Start>(&mut running.line)) {
             Ok(Ok(())) => return Ok(running),
             Ok(Err((code, message))) => code.error(message),
@@ -54,15 +60,24 @@ impl Running {
     pub fn catch_interruptions(&self) -> Result<()> {
         let catch = |signal| {
             signal_hook::flag::register_conditional_default(signal, Arc::clone(&self.over))?;
-            signal_hook::flag::register_usize(signal, Arc::clone(&self.interruption), signal as usize)?;
+            signal_hook::flag::register_usize(
+                signal,
+                Arc::clone(&self.interruption),
+                signal as usize,
+            )?;
             signal_hook::low_level::pipe::register(signal, self.line.get_ref().try_clone()?)
         };
-        catch(SIGINT).and_then(|_| catch(SIGTERM)).map(drop).about("catching signals")
+        catch(SIGINT)
+            .and_then(|_| catch(SIGTERM))
+            .map(drop)
+            .about("catching signals")
     }
 
     /// The signal that was caught, if one was.
     pub fn interruption(&self) -> Option<u8> {
-        u8::try_from(self.interruption.load(Ordering::Relaxed)).ok().filter(|&signal| signal != 0)
+        u8::try_from(self.interruption.load(Ordering::Relaxed))
+            .ok()
+            .filter(|&signal| signal != 0)
     }
 
     pub fn stop(&self) {
@@ -73,7 +88,12 @@ impl Running {
     /// Sleeps until the command has ended, `watch` has news or the deadline has come, and says if it has ended.
     pub fn sleep(&self, watch: Option<&Watch>, deadline: Option<Instant>) -> bool {
         let ended = [Some((self.line.get_ref().as_fd(), PollFlags::IN))];
-        let sleep = || watch.map_or_else(|| ready::wait(&ended, deadline), |watch| watch.sleep_or(&ended, deadline));
+        let sleep = || {
+            watch.map_or_else(
+                || ready::wait(&ended, deadline),
+                |watch| watch.sleep_or(&ended, deadline),
+            )
+        };
         !self.line.buffer().is_empty() || sleep()[0]
     }
 
@@ -101,7 +121,9 @@ impl Running {
 }
 
 fn keeper_died() -> Error {
-    Code::Io.error("the process that kept the command was killed, so how the command ended is not known")
+    Code::Io.error(
+        "the process that kept the command was killed, so how the command ended is not known",
+    )
 }
 
 fn create_keeper(birth: Birth) -> io::Result<(Pid, UnixStream)> {
@@ -110,9 +132,17 @@ fn create_keeper(birth: Birth) -> io::Result<(Pid, UnixStream)> {
         return fork_keeper(ours, &theirs);
     }
     // The link leads to this very program even after an upgrade has replaced its file.
-    let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let program = if cfg!(target_os = "linux") {
+        "/proc/self/exe".into()
+    } else {
+        std::env::current_exe()?
+    };
     let mut command = Command::new(program);
-    command.arg0(keeper::NAME).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .arg0(keeper::NAME)
+        .stdin(OwnedFd::from(theirs))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     Ok((Pid::from_child(&command.spawn()?), ours))
 }
 
@@ -123,7 +153,11 @@ fn is_single_threaded() -> bool {
 
 #[expect(unsafe_code)]
 fn fork_keeper(ours: UnixStream, theirs: &UnixStream) -> io::Result<(Pid, UnixStream)> {
-    let nowhere = rustix::fs::open("/dev/null", rustix::fs::OFlags::WRONLY | rustix::fs::OFlags::CLOEXEC, 0.into())?;
+    let nowhere = rustix::fs::open(
+        "/dev/null",
+        rustix::fs::OFlags::WRONLY | rustix::fs::OFlags::CLOEXEC,
+        0.into(),
+    )?;
     // SAFETY: this process has one thread, so the child inherits no lock that another holds.
     let child = unsafe { libc::fork() };
     if child < 0 {

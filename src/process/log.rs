@@ -75,7 +75,17 @@ impl Log {
     /// `file` is empty, and open for reading too.
     pub fn new(file: File) -> Self {
         let (screen, rescued, losses) = Default::default();
-        Self { file, screen, settled: 0, length: 0, resumes: None, backlog: None, rescued, losses, due: None }
+        Self {
+            file,
+            screen,
+            settled: 0,
+            length: 0,
+            resumes: None,
+            backlog: None,
+            rescued,
+            losses,
+            due: None,
+        }
     }
 
     /// Never fails: a command is not held up by a full disk.
@@ -109,11 +119,15 @@ impl Log {
         self.write(&[]);
         self.screen.finish();
         self.flush();
-        let mut losses = Losses { binary: self.losses.binary || self.screen.saw_binary(), ..self.losses.clone() };
+        let mut losses = Losses {
+            binary: self.losses.binary || self.screen.saw_binary(),
+            ..self.losses.clone()
+        };
         if let Some(backlog) = &self.backlog {
             let end = Screen::clean(&bstr::concat(&backlog.pieces));
-            losses.unsaved =
-                end[character_start(&end, end.len().saturating_sub(UNSAVED_BYTES))..].as_bstr().to_string();
+            losses.unsaved = end[character_start(&end, end.len().saturating_sub(UNSAVED_BYTES))..]
+                .as_bstr()
+                .to_string();
         }
         losses
     }
@@ -139,7 +153,9 @@ impl Log {
 
     fn save_showing(&mut self) -> io::Result<()> {
         let text = self.screen.showing();
-        let text = &text[..text.len().min(usize::try_from(CAP - self.settled).unwrap_or(usize::MAX))];
+        let text = &text[..text
+            .len()
+            .min(usize::try_from(CAP - self.settled).unwrap_or(usize::MAX))];
         let end = self.settled + text.len() as u64;
         self.file.write_all_at(text, self.settled)?;
         if end < self.length {
@@ -170,7 +186,10 @@ impl Log {
     /// The first line break past [`HEAD`], or failing that the first whole character.
     fn head_end(&self) -> io::Result<u64> {
         let text = blocks::read(&self.file, HEAD..HEAD + 4096)?;
-        Ok(HEAD + text.find_byte(b'\n').unwrap_or_else(|| character_start(&text, 4)) as u64)
+        Ok(HEAD
+            + text
+                .find_byte(b'\n')
+                .unwrap_or_else(|| character_start(&text, 4)) as u64)
     }
 
     fn start_backlog(&mut self, earlier: &[u8]) {
@@ -184,15 +203,27 @@ impl Log {
     }
 
     fn hold(&mut self, bytes: &[u8]) {
-        let Some(Backlog { pieces, bytes: held }) = &mut self.backlog else { return };
+        let Some(Backlog {
+            pieces,
+            bytes: held,
+        }) = &mut self.backlog
+        else {
+            return;
+        };
         *held += bytes.len();
         match pieces.back_mut() {
-            Some(last) if last.len() + bytes.len() <= last.capacity() => last.extend_from_slice(bytes),
+            Some(last) if last.len() + bytes.len() <= last.capacity() => {
+                last.extend_from_slice(bytes)
+            }
             _ => {
                 // Pieces end with whole lines, so that no error is split between two.
-                let (end, start) = bytes.split_at(bytes.find_byte(b'\n').map_or(0, |newline| newline + 1));
+                let (end, start) =
+                    bytes.split_at(bytes.find_byte(b'\n').map_or(0, |newline| newline + 1));
                 let mut piece = Vec::with_capacity(blocks::SIZE.max(bytes.len()) + 4096);
-                pieces.back_mut().unwrap_or(&mut piece).extend_from_slice(end);
+                pieces
+                    .back_mut()
+                    .unwrap_or(&mut piece)
+                    .extend_from_slice(end);
                 piece.extend_from_slice(start);
                 pieces.push_back(piece);
             }
@@ -211,9 +242,15 @@ impl Log {
         }
         let head_end = self.head_end()?;
         let Rescued { text: errors, .. } = &self.rescued;
-        let kept = if errors.is_empty() { "" } else { "; the first error lines among them follow" };
-        let notice =
-            format!("\n[log capped: {} bytes dropped here{kept}]\n{errors}[log resumes]\n", self.losses.dropped);
+        let kept = if errors.is_empty() {
+            ""
+        } else {
+            "; the first error lines among them follow"
+        };
+        let notice = format!(
+            "\n[log capped: {} bytes dropped here{kept}]\n{errors}[log resumes]\n",
+            self.losses.dropped
+        );
         self.file.write_all_at(notice.as_bytes(), head_end)?;
         self.settled = head_end + notice.len() as u64;
         self.resumes = Some(self.settled);
@@ -231,8 +268,16 @@ impl Rescued {
         if self.text.len() >= RESCUED_BYTES {
             return;
         }
-        for trouble in trouble::skim(text).take(ENOUGH - self.seen).inspect(|_| self.seen += 1).flatten() {
-            let room = if trouble.form.is_some() { RESCUED_BYTES } else { RESCUED_BYTES / 4 };
+        for trouble in trouble::skim(text)
+            .take(ENOUGH - self.seen)
+            .inspect(|_| self.seen += 1)
+            .flatten()
+        {
+            let room = if trouble.form.is_some() {
+                RESCUED_BYTES
+            } else {
+                RESCUED_BYTES / 4
+            };
             if self.text.len() < room && self.shapes.insert(trouble.shape()) {
                 self.text.extend([&trouble.text, "\n"]);
             }

@@ -13,7 +13,9 @@ use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd};
-use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage};
+use rustix::net::{
+    self, RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +37,9 @@ impl Display for Program {
             Self::Script(script) => script.display().fmt(f),
             Self::Direct(program, arguments) => {
                 f.write_str(&shell_word(&program.to_string_lossy()))?;
-                arguments.iter().try_for_each(|word| write!(f, " {}", shell_word(&word.to_string_lossy())))
+                arguments
+                    .iter()
+                    .try_for_each(|word| write!(f, " {}", shell_word(&word.to_string_lossy())))
             }
         }
     }
@@ -79,8 +83,14 @@ pub struct Ending {
 impl Ending {
     /// The status that a shell would give, or that of timeout(1).
     pub fn exit_status(&self) -> u8 {
-        let status = if self.timed_out { Some(124) } else { self.exit_code.or(self.signal.map(|signal| 128 + signal)) };
-        status.and_then(|status| status.try_into().ok()).unwrap_or(u8::MAX)
+        let status = if self.timed_out {
+            Some(124)
+        } else {
+            self.exit_code.or(self.signal.map(|signal| 128 + signal))
+        };
+        status
+            .and_then(|status| status.try_into().ok())
+            .unwrap_or(u8::MAX)
     }
 }
 
@@ -98,14 +108,24 @@ impl Files {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut parcel = SendAncillaryBuffer::new(&mut space);
         parcel.push(SendAncillaryMessage::ScmRights(&handles));
-        net::sendmsg(socket, &[IoSlice::new(b"\n")], &mut parcel, net::SendFlags::empty())?;
+        net::sendmsg(
+            socket,
+            &[IoSlice::new(b"\n")],
+            &mut parcel,
+            net::SendFlags::empty(),
+        )?;
         Ok(())
     }
 
     pub fn receive(socket: &UnixStream) -> io::Result<Self> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut parcel = RecvAncillaryBuffer::new(&mut space);
-        net::recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut parcel, net::RecvFlags::empty())?;
+        net::recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut [0])],
+            &mut parcel,
+            net::RecvFlags::empty(),
+        )?;
         let Some(RecvAncillaryMessage::ScmRights(mut handles)) = parcel.drain().next() else {
             return Err(io::ErrorKind::UnexpectedEof.into());
         };
@@ -114,7 +134,11 @@ impl Files {
             fcntl_setfd(&handle, FdFlags::CLOEXEC)?;
             Ok(handle.into())
         };
-        Ok(Self { log: next()?, record: next()?, control: next()? })
+        Ok(Self {
+            log: next()?,
+            record: next()?,
+            control: next()?,
+        })
     }
 }
 

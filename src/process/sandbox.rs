@@ -8,10 +8,18 @@ use crate::error::{Code, Error, Result};
 #[cfg(target_os = "linux")]
 pub fn confine_writes(folders: &[OsString]) -> Result<()> {
     use landlock::{
-        ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
+        ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
+        path_beneath_rules,
     };
 
-    const DEVICES: [&str; 6] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"];
+    const DEVICES: [&str; 6] = [
+        "/dev/null",
+        "/dev/zero",
+        "/dev/full",
+        "/dev/random",
+        "/dev/urandom",
+        "/dev/tty",
+    ];
     // Earlier versions cannot stop a command from truncating any file.
     let writes = AccessFs::from_write(ABI::V3);
     Ruleset::default()
@@ -19,7 +27,12 @@ pub fn confine_writes(folders: &[OsString]) -> Result<()> {
         .handle_access(writes)
         .and_then(Ruleset::create)
         .and_then(|rules| rules.add_rules(path_beneath_rules(folders, writes)))
-        .and_then(|rules| rules.add_rules(path_beneath_rules(DEVICES, AccessFs::WriteFile | AccessFs::Truncate)))
+        .and_then(|rules| {
+            rules.add_rules(path_beneath_rules(
+                DEVICES,
+                AccessFs::WriteFile | AccessFs::Truncate,
+            ))
+        })
         .and_then(|rules| rules.restrict_self())
         .map(drop)
         .map_err(unenforceable)
@@ -31,6 +44,7 @@ pub fn confine_writes(_: &[OsString]) -> Result<()> {
 }
 
 fn unenforceable(cause: impl std::fmt::Display) -> Error {
-    Code::Unsupported
-        .error(format!("the command did not run: a sandbox needs Landlock, as in Linux 6.2 or later ({cause})"))
+    Code::Unsupported.error(format!(
+        "the command did not run: a sandbox needs Landlock, as in Linux 6.2 or later ({cause})"
+    ))
 }

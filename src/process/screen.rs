@@ -47,7 +47,10 @@ impl Screen {
 
     /// No more will come.
     pub fn finish(&mut self) {
-        if std::mem::take(&mut self.unfinished).first().is_some_and(|&byte| byte != ESCAPE) {
+        if std::mem::take(&mut self.unfinished)
+            .first()
+            .is_some_and(|&byte| byte != ESCAPE)
+        {
             self.replace();
         }
     }
@@ -96,8 +99,15 @@ impl Screen {
                 self.replace();
                 return Some(run_length(bytes, |next| next == byte));
             }
-            _ if self.below.is_empty() => return self.print(bytes, run_length(bytes, |byte| !is_control(byte))),
-            _ => return self.print(bytes, run_length(bytes, |byte| !is_control(byte) && byte != b'\n')),
+            _ if self.below.is_empty() => {
+                return self.print(bytes, run_length(bytes, |byte| !is_control(byte)));
+            }
+            _ => {
+                return self.print(
+                    bytes,
+                    run_length(bytes, |byte| !is_control(byte) && byte != b'\n'),
+                );
+            }
         }
         Some(1)
     }
@@ -141,7 +151,14 @@ impl Screen {
             return (window.len() == LONGEST_SEQUENCE).then_some(1);
         };
         if let [_, b'[', parameter @ .., action @ b'A'..=b'K'] = &bytes[..length] {
-            self.control(*action, parameter.to_str().ok().and_then(|digits| digits.parse().ok()).unwrap_or(0));
+            self.control(
+                *action,
+                parameter
+                    .to_str()
+                    .ok()
+                    .and_then(|digits| digits.parse().ok())
+                    .unwrap_or(0),
+            );
         }
         Some(length)
     }
@@ -151,7 +168,9 @@ impl Screen {
         let count = parameter.max(1);
         match (action, parameter) {
             (b'A' | b'F', _) => (0..count).for_each(|_| self.up()),
-            (b'B' | b'E', _) => (0..self.below.len().min(count.into())).for_each(|_| self.line_feed()),
+            (b'B' | b'E', _) => {
+                (0..self.below.len().min(count.into())).for_each(|_| self.line_feed())
+            }
             (b'D', _) => self.back(count),
             (b'G', 0 | 1) => self.returned = true,
             (b'K', 1 | 2) => self.erase_line(),
@@ -191,7 +210,8 @@ impl Screen {
     fn back(&mut self, characters: u8) {
         for _ in 0..characters {
             if self.text.last().is_some_and(|&byte| byte != b'\n') {
-                self.text.truncate(character_start(&self.text, self.text.len() - 1));
+                self.text
+                    .truncate(character_start(&self.text, self.text.len() - 1));
             }
         }
     }
@@ -199,7 +219,11 @@ impl Screen {
 
 /// The start of the UTF-8 character that holds `text[at]`.
 pub(super) fn character_start(text: &[u8], at: usize) -> usize {
-    (0..=at).rev().take(4).find(|&index| text.get(index).is_none_or(|byte| byte & 0xc0 != 0x80)).unwrap_or(at)
+    (0..=at)
+        .rev()
+        .take(4)
+        .find(|&index| text.get(index).is_none_or(|byte| byte & 0xc0 != 0x80))
+        .unwrap_or(at)
 }
 
 #[inline]
@@ -211,20 +235,29 @@ fn is_control(byte: u8) -> bool {
 fn run_length(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
     let passes = |block: &&[u8; 32]| block.iter().fold(true, |all, &byte| all & test(byte));
     let start = bytes.as_chunks().0.iter().take_while(passes).count() * 32;
-    start + bytes[start..].iter().take_while(|&&byte| test(byte)).count()
+    start
+        + bytes[start..]
+            .iter()
+            .take_while(|&&byte| test(byte))
+            .count()
 }
 
 /// The length of the escape sequence that `bytes` starts with, if it ends there. A byte that has
 /// no place in the sequence ends it and is not part of it.
 fn sequence_length(bytes: &[u8]) -> Option<usize> {
     let ends_after = |start: usize, inner: std::ops::RangeInclusive<u8>| {
-        let last = start + bytes[start..].iter().position(|byte| !inner.contains(byte))?;
+        let last = start
+            + bytes[start..]
+                .iter()
+                .position(|byte| !inner.contains(byte))?;
         Some(last + usize::from(bytes[last].is_ascii_graphic()))
     };
     match bytes.get(1)? {
         b'[' => ends_after(2, 0x20..=0x3f),
         // A title, link or other string. What ends it, a bell or a further escape, prints nothing.
-        b']' | b'P' | b'X' | b'^' | b'_' => Some(2 + bytes[2..].iter().position(|&byte| byte < b' ')?),
+        b']' | b'P' | b'X' | b'^' | b'_' => {
+            Some(2 + bytes[2..].iter().position(|&byte| byte < b' ')?)
+        }
         _ => ends_after(1, 0x20..=0x2f),
     }
 }
@@ -251,7 +284,12 @@ mod tests {
             (b"\x1b]never ends\nerror\n", "\nerror\n"),
         ];
         for (printed, shown) in cases {
-            assert_eq!(Screen::clean(printed).as_bstr(), shown, "{:?}", printed.as_bstr());
+            assert_eq!(
+                Screen::clean(printed).as_bstr(),
+                shown,
+                "{:?}",
+                printed.as_bstr()
+            );
         }
     }
 

@@ -3,7 +3,10 @@
 pub use platform::{adopt_orphans, signal_descendants};
 
 #[cfg(target_os = "linux")]
-#[expect(clippy::disallowed_methods, reason = "/proc describes processes, not files")]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "/proc describes processes, not files"
+)]
 mod platform {
     use std::collections::HashMap;
 
@@ -21,7 +24,10 @@ mod platform {
     pub fn signal_descendants(signal: Signal, signalled: Option<Pid>) {
         let mut children: HashMap<Pid, Vec<Process>> = HashMap::new();
         for entry in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
-            let id = entry.file_name().to_str().and_then(|name| Pid::from_raw(name.parse().ok()?));
+            let id = entry
+                .file_name()
+                .to_str()
+                .and_then(|name| Pid::from_raw(name.parse().ok()?));
             if let Some(process) = id.and_then(Process::read) {
                 children.entry(process.parent).or_default().push(process);
             }
@@ -48,9 +54,20 @@ mod platform {
         /// See proc_pid_stat(5). The name, in brackets, may hold any byte.
         fn read(id: Pid) -> Option<Self> {
             let stat = std::fs::read(format!("/proc/{}/stat", id.as_raw_nonzero())).ok()?;
-            let fields: Vec<_> = stat.rsplit_once_str(")")?.1.to_str().ok()?.split_whitespace().collect();
+            let fields: Vec<_> = stat
+                .rsplit_once_str(")")?
+                .1
+                .to_str()
+                .ok()?
+                .split_whitespace()
+                .collect();
             let pid = |index: usize| Pid::from_raw(fields.get(index)?.parse().ok()?);
-            Some(Self { id, parent: pid(1)?, group: pid(2)?, started: fields.get(19)?.parse().ok()? })
+            Some(Self {
+                id,
+                parent: pid(1)?,
+                group: pid(2)?,
+                started: fields.get(19)?.parse().ok()?,
+            })
         }
 
         /// The handle pins a process, and the start time shows that it is still the one that was found.

@@ -39,15 +39,25 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-static SUCCESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.\.\. ok$|\bPASSED\b|^\s*(?:ok |--- PASS|✓|✔)"));
+static SUCCESS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\.\.\. ok$|\bPASSED\b|^\s*(?:ok |--- PASS|✓|✔)"));
 
 fn any_of(clues: &[&str]) -> Option<Prefilter> {
-    Prefilter::new(MatchKind::LeftmostFirst, &clues.iter().flat_map(|words| words.split('|')).collect::<Vec<_>>())
+    Prefilter::new(
+        MatchKind::LeftmostFirst,
+        &clues
+            .iter()
+            .flat_map(|words| words.split('|'))
+            .collect::<Vec<_>>(),
+    )
 }
 
 #[expect(clippy::expect_used, reason = "the patterns are constants, and tested")]
 fn pattern(source: &str) -> Regex {
-    RegexBuilder::new(source).unicode(false).build().expect("a valid pattern")
+    RegexBuilder::new(source)
+        .unicode(false)
+        .build()
+        .expect("a valid pattern")
 }
 
 /// A line that seems to report an error.
@@ -68,7 +78,13 @@ impl Trouble {
 }
 
 fn shape_of(text: &[u8]) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(&text.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<_>>())
+    xxhash_rust::xxh3::xxh3_64(
+        &text
+            .iter()
+            .copied()
+            .filter(|byte| !byte.is_ascii_digit())
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// The error lines of `text`, in order. It may still hold escape codes.
@@ -85,7 +101,9 @@ fn verdicts(clues: Option<&Prefilter>, text: &[u8]) -> impl Iterator<Item = Opti
     let (mut from, mut start) = (0, 0);
     std::iter::from_fn(move || {
         let clue = clues?.find(text, (from..text.len()).into())?.start;
-        start = text[from..clue].rfind_byte(b'\n').map_or(start, |newline| from + newline + 1);
+        start = text[from..clue]
+            .rfind_byte(b'\n')
+            .map_or(start, |newline| from + newline + 1);
         let ahead = &text[clue..character_start(text, text.len().min(clue + WINDOW))];
         from = clue + ahead.find_byte(b'\n').unwrap_or(ahead.len()).max(1);
         let first = character_start(text, start.max(clue.saturating_sub(WINDOW)));
@@ -95,13 +113,23 @@ fn verdicts(clues: Option<&Prefilter>, text: &[u8]) -> impl Iterator<Item = Opti
 
 fn judge(text: &[u8], start: usize, window: Range<usize>) -> Option<Trouble> {
     let line = Screen::clean(&text[window.clone()]);
-    let form = REPORT.find(&line).map(|words| shape_of(words.as_bytes().trim_ascii()));
+    let form = REPORT
+        .find(&line)
+        .map(|words| shape_of(words.as_bytes().trim_ascii()));
     if (form.is_none() && !MENTION.is_match(&line)) || SUCCESS.is_match(&line) {
         return None;
     }
     let before = if window.start > start { "…" } else { "" };
-    let after = if text.get(window.end).is_some_and(|&byte| byte != b'\n') { "…" } else { "" };
-    Some(Trouble { start, text: format!("{before}{}{after}", line.as_bstr()), form })
+    let after = if text.get(window.end).is_some_and(|&byte| byte != b'\n') {
+        "…"
+    } else {
+        ""
+    };
+    Some(Trouble {
+        start,
+        text: format!("{before}{}{after}", line.as_bstr()),
+        form,
+    })
 }
 
 #[cfg(test)]
@@ -109,7 +137,9 @@ mod tests {
     use super::*;
 
     fn verdict(line: &str) -> Option<bool> {
-        find(line.as_bytes()).next().map(|trouble| trouble.form.is_some())
+        find(line.as_bytes())
+            .next()
+            .map(|trouble| trouble.form.is_some())
     }
 
     #[test]
@@ -131,7 +161,11 @@ mod tests {
             assert_eq!(verdict(line), Some(true), "{line}");
         }
         assert_eq!(verdict("upload failed, trying again"), Some(false));
-        for line in ["cc -Werror -c error.c", "test error::tests::fails ... ok", "t.py::test[ERROR] PASSED [ 1%]"] {
+        for line in [
+            "cc -Werror -c error.c",
+            "test error::tests::fails ... ok",
+            "t.py::test[ERROR] PASSED [ 1%]",
+        ] {
             assert_eq!(verdict(line), None, "{line}");
         }
     }
@@ -141,6 +175,10 @@ mod tests {
         let line = format!("first\n{0} error: boom {0}\n", "é".repeat(5000));
         let found: Vec<_> = find(line.as_bytes()).collect();
         assert_eq!((found.len(), found[0].start), (1, 6));
-        assert!(found[0].text.starts_with("…é") && found[0].text.contains("boom") && found[0].text.ends_with("é…"));
+        assert!(
+            found[0].text.starts_with("…é")
+                && found[0].text.contains("boom")
+                && found[0].text.ends_with("é…")
+        );
     }
 }

@@ -67,7 +67,8 @@ impl<'a> Entry<'a> {
     /// The file, in which the lines that the walk's guide has ruled out are empty.
     pub fn open_abridged(&self) -> io::Result<impl io::Read + Send> {
         let is_local = matches!(self.access, Access::In(dir, folder) if folder.is_local(dir));
-        self.open().map(|file| Abridged::new(file, self.hint.excerpt(), is_local))
+        self.open()
+            .map(|file| Abridged::new(file, self.hint.excerpt(), is_local))
     }
 
     pub fn stat(&self) -> io::Result<Meta> {
@@ -81,7 +82,9 @@ impl<'a> Entry<'a> {
     fn in_parent<T>(&self, act: impl FnOnce(&Dir, &[u8]) -> io::Result<T>) -> io::Result<T> {
         match self.access {
             Access::In(dir, _) => act(dir, self.name),
-            Access::At(place) => place.open_parent().and_then(|(dir, name)| act(&dir, name.as_bytes())),
+            Access::At(place) => place
+                .open_parent()
+                .and_then(|(dir, name)| act(&dir, name.as_bytes())),
         }
     }
 }

@@ -30,7 +30,15 @@ pub struct Route {
 impl Route {
     pub fn to_start(place: &Place, start: usize) -> Self {
         let (walked, shown) = (slashed(place.path()), slashed(place.shown()));
-        Self { place: place.clone(), walked, start_len: shown.len(), shown, start, depth: 0, left_by_link: Vec::new() }
+        Self {
+            place: place.clone(),
+            walked,
+            start_len: shown.len(),
+            shown,
+            start,
+            depth: 0,
+            left_by_link: Vec::new(),
+        }
     }
 
     /// The route on to the entry `name`, which is the folder `place`.
@@ -38,12 +46,23 @@ impl Route {
         let mut left_by_link = self.left_by_link.clone();
         left_by_link.extend(by_link.then(|| self.place.path().to_owned()));
         let [walked, shown] = [&self.walked, &self.shown].map(|path| [path, name, b"/"].concat());
-        Self { place, walked, shown, depth: self.depth + 1, left_by_link, ..*self }
+        Self {
+            place,
+            walked,
+            shown,
+            depth: self.depth + 1,
+            left_by_link,
+            ..*self
+        }
     }
 
     /// Whether entering `target` from here would come back here.
     pub fn loops_through(&self, target: &Place) -> bool {
-        let mut passed = self.left_by_link.iter().map(PathBuf::as_path).chain([self.place.path()]);
+        let mut passed = self
+            .left_by_link
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([self.place.path()]);
         passed.any(|folder| folder.starts_with(target.path()))
     }
 }
@@ -70,13 +89,24 @@ pub struct Listing {
 
 impl Listing {
     pub fn new() -> Self {
-        Self { names: Vec::with_capacity(512), entries: Vec::with_capacity(32), present: Present::default() }
+        Self {
+            names: Vec::with_capacity(512),
+            entries: Vec::with_capacity(32),
+            present: Present::default(),
+        }
     }
 
     pub fn add(&mut self, name: &[u8], kind: Kind) {
         self.present.notice(name);
-        let lead = u64::from_be_bytes(std::array::from_fn(|index| name.get(index).copied().unwrap_or(0)));
-        self.entries.push(Listed { lead, start: self.names.len() as u32, len: name.len() as u16, kind });
+        let lead = u64::from_be_bytes(std::array::from_fn(|index| {
+            name.get(index).copied().unwrap_or(0)
+        }));
+        self.entries.push(Listed {
+            lead,
+            start: self.names.len() as u32,
+            len: name.len() as u16,
+            kind,
+        });
         self.names.extend_from_slice(name);
     }
 }
@@ -105,11 +135,28 @@ impl Folder {
     }
 
     pub fn new(dir: Dir, route: Route, outer: Option<&Ignores>, listing: Listing) -> Self {
-        let Listing { names, mut entries, present } = listing;
-        entries.sort_unstable_by(|a, b| a.lead.cmp(&b.lead).then_with(|| names[a.name()].cmp(&names[b.name()])));
-        let ignores = outer.map(|outer| outer.entering(&dir, route.place.path(), route.walked.len(), present));
+        let Listing {
+            names,
+            mut entries,
+            present,
+        } = listing;
+        entries.sort_unstable_by(|a, b| {
+            a.lead
+                .cmp(&b.lead)
+                .then_with(|| names[a.name()].cmp(&names[b.name()]))
+        });
+        let ignores = outer
+            .map(|outer| outer.entering(&dir, route.place.path(), route.walked.len(), present));
         let dir = (route.depth <= DEEPEST_KEPT_OPEN).then(|| Arc::new(dir));
-        Self { dir, route, ignores, names, entries, hints: Vec::new(), is_local: OnceLock::new() }
+        Self {
+            dir,
+            route,
+            ignores,
+            names,
+            entries,
+            hints: Vec::new(),
+            is_local: OnceLock::new(),
+        }
     }
 
     /// Keeps only the entries that have a hint.
@@ -129,14 +176,28 @@ impl Folder {
     }
 
     pub fn ignores_entry(&self, name: &[u8], kind: Kind) -> bool {
-        let excludes =
-            |ignores: &Ignores| ignores.excludes(&[&self.route.walked, name].concat(), name, kind == Kind::Dir);
+        let excludes = |ignores: &Ignores| {
+            ignores.excludes(
+                &[&self.route.walked, name].concat(),
+                name,
+                kind == Kind::Dir,
+            )
+        };
         self.ignores.as_ref().is_some_and(excludes)
     }
 
     pub fn dir(&self) -> io::Result<Arc<Dir>> {
         let place = &self.route.place;
-        self.dir.clone().map_or_else(|| place.root().dir().open_dir_below(place.relative()).map(Arc::new), Ok)
+        self.dir.clone().map_or_else(
+            || {
+                place
+                    .root()
+                    .dir()
+                    .open_dir_below(place.relative())
+                    .map(Arc::new)
+            },
+            Ok,
+        )
     }
 
     pub fn len(&self) -> usize {

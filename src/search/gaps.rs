@@ -37,11 +37,13 @@ impl Gaps {
             }
             Gap::Unreadable(error) => {
                 self.unreadable_count += 1;
-                self.unreadable.extend((self.unreadable_count <= NAMED).then_some(*error));
+                self.unreadable
+                    .extend((self.unreadable_count <= NAMED).then_some(*error));
             }
             Gap::Unfollowed(path) => {
                 self.unfollowed_count += 1;
-                self.unfollowed.extend((self.unfollowed_count <= NAMED).then_some(path));
+                self.unfollowed
+                    .extend((self.unfollowed_count <= NAMED).then_some(path));
             }
         }
     }

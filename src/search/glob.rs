@@ -46,23 +46,49 @@ impl Glob {
     }
 
     pub fn with(text: &str, ignore_case: bool, within_folder: bool) -> Result<Self> {
-        let is_special = |c: char| (c != '/' && SPECIAL.contains(&c)) || (ignore_case && !c.is_ascii());
+        let is_special =
+            |c: char| (c != '/' && SPECIAL.contains(&c)) || (ignore_case && !c.is_ascii());
         let (prefix, rest) = text.split_at(text.find(is_special).unwrap_or(text.len()));
-        let suffix = rest.rsplit(|c| c == '/' || is_special(c)).next().unwrap_or_default();
+        let suffix = rest
+            .rsplit(|c| c == '/' || is_special(c))
+            .next()
+            .unwrap_or_default();
         let middle = match &rest[..rest.len() - suffix.len()] {
             "" => Middle::Nothing,
             "*" if within_folder => Middle::Star,
             middle => {
                 let mut builder = GlobBuilder::new(text);
-                builder.case_insensitive(ignore_case).literal_separator(within_folder).empty_alternates(true);
-                let glob = builder.build().map_err(|error| Code::InvalidPattern.error(error.to_string()))?;
-                let required = if ignore_case { "" } else { first_literal(middle) }.as_bytes().into();
+                builder
+                    .case_insensitive(ignore_case)
+                    .literal_separator(within_folder)
+                    .empty_alternates(true);
+                let glob = builder
+                    .build()
+                    .map_err(|error| Code::InvalidPattern.error(error.to_string()))?;
+                let required = if ignore_case {
+                    ""
+                } else {
+                    first_literal(middle)
+                }
+                .as_bytes()
+                .into();
                 Middle::Other(
-                    General { glob, required, matcher: OnceLock::new(), by_character: OnceLock::new() }.into(),
+                    General {
+                        glob,
+                        required,
+                        matcher: OnceLock::new(),
+                        by_character: OnceLock::new(),
+                    }
+                    .into(),
                 )
             }
         };
-        Ok(Self { prefix: prefix.as_bytes().into(), suffix: suffix.as_bytes().into(), ignore_case, middle })
+        Ok(Self {
+            prefix: prefix.as_bytes().into(),
+            suffix: suffix.as_bytes().into(),
+            ignore_case,
+            middle,
+        })
     }
 
     /// This glob as git and ripgrep read it.
@@ -81,13 +107,28 @@ impl Glob {
 
     /// The byte that every match ends with, if there is one.
     pub(super) fn last_byte(&self) -> Option<u8> {
-        let end = if matches!(self.middle, Middle::Nothing) { &self.prefix } else { &self.suffix };
+        let end = if matches!(self.middle, Middle::Nothing) {
+            &self.prefix
+        } else {
+            &self.suffix
+        };
         end.last().copied().filter(|_| !self.ignore_case)
     }
 
     pub fn is_match(&self, path: &[u8]) -> bool {
-        let same = |a: &[u8], b: &[u8]| if self.ignore_case { a.eq_ignore_ascii_case(b) } else { a.iter().eq(b) };
-        let Some(between) = path.len().checked_sub(self.prefix.len() + self.suffix.len()) else { return false };
+        let same = |a: &[u8], b: &[u8]| {
+            if self.ignore_case {
+                a.eq_ignore_ascii_case(b)
+            } else {
+                a.iter().eq(b)
+            }
+        };
+        let Some(between) = path
+            .len()
+            .checked_sub(self.prefix.len() + self.suffix.len())
+        else {
+            return false;
+        };
         let (start, rest) = path.split_at(self.prefix.len());
         let (between, end) = rest.split_at(between);
         same(start, &self.prefix)
@@ -95,7 +136,9 @@ impl Glob {
             && match &self.middle {
                 Middle::Nothing => between.is_empty(),
                 Middle::Star => !between.contains_str("/"),
-                Middle::Other(general) => between.contains_str(&general.required) && general.is_match(path),
+                Middle::Other(general) => {
+                    between.contains_str(&general.required) && general.is_match(path)
+                }
             }
     }
 }
@@ -108,17 +151,21 @@ impl General {
         {
             return regex.is_match(path);
         }
-        self.matcher.get_or_init(|| self.glob.compile_matcher()).is_match_candidate(&Candidate::from_bytes(path))
+        self.matcher
+            .get_or_init(|| self.glob.compile_matcher())
+            .is_match_candidate(&Candidate::from_bytes(path))
     }
 
     /// The library's regex starts with `(?-u)`, and has each byte beyond ASCII as `\xHH`.
     fn unicode_regex(&self) -> Option<Regex> {
-        let (mut rest, mut regex) = (self.glob.regex().strip_prefix("(?-u)")?.as_bytes(), b"(?s)".to_vec());
+        let (mut rest, mut regex) = (
+            self.glob.regex().strip_prefix("(?-u)")?.as_bytes(),
+            b"(?s)".to_vec(),
+        );
         while let Some(byte) = rest.split_off_first() {
             match (byte, rest) {
-                (b'\\', [b'x', ..]) => {
-                    regex.push(u8::from_str_radix(rest.split_off(..3)?[1..].to_str().ok()?, 16).ok()?)
-                }
+                (b'\\', [b'x', ..]) => regex
+                    .push(u8::from_str_radix(rest.split_off(..3)?[1..].to_str().ok()?, 16).ok()?),
                 (b'\\', _) => regex.extend([byte, rest.split_off_first()?]),
                 _ => regex.push(*byte),
             }
@@ -129,7 +176,10 @@ impl General {
 
 /// The plain text that follows the leading wildcards of a glob.
 fn first_literal(glob: &str) -> &str {
-    glob.trim_start_matches(['*', '?', '/']).split(SPECIAL).next().unwrap_or_default()
+    glob.trim_start_matches(['*', '?', '/'])
+        .split(SPECIAL)
+        .next()
+        .unwrap_or_default()
 }
 
 /// Git and GNU find have no `{a,b}`, and have the POSIX character classes.
@@ -146,6 +196,12 @@ pub fn from_posix_syntax(line: &str) -> String {
     if !line.contains(['{', '}', ':']) {
         return line.to_owned();
     }
-    let line = line.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}");
-    CLASSES.iter().fold(line, |line, (class, ranges)| line.replace(class, ranges))
+    let line = line
+        .replace(r"\{", "{")
+        .replace(r"\}", "}")
+        .replace('{', r"\{")
+        .replace('}', r"\}");
+    CLASSES
+        .iter()
+        .fold(line, |line, (class, ranges)| line.replace(class, ranges))
 }

@@ -11,7 +11,8 @@ use crate::workspace::{Dir, Place, ambient};
 
 pub const RULE_FILES: [&[u8]; 2] = [b".gitignore", b".ignore"];
 
-pub const VERSION_CONTROL: [&[u8]; 7] = [b".git", b".hg", b".svn", b".jj", b".bzr", b".sl", b"_darcs"];
+pub const VERSION_CONTROL: [&[u8]; 7] =
+    [b".git", b".hg", b".svn", b".jj", b".bzr", b".sl", b"_darcs"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Ignores {
@@ -56,7 +57,11 @@ impl Present {
 
     /// For a folder that is not listed: missing ignore files are found out by opening them.
     fn probe(dir: &Dir) -> Self {
-        Self { git: dir.stat(".git").is_ok(), gitignore: true, ignore: true }
+        Self {
+            git: dir.stat(".git").is_ok(),
+            gitignore: true,
+            ignore: true,
+        }
     }
 }
 
@@ -64,10 +69,17 @@ impl Ignores {
     /// The rules that the folders above `start` lay on it.
     pub fn above(start: &Place) -> Self {
         let root = start.root().path();
-        let mut ignores = Self { global: ambient::global_git_excludes().map(Arc::new), ..Self::default() };
+        let mut ignores = Self {
+            global: ambient::global_git_excludes().map(Arc::new),
+            ..Self::default()
+        };
         let top = ambient::repository_holding(root).unwrap_or(root);
         ignores.restart(slashed(top).len());
-        let mut folders: Vec<_> = start.path().ancestors().take_while(|folder| folder.starts_with(top)).collect();
+        let mut folders: Vec<_> = start
+            .path()
+            .ancestors()
+            .take_while(|folder| folder.starts_with(top))
+            .collect();
         folders.reverse();
         for (&folder, &next) in folders.iter().zip(folders.iter().skip(1)) {
             let dir = match folder.strip_prefix(root) {
@@ -75,12 +87,17 @@ impl Ignores {
                 Err(_) => ambient::folder_above_root(folder),
             };
             if let Ok(dir) = dir {
-                ignores = ignores.entering(&dir, folder, slashed(folder).len(), Present::probe(&dir));
+                ignores =
+                    ignores.entering(&dir, folder, slashed(folder).len(), Present::probe(&dir));
             }
             let name = next.file_name().unwrap_or_default().as_bytes();
             if ignores.excludes(next.as_os_str().as_bytes(), name, true) {
                 // An ignored root is a project of its own, with rules of its own.
-                ignores = Self { lifted: !root.starts_with(next), global: ignores.global, ..Self::default() };
+                ignores = Self {
+                    lifted: !root.starts_with(next),
+                    global: ignores.global,
+                    ..Self::default()
+                };
             }
         }
         ignores
@@ -92,10 +109,18 @@ impl Ignores {
         let mut inner = self.clone();
         if present.git {
             inner.restart(base);
-            extend(&mut inner.git, ambient::repository_excludes(real).as_deref(), base);
+            extend(
+                &mut inner.git,
+                ambient::repository_excludes(real).as_deref(),
+                base,
+            );
         }
         if present.gitignore && !inner.lifted {
-            extend(&mut inner.git, read_rules(dir, ".gitignore").as_deref(), base);
+            extend(
+                &mut inner.git,
+                read_rules(dir, ".gitignore").as_deref(),
+                base,
+            );
         }
         if present.ignore && !inner.lifted {
             extend(&mut inner.own, read_rules(dir, ".ignore").as_deref(), base);
@@ -108,7 +133,11 @@ impl Ignores {
         const ANY_NAME: &[u8] = b"\x01";
         let path = [slashed_path, ANY_NAME].concat();
         if self.excludes(&path, ANY_NAME, true) && self.excludes(&path, ANY_NAME, false) {
-            return Self { lifted: true, global: self.global, ..Self::default() };
+            return Self {
+                lifted: true,
+                global: self.global,
+                ..Self::default()
+            };
         }
         self
     }
@@ -119,13 +148,20 @@ impl Ignores {
 
     /// Differs between any two sets of rules that could judge some entry differently.
     pub fn fingerprint(&self) -> u64 {
-        xxh3_64_with_seed(&fingerprint(&self.own).to_le_bytes(), fingerprint(&self.git) ^ u64::from(self.lifted))
+        xxh3_64_with_seed(
+            &fingerprint(&self.own).to_le_bytes(),
+            fingerprint(&self.git) ^ u64::from(self.lifted),
+        )
     }
 
     /// A repository does not inherit the rules of one that holds it.
     fn restart(&mut self, base: usize) {
         (self.git, self.lifted) = (None, false);
-        extend(&mut self.git, self.global.as_deref().map(Vec::as_slice), base);
+        extend(
+            &mut self.git,
+            self.global.as_deref().map(Vec::as_slice),
+            base,
+        );
     }
 
     /// Whether the entry with the absolute path `path`, which ends in `name`, is ignored.
@@ -134,7 +170,9 @@ impl Ignores {
             std::iter::successors(chain.as_deref(), |link| link.outer.as_deref())
                 .find_map(|link| link.rules.verdict(path.get(link.base..)?, name, is_dir))
         };
-        verdict(&self.own).or_else(|| verdict(&self.git)).unwrap_or(false)
+        verdict(&self.own)
+            .or_else(|| verdict(&self.git))
+            .unwrap_or(false)
     }
 }
 
@@ -147,7 +185,12 @@ fn extend(chain: &mut Chain, file: Option<&[u8]>, base: usize) {
     let rules = Rules::from_file(file);
     if !rules.is_empty() {
         let fingerprint = xxh3_64_with_seed(file, fingerprint(chain) ^ base as u64);
-        *chain = Some(Arc::new(Link { rules, base, fingerprint, outer: chain.take() }));
+        *chain = Some(Arc::new(Link {
+            rules,
+            base,
+            fingerprint,
+            outer: chain.take(),
+        }));
     }
 }
 

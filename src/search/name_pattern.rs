@@ -28,22 +28,48 @@ impl NamePattern {
         let pattern = pattern.strip_prefix("./").unwrap_or(pattern);
         let whole_path = pattern.trim_end_matches('/').contains('/');
         let form = if let Some(regex) = pattern.strip_prefix("re:") {
-            let regex = RegexBuilder::new(regex).case_insensitive(ignore_case).build();
+            let regex = RegexBuilder::new(regex)
+                .case_insensitive(ignore_case)
+                .build();
             Form::Regex(regex.map_err(|error| Code::InvalidPattern.error(error.to_string()))?)
         } else {
             let mut folded = Vec::new();
-            let text = fold(pattern.trim_end_matches('/').as_bytes(), ignore_case, &mut folded).to_str_lossy();
-            let glob = Glob::is_wild(&text)
-                .then(|| Glob::new(&if whole_path { format!("**/{text}") } else { text.to_string() }));
+            let text = fold(
+                pattern.trim_end_matches('/').as_bytes(),
+                ignore_case,
+                &mut folded,
+            )
+            .to_str_lossy();
+            let glob = Glob::is_wild(&text).then(|| {
+                Glob::new(&if whole_path {
+                    format!("**/{text}")
+                } else {
+                    text.to_string()
+                })
+            });
             // An unclosed bracket is no glob, but may well be in a name.
-            Form::Text(Finder::new(text.as_bytes()).into_owned().into(), glob.and_then(Result::ok))
+            Form::Text(
+                Finder::new(text.as_bytes()).into_owned().into(),
+                glob.and_then(Result::ok),
+            )
         };
-        Ok(Self { form, ignore_case, whole_path })
+        Ok(Self {
+            form,
+            ignore_case,
+            whole_path,
+        })
     }
 
     /// `buffer` is reused from call to call.
     pub fn matches(&self, entry: &Entry, buffer: &mut Vec<u8>) -> bool {
-        self.is_match(if self.whole_path { entry.shown } else { entry.name }, buffer)
+        self.is_match(
+            if self.whole_path {
+                entry.shown
+            } else {
+                entry.name
+            },
+            buffer,
+        )
     }
 
     /// Whether an entry called `name` could match, in whatever folder.
@@ -68,8 +94,17 @@ fn fold<'a>(name: &'a [u8], ignore_case: bool, buffer: &'a mut Vec<u8>) -> &'a [
     match (name.is_ascii(), ignore_case) {
         (true, false) => return name,
         (true, true) => buffer.extend(name.iter().map(u8::to_ascii_lowercase)),
-        (false, false) => name.chars().nfc().for_each(|c| buffer.extend(c.encode_utf8(&mut [0; 4]).bytes())),
-        (false, true) => buffer.extend(name.chars().nfc().flat_map(char::to_lowercase).collect::<String>().bytes()),
+        (false, false) => name
+            .chars()
+            .nfc()
+            .for_each(|c| buffer.extend(c.encode_utf8(&mut [0; 4]).bytes())),
+        (false, true) => buffer.extend(
+            name.chars()
+                .nfc()
+                .flat_map(char::to_lowercase)
+                .collect::<String>()
+                .bytes(),
+        ),
     }
     buffer
 }

@@ -29,7 +29,12 @@ pub trait Work: Sync {
     fn scratch(&self) -> Self::Scratch;
 
     /// Emits a job's items, and returns the jobs whose items come straight after them.
-    fn run(&self, scratch: &mut Self::Scratch, job: Self::Job, items: &mut Items<Self::Item>) -> Vec<Self::Job>;
+    fn run(
+        &self,
+        scratch: &mut Self::Scratch,
+        job: Self::Job,
+        items: &mut Items<Self::Item>,
+    ) -> Vec<Self::Job>;
 }
 
 /// Where a job's items go.
@@ -55,7 +60,11 @@ impl<T> Items<'_, T> {
                 self.weight += weight + size_of::<T>();
             }
         }
-        if self.is_stopped() || self.is_full() { Break(()) } else { Continue(()) }
+        if self.is_stopped() || self.is_full() {
+            Break(())
+        } else {
+            Continue(())
+        }
     }
 
     /// No further item is wanted, from any job.
@@ -105,9 +114,23 @@ struct Crew<'a, W: Work> {
 }
 
 /// Runs `jobs` and all that follow from them, until `deliver` has had enough.
-pub fn run<W: Work>(work: &W, jobs: Vec<W::Job>, deliver: &mut dyn FnMut(W::Item) -> ControlFlow<()>) {
-    let board = Board { waiting: BTreeMap::new(), finished: BTreeMap::new(), held: 0, sleepers: 0 };
-    let crew = Crew { work, board: Mutex::new(board), changed: Condvar::new(), stopped: AtomicBool::new(false) };
+pub fn run<W: Work>(
+    work: &W,
+    jobs: Vec<W::Job>,
+    deliver: &mut dyn FnMut(W::Item) -> ControlFlow<()>,
+) {
+    let board = Board {
+        waiting: BTreeMap::new(),
+        finished: BTreeMap::new(),
+        held: 0,
+        sleepers: 0,
+    };
+    let crew = Crew {
+        work,
+        board: Mutex::new(board),
+        changed: Condvar::new(),
+        stopped: AtomicBool::new(false),
+    };
     let mut due = Vec::new();
     let children = crew.lock().post(&[], jobs);
     queue_children(&mut due, &[], children);
@@ -115,8 +138,15 @@ pub fn run<W: Work>(work: &W, jobs: Vec<W::Job>, deliver: &mut dyn FnMut(W::Item
         let _stop = StopOnExit(&crew);
         let (mut scratch, mut alone_since) = (work.scratch(), Some(Instant::now()));
         while let Some(position) = due.pop().filter(|_| !crew.stopped.load(Ordering::Relaxed)) {
-            if !due.is_empty() && alone_since.take_if(|since| since.elapsed() > ALONE_FOR).is_some() {
-                for _ in 1..std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS) {
+            if !due.is_empty()
+                && alone_since
+                    .take_if(|since| since.elapsed() > ALONE_FOR)
+                    .is_some()
+            {
+                for _ in 1..std::thread::available_parallelism()
+                    .map_or(1, usize::from)
+                    .min(MOST_THREADS)
+                {
                     // If the system has no thread to spare, this one does the work.
                     let _ = std::thread::Builder::new().spawn_scoped(scope, || crew.work_ahead());
                 }
@@ -134,12 +164,20 @@ fn queue_children(due: &mut Vec<Position>, parent: &[u32], children: u32) {
 impl<W: Work> Board<W> {
     fn post(&mut self, parent: &[u32], jobs: Vec<W::Job>) -> u32 {
         let count = jobs.len() as u32;
-        self.waiting.extend((0..).zip(jobs).map(|(index, job)| ([parent, &[index]].concat(), job)));
+        self.waiting.extend(
+            (0..)
+                .zip(jobs)
+                .map(|(index, job)| ([parent, &[index]].concat(), job)),
+        );
         count
     }
 
     fn take_job_ahead(&mut self) -> Option<(Position, W::Job)> {
-        if self.held < MOST_HELD { self.waiting.pop_first() } else { None }
+        if self.held < MOST_HELD {
+            self.waiting.pop_first()
+        } else {
+            None
+        }
     }
 }
 
@@ -179,9 +217,17 @@ impl<W: Work> Crew<'_, W> {
             board = self.help_or_sleep(board, scratch);
         };
         drop(board);
-        let mut items = Items { deliver: Some(deliver), held: Vec::new(), weight: 0, stopped: &self.stopped };
+        let mut items = Items {
+            deliver: Some(deliver),
+            held: Vec::new(),
+            weight: 0,
+            stopped: &self.stopped,
+        };
         let _ = ready.into_iter().try_for_each(|item| items.emit(item, 0));
-        let children: Vec<_> = jobs.into_iter().flat_map(|job| self.work.run(scratch, job, &mut items)).collect();
+        let children: Vec<_> = jobs
+            .into_iter()
+            .flat_map(|job| self.work.run(scratch, job, &mut items))
+            .collect();
         if children.is_empty() {
             return posted;
         }
@@ -199,22 +245,46 @@ impl<W: Work> Crew<'_, W> {
     }
 
     /// Runs one job ahead of its turn, or else waits for the board to change.
-    fn help_or_sleep<'a>(&'a self, mut board: Locked<'a, W>, scratch: &mut W::Scratch) -> Locked<'a, W> {
+    fn help_or_sleep<'a>(
+        &'a self,
+        mut board: Locked<'a, W>,
+        scratch: &mut W::Scratch,
+    ) -> Locked<'a, W> {
         let Some((position, job)) = board.take_job_ahead() else {
             board.sleepers += 1;
-            board = self.changed.wait(board).unwrap_or_else(PoisonError::into_inner);
+            board = self
+                .changed
+                .wait(board)
+                .unwrap_or_else(PoisonError::into_inner);
             board.sleepers -= 1;
             return board;
         };
         drop(board);
-        let mut items = Items { deliver: None, held: Vec::new(), weight: 0, stopped: &self.stopped };
+        let mut items = Items {
+            deliver: None,
+            held: Vec::new(),
+            weight: 0,
+            stopped: &self.stopped,
+        };
         let jobs = self.work.run(scratch, job, &mut items);
-        let (open, handed_back) = if items.is_full() { (Vec::new(), jobs) } else { (jobs, Vec::new()) };
+        let (open, handed_back) = if items.is_full() {
+            (Vec::new(), jobs)
+        } else {
+            (jobs, Vec::new())
+        };
         let weight = items.weight + size_of::<Finished<W>>() + size_of_val(position.as_slice());
         let mut board = self.lock();
         let children = board.post(&position, open);
         board.held += weight;
-        board.finished.insert(position, Finished { items: items.held, weight, children, handed_back });
+        board.finished.insert(
+            position,
+            Finished {
+                items: items.held,
+                weight,
+                children,
+                handed_back,
+            },
+        );
         self.wake(&board);
         board
     }

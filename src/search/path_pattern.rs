@@ -32,17 +32,39 @@ enum Part {
 
 impl<'a> PathPattern<'a> {
     /// Splits `pattern` by the bases that it starts at.
-    pub fn parse(pattern: &str, ignore_case: bool, from: &Path, exists: Exists<'a>) -> Result<Vec<Self>> {
+    pub fn parse(
+        pattern: &str,
+        ignore_case: bool,
+        from: &Path,
+        exists: Exists<'a>,
+    ) -> Result<Vec<Self>> {
         let mut patterns: Vec<Self> = Vec::new();
         // Braces in the parts that exist as they are, such as `{{cookiecutter.name}}`, are no choice.
-        let ends = pattern.match_indices('/').map(|(slash, _)| slash + 1).chain([pattern.len()]);
-        let (existing, rest) =
-            pattern.split_at(ends.take_while(|&end| exists(&from.join(&pattern[..end]))).last().unwrap_or(0));
-        for alternative in expand_braces(rest)?.iter().map(|rest| format!("{existing}{rest}")) {
-            let mut base = from.join(if alternative.starts_with('/') { "/" } else { "" });
-            let mut texts = alternative.split('/').filter(|text| !text.is_empty()).peekable();
-            let is_literal =
-                |base: &Path, text: &str| !(Glob::is_wild(text) || text.contains('\\')) || exists(&base.join(text));
+        let ends = pattern
+            .match_indices('/')
+            .map(|(slash, _)| slash + 1)
+            .chain([pattern.len()]);
+        let (existing, rest) = pattern.split_at(
+            ends.take_while(|&end| exists(&from.join(&pattern[..end])))
+                .last()
+                .unwrap_or(0),
+        );
+        for alternative in expand_braces(rest)?
+            .iter()
+            .map(|rest| format!("{existing}{rest}"))
+        {
+            let mut base = from.join(if alternative.starts_with('/') {
+                "/"
+            } else {
+                ""
+            });
+            let mut texts = alternative
+                .split('/')
+                .filter(|text| !text.is_empty())
+                .peekable();
+            let is_literal = |base: &Path, text: &str| {
+                !(Glob::is_wild(text) || text.contains('\\')) || exists(&base.join(text))
+            };
             while let Some(text) = texts.next_if(|text| is_literal(&base, text)) {
                 base.push(text);
             }
@@ -55,7 +77,11 @@ impl<'a> PathPattern<'a> {
             }
             match patterns.iter_mut().find(|pattern| pattern.base == base) {
                 Some(pattern) => pattern.alternatives.push(parts),
-                None => patterns.push(Self { base, alternatives: vec![parts], exists }),
+                None => patterns.push(Self {
+                    base,
+                    alternatives: vec![parts],
+                    exists,
+                }),
             }
         }
         Ok(patterns)
@@ -68,29 +94,42 @@ impl<'a> PathPattern<'a> {
 
     /// Whether the file at `below`, from the base, matches. `name` is its last part.
     pub fn matches(&self, below: &[u8], name: &[u8]) -> bool {
-        self.alternatives.iter().any(|parts| match parts.as_slice() {
-            [.., last] if !last.matches(name) => false,
-            [Part::AnyDepth, last] if !last.has_class() => true,
-            parts => self.reached(parts, below)[parts.len()],
-        })
+        self.alternatives
+            .iter()
+            .any(|parts| match parts.as_slice() {
+                [.., last] if !last.matches(name) => false,
+                [Part::AnyDepth, last] if !last.has_class() => true,
+                parts => self.reached(parts, below)[parts.len()],
+            })
     }
 
     /// Whether a file called `name` could match, in whatever folder.
     pub fn may_match(&self, name: &[u8]) -> bool {
-        self.alternatives.iter().any(|parts| parts.last().is_some_and(|last| last.matches(name)))
+        self.alternatives
+            .iter()
+            .any(|parts| parts.last().is_some_and(|last| last.matches(name)))
     }
 
     /// Like [`matches`](Self::matches), for a path from the current folder.
     pub fn matches_shown(&self, shown: &[u8], name: &[u8]) -> bool {
         let base = self.base.strip_prefix(".").unwrap_or(&self.base);
-        let below = Path::new(OsStr::from_bytes(shown)).strip_prefix(base).map(|below| below.as_os_str().as_bytes());
-        below.is_ok_and(|below| if below.is_empty() { self.names_base() } else { self.matches(below, name) })
+        let below = Path::new(OsStr::from_bytes(shown))
+            .strip_prefix(base)
+            .map(|below| below.as_os_str().as_bytes());
+        below.is_ok_and(|below| {
+            if below.is_empty() {
+                self.names_base()
+            } else {
+                self.matches(below, name)
+            }
+        })
     }
 
     /// Whether something inside the folder at `below` could match.
     pub fn leads_through(&self, below: &[u8]) -> bool {
         self.alternatives.iter().any(|parts| {
-            matches!(parts.first(), Some(Part::AnyDepth)) || self.reached(parts, below)[..parts.len()].contains(&true)
+            matches!(parts.first(), Some(Part::AnyDepth))
+                || self.reached(parts, below)[..parts.len()].contains(&true)
         })
     }
 
@@ -147,15 +186,21 @@ fn expand_braces(pattern: &str) -> Result<Vec<String>> {
     while let Some(pattern) = pending.pop() {
         match first_group(&pattern) {
             Some(marks) => {
-                let (before, after) = (&pattern[..marks[0]], &pattern[marks[marks.len() - 1] + 1..]);
+                let (before, after) =
+                    (&pattern[..marks[0]], &pattern[marks[marks.len() - 1] + 1..]);
                 pending.extend(
-                    marks.windows(2).rev().map(|pair| [before, &pattern[pair[0] + 1..pair[1]], after].concat()),
+                    marks
+                        .windows(2)
+                        .rev()
+                        .map(|pair| [before, &pattern[pair[0] + 1..pair[1]], after].concat()),
                 );
             }
             None => expanded.push(pattern),
         }
         if pending.len() + expanded.len() > MOST_ALTERNATIVES {
-            return Err(Code::InvalidPattern.error(format!("the braces make more than {MOST_ALTERNATIVES} patterns")));
+            return Err(Code::InvalidPattern.error(format!(
+                "the braces make more than {MOST_ALTERNATIVES} patterns"
+            )));
         }
     }
     Ok(expanded)

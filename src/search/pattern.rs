@@ -40,39 +40,71 @@ pub struct Pattern {
 impl Pattern {
     pub fn new(patterns: &[String], options: PatternOptions) -> Result<Self> {
         let mut fault = None;
-        let mut as_regex =
-            |pattern: &String| match (!options.fixed).then(|| ast::parse::Parser::new().parse(pattern).err()) {
-                Some(None) => pattern.clone(),
-                Some(Some(error)) => {
-                    fault = Some(format!("'{pattern}' is no valid regex ({})", error.kind()));
-                    regex_syntax::escape(pattern)
-                }
-                None => regex_syntax::escape(pattern),
-            };
+        let mut as_regex = |pattern: &String| match (!options.fixed)
+            .then(|| ast::parse::Parser::new().parse(pattern).err())
+        {
+            Some(None) => pattern.clone(),
+            Some(Some(error)) => {
+                fault = Some(format!("'{pattern}' is no valid regex ({})", error.kind()));
+                regex_syntax::escape(pattern)
+            }
+            None => regex_syntax::escape(pattern),
+        };
         let regexes: Vec<_> = match options.multiline {
-            true => patterns.iter().map(|pattern| with_any_ending(&as_regex(pattern))).collect(),
+            true => patterns
+                .iter()
+                .map(|pattern| with_any_ending(&as_regex(pattern)))
+                .collect(),
             // As in grep, each line of a pattern is a pattern.
-            false => patterns.iter().flat_map(|pattern| lines_of(pattern)).map(|line| as_regex(&line)).collect(),
+            false => patterns
+                .iter()
+                .flat_map(|pattern| lines_of(pattern))
+                .map(|line| as_regex(&line))
+                .collect(),
         };
         let mut builder = RegexMatcherBuilder::new();
-        builder.multi_line(true).crlf(true).word(options.word).whole_line(options.whole_line);
-        builder.case_insensitive(options.case == Case::Insensitive).case_smart(options.case == Case::Smart);
+        builder
+            .multi_line(true)
+            .crlf(true)
+            .word(options.word)
+            .whole_line(options.whole_line);
+        builder
+            .case_insensitive(options.case == Case::Insensitive)
+            .case_smart(options.case == Case::Smart);
         // The library's own limit on each thread's cache is a gigabyte.
         builder.dfa_size_limit(16 << 20);
         if options.multiline {
-            builder.line_terminator(None).dot_matches_new_line(options.dot_all);
+            builder
+                .line_terminator(None)
+                .dot_matches_new_line(options.dot_all);
         }
-        Ok(Self { matcher: builder.build_many(&regexes).map_err(explain)?, regexes, options, fault })
+        Ok(Self {
+            matcher: builder.build_many(&regexes).map_err(explain)?,
+            regexes,
+            options,
+            fault,
+        })
     }
 }
 
 fn lines_of(pattern: &str) -> Vec<String> {
-    let lines: Vec<_> = pattern.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect();
-    if lines.is_empty() { vec![String::new()] } else { lines }
+    let lines: Vec<_> = pattern
+        .lines()
+        .filter(|line| !line.is_empty())
+        .map(str::to_owned)
+        .collect();
+    if lines.is_empty() {
+        vec![String::new()]
+    } else {
+        lines
+    }
 }
 
 fn explain(error: grep::regex::Error) -> Error {
-    let literally = phrase!["to search for the text as it is, add ", flag("fixed_strings")];
+    let literally = phrase![
+        "to search for the text as it is, add ",
+        flag("fixed_strings")
+    ];
     match error.kind() {
         ErrorKind::NotAllowed(_) => Code::InvalidPattern
             .error("the pattern holds a line ending, but lines are matched one by one")
@@ -98,7 +130,10 @@ fn with_any_ending(regex: &str) -> String {
             Ok(self.0)
         }
     }
-    let spans = ast::parse::Parser::new().parse(regex).ok().and_then(|ast| ast::visit(&ast, Newlines(Vec::new())).ok());
+    let spans = ast::parse::Parser::new()
+        .parse(regex)
+        .ok()
+        .and_then(|ast| ast::visit(&ast, Newlines(Vec::new())).ok());
     let mut widened = regex.to_owned();
     for span in spans.iter().flatten().rev() {
         widened.replace_range(span.start.offset..span.end.offset, r"(?:\r?\n)");

@@ -19,14 +19,24 @@ pub fn read_ahead<T>(
     consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
 ) -> io::Result<T> {
     let ((fill, filled), (spend, spent)) = (channel(), channel());
-    let mut buffers = std::iter::repeat_with(|| ReadBuffer::new(BUFFER)).take(BUFFERS).chain(spent);
+    let mut buffers = std::iter::repeat_with(|| ReadBuffer::new(BUFFER))
+        .take(BUFFERS)
+        .chain(spent);
     std::thread::scope(|scope| {
         // It ends when the consumer drops its ends of the channels.
         let produce = move || {
-            buffers.try_for_each(|mut buffer| fill.send(file.read(&mut buffer).map(|read| (buffer, read))).ok())
+            buffers.try_for_each(|mut buffer| {
+                fill.send(file.read(&mut buffer).map(|read| (buffer, read)))
+                    .ok()
+            })
         };
         std::thread::Builder::new().spawn_scoped(scope, produce)?;
-        consume(&mut Ahead { filled, spend, current: None, unread: 0..0 })
+        consume(&mut Ahead {
+            filled,
+            spend,
+            current: None,
+            unread: 0..0,
+        })
     })
 }
 
@@ -41,12 +51,17 @@ impl Read for Ahead {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         if self.unread.is_empty() {
             if let Some(spent) = self.current.take() {
-                self.spend.send(spent).map_err(|_| io::ErrorKind::BrokenPipe)?;
+                self.spend
+                    .send(spent)
+                    .map_err(|_| io::ErrorKind::BrokenPipe)?;
             }
             let (buffer, read) = self.filled.recv().map_err(io::Error::other)??;
             (self.current, self.unread) = (Some(buffer), 0..read);
         }
-        let mut unread = self.current.as_ref().map_or(&[][..], |buffer| &buffer[self.unread.clone()]);
+        let mut unread = self
+            .current
+            .as_ref()
+            .map_or(&[][..], |buffer| &buffer[self.unread.clone()]);
         unread.read(into).inspect(|read| self.unread.start += read)
     }
 }

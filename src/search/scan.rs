@@ -82,10 +82,23 @@ pub struct Scanner {
 impl Scanner {
     pub fn new(pattern: &Pattern, options: ScanOptions) -> Self {
         let mut builder = SearcherBuilder::new();
-        builder.line_terminator(LineTerminator::crlf()).multi_line(pattern.options.multiline).bom_sniffing(false);
-        builder.invert_match(options.invert).line_number(options.numbered).max_matches(options.max_count);
-        builder.before_context(options.before).after_context(options.after);
-        Self { matcher: pattern.matcher.clone(), searcher: builder.build(), options, buffer: ReadBuffer::new(BUFFER) }
+        builder
+            .line_terminator(LineTerminator::crlf())
+            .multi_line(pattern.options.multiline)
+            .bom_sniffing(false);
+        builder
+            .invert_match(options.invert)
+            .line_number(options.numbered)
+            .max_matches(options.max_count);
+        builder
+            .before_context(options.before)
+            .after_context(options.after);
+        Self {
+            matcher: pattern.matcher.clone(),
+            searcher: builder.build(),
+            options,
+            buffer: ReadBuffer::new(BUFFER),
+        }
     }
 
     /// Passes the matching lines of `file` and their context to `on_line`, until it breaks.
@@ -96,8 +109,15 @@ impl Scanner {
         origin: Origin,
         on_line: impl FnMut(&RegexMatcher, Line) -> ControlFlow<()>,
     ) -> io::Result<Scanned> {
-        let (filled, is_whole) =
-            fill(&mut file, &mut self.buffer, if origin == Origin::Stream { LONGEST_BOM } else { BUFFER })?;
+        let (filled, is_whole) = fill(
+            &mut file,
+            &mut self.buffer,
+            if origin == Origin::Stream {
+                LONGEST_BOM
+            } else {
+                BUFFER
+            },
+        )?;
         let start = &self.buffer[..filled];
         let form = Form::of(start, self.options.encoding);
         let in_binary = form.is_binary(name, &start[..filled.min(SNIFF_LENGTH)]);
@@ -105,7 +125,12 @@ impl Scanner {
             return Ok(Scanned::Skipped);
         }
         let start = &start[form.bom..];
-        let sink = Lines { matcher: &self.matcher, on_line, in_binary, file_start: start };
+        let sink = Lines {
+            matcher: &self.matcher,
+            on_line,
+            in_binary,
+            file_start: start,
+        };
         if !form.is_utf8() {
             let text = DecodeReaderBytesBuilder::new()
                 .encoding(Some(form.encoding))
@@ -115,13 +140,17 @@ impl Scanner {
         } else if is_whole {
             self.searcher.search_slice(&self.matcher, start, sink)?;
         } else {
-            self.searcher.search_reader(&self.matcher, start.chain(file), sink)?;
+            self.searcher
+                .search_reader(&self.matcher, start.chain(file), sink)?;
         }
         // A character that the end of the buffer cuts in two is no fault.
-        let is_malformed = || str::from_utf8(start).is_err_and(|fault| is_whole || fault.error_len().is_some());
+        let is_malformed =
+            || str::from_utf8(start).is_err_and(|fault| is_whole || fault.error_len().is_some());
         Ok(match in_binary {
             true => Scanned::Binary,
-            false if self.options.checks_utf8 && form.is_utf8() && is_malformed() => Scanned::Malformed,
+            false if self.options.checks_utf8 && form.is_utf8() && is_malformed() => {
+                Scanned::Malformed
+            }
             false => Scanned::Text,
         })
     }
@@ -150,8 +179,13 @@ struct Lines<'a, F> {
 
 impl<F: FnMut(&RegexMatcher, Line) -> ControlFlow<()>> Lines<'_, F> {
     fn pass(&mut self, role: Role, number: Option<u64>, bytes: &[u8]) -> io::Result<bool> {
-        let line =
-            Line { role, number: number.unwrap_or(0), bytes, in_binary: self.in_binary, file_start: self.file_start };
+        let line = Line {
+            role,
+            number: number.unwrap_or(0),
+            bytes,
+            in_binary: self.in_binary,
+            file_start: self.file_start,
+        };
         Ok((self.on_line)(self.matcher, line).is_continue())
     }
 }
@@ -164,7 +198,11 @@ impl<F: FnMut(&RegexMatcher, Line) -> ControlFlow<()>> Sink for Lines<'_, F> {
     }
 
     fn context(&mut self, _: &Searcher, context: &SinkContext) -> io::Result<bool> {
-        let role = if *context.kind() == SinkContextKind::Before { Role::Before } else { Role::After };
+        let role = if *context.kind() == SinkContextKind::Before {
+            Role::Before
+        } else {
+            Role::After
+        };
         self.pass(role, context.line_number(), context.bytes())
     }
 }

@@ -46,7 +46,12 @@ pub trait Visitor: Sync {
     fn scratch(&self) -> Self::Scratch;
 
     /// Emits the entry's items until `sink` says to stop. The entry may then be visited again.
-    fn visit(&self, scratch: &mut Self::Scratch, entry: &Entry, sink: &mut Sink<Self::Item>) -> io::Result<()>;
+    fn visit(
+        &self,
+        scratch: &mut Self::Scratch,
+        entry: &Entry,
+        sink: &mut Sink<Self::Item>,
+    ) -> io::Result<()>;
 
     /// Whether a folder, or an ignored file, could hold or be a result.
     fn cares_for(&self, _entry: &Entry) -> bool {
@@ -81,7 +86,10 @@ impl<'a> Walk<'a> {
     /// This walk, passing over what `guide` rules out. The index knows nothing of where links lead.
     #[must_use]
     pub fn guided(self, guide: Option<&'a Guide<'a>>) -> Self {
-        Self { guide: guide.filter(|_| !self.options.follow), ..self }
+        Self {
+            guide: guide.filter(|_| !self.options.follow),
+            ..self
+        }
     }
 
     /// Visits each start that is no folder, and all that is below the others. `deliver` gets the
@@ -111,17 +119,31 @@ impl<'a> Walk<'a> {
         visitor: &V,
         deliver: &mut dyn FnMut(V::Item) -> ControlFlow<()>,
     ) -> Gaps {
-        let asks_policy =
-            self.options.follow || starts.iter().any(|(start, _)| self.workspace.may_hide_below(start.path()));
-        let mut gaps = Gaps { may_deny: self.workspace.policy().has_deny_rules(), ..Gaps::default() };
+        let asks_policy = self.options.follow
+            || starts
+                .iter()
+                .any(|(start, _)| self.workspace.may_hide_below(start.path()));
+        let mut gaps = Gaps {
+            may_deny: self.workspace.policy().has_deny_rules(),
+            ..Gaps::default()
+        };
         let jobs = (0..starts.len()).map(Job::Start).collect();
-        ordered::run(&Walker { walk: self, starts, visitor, asks_policy }, jobs, &mut |event| match event {
-            Event::Item(item) => deliver(item),
-            Event::Gap(gap) => {
-                gaps.add(gap);
-                Continue(())
-            }
-        });
+        ordered::run(
+            &Walker {
+                walk: self,
+                starts,
+                visitor,
+                asks_policy,
+            },
+            jobs,
+            &mut |event| match event {
+                Event::Item(item) => deliver(item),
+                Event::Gap(gap) => {
+                    gaps.add(gap);
+                    Continue(())
+                }
+            },
+        );
         gaps
     }
 
@@ -176,14 +198,21 @@ impl<V: Visitor> Work for Walker<'_, V> {
     type Scratch = Scratch<V::Scratch>;
 
     fn scratch(&self) -> Self::Scratch {
-        Scratch { visitor: self.visitor.scratch(), walked: Vec::new(), shown: Vec::new() }
+        Scratch {
+            visitor: self.visitor.scratch(),
+            walked: Vec::new(),
+            shown: Vec::new(),
+        }
     }
 
     fn run(&self, scratch: &mut Self::Scratch, job: Job, events: &mut Events<V>) -> Vec<Job> {
         let (result, subject) = match &job {
             _ if self.walk.cancelled.load(Ordering::Relaxed) => return Vec::new(),
             Job::Start(index) => (self.start(scratch, *index, events), &self.starts[*index].0),
-            Job::Visit(folder, range) => (self.visit_all(scratch, folder, range.clone(), events), &folder.route.place),
+            Job::Visit(folder, range) => (
+                self.visit_all(scratch, folder, range.clone(), events),
+                &folder.route.place,
+            ),
         };
         result.unwrap_or_else(|error| {
             report(events, subject.name(), error);
@@ -193,10 +222,20 @@ impl<V: Visitor> Work for Walker<'_, V> {
 }
 
 impl<V: Visitor> Walker<'_, V> {
-    fn start(&self, scratch: &mut Scratch<V::Scratch>, start: usize, events: &mut Events<V>) -> io::Result<Vec<Job>> {
+    fn start(
+        &self,
+        scratch: &mut Scratch<V::Scratch>,
+        start: usize,
+        events: &mut Events<V>,
+    ) -> io::Result<Vec<Job>> {
         let (place, meta) = &self.starts[start];
-        if meta.kind != Kind::Dir || (self.walk.options.show_starts && place.shown().file_name().is_some()) {
-            let (shown, name) = (place.name().0, place.shown().file_name().unwrap_or_default().as_bytes());
+        if meta.kind != Kind::Dir
+            || (self.walk.options.show_starts && place.shown().file_name().is_some())
+        {
+            let (shown, name) = (
+                place.name().0,
+                place.shown().file_name().unwrap_or_default().as_bytes(),
+            );
             let entry = Entry {
                 shown,
                 below: name,
@@ -208,7 +247,9 @@ impl<V: Visitor> Walker<'_, V> {
                 access: Access::At(place),
                 hint: &Hint::None,
             };
-            let visited = self.visitor.visit(&mut scratch.visitor, &entry, &mut Sink(events));
+            let visited = self
+                .visitor
+                .visit(&mut scratch.visitor, &entry, &mut Sink(events));
             if events.is_full() {
                 events.keep(0);
                 return Ok(vec![Job::Start(start)]);
@@ -221,9 +262,16 @@ impl<V: Visitor> Walker<'_, V> {
         let ignores = (!self.walk.options.no_ignore).then(|| Ignores::above(place));
         let dir = place.root().dir().open_dir_below(place.relative())?;
         let guide = self.walk.guide.and_then(|guide| guide.at(place));
-        let mut folder = list(guide.as_ref(), dir, Route::to_start(place, start), ignores.as_ref())?;
+        let mut folder = list(
+            guide.as_ref(),
+            dir,
+            Route::to_start(place, start),
+            ignores.as_ref(),
+        )?;
         if !place.is_root() {
-            folder.ignores = folder.ignores.map(|ignores| ignores.unless_total(&folder.route.walked));
+            folder.ignores = folder
+                .ignores
+                .map(|ignores| ignores.unless_total(&folder.route.walked));
         }
         Ok(self.batches(self.narrowed(guide, folder)))
     }
@@ -231,11 +279,14 @@ impl<V: Visitor> Walker<'_, V> {
     /// Cuts a folder's entries into jobs, each ending at the latest with an entry that may be entered.
     fn batches(&self, folder: Folder) -> Vec<Job> {
         let options = self.walk.options;
-        let goes_deeper = options.max_depth.is_none_or(|deepest| folder.route.depth + 1 < deepest);
+        let goes_deeper = options
+            .max_depth
+            .is_none_or(|deepest| folder.route.depth + 1 < deepest);
         let (folder, mut jobs, mut first) = (Arc::new(folder), Vec::new(), 0);
         for index in 0..folder.len() {
             let kind = folder.entry(index).1;
-            let enterable = goes_deeper && (kind == Kind::Dir || (kind == Kind::Symlink && options.follow));
+            let enterable =
+                goes_deeper && (kind == Kind::Dir || (kind == Kind::Symlink && options.follow));
             if enterable || index + 1 - first == V::BATCH || index + 1 == folder.len() {
                 jobs.push(Job::Visit(folder.clone(), first..index + 1));
                 first = index + 1;
@@ -279,40 +330,71 @@ impl<V: Visitor> Walker<'_, V> {
         index: usize,
         events: &mut Events<V>,
     ) -> ControlFlow<Box<Folder>> {
-        let (options, route, (name, kind)) = (self.walk.options, &folder.route, folder.entry(index));
+        let (options, route, (name, kind)) =
+            (self.walk.options, &folder.route, folder.entry(index));
         if !self.is_visible(route, name, kind) {
             return Continue(());
         }
-        for (path, prefix) in [(&mut scratch.walked, &route.walked), (&mut scratch.shown, &route.shown)] {
+        for (path, prefix) in [
+            (&mut scratch.walked, &route.walked),
+            (&mut scratch.shown, &route.shown),
+        ] {
             path.truncate(prefix.len());
             path.extend_from_slice(name);
         }
         let (shown, below) = (scratch.shown.as_slice(), &scratch.shown[route.start_len..]);
         let follows = options.follow && kind == Kind::Symlink;
         let target = follows.then(|| self.target_of(route, name)).flatten();
-        let (kind, access) =
-            target.as_ref().map_or((kind, Access::In(dir, folder)), |(place, kind)| (*kind, Access::At(place)));
+        let (kind, access) = target
+            .as_ref()
+            .map_or((kind, Access::In(dir, folder)), |(place, kind)| {
+                (*kind, Access::At(place))
+            });
         if !options.filter.admits(shown, below, name, kind == Kind::Dir) {
             return Continue(());
         }
-        let ignored =
-            folder.ignores.as_ref().is_some_and(|ignores| ignores.excludes(&scratch.walked, name, kind == Kind::Dir));
+        let ignored = folder
+            .ignores
+            .as_ref()
+            .is_some_and(|ignores| ignores.excludes(&scratch.walked, name, kind == Kind::Dir));
         let (depth, hint) = (route.depth + 1, folder.hint(index));
-        let entry = Entry { shown, below, name, kind, depth, start: route.start, ignored, access, hint };
+        let entry = Entry {
+            shown,
+            below,
+            name,
+            kind,
+            depth,
+            start: route.start,
+            ignored,
+            access,
+            hint,
+        };
         if ignored && !options.show_ignored {
             if self.visitor.cares_for(&entry) {
-                let path = format!("{}{}", entry.path(), if kind == Kind::Dir { "/" } else { "" });
+                let path = format!(
+                    "{}{}",
+                    entry.path(),
+                    if kind == Kind::Dir { "/" } else { "" }
+                );
                 let _ = events.emit(Event::Gap(Gap::Ignored(path)), shown.len());
             }
             return Continue(());
         }
         if follows && target.is_none() {
-            let _ = events.emit(Event::Gap(Gap::Unfollowed(entry.path().to_string())), shown.len());
+            let _ = events.emit(
+                Event::Gap(Gap::Unfollowed(entry.path().to_string())),
+                shown.len(),
+            );
         }
-        if let Err(error) = self.visitor.visit(&mut scratch.visitor, &entry, &mut Sink(events)) {
+        if let Err(error) = self
+            .visitor
+            .visit(&mut scratch.visitor, &entry, &mut Sink(events))
+        {
             report(events, entry.path(), error);
         }
-        let within_depth = options.max_depth.is_none_or(|deepest| entry.depth < deepest);
+        let within_depth = options
+            .max_depth
+            .is_none_or(|deepest| entry.depth < deepest);
         if kind == Kind::Dir && within_depth && !ignored && self.visitor.cares_for(&entry) {
             match self.enter(folder, &entry) {
                 Ok(inner) => return Break(inner.into()),
@@ -327,12 +409,17 @@ impl<V: Visitor> Walker<'_, V> {
         let options = self.walk.options;
         let real = || route.place.path().join(OsStr::from_bytes(name));
         !((options.no_hidden && name.starts_with(b"."))
-            || (!options.no_ignore && matches!(name, [b'.' | b'_', ..]) && VERSION_CONTROL.contains(&name))
+            || (!options.no_ignore
+                && matches!(name, [b'.' | b'_', ..])
+                && VERSION_CONTROL.contains(&name))
             || (self.asks_policy && self.walk.workspace.hides(&real(), kind == Kind::Dir)))
     }
 
     fn target_of(&self, route: &Route, link: &[u8]) -> Option<(Place, Kind)> {
-        let (place, meta) = self.walk.workspace.probe(route.place.path().join(OsStr::from_bytes(link)))?;
+        let (place, meta) = self
+            .walk
+            .workspace
+            .probe(route.place.path().join(OsStr::from_bytes(link)))?;
         (!route.loops_through(&place)).then_some((place, meta.kind))
     }
 
@@ -343,7 +430,8 @@ impl<V: Visitor> Walker<'_, V> {
         };
         let guide = self.walk.guide.and_then(|guide| guide.inside(entry.hint));
         let route = parent.route.to_child(entry.name, entry.place(), by_link);
-        list(guide.as_ref(), dir, route, parent.ignores.as_ref()).map(|folder| self.narrowed(guide, folder))
+        list(guide.as_ref(), dir, route, parent.ignores.as_ref())
+            .map(|folder| self.narrowed(guide, folder))
     }
 
     fn narrowed(&self, guide: Option<FolderGuide>, mut folder: Folder) -> Folder {
@@ -354,7 +442,12 @@ impl<V: Visitor> Walker<'_, V> {
     }
 }
 
-fn list(guide: Option<&FolderGuide>, dir: Dir, route: Route, outer: Option<&Ignores>) -> io::Result<Folder> {
+fn list(
+    guide: Option<&FolderGuide>,
+    dir: Dir,
+    route: Route,
+    outer: Option<&Ignores>,
+) -> io::Result<Folder> {
     match guide.and_then(|guide| guide.listing(&dir)) {
         Some(listing) => Ok(Folder::new(dir, route, outer, listing)),
         None => Folder::list(dir, route, outer),
@@ -364,6 +457,9 @@ fn list(guide: Option<&FolderGuide>, dir: Dir, route: Route, outer: Option<&Igno
 fn report<T>(events: &mut Items<Event<T>>, path: Name, error: io::Error) {
     // What vanished during the walk is no gap: a moment later it would not have been listed.
     if error.kind() != ErrorKind::NotFound {
-        let _ = events.emit(Event::Gap(Gap::Unreadable(Error::io(path, error).into())), path.0.len());
+        let _ = events.emit(
+            Event::Gap(Gap::Unreadable(Error::io(path, error).into())),
+            path.0.len(),
+        );
     }
 }

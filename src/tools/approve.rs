@@ -48,11 +48,23 @@ impl Tool for Approve {
         }
         // The lock is not held while the person reads, so the change is checked against the files twice.
         let (tool, agent, cancelled) = (Self::NAME, &cx.agent, &cx.cancelled);
-        let preview = Request { tool, agent, cancelled, dry_run: true, quiet: false, tags: &[], room: usize::MAX };
+        let preview = Request {
+            tool,
+            agent,
+            cancelled,
+            dry_run: true,
+            quiet: false,
+            tags: &[],
+            room: usize::MAX,
+        };
         let mut plan = Plan::begin(cx.workspace, preview)?;
         plan.resume(&waiting.record)?;
         ask(header, &plan.commit()?.describe(), out.settings())?;
-        Changing { quiet: true, ..Changing::default() }.carry_out(Self::NAME, cx, out, |plan| {
+        Changing {
+            quiet: true,
+            ..Changing::default()
+        }
+        .carry_out(Self::NAME, cx, out, |plan| {
             plan.resume(&waiting.record)?;
             waiting.claim()
         })
@@ -61,14 +73,28 @@ impl Tool for Approve {
 
 /// Shows `what` on the terminal, and fails unless the person there says yes.
 fn ask(header: &Header, what: &str, settings: Settings) -> Result<()> {
-    let mut terminal = open_terminal()
-        .map_err(|_| Code::Denied.error("approval is given by a person at a terminal, and there is none"))?;
+    let mut terminal = open_terminal().map_err(|_| {
+        Code::Denied.error("approval is given by a person at a terminal, and there is none")
+    })?;
     let mut question = Vec::new();
     // What waits was written by the caller, who must not be able to redraw the screen.
-    let mut text = Text::new(&mut question, Settings { terminal: true, ..settings });
+    let mut text = Text::new(
+        &mut question,
+        Settings {
+            terminal: true,
+            ..settings
+        },
+    );
     render_diff(&mut text, what);
-    let by = if header.agent.is_empty() { String::new() } else { format!(" by {}", Name(header.agent.as_bytes())) };
-    text.styled(style::STRONG, format_args!("Approve this {}{by}? [y/N] ", header.tool));
+    let by = if header.agent.is_empty() {
+        String::new()
+    } else {
+        format!(" by {}", Name(header.agent.as_bytes()))
+    };
+    text.styled(
+        style::STRONG,
+        format_args!("Approve this {}{by}? [y/N] ", header.tool),
+    );
     let mut answer = String::new();
     terminal
         .write_all(&question)
@@ -76,9 +102,10 @@ fn ask(header: &Header, what: &str, settings: Settings) -> Result<()> {
         .about("the terminal")?;
     match answer.trim().to_lowercase().as_str() {
         "y" | "yes" => Ok(()),
-        _ => {
-            Err(Code::Denied.error("not approved").hint(format!("it still waits; `at reject {}` drops it", header.id)))
-        }
+        _ => Err(Code::Denied.error("not approved").hint(format!(
+            "it still waits; `at reject {}` drops it",
+            header.id
+        ))),
     }
 }
 
@@ -93,21 +120,30 @@ struct Listed<'a> {
 
 impl<'a> Listed<'a> {
     fn of(header: &'a Header) -> Self {
-        Self { id: &header.id, tool: &header.tool, summary: &header.summary, age: units::age(header.time()) }
+        Self {
+            id: &header.id,
+            tool: &header.tool,
+            summary: &header.summary,
+            age: units::age(header.time()),
+        }
     }
 }
 
 impl Render for Listed<'_> {
     fn render(&self, text: &mut Text) {
-        text.styled(style::LINE_NUMBER, self.id).plain(format_args!(" {} ago: {} ", self.age, self.tool));
-        text.name(style::PLAIN, Name(self.summary.as_bytes())).newline();
+        text.styled(style::LINE_NUMBER, self.id)
+            .plain(format_args!(" {} ago: {} ", self.age, self.tool));
+        text.name(style::PLAIN, Name(self.summary.as_bytes()))
+            .newline();
     }
 }
 
 fn list(cx: &Context, out: &mut Output) {
     let waiting = approval::waiting(cx.workspace);
     let mut page = Paging::default().open(out, "waiting", "request", usize::MAX);
-    waiting.iter().for_each(|header| _ = page.offer(out, &Listed::of(header)));
+    waiting
+        .iter()
+        .for_each(|header| _ = page.offer(out, &Listed::of(header)));
     page.close(out);
     if waiting.is_empty() {
         out.note("nothing waits for approval");

@@ -39,7 +39,9 @@ impl Tool for Cd {
     const EXAMPLES: &'static str = "at cd src\ncd \"$(at cd)\"    # to the workspace's root";
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let moved = cx.workspace.enter(self.path.as_deref().unwrap_or(cx.workspace.root().path()))?;
+        let moved = cx
+            .workspace
+            .enter(self.path.as_deref().unwrap_or(cx.workspace.root().path()))?;
         out.record(&Position::of(cx.moved.get_or_init(|| moved)));
         Ok(())
     }
@@ -53,7 +55,10 @@ struct Position<'a> {
 
 impl<'a> Position<'a> {
     fn of(workspace: &'a Workspace) -> Self {
-        Self { path: Name::of(workspace.cwd()), workspace: Name::of(workspace.root().path()) }
+        Self {
+            path: Name::of(workspace.cwd()),
+            workspace: Name::of(workspace.root().path()),
+        }
     }
 }
 

@@ -21,14 +21,27 @@ pub struct Changing {
 }
 
 impl Changing {
-    pub const NEVER_ASKS: (&str, &str) =
-        ("-i -I --interactive", "nothing is asked: --dry-run shows what would happen, and `at undo` takes it back");
+    pub const NEVER_ASKS: (&str, &str) = (
+        "-i -I --interactive",
+        "nothing is asked: --dry-run shows what would happen, and `at undo` takes it back",
+    );
 
     /// Starts a plan for `tool`. It holds the workspace's lock, so read stdin first.
     pub fn plan<'a>(&'a self, tool: &'a str, cx: &'a Context, out: &Output) -> Result<Plan<'a>> {
-        let Self { dry_run, quiet, ref tag } = *self;
-        let request =
-            Request { tool, agent: &cx.agent, cancelled: &cx.cancelled, dry_run, quiet, tags: tag, room: out.room() };
+        let Self {
+            dry_run,
+            quiet,
+            ref tag,
+        } = *self;
+        let request = Request {
+            tool,
+            agent: &cx.agent,
+            cancelled: &cx.cancelled,
+            dry_run,
+            quiet,
+            tags: tag,
+            room: out.room(),
+        };
         Plan::begin(cx.workspace, request)
     }
 

@@ -22,11 +22,25 @@ impl Tool for Config {
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let (workspace, policy) = (cx.workspace, cx.workspace.policy());
-        let layers: Vec<_> = policy.layers().iter().map(|layer| (layer.origin.as_str(), json!(layer))).collect();
-        let given = |key: &'static str| layers.iter().filter(move |(_, values)| !values[key].is_null());
-        let listed = |key| given(key).flat_map(|(_, values)| values[key].as_array()).flatten().collect::<Vec<_>>();
-        let tools =
-            TOOLS.iter().filter(|tool| tool.reach != Reach::CommandLine && tool.check_permitted(policy).is_ok());
+        let layers: Vec<_> = policy
+            .layers()
+            .iter()
+            .map(|layer| (layer.origin.as_str(), json!(layer)))
+            .collect();
+        let given = |key: &'static str| {
+            layers
+                .iter()
+                .filter(move |(_, values)| !values[key].is_null())
+        };
+        let listed = |key| {
+            given(key)
+                .flat_map(|(_, values)| values[key].as_array())
+                .flatten()
+                .collect::<Vec<_>>()
+        };
+        let tools = TOOLS.iter().filter(|tool| {
+            tool.reach != Reach::CommandLine && tool.check_permitted(policy).is_ok()
+        });
         let in_force = [
             ("tools", tools.map(|tool| tool.name).collect()),
             ("read_only", policy.read_only().into()),
@@ -34,9 +48,24 @@ impl Tool for Config {
             ("approve", policy.approve().into()),
             ("deny", json!(listed("deny"))),
             ("max_bytes", out.settings().budget.into()),
-            ("roots", workspace.roots().map(|root| json!(Name::of(root.path()))).collect()),
-            ("fetch", json!({ "allow_hosts": policy.allowed_hosts().collect::<Vec<_>>() })),
-            ("agents", policy.agents().map(|(name, agent)| (name, json!(agent))).collect()),
+            (
+                "roots",
+                workspace
+                    .roots()
+                    .map(|root| json!(Name::of(root.path())))
+                    .collect(),
+            ),
+            (
+                "fetch",
+                json!({ "allow_hosts": policy.allowed_hosts().collect::<Vec<_>>() }),
+            ),
+            (
+                "agents",
+                policy
+                    .agents()
+                    .map(|(name, agent)| (name, json!(agent)))
+                    .collect(),
+            ),
         ];
         let mut page = self.paging.open(out, "settings", "setting", usize::MAX);
         for (key, value) in in_force {
@@ -46,12 +75,23 @@ impl Tool for Config {
             if key == "max_bytes" && origins.is_empty() && value != DEFAULT_BUDGET {
                 origins.push("$AT_MAX_BYTES or the command line");
             }
-            page.offer(out, &Setting { key, value, origins });
+            page.offer(
+                out,
+                &Setting {
+                    key,
+                    value,
+                    origins,
+                },
+            );
         }
         page.close(out);
         if let Some(file) = policy.user_file().map(Name::of) {
             out.field("user_file", file);
-            out.text(|text| _ = text.styled(style::FAINT, format_args!("# the user's file is {file}")).newline());
+            out.text(|text| {
+                _ = text
+                    .styled(style::FAINT, format_args!("# the user's file is {file}"))
+                    .newline()
+            });
         }
         Ok(())
     }
@@ -66,8 +106,15 @@ struct Setting<'a> {
 
 impl Render for Setting<'_> {
     fn render(&self, text: &mut Text) {
-        let origin = if self.origins.is_empty() { "default".to_owned() } else { self.origins.join(", ") };
-        text.styled(style::STRONG, self.key).plain(" = ").content(self.value.to_string());
-        text.styled(style::FAINT, format_args!("  # {origin}")).newline();
+        let origin = if self.origins.is_empty() {
+            "default".to_owned()
+        } else {
+            self.origins.join(", ")
+        };
+        text.styled(style::STRONG, self.key)
+            .plain(" = ")
+            .content(self.value.to_string());
+        text.styled(style::FAINT, format_args!("  # {origin}"))
+            .newline();
     }
 }

@@ -39,7 +39,13 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(workspace: &'a Workspace, caller: Caller) -> Self {
         let agent = std::env::var("AT_AGENT").unwrap_or_default();
-        Self { workspace, caller, agent, cancelled: Arc::default(), moved: OnceLock::new() }
+        Self {
+            workspace,
+            caller,
+            agent,
+            cancelled: Arc::default(),
+            moved: OnceLock::new(),
+        }
     }
 
     pub fn is_command_line(&self) -> bool {
@@ -55,12 +61,18 @@ impl<'a> Context<'a> {
         if !self.is_command_line() {
             return Err(Code::Usage.error("`-` means stdin, which a JSON call does not have"));
         }
-        Ok(std::io::stdin().as_fd().try_clone_to_owned().about("stdin")?.into())
+        Ok(std::io::stdin()
+            .as_fd()
+            .try_clone_to_owned()
+            .about("stdin")?
+            .into())
     }
 
     /// Stdin, if it is a pipe or a file. Agent hosts leave idle sockets and devices there.
     pub fn piped_stdin(&self) -> Option<File> {
-        self.stdin().ok().filter(|stdin| Meta::of(stdin).is_ok_and(|meta| matches!(meta.kind, Kind::Fifo | Kind::File)))
+        self.stdin().ok().filter(|stdin| {
+            Meta::of(stdin).is_ok_and(|meta| matches!(meta.kind, Kind::Fifo | Kind::File))
+        })
     }
 
     /// What is piped in, if `value` is `-`. With nothing piped in, the dash is itself the text.
@@ -77,8 +89,17 @@ impl<'a> Context<'a> {
             return Ok(None);
         }
         let mut bytes = Vec::new();
-        if self.stdin()?.take(LARGEST_STDIN + 1).read_to_end(&mut bytes).about("stdin")? as u64 > LARGEST_STDIN {
-            return Err(Code::TooLarge.error(format!("stdin is above the limit of {}", units::size(LARGEST_STDIN))));
+        if self
+            .stdin()?
+            .take(LARGEST_STDIN + 1)
+            .read_to_end(&mut bytes)
+            .about("stdin")? as u64
+            > LARGEST_STDIN
+        {
+            return Err(Code::TooLarge.error(format!(
+                "stdin is above the limit of {}",
+                units::size(LARGEST_STDIN)
+            )));
         }
         Ok(Some(bytes))
     }

@@ -12,7 +12,9 @@ pub fn parse(text: &str) -> Result<Duration, String> {
     let amount: f64 = number.trim().parse().map_err(|_| expected())?;
     let seconds = match unit {
         "" if amount > LARGEST_BARE => {
-            return Err(format!("a bare number is seconds, and at most 3600; write {amount}ms or {amount}s"));
+            return Err(format!(
+                "a bare number is seconds, and at most 3600; write {amount}ms or {amount}s"
+            ));
         }
         "ms" => amount / 1000.0,
         "" | "s" | "sec" => amount,
@@ -21,7 +23,10 @@ pub fn parse(text: &str) -> Result<Duration, String> {
         _ => return Err(expected()),
     };
     // A bound keeps every deadline within what a clock can hold.
-    Duration::try_from_secs_f64(seconds).ok().filter(|time| time.as_secs() <= u32::MAX.into()).ok_or_else(expected)
+    Duration::try_from_secs_f64(seconds)
+        .ok()
+        .filter(|time| time.as_secs() <= u32::MAX.into())
+        .ok_or_else(expected)
 }
 
 #[cfg(test)]
@@ -30,7 +35,13 @@ mod tests {
 
     #[test]
     fn units_and_bare_numbers() {
-        for (text, millis) in [("500ms", 500), ("1.5", 1500), ("3600", 3_600_000), ("5m", 300_000), ("2h", 7_200_000)] {
+        for (text, millis) in [
+            ("500ms", 500),
+            ("1.5", 1500),
+            ("3600", 3_600_000),
+            ("5m", 300_000),
+            ("2h", 7_200_000),
+        ] {
             assert_eq!(parse(text), Ok(Duration::from_millis(millis)));
         }
         for text in ["", "3601", "-1s", "soon", "5x", "99999999999999999999s"] {

@@ -9,7 +9,9 @@ use encoding_rs::Encoding;
 
 use super::slash::require_folder_if_slashed;
 use super::{Changing, Context, Effects, RARE, Tool, Walking};
-use crate::change::edit::{LineEdit, Options, Script, Selection, Target, TextEdit, edit_file, edit_many};
+use crate::change::edit::{
+    LineEdit, Options, Script, Selection, Target, TextEdit, edit_file, edit_many,
+};
 use crate::content::text::{encoding_for, narrowed};
 use crate::error::{Code, Error, Result};
 use crate::output::{Name, Output};
@@ -98,22 +100,42 @@ impl Tool for Edit {
         }
         self.take_positional_text(cx)?;
         let script = self.script(cx)?;
-        let options = Options { force: self.force, encoding: self.encoding };
+        let options = Options {
+            force: self.force,
+            encoding: self.encoding,
+        };
         let is_text = !out.is_json();
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
-            let starts: Vec<_> = self.paths.iter().map(|path| start(cx, path.as_ref())).collect::<Result<_>>()?;
+            let starts: Vec<_> = self
+                .paths
+                .iter()
+                .map(|path| start(cx, path.as_ref()))
+                .collect::<Result<_>>()?;
             match (&starts[..], &script) {
-                ([(file, meta)], _) if meta.kind != Kind::Dir => edit_file(plan, file, &script, options),
-                (_, Script::Edits(by_line, by_text)) if by_line.is_empty() && self.near.is_none() => {
+                ([(file, meta)], _) if meta.kind != Kind::Dir => {
+                    edit_file(plan, file, &script, options)
+                }
+                (_, Script::Edits(by_line, by_text))
+                    if by_line.is_empty() && self.near.is_none() =>
+                {
                     let mut filter = Filter::default();
-                    self.glob.iter().try_for_each(|glob| filter.glob(glob, false))?;
+                    self.glob
+                        .iter()
+                        .try_for_each(|glob| filter.glob(glob, false))?;
                     if is_text && by_text.iter().all(TextEdit::replaces_all) {
                         plan.omit_context();
                     }
-                    edit_many(plan, cx.walk(&self.walking.options(filter)?), &starts, by_text, options)
+                    edit_many(
+                        plan,
+                        cx.walk(&self.walking.options(filter)?),
+                        &starts,
+                        by_text,
+                        options,
+                    )
                 }
-                ([(folder, _)], _) => Err(Code::IsDirectory
-                    .error(format!("{folder} is a folder, but line numbers and hunks are about one file"))),
+                ([(folder, _)], _) => Err(Code::IsDirectory.error(format!(
+                    "{folder} is a folder, but line numbers and hunks are about one file"
+                ))),
                 _ => Err(Code::Usage
                     .error("line numbers and hunks are about one file")
                     .hint("`at patch` takes hunks for several")),
@@ -144,8 +166,17 @@ impl Edit {
             && self.target().is_none()
             && cx.is_command_line();
         if unspoken && self.paths.len() == 3 {
-            let fed = || cx.stdin().is_ok_and(|stdin| rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0));
-            if self.paths.iter().all(|path| cx.workspace.leads_to(path, Kind::File)) && fed() {
+            let fed = || {
+                cx.stdin().is_ok_and(|stdin| {
+                    rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
+                })
+            };
+            if self
+                .paths
+                .iter()
+                .all(|path| cx.workspace.leads_to(path, Kind::File))
+                && fed()
+            {
                 let hint = phrase![
                     "for text, use ",
                     arg_name("old"),
@@ -160,29 +191,74 @@ impl Edit {
             (self.new, self.old) = (self.paths.pop(), self.paths.pop());
         } else if unspoken && self.paths.len() > 1 {
             // Before stdin is waited for, since these words are more likely text than paths.
-            let hint = phrase!["give PATH OLD NEW as three words, or use ", arg_name("old"), " and ", arg_name("new")];
-            let stray = self.paths[1..].iter().find(|path| cx.workspace.probe(path).is_none());
-            stray
-                .map_or(Ok(()), |word| Err(Code::Usage.error(format!("'{}' is no path", Name::of(word))).hint(hint)))?;
+            let hint = phrase![
+                "give PATH OLD NEW as three words, or use ",
+                arg_name("old"),
+                " and ",
+                arg_name("new")
+            ];
+            let stray = self.paths[1..]
+                .iter()
+                .find(|path| cx.workspace.probe(path).is_none());
+            stray.map_or(Ok(()), |word| {
+                Err(Code::Usage
+                    .error(format!("'{}' is no path", Name::of(word)))
+                    .hint(hint))
+            })?;
         }
         Ok(())
     }
 
     fn target(&self) -> Option<Target> {
-        self.lines.or(self.insert_after.map(Target::After)).or(self.append.then_some(Target::End))
+        self.lines
+            .or(self.insert_after.map(Target::After))
+            .or(self.append.then_some(Target::End))
     }
 
     fn script(&mut self, cx: &Context) -> Result<Script> {
-        let Self { all, count, word, regex, near, .. } = *self;
-        let selection = Selection { all, count, word, regex, near, within: self.within.clone() };
-        let new = self.new.take().map(OsString::into_vec).or(self.delete.then(Vec::new));
+        let Self {
+            all,
+            count,
+            word,
+            regex,
+            near,
+            ..
+        } = *self;
+        let selection = Selection {
+            all,
+            count,
+            word,
+            regex,
+            near,
+            within: self.within.clone(),
+        };
+        let new = self
+            .new
+            .take()
+            .map(OsString::into_vec)
+            .or(self.delete.then(Vec::new));
         let stdin = || Ok::<_, Error>(cx.read_stdin()?.filter(|input| !input.is_empty()));
         let no_new = || {
-            Code::Usage.error(phrase!["give the new text as ", arg_name("new"), ", or remove with ", flag("delete")])
+            Code::Usage.error(phrase![
+                "give the new text as ",
+                arg_name("new"),
+                ", or remove with ",
+                flag("delete")
+            ])
         };
         if let Some(target) = self.target() {
-            let new = if new.is_some() { new } else { stdin()?.map(narrowed) };
-            return Ok(Script::Edits(vec![LineEdit { target, new: new.ok_or_else(no_new)? }], Vec::new()));
+            let new = if new.is_some() {
+                new
+            } else {
+                stdin()?.map(narrowed)
+            };
+            return Ok(Script::Edits(
+                vec![LineEdit {
+                    target,
+                    new: new.ok_or_else(no_new)?,
+                }],
+                Vec::new(),
+            ));
         }
         if let Some(old) = self.old.take() {
             let edit = TextEdit::new(old.into_vec(), new.ok_or_else(no_new)?, selection)?;
@@ -206,7 +282,12 @@ impl Edit {
             Code::Usage.error("no edit was given").hint(ways)
         })?;
         let file = self.paths.first().filter(|_| self.paths.len() == 1);
-        let file = file.map(|path| cx.workspace.existing(path)).transpose()?.map(|(place, _)| place);
-        Script::parse(&narrowed(input), &selection, &|section| section.names_other_than(file.as_ref(), cx.workspace))
+        let file = file
+            .map(|path| cx.workspace.existing(path))
+            .transpose()?
+            .map(|(place, _)| place);
+        Script::parse(&narrowed(input), &selection, &|section| {
+            section.names_other_than(file.as_ref(), cx.workspace)
+        })
     }
 }

@@ -40,7 +40,10 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let folders = cx.starts(&self.paths, out);
-        let sorting = Sorting { sort: self.list.sorting.sort.or(Some(Order::Modified)), ..self.list.sorting };
+        let sorting = Sorting {
+            sort: self.list.sorting.sort.or(Some(Order::Modified)),
+            ..self.list.sorting
+        };
         let mut page = self.list.paging.open(out, "files", "file", PAGE);
         let mut leaders = Leaders::new(sorting, &page);
         let gaps = self.search(cx, &folders, false, sorting, out, |(path, rank)| {
@@ -48,7 +51,13 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
             Continue(())
         })?;
         leaders.empty_onto(&mut page, |page, path, ()| {
-            _ = page.offer(out, &PathLine { path: Name(path), null: self.list.null })
+            _ = page.offer(
+                out,
+                &PathLine {
+                    path: Name(path),
+                    null: self.list.null,
+                },
+            )
         });
         let found_nothing = page.seen() == 0;
         page.close(out);
@@ -60,7 +69,9 @@ at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
                 other_case = Some(path);
                 Break(())
             })?;
-            other_case.into_iter().for_each(|path| out.note(format!("{} matches in another letter case", Name(&path))));
+            other_case.into_iter().for_each(|path| {
+                out.note(format!("{} matches in another letter case", Name(&path)))
+            });
         }
         report_gaps(gaps, found_nothing, out);
         Ok(())
@@ -81,10 +92,18 @@ impl Glob {
         let exists = |path: &Path| cx.workspace.probe(path).is_some();
         let (starts, patterns) = self.starts(cx, folders, ignore_case, &exists, out)?;
         let globber = Globber { patterns, sorting };
-        let may_match =
-            |name: &[u8], kind| kind != Kind::Dir && globber.patterns.iter().any(|pattern| pattern.may_match(name));
+        let may_match = |name: &[u8], kind| {
+            kind != Kind::Dir
+                && globber
+                    .patterns
+                    .iter()
+                    .any(|pattern| pattern.may_match(name))
+        };
         let guide = self.list.guide(cx, &may_match);
-        Ok(cx.walk(&options).guided(guide.as_ref()).run(&starts, &globber, deliver))
+        Ok(cx
+            .walk(&options)
+            .guided(guide.as_ref())
+            .run(&starts, &globber, deliver))
     }
 
     /// The folders at which the pattern's literal starts lead, and what is left to match in each.
@@ -96,17 +115,24 @@ impl Glob {
         exists: Exists<'a>,
         out: &mut Output,
     ) -> Result<(Vec<Start>, Vec<PathPattern<'a>>)> {
-        let stat =
-            |path: &Path| cx.workspace.resolve(path).and_then(|place| Ok(place.stat()?.map(|meta| (place, meta))));
+        let stat = |path: &Path| {
+            cx.workspace
+                .resolve(path)
+                .and_then(|place| Ok(place.stat()?.map(|meta| (place, meta))))
+        };
         let mut found = Vec::new();
         for (folder, meta) in folders {
             if meta.kind != Kind::Dir {
                 let hint = "quote the pattern, or else the shell expands it";
-                return Err(Code::Usage.error(format!("{folder} is not a folder")).hint(hint));
+                return Err(Code::Usage
+                    .error(format!("{folder} is not a folder"))
+                    .hint(hint));
             }
             for pattern in PathPattern::parse(&self.pattern, ignore_case, folder.shown(), exists)? {
                 match stat(&pattern.base)? {
-                    Some(start) if start.1.kind == Kind::Dir || pattern.names_base() => found.push((start, pattern)),
+                    Some(start) if start.1.kind == Kind::Dir || pattern.names_base() => {
+                        found.push((start, pattern))
+                    }
                     Some(_) => {}
                     None => out.note(missing(cx, &pattern.base)),
                 }
@@ -117,8 +143,11 @@ impl Glob {
 
     fn why_nothing(&self) -> String {
         let pattern = &self.pattern;
-        let (folder, name) =
-            pattern.rsplit_once('/').map_or((String::new(), &**pattern), |(folder, name)| (format!("{folder}/"), name));
+        let (folder, name) = pattern
+            .rsplit_once('/')
+            .map_or((String::new(), &**pattern), |(folder, name)| {
+                (format!("{folder}/"), name)
+            });
         if pattern.starts_with("re:") {
             "no files; glob takes no regex, but find does".to_owned()
         } else if folder.contains("**") || name == "**" {
@@ -133,8 +162,13 @@ impl Glob {
 }
 
 fn missing(cx: &Context, path: &Path) -> Phrase {
-    let Err(error) = cx.workspace.existing(path) else { return Phrase::default() };
-    error.hints.into_iter().fold(error.message, |notice, hint| notice.and("; ").and(hint))
+    let Err(error) = cx.workspace.existing(path) else {
+        return Phrase::default();
+    };
+    error
+        .hints
+        .into_iter()
+        .fold(error.message, |notice, hint| notice.and("; ").and(hint))
 }
 
 struct Globber<'a> {

@@ -48,7 +48,10 @@ impl Tool for Index {
     const REACH: Reach = Reach::Unlisted;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let limits = Limits { idle: self.idle, most_watches: self.max_watches };
+        let limits = Limits {
+            idle: self.idle,
+            most_watches: self.max_watches,
+        };
         if self.serve {
             return serve(cx, limits);
         }
@@ -68,23 +71,33 @@ impl Tool for Index {
 
 impl Index {
     fn build(&self, cx: &Context, limits: Limits, out: &mut Output) -> Result<usize> {
-        let (store, bar) = (Store::create(cx.workspace)?, Mutex::new(Progress::start(cx.is_command_line())));
+        let (store, bar) = (
+            Store::create(cx.workspace)?,
+            Mutex::new(Progress::start(cx.is_command_line())),
+        );
         let show = |done, total| drop(bar.lock().map(|mut bar| bar.bar("indexing", done, total)));
         let read = index::build(cx.workspace, &store, &show)?;
         if !self.watch {
             watch::announce_update(cx.workspace, &store);
         } else if let Err(reason) = watch::start(cx.workspace, &store, limits) {
-            out.note(format!("no watcher runs: {reason}; searches use the stored index"));
+            out.note(format!(
+                "no watcher runs: {reason}; searches use the stored index"
+            ));
         }
         Ok(read)
     }
 
     fn end(&self, cx: &Context, out: &mut Output) -> Result<()> {
-        let Some(store) = Store::existing(cx.workspace) else { return Ok(()) };
+        let Some(store) = Store::existing(cx.workspace) else {
+            return Ok(());
+        };
         let stopped = watch::stop(cx.workspace, &store).about("the watcher");
         if self.drop {
             // Even a watcher that does not answer now will exit, when it finds its socket gone.
-            return store.wait_for_turn().and_then(|turn| store.remove(&turn)).about(store.name());
+            return store
+                .wait_for_turn()
+                .and_then(|turn| store.remove(&turn))
+                .about(store.name());
         }
         stopped.map(|stopped| out.field("stopped", stopped))
     }
@@ -94,7 +107,8 @@ fn serve(cx: &Context, limits: Limits) -> Result<()> {
     if !cx.is_command_line() {
         return Err(Code::Usage.error("only the command line can be the watcher"));
     }
-    let store = Store::existing(cx.workspace).ok_or_else(|| Code::NotFound.error("there is no index to watch"))?;
+    let store = Store::existing(cx.workspace)
+        .ok_or_else(|| Code::NotFound.error("there is no index to watch"))?;
     watch::serve(cx.workspace, &store, limits).about("starting it")
 }
 
@@ -115,10 +129,17 @@ impl Report {
     fn describe(&mut self, cx: &Context, store: &Store, out: &mut Output) {
         self.watcher = watch::running(cx.workspace, store);
         match store.catalog() {
-            Ok(catalog) => (self.indexed, self.files, self.folders) = (true, catalog.text_files, catalog.folders()),
+            Ok(catalog) => {
+                (self.indexed, self.files, self.folders) =
+                    (true, catalog.text_files, catalog.folders())
+            }
             Err(Unusable::Missing) => {}
-            Err(Unusable::Damaged) => out.note("the index is damaged or outdated; the next search rebuilds it"),
-            Err(Unusable::FromLaterRelease) => out.note("a later release wrote the index; `at index` replaces it"),
+            Err(Unusable::Damaged) => {
+                out.note("the index is damaged or outdated; the next search rebuilds it")
+            }
+            Err(Unusable::FromLaterRelease) => {
+                out.note("a later release wrote the index; `at index` replaces it")
+            }
         }
         if let Ok((updated, bytes)) = store.age_and_size() {
             (self.updated, self.bytes) = (Some(updated), bytes);
@@ -132,15 +153,26 @@ impl Render for Report {
             text.plain("no index; `at index` builds one").newline();
             return;
         }
-        let (files, folders) = (counted(self.files, "text file"), counted(self.folders, "folder"));
-        text.plain(format_args!("index: {files} in {folders}, {}", units::size(self.bytes)));
+        let (files, folders) = (
+            counted(self.files, "text file"),
+            counted(self.folders, "folder"),
+        );
+        text.plain(format_args!(
+            "index: {files} in {folders}, {}",
+            units::size(self.bytes)
+        ));
         match (self.files_read, self.updated) {
             (Some(read), _) => text.plain(format_args!(", {} read", counted(read, "file"))),
-            (None, Some(updated)) => text.plain(format_args!(", updated {} ago", units::age(updated))),
+            (None, Some(updated)) => {
+                text.plain(format_args!(", updated {} ago", units::age(updated)))
+            }
             (None, None) => text,
         };
         match self.watcher {
-            Some(Running { pid, .. }) => text.newline().plain(format_args!("watcher: process {pid}")).newline(),
+            Some(Running { pid, .. }) => text
+                .newline()
+                .plain(format_args!("watcher: process {pid}"))
+                .newline(),
             None => text.newline().plain("watcher: none").newline(),
         };
     }

@@ -51,21 +51,42 @@ pub struct Details {
 
 impl Listed {
     pub fn new(entry: &Entry) -> Self {
-        Self { ignored: entry.ignored, ..Self::at(entry.shown, entry.kind) }
+        Self {
+            ignored: entry.ignored,
+            ..Self::at(entry.shown, entry.kind)
+        }
     }
 
     pub fn at(path: &[u8], kind: Kind) -> Self {
-        Self { path: path.into(), kind, ignored: false, details: None }
+        Self {
+            path: path.into(),
+            kind,
+            ignored: false,
+            details: None,
+        }
     }
 
     pub fn name(&self) -> Name<'_> {
-        Name(self.path.rsplit_once_str("/").map_or(&self.path, |(_, name)| name))
+        Name(
+            self.path
+                .rsplit_once_str("/")
+                .map_or(&self.path, |(_, name)| name),
+        )
     }
 
     /// Writes `name` in the colour of the entry's kind, a folder with a slash.
     pub fn render_as(&self, name: Name, text: &mut Text) {
         match self.kind {
-            Kind::Dir => text.name(if self.ignored { style::FAINT } else { style::FOLDER }, name).raw(b"/"),
+            Kind::Dir => text
+                .name(
+                    if self.ignored {
+                        style::FAINT
+                    } else {
+                        style::FOLDER
+                    },
+                    name,
+                )
+                .raw(b"/"),
             _ if self.ignored => text.name(style::FAINT, name),
             Kind::Symlink => text.name(style::LINK, name),
             _ => text.name(style::PLAIN, name),
@@ -86,7 +107,11 @@ impl Serialize for Listed {
             fields.serialize_entry("size", &meta.size)?;
             fields.serialize_entry("mtime_ms", &meta.mtime_ms())?;
         }
-        if let Some(target) = self.details.as_ref().and_then(|details| details.target.as_ref()) {
+        if let Some(target) = self
+            .details
+            .as_ref()
+            .and_then(|details| details.target.as_ref())
+        {
             fields.serialize_entry("target", &Name::of(target))?;
         }
         fields.end()

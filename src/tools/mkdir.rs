@@ -45,10 +45,15 @@ impl Tool for Mkdir {
                 if !plan.is_vacant(&place)? {
                     return Err(Code::Exists.error(format!("{place} exists")));
                 }
-                if let Some(parent) = place.parent().filter(|parent| !self.parents && !made.contains(parent))
+                if let Some(parent) = place
+                    .parent()
+                    .filter(|parent| !self.parents && !made.contains(parent))
                     && plan.is_vacant(&parent)?
                 {
-                    return Err(cx.workspace.not_found(&parent).hint(phrase![flag("parents"), " makes it too"]));
+                    return Err(cx
+                        .workspace
+                        .not_found(&parent)
+                        .hint(phrase![flag("parents"), " makes it too"]));
                 }
                 plan.make_folder(&place, self.mode);
                 made.push(place);
@@ -59,5 +64,8 @@ impl Tool for Mkdir {
 }
 
 fn octal_mode(digits: &str) -> Result<u32, &'static str> {
-    u32::from_str_radix(digits, 8).ok().filter(|&mode| mode <= 0o7777).ok_or("a mode is octal, such as 700")
+    u32::from_str_radix(digits, 8)
+        .ok()
+        .filter(|&mode| mode <= 0o7777)
+        .ok_or("a mode is octal, such as 700")
 }

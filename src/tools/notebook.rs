@@ -65,9 +65,16 @@ at notebook study.ipynb delete --cell 7f3a91c0";
             let document = Document::decode(place.path(), plan.read_existing(&place)?, None);
             let mut document = document.ok_or_else(not_a_notebook)?;
             let text = document.draft.text();
-            let json = text.to_str().map_err(|_| Code::Encoding.error(format!("{place} is not valid UTF-8")))?;
-            let notebook = Notebook::parse(json, &place)
-                .map_err(|damage| if is_notebook(place.path(), text) { damage } else { not_a_notebook() })?;
+            let json = text
+                .to_str()
+                .map_err(|_| Code::Encoding.error(format!("{place} is not valid UTF-8")))?;
+            let notebook = Notebook::parse(json, &place).map_err(|damage| {
+                if is_notebook(place.path(), text) {
+                    damage
+                } else {
+                    not_a_notebook()
+                }
+            })?;
             let changed = self.apply(&notebook, &source, plan)?;
             document.draft.replace(changed.as_bytes());
             plan.update(&place, document)
@@ -83,10 +90,14 @@ impl NotebookTool {
             (_, None) => {}
         }
         // Empty stdin is a forgotten source far more often than a wish for an empty cell.
-        let stdin = cx.read_stdin()?.filter(|stdin| !stdin.is_empty()).ok_or_else(|| {
-            let error = Code::Usage.error(phrase!["give the cell's text as ", arg_name("source")]);
-            error.hint(phrase!["for an empty cell, say ", arg("source", "")])
-        })?;
+        let stdin = cx
+            .read_stdin()?
+            .filter(|stdin| !stdin.is_empty())
+            .ok_or_else(|| {
+                let error =
+                    Code::Usage.error(phrase!["give the cell's text as ", arg_name("source")]);
+                error.hint(phrase!["for an empty cell, say ", arg("source", "")])
+            })?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&stdin);
         if is_malformed {
             return Err(Code::Encoding.error("the new text is not valid UTF-8"));
@@ -97,12 +108,19 @@ impl NotebookTool {
 
     /// The notebook's new text.
     fn apply(&self, notebook: &Notebook, source: &str, plan: &mut Plan) -> Result<String> {
-        let cell = self.cell.as_deref().map(|name| notebook.cell(name)).transpose()?;
+        let cell = self
+            .cell
+            .as_deref()
+            .map(|name| notebook.cell(name))
+            .transpose()?;
         Ok(match (self.action, cell) {
             (Action::Replace, Some(cell)) => {
                 let kind = self.r#type.unwrap_or(cell.kind);
                 if cell.has_outputs() && (kind, source) != (cell.kind, &cell.source) {
-                    plan.note(format!("cell {} changed, so its outputs were cleared", cell.number));
+                    plan.note(format!(
+                        "cell {} changed, so its outputs were cleared",
+                        cell.number
+                    ));
                 }
                 notebook.replacing(cell, kind, source)
             }

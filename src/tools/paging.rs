@@ -17,11 +17,21 @@ pub struct Paging {
 impl Paging {
     /// Opens the JSON list `name` of `noun`s, with `usual` items to a page unless the caller says otherwise.
     pub fn open(self, out: &mut Output, name: &str, noun: &'static str, usual: usize) -> Page {
-        Page::open(out, name, noun, self.offset.unwrap_or(0), self.limit(out, usual))
+        Page::open(
+            out,
+            name,
+            noun,
+            self.offset.unwrap_or(0),
+            self.limit(out, usual),
+        )
     }
 
     /// The most items on the page.
     pub fn limit(self, out: &Output, usual: usize) -> usize {
-        self.limit.unwrap_or(if out.settings().no_limit { usize::MAX } else { usual })
+        self.limit.unwrap_or(if out.settings().no_limit {
+            usize::MAX
+        } else {
+            usual
+        })
     }
 }

@@ -47,32 +47,48 @@ impl Tool for Patch {
     ];
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let (mut sections, input) = match self.patch.filter(|word| word != "-" && word != "/dev/stdin") {
-            Some(text) if text.is_empty() || text.as_bytes().contains(&b'\n') || patch::is_patch(text.as_bytes()) => {
+        let (mut sections, input) = match self
+            .patch
+            .filter(|word| word != "-" && word != "/dev/stdin")
+        {
+            Some(text)
+                if text.is_empty()
+                    || text.as_bytes().contains(&b'\n')
+                    || patch::is_patch(text.as_bytes()) =>
+            {
                 (patch::parse(text.as_bytes())?, text.into_vec())
             }
             Some(file) => {
-                let (place, _) =
-                    cx.workspace.existing(file).map_err(|error| error.hint("a patch can also come on stdin"))?;
+                let (place, _) = cx
+                    .workspace
+                    .existing(file)
+                    .map_err(|error| error.hint("a patch can also come on stdin"))?;
                 let input = narrowed(place.read(LARGEST_FILE)?.0);
                 let own_file = |error: Error| match patch::is_patch(&input) {
                     true => error,
-                    false => {
-                        error.hint(format!("{place} was read as the patch; for hunks on stdin, use `at edit {place}`"))
-                    }
+                    false => error.hint(format!(
+                        "{place} was read as the patch; for hunks on stdin, use `at edit {place}`"
+                    )),
                 };
                 (patch::parse_stream(&input).map_err(own_file)?, input)
             }
             None => {
                 let ways = "give its text, or the file that holds it, or pipe it in as in `git diff | at patch`";
-                let input = cx.read_stdin()?.ok_or_else(|| Code::Usage.error("no patch was given").hint(ways))?;
+                let input = cx
+                    .read_stdin()?
+                    .ok_or_else(|| Code::Usage.error("no patch was given").hint(ways))?;
                 let input = narrowed(input);
                 (patch::parse_stream(&input)?, input)
             }
         };
-        let options = Options { force: self.force, encoding: self.encoding };
+        let options = Options {
+            force: self.force,
+            encoding: self.encoding,
+        };
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
-            patch::omissions(&input).into_iter().for_each(|notice| plan.note(notice));
+            patch::omissions(&input)
+                .into_iter()
+                .for_each(|notice| plan.note(notice));
             patch::apply(plan, &mut sections, options)
         })
     }

@@ -53,7 +53,9 @@ impl Tool for Rm {
             // What lies in a folder that goes, goes with it.
             places.sort_by(|a, b| a.path().cmp(b.path()));
             places.dedup_by(|later, earlier| later.path().starts_with(earlier.path()));
-            places.iter().try_for_each(|place| plan.remove(place, self.permanent))
+            places
+                .iter()
+                .try_for_each(|place| plan.remove(place, self.permanent))
         })
     }
 }
@@ -63,21 +65,36 @@ impl Rm {
         let workspace = plan.workspace();
         let place = workspace.resolve_for_change(path, Links::Keep)?;
         let Some(meta) = place.stat()? else {
-            return if self.force { Ok(None) } else { Err(workspace.not_found(&place)) };
+            return if self.force {
+                Ok(None)
+            } else {
+                Err(workspace.not_found(&place))
+            };
         };
         if self.force && meta.kind == Kind::File && names_folder(path) {
             return Ok(None);
         }
         require_folder_if_slashed(path, &place, meta)?;
-        let last_word = path.as_os_str().as_bytes().rsplit(|&byte| byte == b'/').find(|word| !word.is_empty());
+        let last_word = path
+            .as_os_str()
+            .as_bytes()
+            .rsplit(|&byte| byte == b'/')
+            .find(|word| !word.is_empty());
         if !place.is_root() && matches!(last_word, Some(b"." | b"..")) {
-            let error = Code::InvalidInput.error(format!("{} is not removed under that name", Name::of(path)));
+            let error = Code::InvalidInput
+                .error(format!("{} is not removed under that name", Name::of(path)));
             return Err(error.hint("give the folder's own name"));
         }
-        let is_empty = || place.open_dir().is_ok_and(|dir| dir.entries().is_ok_and(|entries| entries.is_empty()));
+        let is_empty = || {
+            place
+                .open_dir()
+                .is_ok_and(|dir| dir.entries().is_ok_and(|entries| entries.is_empty()))
+        };
         if meta.kind == Kind::Dir && !self.recursive && !(self.dir && is_empty()) {
             let hint = phrase![flag("recursive"), " removes it with all it holds"];
-            return Err(Code::IsDirectory.error(format!("{place} is a folder")).hint(hint));
+            return Err(Code::IsDirectory
+                .error(format!("{place} is a folder"))
+                .hint(hint));
         }
         if !self.force {
             plan.require_unprotected(&place)

@@ -51,17 +51,36 @@ at search 'breaking changes' --site docs.djangoproject.com --days 90";
         if text.trim().is_empty() {
             return Err(Code::Usage.error("the query is empty"));
         }
-        let site = self.site.map(|site| address::parse(site.trim_start_matches(['*', '.']))).transpose()?;
+        let site = self
+            .site
+            .map(|site| address::parse(site.trim_start_matches(['*', '.'])))
+            .transpose()?;
         // One hit past the page shows whether there is another.
-        let wanted =
-            self.paging.offset.unwrap_or(0).saturating_add(self.paging.limit(out, USUAL_RESULTS)).saturating_add(1);
-        let client =
-            Client { guard: Guard::configured(cx.workspace.policy())?, deadline: Deadline::after(self.timeout) };
-        let found = search::search(&Query { text, days: self.days, site }, wanted, &client)?;
+        let wanted = self
+            .paging
+            .offset
+            .unwrap_or(0)
+            .saturating_add(self.paging.limit(out, USUAL_RESULTS))
+            .saturating_add(1);
+        let client = Client {
+            guard: Guard::configured(cx.workspace.policy())?,
+            deadline: Deadline::after(self.timeout),
+        };
+        let found = search::search(
+            &Query {
+                text,
+                days: self.days,
+                site,
+            },
+            wanted,
+            &client,
+        )?;
 
         found.notes.into_iter().for_each(|note| out.note(note));
         if let Some(failure) = found.failure {
-            out.cut(format!("there may be more results, but the next request failed: {failure}"));
+            out.cut(format!(
+                "there may be more results, but the next request failed: {failure}"
+            ));
         }
         if found.hits.is_empty() {
             out.note("no results; try fewer or other words");
@@ -71,7 +90,11 @@ at search 'breaking changes' --site docs.djangoproject.com --days 90";
         for hit in &found.hits {
             page.offer(out, hit);
         }
-        let total = if found.has_more { Total::AtLeast(page.seen()) } else { Total::Exact(page.seen()) };
+        let total = if found.has_more {
+            Total::AtLeast(page.seen())
+        } else {
+            Total::Exact(page.seen())
+        };
         page.close_with(out, total, Phrase::default());
         Ok(())
     }
@@ -83,7 +106,9 @@ impl Render for Hit {
         if let Some(date) = &self.date {
             text.styled(style::FAINT, format_args!(" ({date})"));
         }
-        text.newline().name(style::LINK, Name(self.url.as_bytes())).newline();
+        text.newline()
+            .name(style::LINK, Name(self.url.as_bytes()))
+            .newline();
         if !self.snippet.is_empty() {
             text.content(&self.snippet).newline();
         }

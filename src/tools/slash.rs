@@ -19,6 +19,9 @@ pub fn require_folder_if_slashed(path: &Path, place: &Place, meta: Meta) -> Resu
     }
     let noun = meta.kind.noun();
     Err(Code::NotFound
-        .error(format!("{} is not a folder: {place} is a {noun}", Name::of(path)))
+        .error(format!(
+            "{} is not a folder: {place} is a {noun}",
+            Name::of(path)
+        ))
         .hint(format!("without the slash, it means the {noun} itself")))
 }

@@ -77,13 +77,25 @@ impl<T> Packed<T> {
 impl<T> Leaders<T> {
     pub fn new(sorting: Sorting, page: &Page) -> Self {
         let (entries, paths) = Default::default();
-        Self { most: page.end(), reverse: sorting.reverse, total: 0, entries, paths, lowest: None }
+        Self {
+            most: page.end(),
+            reverse: sorting.reverse,
+            total: 0,
+            entries,
+            paths,
+            lowest: None,
+        }
     }
 
     pub fn add(&mut self, rank: Rank, path: &[u8], rest: T) {
         self.total += 1;
         if self.lowest.is_none_or(|lowest| rank >= lowest) {
-            self.entries.push(Packed { rank, start: self.paths.len() as u32, len: path.len() as u32, rest });
+            self.entries.push(Packed {
+                rank,
+                start: self.paths.len() as u32,
+                len: path.len() as u32,
+                rest,
+            });
             self.paths.extend_from_slice(path);
         }
         if self.entries.len() / 2 > self.most.max(256) {
@@ -101,15 +113,25 @@ impl<T> Leaders<T> {
     /// Has `offer` put each entry on the page in order, counts those that did not make it, and starts afresh.
     pub fn empty_onto(&mut self, page: &mut Page, mut offer: impl FnMut(&mut Page, &[u8], &T)) {
         self.settle();
-        self.entries.iter().for_each(|entry| offer(page, &self.paths[entry.path()], &entry.rest));
+        self.entries
+            .iter()
+            .for_each(|entry| offer(page, &self.paths[entry.path()], &entry.rest));
         (self.entries.len()..self.total).for_each(|_| page.pass());
         (self.total, self.entries, self.paths, self.lowest) = Default::default();
     }
 
     fn settle(&mut self) {
-        let by_path = |a: &Packed<T>, b: &Packed<T>| path_order(&self.paths[a.path()], &self.paths[b.path()]);
-        let tie = |a: &_, b: &_| if self.reverse { by_path(b, a) } else { by_path(a, b) };
-        self.entries.sort_by(|a, b| b.rank.cmp(&a.rank).then_with(|| tie(a, b)));
+        let by_path =
+            |a: &Packed<T>, b: &Packed<T>| path_order(&self.paths[a.path()], &self.paths[b.path()]);
+        let tie = |a: &_, b: &_| {
+            if self.reverse {
+                by_path(b, a)
+            } else {
+                by_path(a, b)
+            }
+        };
+        self.entries
+            .sort_by(|a, b| b.rank.cmp(&a.rank).then_with(|| tie(a, b)));
         self.entries.truncate(self.most);
     }
 }
@@ -117,6 +139,9 @@ impl<T> Leaders<T> {
 /// The walk's order, in which a folder's end sorts before any character.
 fn path_order(a: &[u8], b: &[u8]) -> Ordering {
     let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let next = |path: &[u8]| path.get(shared).map(|&byte| if byte == b'/' { 0 } else { byte });
+    let next = |path: &[u8]| {
+        path.get(shared)
+            .map(|&byte| if byte == b'/' { 0 } else { byte })
+    };
     next(a).cmp(&next(b))
 }

@@ -65,20 +65,37 @@ impl Facts {
     fn of(cx: &Context, path: &Path, out: &mut Output) -> Result<Self> {
         let (place, meta) = cx.workspace.existing_with(path, Links::Keep)?;
         let target = (meta.kind == Kind::Symlink)
-            .then(|| place.open_parent().and_then(|(parent, name)| parent.read_link(name)).about(&place))
+            .then(|| {
+                place
+                    .open_parent()
+                    .and_then(|(parent, name)| parent.read_link(name))
+                    .about(&place)
+            })
             .transpose()?;
         // A file that cannot be read still has a size and a mode.
         let source = Source::open(&place, None).ok();
-        let survey = source.as_ref().and_then(|source| Survey::of(source).ok().flatten());
-        let pdf = source.as_ref().filter(|source| source.format() == Some(Format::Pdf));
-        let pages = pdf.and_then(|source| source.pdf(&place).map_err(|error| out.note(error.message)).ok());
+        let survey = source
+            .as_ref()
+            .and_then(|source| Survey::of(source).ok().flatten());
+        let pdf = source
+            .as_ref()
+            .filter(|source| source.format() == Some(Format::Pdf));
+        let pages = pdf.and_then(|source| {
+            source
+                .pdf(&place)
+                .map_err(|error| out.note(error.message))
+                .ok()
+        });
         let is_text = pdf.is_none() && source.is_some_and(|source| !source.is_binary());
         Ok(Self {
             kind: meta.kind,
             size: meta.size,
             mtime_ms: meta.mtime_ms(),
             mode: format!("{:o}", meta.mode),
-            lines: survey.as_ref().filter(|_| is_text).map(|survey| survey.lines),
+            lines: survey
+                .as_ref()
+                .filter(|_| is_text)
+                .map(|survey| survey.lines),
             pages: pages.map(|pdf| pdf.page_count()),
             tag: survey.map(|survey| survey.tag),
             target: target.map(|target| target.to_string_lossy().into_owned()),
@@ -90,7 +107,9 @@ impl Facts {
 
 impl Render for Facts {
     fn render(&self, text: &mut Text) {
-        text.name(style::PATH, self.path.name()).plain(" ").plain(self.kind.noun());
+        text.name(style::PATH, self.path.name())
+            .plain(" ")
+            .plain(self.kind.noun());
         if let Some(target) = &self.target {
             text.plain(" -> ").name(style::LINK, Name::of(target));
         }
@@ -103,9 +122,14 @@ impl Render for Facts {
         if let Some(pages) = self.pages {
             text.plain(", ").plain(counted(pages, "page"));
         }
-        text.plain(format_args!(", mode {}, modified {} ago", self.mode, units::age(self.meta.modified())));
+        text.plain(format_args!(
+            ", mode {}, modified {} ago",
+            self.mode,
+            units::age(self.meta.modified())
+        ));
         if let Some(tag) = self.tag {
-            text.plain(", ").styled(style::FAINT, format_args!("tag:{tag}"));
+            text.plain(", ")
+                .styled(style::FAINT, format_args!("tag:{tag}"));
         }
         text.newline();
     }

@@ -50,11 +50,30 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub const READS: Self = Self { writes: false, remembers: false, runs: false, network: false };
-    pub const REMEMBERS: Self = Self { remembers: true, ..Self::READS };
-    pub const WRITES: Self = Self { writes: true, ..Self::READS };
-    pub const RUNS: Self = Self { writes: true, runs: true, network: true, ..Self::READS };
-    pub const NETWORK: Self = Self { network: true, ..Self::READS };
+    pub const READS: Self = Self {
+        writes: false,
+        remembers: false,
+        runs: false,
+        network: false,
+    };
+    pub const REMEMBERS: Self = Self {
+        remembers: true,
+        ..Self::READS
+    };
+    pub const WRITES: Self = Self {
+        writes: true,
+        ..Self::READS
+    };
+    pub const RUNS: Self = Self {
+        writes: true,
+        runs: true,
+        network: true,
+        ..Self::READS
+    };
+    pub const NETWORK: Self = Self {
+        network: true,
+        ..Self::READS
+    };
 }
 
 /// Which front ends serve a tool, besides the command line.
@@ -98,15 +117,25 @@ impl Entry {
     /// The tool's own arguments, with the rules that hold for all: a repeated flag takes its last
     /// value, and a flag's value may start with a dash.
     pub fn command(&self) -> Command {
-        (self.augment)(Command::new(self.name)).args_override_self(true).mut_args(|arg| {
-            let needs_value = arg.get_action().takes_values() && arg.get_num_args().is_none_or(|n| n.min_values() > 0);
-            if needs_value && !arg.is_positional() { arg.allow_hyphen_values(true) } else { arg }
-        })
+        (self.augment)(Command::new(self.name))
+            .args_override_self(true)
+            .mut_args(|arg| {
+                let needs_value = arg.get_action().takes_values()
+                    && arg.get_num_args().is_none_or(|n| n.min_values() > 0);
+                if needs_value && !arg.is_positional() {
+                    arg.allow_hyphen_values(true)
+                } else {
+                    arg
+                }
+            })
     }
 
     /// Fails unless every list of permitted tools has this one.
     pub fn check_permitted(&self, policy: &Policy) -> Result<()> {
-        match policy.tool_lists().find(|(_, tools)| !tools.iter().any(|tool| tool == self.name)) {
+        match policy
+            .tool_lists()
+            .find(|(_, tools)| !tools.iter().any(|tool| tool == self.name))
+        {
             // Tools for the person at the terminal are not the agent's, so no list is about them.
             Some((origin, tools)) if self.reach != Reach::CommandLine => Err(Code::Denied
                 .error(format!("{origin} does not permit the tool {}", self.name))
@@ -121,14 +150,17 @@ impl Entry {
         match crate::change::recover(cx.workspace, &cx.cancelled) {
             Ok(notice) => notice.into_iter().for_each(|notice| out.note(notice)),
             // Reading must stay possible. A change tries again, and fails if this does.
-            Err(error) => out.note(format!("an interrupted change could not be settled: {error}")),
+            Err(error) => out.note(format!(
+                "an interrupted change could not be settled: {error}"
+            )),
         }
         (self.run)(matches, cx, out)
     }
 }
 
 fn parse_and_run<T: Tool>(matches: &mut ArgMatches, cx: &Context, out: &mut Output) -> Result<()> {
-    let tool = T::from_arg_matches_mut(matches).map_err(|error| Code::Usage.error(error.to_string()))?;
+    let tool =
+        T::from_arg_matches_mut(matches).map_err(|error| Code::Usage.error(error.to_string()))?;
     if tool.effects().runs {
         cx.workspace.policy().require_writable()?;
     }

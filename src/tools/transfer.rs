@@ -72,14 +72,21 @@ struct Route {
 
 const FOREIGN_FLAGS: &[(&str, &str)] = &[
     Changing::NEVER_ASKS,
-    ("-u --update", "--no-clobber passes over what is there, and --force overwrites it"),
+    (
+        "-u --update",
+        "--no-clobber passes over what is there, and --force overwrites it",
+    ),
     ("--parents", "make the folders first, with `at mkdir -p`"),
-    ("-P -L -d --dereference --no-dereference", "-r copies links as links; without it, a link is followed"),
+    (
+        "-P -L -d --dereference --no-dereference",
+        "-r copies links as links; without it, a link is followed",
+    ),
 ];
 
 impl Tool for Mv {
     const NAME: &'static str = "mv";
-    const EXAMPLES: &'static str = "at mv old.rs new.rs\nat mv a.py b.py src/\nat mv --force draft.md README.md";
+    const EXAMPLES: &'static str =
+        "at mv old.rs new.rs\nat mv a.py b.py src/\nat mv --force draft.md README.md";
     const EFFECTS: Effects = Effects::WRITES;
     const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
@@ -89,13 +96,12 @@ impl Tool for Mv {
             let mut moved: Vec<Place> = Vec::new();
             for source in &self.route.source {
                 let from = cx.workspace.resolve_for_change(source, Links::Keep)?;
-                if let Some(other) = moved
-                    .iter()
-                    .find(|other| other.path().starts_with(from.path()) || from.path().starts_with(other.path()))
-                {
-                    return Err(
-                        Code::InvalidInput.error(format!("{other} and {from} overlap; move only the outer one"))
-                    );
+                if let Some(other) = moved.iter().find(|other| {
+                    other.path().starts_with(from.path()) || from.path().starts_with(other.path())
+                }) {
+                    return Err(Code::InvalidInput.error(format!(
+                        "{other} and {from} overlap; move only the outer one"
+                    )));
                 }
                 if let Some(to) = self.route.target(plan, source, &from, &destination)? {
                     plan.rename(&from, &to, self.route.overwrite())?;
@@ -109,7 +115,8 @@ impl Tool for Mv {
 
 impl Tool for Cp {
     const NAME: &'static str = "cp";
-    const EXAMPLES: &'static str = "at cp .env.example .env\nat cp -r templates/basic services/billing";
+    const EXAMPLES: &'static str =
+        "at cp .env.example .env\nat cp -r templates/basic services/billing";
     const EFFECTS: Effects = Effects::WRITES;
     const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
@@ -119,14 +126,27 @@ impl Tool for Cp {
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
             for source in &self.route.source {
                 let keeps_link = recursive && !names_folder(source);
-                let (from, meta) =
-                    cx.workspace.existing_with(source, if keeps_link { Links::Keep } else { Links::Follow })?;
+                let (from, meta) = cx.workspace.existing_with(
+                    source,
+                    if keeps_link {
+                        Links::Keep
+                    } else {
+                        Links::Follow
+                    },
+                )?;
                 if meta.kind == Kind::Dir && !recursive {
                     let hint = phrase![flag("recursive"), " copies it with all it holds"];
-                    return Err(Code::IsDirectory.error(format!("{from} is a folder")).hint(hint));
+                    return Err(Code::IsDirectory
+                        .error(format!("{from} is a folder"))
+                        .hint(hint));
                 }
                 if let Some(to) = self.route.target(plan, source, &from, &destination)? {
-                    plan.copy(&from, &to, self.route.overwrite(), self.preserve || self.archive)?;
+                    plan.copy(
+                        &from,
+                        &to,
+                        self.route.overwrite(),
+                        self.preserve || self.archive,
+                    )?;
                 }
             }
             Ok(())
@@ -137,29 +157,52 @@ impl Tool for Cp {
 impl Route {
     fn take_destination(&mut self, cx: &Context) -> Result<PathBuf> {
         let is_last = cx.is_command_line() && self.source.len() > 1;
-        let flagged = self.destination.take().or_else(|| self.target_directory.clone());
-        flagged.or_else(|| self.source.pop_if(|_| is_last)).ok_or_else(|| {
-            Code::Usage.error("the destination is missing").hint("give the new path, or an existing folder")
-        })
+        let flagged = self
+            .destination
+            .take()
+            .or_else(|| self.target_directory.clone());
+        flagged
+            .or_else(|| self.source.pop_if(|_| is_last))
+            .ok_or_else(|| {
+                Code::Usage
+                    .error("the destination is missing")
+                    .hint("give the new path, or an existing folder")
+            })
     }
 
     fn overwrite(&self) -> Overwrite {
-        Overwrite { allowed: self.force, permanent: self.permanent }
+        Overwrite {
+            allowed: self.force,
+            permanent: self.permanent,
+        }
     }
 
     /// Where `source`, which is at `from`, goes; `None` if it is passed over.
-    fn target(&self, plan: &mut Plan, source: &Path, from: &Place, destination: &Path) -> Result<Option<Place>> {
+    fn target(
+        &self,
+        plan: &mut Plan,
+        source: &Path,
+        from: &Place,
+        destination: &Path,
+    ) -> Result<Option<Place>> {
         let workspace = plan.workspace();
         let meta = from.stat()?.ok_or_else(|| workspace.not_found(from))?;
         require_folder_if_slashed(source, from, meta)?;
         // A name that differs from the source's only in how its accents are stored leads to the source.
-        let respells = |folder: &Place| folder == from && workspace.existing_with(destination, Links::Keep).is_err();
+        let respells = |folder: &Place| {
+            folder == from && workspace.existing_with(destination, Links::Keep).is_err()
+        };
         let goes_inside = !self.no_target_directory
-            && workspace.probe(destination).is_some_and(|(place, meta)| meta.kind == Kind::Dir && !respells(&place));
+            && workspace
+                .probe(destination)
+                .is_some_and(|(place, meta)| meta.kind == Kind::Dir && !respells(&place));
         // `a/.` means what is in `a`.
-        let name = source.file_name().filter(|_| !source.as_os_str().as_bytes().ends_with(b"/."));
+        let name = source
+            .file_name()
+            .filter(|_| !source.as_os_str().as_bytes().ends_with(b"/."));
         let to = match goes_inside {
-            true => workspace.resolve_for_change(destination.join(name.unwrap_or(".".as_ref())), Links::Keep)?,
+            true => workspace
+                .resolve_for_change(destination.join(name.unwrap_or(".".as_ref())), Links::Keep)?,
             false => {
                 let to = workspace.resolve_for_change(destination, Links::Keep)?;
                 let needs_folder = self.source.len() > 1 || self.target_directory.is_some();

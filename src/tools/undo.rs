@@ -31,13 +31,20 @@ impl Tool for Undo {
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
-            let record =
-                Journal::existing(cx.workspace)?.ok_or_else(nothing_to_undo)?.to_undo(self.id.as_deref(), &cx.agent)?;
+            let record = Journal::existing(cx.workspace)?
+                .ok_or_else(nothing_to_undo)?
+                .to_undo(self.id.as_deref(), &cx.agent)?;
             plan.note(format!(
                 "takes back change {}: {} {}",
                 record.header.id, record.header.tool, record.header.summary
             ));
-            plan.undo(record, Overwrite { allowed: self.force, permanent: self.permanent })
+            plan.undo(
+                record,
+                Overwrite {
+                    allowed: self.force,
+                    permanent: self.permanent,
+                },
+            )
         })
     }
 }
@@ -104,7 +111,8 @@ impl<'a> Listed<'a> {
 
 impl Render for Listed<'_> {
     fn render(&self, text: &mut Text) {
-        text.styled(style::LINE_NUMBER, self.id).plain(format_args!(" {} ago: {} ", self.age, self.tool));
+        text.styled(style::LINE_NUMBER, self.id)
+            .plain(format_args!(" {} ago: {} ", self.age, self.tool));
         text.name(style::PATH, Name(self.summary.as_bytes()));
         let remarks = [
             self.undoes.map(|id| format!("undoes {id}")),

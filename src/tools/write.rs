@@ -61,18 +61,34 @@ impl Tool for Write {
         }
         let place = cx.workspace.resolve_for_change(&self.path, Links::Follow)?;
         let given = self.content.or(self.text);
-        let given = cx.stdin_for_dash(given.as_deref())?.or(given.map(OsString::into_vec));
-        let Self { raw, append, force, encoding, .. } = self;
-        let options = Options { raw, append, force, encoding, meant_empty: given.is_some() };
+        let given = cx
+            .stdin_for_dash(given.as_deref())?
+            .or(given.map(OsString::into_vec));
+        let Self {
+            raw,
+            append,
+            force,
+            encoding,
+            ..
+        } = self;
+        let options = Options {
+            raw,
+            append,
+            force,
+            encoding,
+            meant_empty: given.is_some(),
+        };
         let content = match given {
             Some(content) => content,
-            None => {
-                cx.read_stdin()?.ok_or_else(|| Code::Usage.error(phrase!["give the text as ", arg_name("content")]))?
-            }
+            None => cx.read_stdin()?.ok_or_else(|| {
+                Code::Usage.error(phrase!["give the text as ", arg_name("content")])
+            })?,
         };
-        self.changing.carry_out(Self::NAME, cx, out, |plan| match self.no_clobber && !plan.is_vacant(&place)? {
-            true => Err(Code::Exists.error(format!("{place} exists"))),
-            false => write(plan, &place, content, options),
+        self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            match self.no_clobber && !plan.is_vacant(&place)? {
+                true => Err(Code::Exists.error(format!("{place} exists"))),
+                false => write(plan, &place, content, options),
+            }
         })
     }
 }

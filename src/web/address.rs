@@ -16,10 +16,16 @@ pub fn parse(typed: &str) -> Result<Url> {
     }
     let bare = typed.strip_prefix("//").unwrap_or(typed);
     if bare.starts_with(['/', '.', '~']) {
-        return Err(Code::InvalidInput.error(format!("{typed} is a path, not a URL")).hint("use `read` for files"));
+        return Err(Code::InvalidInput
+            .error(format!("{typed} is a path, not a URL"))
+            .hint("use `read` for files"));
     }
     let plain = Url::parse(&format!("http://{bare}")).map_err(invalid)?;
-    if is_loopback(&plain) { Ok(plain) } else { Url::parse(&format!("https://{bare}")).map_err(invalid) }
+    if is_loopback(&plain) {
+        Ok(plain)
+    } else {
+        Url::parse(&format!("https://{bare}")).map_err(invalid)
+    }
 }
 
 /// To a URL parser, the `localhost` of `localhost:3000` is a scheme.
@@ -27,7 +33,10 @@ fn has_scheme(typed: &str) -> bool {
     typed.split_once(':').is_some_and(|(scheme, rest)| {
         let port = rest.split(['/', '?', '#']).next().unwrap_or_default();
         let is_port = !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit());
-        !is_port && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+        !is_port
+            && scheme
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
     })
 }
 
@@ -35,15 +44,24 @@ pub fn require_web(url: Url) -> Result<Url> {
     match url.scheme() {
         "http" | "https" => Ok(url),
         scheme => {
-            let error = Code::Unsupported.error(format!("only http and https can be fetched, not {scheme}:"));
-            Err(if scheme == "file" { error.hint("use `read` for files") } else { error })
+            let error = Code::Unsupported
+                .error(format!("only http and https can be fetched, not {scheme}:"));
+            Err(if scheme == "file" {
+                error.hint("use `read` for files")
+            } else {
+                error
+            })
         }
     }
 }
 
 /// Whether the URL itself says that it is on this machine.
 pub fn is_loopback(url: &Url) -> bool {
-    literal_addresses(url).is_some_and(|peers| peers.iter().all(|peer| peer.ip().to_canonical().is_loopback()))
+    literal_addresses(url).is_some_and(|peers| {
+        peers
+            .iter()
+            .all(|peer| peer.ip().to_canonical().is_loopback())
+    })
 }
 
 /// The addresses of a URL that needs no look-up. No name server has a say on `localhost`.
@@ -51,16 +69,24 @@ pub fn literal_addresses(url: &Url) -> Option<Vec<SocketAddr>> {
     let addresses: Vec<IpAddr> = match url.host()? {
         Host::Ipv4(address) => vec![address.into()],
         Host::Ipv6(address) => vec![address.into()],
-        Host::Domain(_) if is_within(url, "localhost") => vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()],
+        Host::Domain(_) if is_within(url, "localhost") => {
+            vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
+        }
         Host::Domain(_) => return None,
     };
-    Some(addresses.into_iter().map(|address| SocketAddr::new(address, port(url))).collect())
+    Some(
+        addresses
+            .into_iter()
+            .map(|address| SocketAddr::new(address, port(url)))
+            .collect(),
+    )
 }
 
 /// Whether the URL's host is `domain` or a subdomain of it.
 pub fn is_within(url: &Url, domain: &str) -> bool {
     let host = url.host_str().unwrap_or_default().trim_end_matches('.');
-    host.strip_suffix(domain.trim_end_matches('.')).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    host.strip_suffix(domain.trim_end_matches('.'))
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 /// `HOST:PORT`, with the scheme's port where the URL gives none.
@@ -92,14 +118,22 @@ pub fn github_raw_file(url: &Url) -> Option<Url> {
     if !matches!(url.host_str(), Some("github.com" | "www.github.com")) || url.port().is_some() {
         return None;
     }
-    let [owner, repository, "blob", file] = url.path()[1..].splitn(4, '/').collect::<Vec<_>>()[..] else { return None };
-    let mut raw = Url::parse(&format!("https://raw.githubusercontent.com/{owner}/{repository}/{file}")).ok()?;
+    let [owner, repository, "blob", file] = url.path()[1..].splitn(4, '/').collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    let mut raw = Url::parse(&format!(
+        "https://raw.githubusercontent.com/{owner}/{repository}/{file}"
+    ))
+    .ok()?;
     raw.set_fragment(url.fragment());
     file.contains('/').then_some(raw)
 }
 
 pub fn percent_decoded(text: &str) -> String {
-    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+    percent_encoding::percent_decode_str(text)
+        .decode_utf8_lossy()
+        .into_owned()
 }
 
 #[cfg(test)]
@@ -125,7 +159,12 @@ mod tests {
 
     #[test]
     fn other_schemes_are_refused() {
-        for typed in ["file:///etc/hosts", "ftp://example.org", "data:text/plain,hi", "mailto:a@example.org"] {
+        for typed in [
+            "file:///etc/hosts",
+            "ftp://example.org",
+            "data:text/plain,hi",
+            "mailto:a@example.org",
+        ] {
             assert_eq!(parse(typed).unwrap_err().code, Code::Unsupported, "{typed}");
         }
     }
@@ -137,7 +176,11 @@ mod tests {
             raw("github.com/o/r/blob/main/src/a%20b.rs?plain=1#L3").unwrap(),
             "https://raw.githubusercontent.com/o/r/main/src/a%20b.rs#L3"
         );
-        for other in ["github.com/o/r", "github.com/o/r/tree/main/src", "github.com.example/o/r/blob/main/a"] {
+        for other in [
+            "github.com/o/r",
+            "github.com/o/r/tree/main/src",
+            "github.com.example/o/r/blob/main/a",
+        ] {
             assert_eq!(raw(other), None);
         }
     }

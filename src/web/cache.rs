@@ -19,7 +19,12 @@ const VERSION: u32 = 1;
 const LIFETIME: Duration = Duration::from_secs(15 * 60);
 const MAX_TOTAL_BYTES: u64 = 200 << 20;
 /// Cookies and the like stay off the disk.
-const KEPT_HEADERS: [HeaderName; 4] = [header::CONTENT_TYPE, header::DATE, header::ETAG, header::LAST_MODIFIED];
+const KEPT_HEADERS: [HeaderName; 4] = [
+    header::CONTENT_TYPE,
+    header::DATE,
+    header::ETAG,
+    header::LAST_MODIFIED,
+];
 
 #[derive(Serialize, Deserialize)]
 struct Head {
@@ -42,7 +47,10 @@ impl Slot {
     pub fn open(state: &State, request: &Request<'_>, guard: &Guard) -> Option<Self> {
         let mut hasher = Xxh3Default::new();
         (request, &guard.allowed).hash(&mut hasher);
-        Some(Self { area: state.area(AREA).ok()?, name: format!("{:032x}", hasher.digest128()) })
+        Some(Self {
+            area: state.area(AREA).ok()?,
+            name: format!("{:032x}", hasher.digest128()),
+        })
     }
 
     pub fn load(&self) -> Option<Reply> {
@@ -50,10 +58,9 @@ impl Slot {
         let mut bytes = self.area.dir.read(&self.name).ok()?;
         let body = bytes.split_off(memchr::memchr(b'\n', &bytes)? + 1);
         let head: Head = serde_json::from_slice(&bytes).ok()?;
-        let headers = head
-            .headers
-            .iter()
-            .filter_map(|(name, value)| Some((name.parse::<HeaderName>().ok()?, value.parse().ok()?)));
+        let headers = head.headers.iter().filter_map(|(name, value)| {
+            Some((name.parse::<HeaderName>().ok()?, value.parse().ok()?))
+        });
         (head.version == VERSION && head.length == body.len()).then_some(Reply {
             url: head.url.parse().ok()?,
             status: StatusCode::from_u16(head.status).ok()?,
@@ -63,7 +70,9 @@ impl Slot {
     }
 
     pub fn store(&self, reply: &Reply) {
-        let headers = KEPT_HEADERS.iter().filter_map(|name| Some((name.to_string(), reply.header(name)?.to_owned())));
+        let headers = KEPT_HEADERS
+            .iter()
+            .filter_map(|name| Some((name.to_string(), reply.header(name)?.to_owned())));
         let head = Head {
             version: VERSION,
             url: reply.url.to_string(),
@@ -72,7 +81,10 @@ impl Slot {
             length: reply.body.len(),
         };
         let stored = serde_json::to_vec(&head).is_ok_and(|head| {
-            self.area.dir.replace_file(&self.name, &[&head[..], b"\n", &reply.body].concat(), false).is_ok()
+            self.area
+                .dir
+                .replace_file(&self.name, &[&head[..], b"\n", &reply.body].concat(), false)
+                .is_ok()
         });
         if !stored {
             // An older version must not supply the next page of this one.
@@ -83,5 +95,8 @@ impl Slot {
 }
 
 fn is_fresh(meta: &Meta) -> bool {
-    meta.modified().elapsed().unwrap_or_else(|ahead| ahead.duration()) < LIFETIME
+    meta.modified()
+        .elapsed()
+        .unwrap_or_else(|ahead| ahead.duration())
+        < LIFETIME
 }

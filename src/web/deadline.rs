@@ -19,7 +19,10 @@ pub struct Deadline {
 
 impl Deadline {
     pub fn after(limit: Duration) -> Self {
-        Self { limit, end: Instant::now() + limit }
+        Self {
+            limit,
+            end: Instant::now() + limit,
+        }
     }
 
     pub fn end(self) -> Instant {
@@ -38,15 +41,25 @@ impl Deadline {
     }
 
     /// Runs a conversion on a thread of its own, since a parser cannot always be interrupted.
-    pub fn convert<T: Send + 'static>(self, job: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    pub fn convert<T: Send + 'static>(
+        self,
+        job: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let (sender, receiver) = mpsc::channel();
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(job()).ok()).about("a new thread")?;
+        thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || sender.send(job()).ok())
+            .about("a new thread")?;
         match receiver.recv_timeout(self.remaining()) {
-            Ok(Err(Error { code: Code::Timeout, .. })) | Err(RecvTimeoutError::Timeout) => {
-                Err(self.missed("converting the reply"))
-            }
+            Ok(Err(Error {
+                code: Code::Timeout,
+                ..
+            }))
+            | Err(RecvTimeoutError::Timeout) => Err(self.missed("converting the reply")),
             Ok(result) => result,
-            Err(RecvTimeoutError::Disconnected) => Err(Code::InvalidInput.error("the reply could not be converted")),
+            Err(RecvTimeoutError::Disconnected) => {
+                Err(Code::InvalidInput.error("the reply could not be converted"))
+            }
         }
     }
 }

@@ -31,15 +31,17 @@ const NOT_PUBLIC_V4: [(Ipv4Addr, u32); 14] = [
 
 pub fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
-        IpAddr::V4(_) => {
-            !NOT_PUBLIC_V4.iter().any(|&(network, bits)| is_in_network(address.to_canonical(), network.into(), bits))
-        }
+        IpAddr::V4(_) => !NOT_PUBLIC_V4
+            .iter()
+            .any(|&(network, bits)| is_in_network(address.to_canonical(), network.into(), bits)),
         IpAddr::V6(address) => is_public_v6(address),
     }
 }
 
 fn is_public_v6(address: Ipv6Addr) -> bool {
-    let carried = |high: u16, low: u16| is_public(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into());
+    let carried = |high: u16, low: u16| {
+        is_public(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into())
+    };
     match address.segments() {
         // NAT64 and 6to4 lead to the IPv4 address that they carry.
         [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => carried(high, low),
@@ -51,15 +53,23 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
 
 /// Whether the URL's host has a name that the public DNS cannot hold.
 pub fn has_private_name(url: &Url) -> bool {
-    let is_one_label = url.domain().is_some_and(|name| !name.trim_end_matches('.').contains('.'));
+    let is_one_label = url
+        .domain()
+        .is_some_and(|name| !name.trim_end_matches('.').contains('.'));
     is_one_label
-        || ["internal", "local", "localdomain", "lan", "home.arpa"].iter().any(|zone| address::is_within(url, zone))
+        || ["internal", "local", "localdomain", "lan", "home.arpa"]
+            .iter()
+            .any(|zone| address::is_within(url, zone))
 }
 
 pub fn is_in_network(address: IpAddr, network: IpAddr, prefix_bits: u32) -> bool {
     match (address, network) {
-        (IpAddr::V4(a), IpAddr::V4(b)) => (a.to_bits() ^ b.to_bits()).leading_zeros() >= prefix_bits,
-        (IpAddr::V6(a), IpAddr::V6(b)) => (a.to_bits() ^ b.to_bits()).leading_zeros() >= prefix_bits,
+        (IpAddr::V4(a), IpAddr::V4(b)) => {
+            (a.to_bits() ^ b.to_bits()).leading_zeros() >= prefix_bits
+        }
+        (IpAddr::V6(a), IpAddr::V6(b)) => {
+            (a.to_bits() ^ b.to_bits()).leading_zeros() >= prefix_bits
+        }
         _ => false,
     }
 }
@@ -81,7 +91,10 @@ pub struct NamedHost {
 
 impl NamedHost {
     pub fn of(url: &Url) -> Option<Self> {
-        Some(Self { host: url.host()?.to_owned(), port: Some(address::port(url)) })
+        Some(Self {
+            host: url.host()?.to_owned(),
+            port: Some(address::port(url)),
+        })
     }
 
     pub fn has_port(&self, port: u16) -> bool {
@@ -98,13 +111,21 @@ impl FromStr for NamedHost {
             return Self::of(&address::parse(text)?).ok_or_else(invalid);
         }
         if let Ok(address) = text.parse() {
-            return Ok(Self { host: Host::Ipv6(address), port: None });
+            return Ok(Self {
+                host: Host::Ipv6(address),
+                port: None,
+            });
         }
         let (host, port) = match text.rsplit_once(':') {
-            Some((host, port)) if !text.ends_with(']') => (host, Some(port.parse().map_err(|_| invalid())?)),
+            Some((host, port)) if !text.ends_with(']') => {
+                (host, Some(port.parse().map_err(|_| invalid())?))
+            }
             _ => (text, None),
         };
-        Ok(Self { host: Host::parse(host).map_err(|_| invalid())?, port })
+        Ok(Self {
+            host: Host::parse(host).map_err(|_| invalid())?,
+            port,
+        })
     }
 }
 
@@ -118,19 +139,30 @@ pub struct Guard {
 impl Guard {
     /// Allows the hosts in the user's configuration.
     pub fn configured(policy: &Policy) -> Result<Self> {
-        Ok(Self { allowed: policy.allowed_hosts().map(str::parse).collect::<Result<_>>()?, can_widen: false })
+        Ok(Self {
+            allowed: policy
+                .allowed_hosts()
+                .map(str::parse)
+                .collect::<Result<_>>()?,
+            can_widen: false,
+        })
     }
 
     /// Whether the URL's host is allowed by its name, wherever that leads.
     pub fn names(&self, url: &Url) -> bool {
         let host = url.host().map(|host| host.to_owned());
-        self.allowed.iter().any(|named| Some(&named.host) == host.as_ref() && named.has_port(address::port(url)))
+        self.allowed
+            .iter()
+            .any(|named| Some(&named.host) == host.as_ref() && named.has_port(address::port(url)))
     }
 
     pub fn admits(&self, peer: SocketAddr) -> bool {
         let address = peer.ip().to_canonical();
         is_public(address)
-            || self.allowed.iter().any(|named| ip_of(&named.host) == Some(address) && named.has_port(peer.port()))
+            || self
+                .allowed
+                .iter()
+                .any(|named| ip_of(&named.host) == Some(address) && named.has_port(peer.port()))
     }
 
     pub fn refusal(&self, url: &Url) -> Error {
@@ -139,7 +171,9 @@ impl Guard {
         if self.can_widen {
             error.hint(phrase!["if it is meant, add ", arg("allow_host", host)])
         } else {
-            error.hint(format!("the user can add \"{host}\" to allow_hosts under [fetch] in their configuration"))
+            error.hint(format!(
+                "the user can add \"{host}\" to allow_hosts under [fetch] in their configuration"
+            ))
         }
     }
 }
@@ -158,7 +192,14 @@ mod tests {
         for address in special.split_whitespace() {
             assert!(!is_public(address.parse().unwrap()), "{address}");
         }
-        for address in ["1.1.1.1", "100.128.0.1", "172.32.0.1", "223.255.255.255", "2606:4700::1", "2001:4860::1"] {
+        for address in [
+            "1.1.1.1",
+            "100.128.0.1",
+            "172.32.0.1",
+            "223.255.255.255",
+            "2606:4700::1",
+            "2001:4860::1",
+        ] {
             assert!(is_public(address.parse().unwrap()), "{address}");
         }
     }
@@ -166,14 +207,27 @@ mod tests {
     #[test]
     fn private_names() {
         let is_private = |host: &str| has_private_name(&address::parse(host).unwrap());
-        assert!(["wiki", "wiki.", "db.corp.internal", "printer.local."].into_iter().all(is_private));
-        assert!(!["example.org", "internal.example.org", "example.milan"].into_iter().any(is_private));
+        assert!(
+            ["wiki", "wiki.", "db.corp.internal", "printer.local."]
+                .into_iter()
+                .all(is_private)
+        );
+        assert!(
+            !["example.org", "internal.example.org", "example.milan"]
+                .into_iter()
+                .any(is_private)
+        );
     }
 
     #[test]
     fn a_named_host_allows_only_itself() {
-        let allowed = ["10.0.0.5:8080", "Wiki.example", "::1"].map(|host| host.parse().unwrap()).into();
-        let guard = Guard { allowed, can_widen: true };
+        let allowed = ["10.0.0.5:8080", "Wiki.example", "::1"]
+            .map(|host| host.parse().unwrap())
+            .into();
+        let guard = Guard {
+            allowed,
+            can_widen: true,
+        };
         let admits = |peer: &str| guard.admits(peer.parse().unwrap());
         let names = |url: &str| guard.names(&url.parse().unwrap());
         assert!(admits("10.0.0.5:8080") && admits("[::ffff:10.0.0.5]:8080") && admits("[::1]:9"));

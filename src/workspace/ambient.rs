@@ -15,26 +15,37 @@ use crate::output::Name;
 
 /// Opens, and makes if need be, a folder into which the person at the terminal installs something.
 pub fn install_folder(path: &Path) -> Result<Dir> {
-    std::fs::create_dir_all(path).and_then(|()| Dir::open_ambient(path)).about(Name::of(path))
+    std::fs::create_dir_all(path)
+        .and_then(|()| Dir::open_ambient(path))
+        .about(Name::of(path))
 }
 
 /// The real path of this program.
 pub fn own_program() -> Result<PathBuf> {
-    std::env::current_exe().and_then(|path| path.canonicalize()).about("the path of at")
+    std::env::current_exe()
+        .and_then(|path| path.canonicalize())
+        .about("the path of at")
 }
 
 /// The first program called `name` on `PATH` that is not this one.
 pub fn other_program(name: &str) -> Option<PathBuf> {
     let own = own_program().ok();
-    let runnable = |path: &PathBuf| path.metadata().is_ok_and(|meta| meta.is_file() && meta.mode() & 0o111 != 0);
+    let runnable = |path: &PathBuf| {
+        path.metadata()
+            .is_ok_and(|meta| meta.is_file() && meta.mode() & 0o111 != 0)
+    };
     let folders = std::env::var_os("PATH")?;
-    let mut programs = std::env::split_paths(&folders).map(|folder| folder.join(name)).filter(runnable);
+    let mut programs = std::env::split_paths(&folders)
+        .map(|folder| folder.join(name))
+        .filter(runnable);
     programs.find(|path| path.canonicalize().ok() != own)
 }
 
 /// The top of the git repository that `folder` is, or is in.
 pub fn repository_holding(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())
+    folder
+        .ancestors()
+        .find(|folder| folder.join(".git").symlink_metadata().is_ok())
 }
 
 /// A folder between a root and the top of its repository, for the sake of its ignore rules.
@@ -51,11 +62,17 @@ pub fn global_git_excludes() -> Option<Vec<u8>> {
 pub fn repository_excludes(top: &Path) -> Option<Vec<u8>> {
     let follow = |from: PathBuf, file: &str, label: &str| {
         let pointer = read_path(&from.join(file))?;
-        Some(from.join(OsStr::from_bytes(pointer.strip_prefix(label.as_bytes())?.trim_ascii())))
+        Some(from.join(OsStr::from_bytes(
+            pointer.strip_prefix(label.as_bytes())?.trim_ascii(),
+        )))
     };
     read_path(&top.join(".git/info/exclude")).or_else(|| {
         let git_dir = follow(top.to_owned(), ".git", "gitdir:")?;
-        read_path(&follow(git_dir.clone(), "commondir", "").unwrap_or(git_dir).join("info/exclude"))
+        read_path(
+            &follow(git_dir.clone(), "commondir", "")
+                .unwrap_or(git_dir)
+                .join("info/exclude"),
+        )
     })
 }
 
@@ -71,5 +88,8 @@ pub(super) fn open_file(path: &Path) -> io::Result<File> {
 /// The start of a file of settings or rules: more than any real one holds, and an end even to a device.
 pub fn read_small(file: File) -> Option<Vec<u8>> {
     let mut bytes = Vec::with_capacity(4096);
-    file.take(8 << 20).read_to_end(&mut bytes).ok().map(|_| bytes)
+    file.take(8 << 20)
+        .read_to_end(&mut bytes)
+        .ok()
+        .map(|_| bytes)
 }

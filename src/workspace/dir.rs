@@ -31,7 +31,11 @@ impl AsFd for Dir {
 impl Dir {
     /// Opens a folder by its path, with no confinement: for roots and for our own state.
     pub(super) fn open_ambient(path: &Path) -> io::Result<Self> {
-        Ok(Self(fs::open(path, FOLDER | OFlags::CLOEXEC, Mode::empty())?))
+        Ok(Self(fs::open(
+            path,
+            FOLDER | OFlags::CLOEXEC,
+            Mode::empty(),
+        )?))
     }
 
     /// Opens an entry with any flags. `mode` is for a file that this creates.
@@ -58,7 +62,9 @@ impl Dir {
     }
 
     fn open_below(&self, path: &Path, flags: OFlags) -> io::Result<OwnedFd> {
-        let Some(name) = path.file_name() else { return Ok(self.open_with(".", flags, 0)?.into()) };
+        let Some(name) = path.file_name() else {
+            return Ok(self.open_with(".", flags, 0)?.into());
+        };
         #[cfg(target_os = "linux")]
         {
             let confined = fs::ResolveFlags::BENEATH | fs::ResolveFlags::NO_SYMLINKS;
@@ -70,10 +76,16 @@ impl Dir {
         }
         let mut folder = None;
         for part in path.parent().into_iter().flat_map(Path::components) {
-            let Component::Normal(part) = part else { return Err(Errno::XDEV.into()) };
+            let Component::Normal(part) = part else {
+                return Err(Errno::XDEV.into());
+            };
             folder = Some(folder.as_ref().unwrap_or(self).open_dir(part)?);
         }
-        Ok(folder.as_ref().unwrap_or(self).open_with(name, flags, 0)?.into())
+        Ok(folder
+            .as_ref()
+            .unwrap_or(self)
+            .open_with(name, flags, 0)?
+            .into())
     }
 
     pub fn stat(&self, name: impl Arg) -> io::Result<Meta> {
@@ -94,7 +106,9 @@ impl Dir {
     /// The entries, in order of name.
     pub fn entries(&self) -> io::Result<Vec<(OsString, Kind)>> {
         let mut entries = Vec::new();
-        self.open_dir(".")?.scan(|name, kind| entries.push((OsStr::from_bytes(name.to_bytes()).to_owned(), kind)))?;
+        self.open_dir(".")?.scan(|name, kind| {
+            entries.push((OsStr::from_bytes(name.to_bytes()).to_owned(), kind))
+        })?;
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Ok(entries)
     }
@@ -103,7 +117,10 @@ impl Dir {
     pub fn scan(&self, mut visit: impl FnMut(&CStr, Kind)) -> io::Result<()> {
         let mut visit = |name: &CStr, file_type: FileType| match file_type {
             _ if name == c"." || name == c".." => {}
-            FileType::Unknown => self.stat(name).into_iter().for_each(|meta| visit(name, meta.kind)),
+            FileType::Unknown => self
+                .stat(name)
+                .into_iter()
+                .for_each(|meta| visit(name, meta.kind)),
             known => visit(name, known.into()),
         };
         #[cfg(target_os = "linux")]
@@ -138,10 +155,22 @@ impl Dir {
     /// Gives a private file new content in one step. With `durable`, it also survives a power cut.
     pub fn replace_file(&self, name: impl Arg, bytes: &[u8], durable: bool) -> io::Result<()> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
-        let staged = format!(".new-{}-{}", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed));
-        let mut file = self.open_with(&staged, OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC, 0o600)?;
-        let written = file.write_all(bytes).and_then(|()| if durable { file.sync_data() } else { Ok(()) });
-        written.and_then(|()| self.rename(&staged, self, name)).inspect_err(|_| drop(self.remove_file(&staged)))
+        let staged = format!(
+            ".new-{}-{}",
+            std::process::id(),
+            SERIAL.fetch_add(1, Ordering::Relaxed)
+        );
+        let mut file = self.open_with(
+            &staged,
+            OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC,
+            0o600,
+        )?;
+        let written = file
+            .write_all(bytes)
+            .and_then(|()| if durable { file.sync_data() } else { Ok(()) });
+        written
+            .and_then(|()| self.rename(&staged, self, name))
+            .inspect_err(|_| drop(self.remove_file(&staged)))
     }
 
     pub fn rename(&self, name: impl Arg, to: &Self, new_name: impl Arg) -> io::Result<()> {

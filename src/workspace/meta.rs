@@ -91,9 +91,13 @@ impl Meta {
 }
 
 impl From<Stat> for Meta {
-    #[allow(clippy::unnecessary_cast, reason = "the fields' widths differ between platforms")]
+    #[allow(
+        clippy::unnecessary_cast,
+        reason = "the fields' widths differ between platforms"
+    )]
     fn from(stat: Stat) -> Self {
-        let nanoseconds = |seconds: i64, part: i64| seconds.saturating_mul(1_000_000_000).saturating_add(part);
+        let nanoseconds =
+            |seconds: i64, part: i64| seconds.saturating_mul(1_000_000_000).saturating_add(part);
         Self {
             kind: FileType::from_raw_mode(stat.st_mode).into(),
             size: stat.st_size as u64,

@@ -24,7 +24,10 @@ impl Root {
     pub(super) fn open(path: &Path) -> Result<Arc<Self>> {
         let open = || {
             let path = path.canonicalize()?;
-            io::Result::Ok(Arc::new(Self { dir: Dir::open_ambient(&path)?, path }))
+            io::Result::Ok(Arc::new(Self {
+                dir: Dir::open_ambient(&path)?,
+                path,
+            }))
         };
         open().about(format_args!("the root {}", Name::of(path)))
     }
@@ -65,7 +68,9 @@ impl Place {
 
     /// The real path from the root; empty for the root itself.
     pub fn relative(&self) -> &Path {
-        self.path.strip_prefix(&self.root.path).unwrap_or(&self.path)
+        self.path
+            .strip_prefix(&self.root.path)
+            .unwrap_or(&self.path)
     }
 
     /// The path to print, which can be pasted into the next call.
@@ -85,21 +90,42 @@ impl Place {
     #[must_use]
     pub fn join(&self, below: impl AsRef<Path>) -> Self {
         let below = below.as_ref();
-        let shown = if self.shown == Path::new(".") { below.to_owned() } else { self.shown.join(below) };
-        Self { root: self.root.clone(), path: self.path.join(below), shown }
+        let shown = if self.shown == Path::new(".") {
+            below.to_owned()
+        } else {
+            self.shown.join(below)
+        };
+        Self {
+            root: self.root.clone(),
+            path: self.path.join(below),
+            shown,
+        }
     }
 
     /// The folder that holds this place, and the place's name in it. A root is `.` in itself.
     pub fn open_parent(&self) -> io::Result<(Dir, &OsStr)> {
         let relative = self.relative();
-        let parent = self.root.dir.open_dir_below(relative.parent().unwrap_or(relative))?;
+        let parent = self
+            .root
+            .dir
+            .open_dir_below(relative.parent().unwrap_or(relative))?;
         Ok((parent, relative.file_name().unwrap_or(".".as_ref())))
     }
 
     /// What is here, if anything.
     pub fn stat(&self) -> Result<Option<Meta>> {
-        match self.open_parent().and_then(|(parent, name)| parent.stat(name)) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        match self
+            .open_parent()
+            .and_then(|(parent, name)| parent.stat(name))
+        {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                Ok(None)
+            }
             found => found.map(Some).about(self),
         }
     }
@@ -122,7 +148,9 @@ impl Place {
         let (mut file, meta) = self.open_file()?;
         if meta.size > limit {
             let (size, limit) = (units::size(meta.size), units::size(limit));
-            return Err(Code::TooLarge.error(format!("{self} is {size}, above the limit of {limit}")));
+            return Err(
+                Code::TooLarge.error(format!("{self} is {size}, above the limit of {limit}"))
+            );
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).about(self)?;
@@ -134,7 +162,8 @@ impl Place {
         match meta.kind {
             Kind::File => Ok(()),
             Kind::Dir => Err(Code::IsDirectory.error(format!("{self} is a folder"))),
-            other => Err(Code::Unsupported.error(format!("{self} is a {}, not a regular file", other.noun()))),
+            other => Err(Code::Unsupported
+                .error(format!("{self} is a {}, not a regular file", other.noun()))),
         }
     }
 }

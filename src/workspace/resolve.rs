@@ -49,9 +49,15 @@ impl Workspace {
         }
         // JSON callers have no shell to expand `~` for them.
         let means_home = given.starts_with("~") && self.cwd.join("~").symlink_metadata().is_err();
-        let start = if means_home { expand_home(given) } else { given.to_owned() };
+        let start = if means_home {
+            expand_home(given)
+        } else {
+            given.to_owned()
+        };
         let Some(real) = real_path(&self.cwd, &start, links) else {
-            return Err(Code::Io.error(format!("{name}: too many levels of symbolic links; they form a loop")));
+            return Err(Code::Io.error(format!(
+                "{name}: too many levels of symbolic links; they form a loop"
+            )));
         };
         if let Some(logs) = self.state.logs_holding(&real) {
             return Ok(Place::new(Root::open(&logs)?, real.clone(), real));
@@ -59,14 +65,25 @@ impl Workspace {
         let root = self.root_of(&real).ok_or_else(|| self.outside(given))?;
 
         if (self.policy.has_deny_rules() || self.state.holds(&real))
-            && (self.hides(&real, real.is_dir()) || self.hides_by_link(&self.cwd.join(&start), real.is_dir()))
+            && (self.hides(&real, real.is_dir())
+                || self.hides_by_link(&self.cwd.join(&start), real.is_dir()))
         {
-            let reason = if self.state.holds(&real) { "private state of at" } else { "denied by the configuration" };
+            let reason = if self.state.holds(&real) {
+                "private state of at"
+            } else {
+                "denied by the configuration"
+            };
             return Err(Code::Denied.error(format!("{name} is {reason}")));
         }
         // A path through a link is shown as the caller wrote it, if that is a plain way down.
-        let goes_down = start.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        let shown = if goes_down { self.show(&self.cwd.join(&start)) } else { self.show(&real) };
+        let goes_down = start
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let shown = if goes_down {
+            self.show(&self.cwd.join(&start))
+        } else {
+            self.show(&real)
+        };
         Ok(Place::new(root.clone(), real, shown))
     }
 
@@ -106,7 +123,12 @@ impl Workspace {
 /// `path` as an absolute path without links, from the real folder `base`; `None` for a loop.
 /// Parts that do not exist are kept as they are.
 pub(super) fn real_path(base: &Path, path: &Path, links: Links) -> Option<PathBuf> {
-    let backwards = |path: &Path| path.components().rev().map(|part| part.as_os_str().to_owned()).collect::<Vec<_>>();
+    let backwards = |path: &Path| {
+        path.components()
+            .rev()
+            .map(|part| part.as_os_str().to_owned())
+            .collect::<Vec<_>>()
+    };
     let (mut real, mut parts, mut followed) = (base.to_owned(), backwards(path), 0);
     while let Some(part) = parts.pop() {
         let follows = links == Links::Follow || !parts.is_empty();
@@ -123,7 +145,9 @@ pub(super) fn real_path(base: &Path, path: &Path, links: Links) -> Option<PathBu
                     parts.extend(backwards(&target));
                 }
                 Err(error) if error.kind() == ErrorKind::NotFound => {
-                    match printed_as(&real, &part).or_else(|| follows.then(|| accented_as(&real, &part))?) {
+                    match printed_as(&real, &part)
+                        .or_else(|| follows.then(|| accented_as(&real, &part))?)
+                    {
                         Some(name) => parts.push(name),
                         None => real.push(part),
                     }
@@ -137,19 +161,29 @@ pub(super) fn real_path(base: &Path, path: &Path, links: Links) -> Option<PathBu
 
 /// The one entry of `folder` whose name cannot be printed as it is, and is printed as `printed`.
 fn printed_as(folder: &Path, printed: &OsStr) -> Option<OsString> {
-    let printed = printed.to_str().filter(|printed| printed.contains(['\\', char::REPLACEMENT_CHARACTER]))?;
+    let printed = printed
+        .to_str()
+        .filter(|printed| printed.contains(['\\', char::REPLACEMENT_CHARACTER]))?;
     only_entry(folder, |name| {
-        name != printed && (name.to_string_lossy() == printed || Name::of(name).to_string() == printed)
+        name != printed
+            && (name.to_string_lossy() == printed || Name::of(name).to_string() == printed)
     })
 }
 
 /// The one entry of `folder` that is `typed` but for how its accents are stored, as after a copy from macOS.
 fn accented_as(folder: &Path, typed: &OsStr) -> Option<OsString> {
     let typed = typed.to_str().filter(|typed| !typed.is_ascii())?;
-    only_entry(folder, |name| name != typed && name.to_str().is_some_and(|name| name.nfc().eq(typed.nfc())))
+    only_entry(folder, |name| {
+        name != typed && name.to_str().is_some_and(|name| name.nfc().eq(typed.nfc()))
+    })
 }
 
 fn only_entry(folder: &Path, fits: impl Fn(&OsStr) -> bool) -> Option<OsString> {
-    let mut names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name()).filter(|name| fits(name));
+    let mut names = folder
+        .read_dir()
+        .ok()?
+        .flatten()
+        .map(|entry| entry.file_name())
+        .filter(|name| fits(name));
     names.next().filter(|_| names.next().is_none())
 }

@@ -24,16 +24,29 @@ const NAMES: [&str; 14] = [
 const EXTENSIONS: [&str; 8] = ["pem", "key", "p8", "p12", "pfx", "ppk", "jks", "keystore"];
 const SSH_KEYS: [&str; 4] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
 const PATHS: [&str; 3] = [".aws/credentials", ".docker/config.json", ".kube/config"];
-const EXAMPLE_WORDS: [&str; 6] = ["example", "sample", "template", "dist", "defaults", "schema"];
+const EXAMPLE_WORDS: [&str; 6] = [
+    "example", "sample", "template", "dist", "defaults", "schema",
+];
 
 pub fn is_secret(path: &Path) -> bool {
-    let name = path.file_name().map(|name| name.as_bytes().to_ascii_lowercase()).unwrap_or_default();
+    let name = path
+        .file_name()
+        .map(|name| name.as_bytes().to_ascii_lowercase())
+        .unwrap_or_default();
     // An editor's backup is as secret as the file.
     let name = name.trim_with(|c| c == '~' || c == '#');
     let among = |words: &[&str], word: &[u8]| words.iter().any(|known| known.as_bytes() == word);
-    let extension = name.rsplit_once_str(".").map_or(&[][..], |(_, extension)| extension);
-    let is_env = extension == b"env" || [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with_str(start));
-    let is_example = || name.split(|byte| b".-_".contains(byte)).any(|word| among(&EXAMPLE_WORDS, word));
+    let extension = name
+        .rsplit_once_str(".")
+        .map_or(&[][..], |(_, extension)| extension);
+    let is_env = extension == b"env"
+        || [".env.", ".env-", ".env_"]
+            .iter()
+            .any(|start| name.starts_with_str(start));
+    let is_example = || {
+        name.split(|byte| b".-_".contains(byte))
+            .any(|word| among(&EXAMPLE_WORDS, word))
+    };
     (is_env && !is_example())
         || among(&NAMES, name)
         || among(&EXTENSIONS, extension)

@@ -48,8 +48,15 @@ pub struct Area {
 impl Area {
     /// Keeps the newest files that together take at most `most_bytes`, and none older than `lifetime`.
     pub fn prune(&self, most_bytes: u64, lifetime: Duration) {
-        let names = self.dir.entries().unwrap_or_default().into_iter().map(|(name, _)| name);
-        let mut files: Vec<_> = names.filter_map(|name| Some((self.dir.stat(&name).ok()?, name))).collect();
+        let names = self
+            .dir
+            .entries()
+            .unwrap_or_default()
+            .into_iter()
+            .map(|(name, _)| name);
+        let mut files: Vec<_> = names
+            .filter_map(|name| Some((self.dir.stat(&name).ok()?, name)))
+            .collect();
         files.sort_by_key(|(meta, _)| Reverse(meta.mtime_ns));
         let mut total = 0;
         for (meta, name) in files {
@@ -74,19 +81,40 @@ impl State {
     pub(super) fn new(root: &Path) -> Self {
         let base = |path: PathBuf, in_shared_folder| {
             let absolute = std::path::absolute(path).ok()?;
-            let links = if in_shared_folder { Links::Keep } else { Links::Follow };
-            Some(Base { path: real_path(Path::new("/"), &absolute, links)?, in_shared_folder })
+            let links = if in_shared_folder {
+                Links::Keep
+            } else {
+                Links::Follow
+            };
+            Some(Base {
+                path: real_path(Path::new("/"), &absolute, links)?,
+                in_shared_folder,
+            })
         };
         let bases = match env_path("AT_STATE_DIR") {
             Some(named) => vec![base(named, false)],
             None => {
-                let platform = etcetera::choose_base_strategy().ok().and_then(|folders| folders.state_dir());
-                let temporary = std::env::temp_dir().join(format!("at-{}", rustix::process::geteuid().as_raw()));
-                vec![platform.and_then(|folder| base(folder.join("at"), false)), base(temporary, true)]
+                let platform = etcetera::choose_base_strategy()
+                    .ok()
+                    .and_then(|folders| folders.state_dir());
+                let temporary = std::env::temp_dir()
+                    .join(format!("at-{}", rustix::process::geteuid().as_raw()));
+                vec![
+                    platform.and_then(|folder| base(folder.join("at"), false)),
+                    base(temporary, true),
+                ]
             }
         };
-        let key = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_bytes()));
-        Self { root: root.to_owned(), key, bases: bases.into_iter().flatten().collect(), home: OnceLock::new() }
+        let key = format!(
+            "{:016x}",
+            xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_bytes())
+        );
+        Self {
+            root: root.to_owned(),
+            key,
+            bases: bases.into_iter().flatten().collect(),
+            home: OnceLock::new(),
+        }
     }
 
     /// Opens an area, making it if need be.
@@ -99,14 +127,19 @@ impl State {
             }
         };
         let path = home.path.join(name);
-        Ok(Area { dir: home.dir.private_dir(name).about(Name::of(&path))?, path })
+        Ok(Area {
+            dir: home.dir.private_dir(name).about(Name::of(&path))?,
+            path,
+        })
     }
 
     /// Opens an area only if an earlier call made it. Where none did, this is one failed call per base.
     pub fn existing_area(&self, name: &str) -> Option<Area> {
         let open = |base: &Base| {
             let path = base.path.join(&self.key).join(name);
-            Dir::open_ambient(&path).and_then(|dir| base.check_owner().map(|()| Area { dir, path })).ok()
+            Dir::open_ambient(&path)
+                .and_then(|dir| base.check_owner().map(|()| Area { dir, path }))
+                .ok()
         };
         let mut found: Vec<_> = self.bases.iter().filter_map(open).collect();
         if found.len() > 1 {
@@ -118,13 +151,23 @@ impl State {
 
     /// Whether an area has this file. Where it has not, this is one failed call per base.
     pub fn has(&self, area: &str, file: &str) -> bool {
-        self.bases.iter().any(|base| base.path.join(&self.key).join(area).join(file).symlink_metadata().is_ok())
+        self.bases.iter().any(|base| {
+            base.path
+                .join(&self.key)
+                .join(area)
+                .join(file)
+                .symlink_metadata()
+                .is_ok()
+        })
     }
 
     fn first_writable_home(&self) -> Result<Area> {
         let mut failure = Code::Io.error("there is no folder for state");
         for base in &self.bases {
-            match self.make_home(base).about(format_args!("the state folder {}", Name::of(&base.path))) {
+            match self
+                .make_home(base)
+                .about(format_args!("the state folder {}", Name::of(&base.path)))
+            {
                 Ok(home) => return Ok(home),
                 Err(error) => failure = error,
             }
@@ -134,7 +177,10 @@ impl State {
     }
 
     fn make_home(&self, base: &Base) -> io::Result<Area> {
-        DirBuilder::new().recursive(true).mode(0o700).create(&base.path)?;
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&base.path)?;
         base.check_owner()?;
         let dir = Dir::open_ambient(&base.path)?.private_dir(&self.key)?;
         // Only opening for writing reveals a sandbox: `access` does not consult it.
@@ -142,16 +188,21 @@ impl State {
         if Meta::of(&owner)?.size == 0 {
             owner.write_all(self.root.as_os_str().as_bytes())?;
         }
-        Ok(Area { dir, path: base.path.join(&self.key) })
+        Ok(Area {
+            dir,
+            path: base.path.join(&self.key),
+        })
     }
 
     /// Whether the real path `path` is part of any workspace's state.
     pub(super) fn holds(&self, path: &Path) -> bool {
-        self.bases.iter().any(|base| match self.root.starts_with(&base.path) {
-            // The base was chosen to hold the workspace too, so only the folders we make are state.
-            true => path.starts_with(base.path.join(&self.key)),
-            false => path.starts_with(&base.path),
-        })
+        self.bases
+            .iter()
+            .any(|base| match self.root.starts_with(&base.path) {
+                // The base was chosen to hold the workspace too, so only the folders we make are state.
+                true => path.starts_with(base.path.join(&self.key)),
+                false => path.starts_with(&base.path),
+            })
     }
 
     pub(super) fn hides(&self, path: &Path) -> bool {
@@ -159,12 +210,17 @@ impl State {
     }
 
     pub(super) fn lies_below(&self, folder: &Path) -> bool {
-        self.bases.iter().any(|base| base.path.join(&self.key).starts_with(folder))
+        self.bases
+            .iter()
+            .any(|base| base.path.join(&self.key).starts_with(folder))
     }
 
     /// This workspace's log folder, if `path` is in it.
     pub(super) fn logs_holding(&self, path: &Path) -> Option<PathBuf> {
-        self.bases.iter().map(|base| base.path.join(&self.key).join(Self::LOGS)).find(|logs| path.starts_with(logs))
+        self.bases
+            .iter()
+            .map(|base| base.path.join(&self.key).join(Self::LOGS))
+            .find(|logs| path.starts_with(logs))
     }
 }
 
@@ -172,7 +228,10 @@ impl Base {
     fn check_owner(&self) -> io::Result<()> {
         if self.in_shared_folder {
             let meta = self.path.symlink_metadata()?;
-            if !meta.is_dir() || meta.uid() != rustix::process::geteuid().as_raw() || meta.mode() & 0o077 != 0 {
+            if !meta.is_dir()
+                || meta.uid() != rustix::process::geteuid().as_raw()
+                || meta.mode() & 0o077 != 0
+            {
                 return Err(io::Error::other("it is not private to this user"));
             }
         }

@@ -14,7 +14,16 @@ fn pseudoterminal() -> (File, File) {
     let (mut keyboard, mut terminal) = (0, 0);
     // SAFETY: both pointers are valid, the others may be null, and on success the two new handles are ours alone.
     unsafe {
-        assert_eq!(libc::openpty(&mut keyboard, &mut terminal, null_mut(), null_mut(), null_mut()), 0);
+        assert_eq!(
+            libc::openpty(
+                &mut keyboard,
+                &mut terminal,
+                null_mut(),
+                null_mut(),
+                null_mut()
+            ),
+            0
+        );
         (File::from_raw_fd(keyboard), File::from_raw_fd(terminal))
     }
 }
@@ -23,7 +32,11 @@ fn pseudoterminal() -> (File, File) {
 fn approve(sandbox: &Sandbox, error: &serde_json::Value, answer: &str) -> Output {
     let (mut keyboard, terminal) = pseudoterminal();
     writeln!(keyboard, "{answer}").unwrap();
-    sandbox.command(&["approve", error["id"].as_str().unwrap()]).stdin(terminal).output().unwrap()
+    sandbox
+        .command(&["approve", error["id"].as_str().unwrap()])
+        .stdin(terminal)
+        .output()
+        .unwrap()
 }
 
 #[test]
@@ -38,12 +51,24 @@ fn a_change_waits_until_a_person_says_yes() {
     assert_eq!(sandbox.get("f"), "b\n");
     assert!(!approve(&sandbox, &edit, "y").status.success());
 
-    for call in
-        [&["undo"][..], &["cp", "-r", "d", "e"], &["mv", "e", "h"], &["rm", "-r", "--permanent", "d"], &["mkdir", "m"]]
-    {
-        assert!(approve(&sandbox, &sandbox.fails("approval_required", call), "yes").status.success(), "{call:?}");
+    for call in [
+        &["undo"][..],
+        &["cp", "-r", "d", "e"],
+        &["mv", "e", "h"],
+        &["rm", "-r", "--permanent", "d"],
+        &["mkdir", "m"],
+    ] {
+        assert!(
+            approve(&sandbox, &sandbox.fails("approval_required", call), "yes")
+                .status
+                .success(),
+            "{call:?}"
+        );
     }
-    assert_eq!(sandbox.tree(), Sandbox::with(&[("f", "a\n"), ("h/g", "g\n")]).tree());
+    assert_eq!(
+        sandbox.tree(),
+        Sandbox::with(&[("f", "a\n"), ("h/g", "g\n")]).tree()
+    );
     assert!(sandbox.root.join("m").is_dir());
 }
 
@@ -57,7 +82,10 @@ fn a_command_waits_too_and_runs_once() {
     assert_eq!(sandbox.get("log"), "ran\n");
     let task = sandbox.fails("approval_required", &["task", "default", "count the files"]);
     assert!(task["message"].to_string().contains("count the files"));
-    assert!(approve(&sandbox, &task, "y").status.success() && sandbox.get("asked").contains("count the files"));
+    assert!(
+        approve(&sandbox, &task, "y").status.success()
+            && sandbox.get("asked").contains("count the files")
+    );
 }
 
 #[test]
@@ -107,7 +135,14 @@ fn require_read_wants_the_tag_of_each_existing_file() {
 fn a_folder_gives_no_way_round_deny() {
     let mut sandbox = Sandbox::with(&[("app/vault/key", "k"), ("plain/vault/key", "mine")]);
     sandbox.configure(r#"deny = ["app/vault/**", "later/vault/**"]"#);
-    for call in ["cp -r app x", "mv app x", "rm -r app", "cp -r plain later", "mv plain later", "cp -rf plain/. app"] {
+    for call in [
+        "cp -r app x",
+        "mv app x",
+        "rm -r app",
+        "cp -r plain later",
+        "mv plain later",
+        "cp -rf plain/. app",
+    ] {
         sandbox.fails("denied", &call.split(' ').collect::<Vec<_>>());
     }
     sandbox.fails("no_match", &["edit", "app", "k", "x", "--all"]);
@@ -116,9 +151,23 @@ fn a_folder_gives_no_way_round_deny() {
 #[test]
 fn read_only_allows_a_dry_run_and_no_more() {
     let sandbox = Sandbox::with(&[("f", "a")]);
-    for call in ["edit f a b", "write g x", "rm f", "mkdir d", "mv f g", "cp f g", "undo"] {
-        sandbox.fails("denied", &call.split(' ').chain(["--read-only"]).collect::<Vec<_>>());
+    for call in [
+        "edit f a b",
+        "write g x",
+        "rm f",
+        "mkdir d",
+        "mv f g",
+        "cp f g",
+        "undo",
+    ] {
+        sandbox.fails(
+            "denied",
+            &call.split(' ').chain(["--read-only"]).collect::<Vec<_>>(),
+        );
     }
-    assert_eq!(sandbox.ok(&["--read-only", "rm", "f", "--dry-run"])["changes"][0]["action"], "delete");
+    assert_eq!(
+        sandbox.ok(&["--read-only", "rm", "f", "--dry-run"])["changes"][0]["action"],
+        "delete"
+    );
     assert_eq!(sandbox.get("f"), "a");
 }

@@ -33,16 +33,25 @@ fn guarded() -> Sandbox {
 /// Paths to a file, a folder and a new name by each way, with the refusal that is due.
 fn ways_out(sandbox: &Sandbox) -> Vec<(String, &'static str)> {
     let absolute = sandbox.base.join("beside").display().to_string();
-    let outside = ["../beside", "vault/../../beside", &absolute, "out", "far"].map(|way| (way, "outside_workspace"));
-    let ways = outside.into_iter().chain([("vault", "denied"), ("side", "denied")]);
-    ways.flat_map(|(way, code)| ["key", "inner", "new"].map(|name| (format!("{way}/{name}"), code))).collect()
+    let outside = ["../beside", "vault/../../beside", &absolute, "out", "far"]
+        .map(|way| (way, "outside_workspace"));
+    let ways = outside
+        .into_iter()
+        .chain([("vault", "denied"), ("side", "denied")]);
+    ways.flat_map(|(way, code)| ["key", "inner", "new"].map(|name| (format!("{way}/{name}"), code)))
+        .collect()
 }
 
 /// Whether `arg` is a path, by its type or else by any of its names.
 fn is_path(arg: &Arg) -> bool {
-    let mut names = arg.get_value_names().unwrap_or_default().iter().map(|name| name.to_uppercase());
+    let mut names = arg
+        .get_value_names()
+        .unwrap_or_default()
+        .iter()
+        .map(|name| name.to_uppercase());
     let by_name = names.any(|name| ["PATH", "PATHS", "FILE", "DIR"].contains(&name.as_str()));
-    arg.get_action().takes_values() && (arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() || by_name)
+    arg.get_action().takes_values()
+        && (arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() || by_name)
 }
 
 /// Calls of `tool` that get as far as their paths. A tool that needs more than a path must be added here.
@@ -51,11 +60,16 @@ fn other_arguments(tool: &str, url: &str) -> Vec<Value> {
         "grep" => vec![json!({"pattern": "hunter", "no_ignore": true, "follow": true})],
         "glob" => vec![json!({"pattern": "*"})],
         "find" => vec![json!({"name": "key"})],
-        "edit" => vec![json!({"old": "hunter", "new": "x"}), json!({"append": true, "new": "x"})],
+        "edit" => vec![
+            json!({"old": "hunter", "new": "x"}),
+            json!({"append": true, "new": "x"}),
+        ],
         "write" => vec![json!({"content": "x"})],
         "rm" => vec![json!({"recursive": true, "force": true})],
         "mv" => vec![json!({"source": "file", "destination": "moved", "force": true})],
-        "cp" => vec![json!({"source": "file", "destination": "copy", "recursive": true, "force": true})],
+        "cp" => {
+            vec![json!({"source": "file", "destination": "copy", "recursive": true, "force": true})]
+        }
         "notebook" => vec![json!({"action": "delete", "cell": "1"})],
         "todo" => vec![json!({}), json!({"action": "add", "content": "x"})],
         "fetch" => vec![json!({"url": url})],
@@ -69,8 +83,13 @@ fn serve_pages() -> String {
     let address = listener.local_addr().unwrap().to_string();
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
-            let _ = stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\nConnection: close\r\n\r\npage");
+            BufReader::new(&stream)
+                .lines()
+                .map_while(Result::ok)
+                .find(String::is_empty);
+            let _ = stream.write_all(
+                b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\nConnection: close\r\n\r\npage",
+            );
         }
     });
     address
@@ -79,11 +98,24 @@ fn serve_pages() -> String {
 /// Sends the requests, and checks that each is refused and that nothing leaked or changed.
 #[track_caller]
 fn assert_refused(sandbox: &Sandbox, cases: Vec<((&str, Value), &str)>) {
-    let beside = || sandbox.program("ls", &["-lR", "../beside"]).output().unwrap().stdout;
+    let beside = || {
+        sandbox
+            .program("ls", &["-lR", "../beside"])
+            .output()
+            .unwrap()
+            .stdout
+    };
     let before = (sandbox.tree(), beside());
     let (requests, codes): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
-    for ((reply, code), (tool, arguments)) in calls(sandbox, &[], &requests).iter().zip(codes).zip(&requests) {
-        assert!(reply["error"]["code"] == code && !reply.to_string().contains(SECRET), "{tool} {arguments}: {reply}");
+    for ((reply, code), (tool, arguments)) in calls(sandbox, &[], &requests)
+        .iter()
+        .zip(codes)
+        .zip(&requests)
+    {
+        assert!(
+            reply["error"]["code"] == code && !reply.to_string().contains(SECRET),
+            "{tool} {arguments}: {reply}"
+        );
     }
     assert_eq!((sandbox.tree(), beside()), before);
     assert_eq!(sandbox.get("../beside/key"), SECRET);
@@ -94,7 +126,10 @@ fn no_path_argument_leads_out() {
     let (mut sandbox, host) = (guarded(), serve_pages());
     sandbox.configure(&format!("fetch.allow_hosts = ['{host}']"));
     let mut cases = Vec::new();
-    for tool in TOOLS.iter().filter(|tool| matches!(tool.reach, Reach::Everywhere | Reach::Unlisted)) {
+    for tool in TOOLS
+        .iter()
+        .filter(|tool| matches!(tool.reach, Reach::Everywhere | Reach::Unlisted))
+    {
         for arg in tool.command().get_arguments().filter(|arg| is_path(arg)) {
             for mut arguments in other_arguments(tool.name, &format!("http://{host}/")) {
                 if arg.get_id() == "target_directory" {
@@ -120,12 +155,20 @@ fn no_path_inside_another_argument_leads_out() {
             path.clone(),
             format!("*** Begin Patch\n*** Add File: {path}\n+x\n*** End Patch\n"),
             format!("*** Begin Patch\n*** Delete File: {path}\n*** End Patch\n"),
-            format!("*** Begin Patch\n*** Update File: file\n*** Move to: {path}\n@@\n-text\n+x\n*** End Patch\n"),
+            format!(
+                "*** Begin Patch\n*** Update File: file\n*** Move to: {path}\n@@\n-text\n+x\n*** End Patch\n"
+            ),
             format!("--- {path}\n+++ {path}\n@@ -1 +1 @@\n-hunter\n+x\n"),
             format!("{path}\n<<<<<<< SEARCH\nhunter\n=======\nx\n>>>>>>> REPLACE\n"),
         ];
         cases.extend(patches.map(|patch| (("patch", json!({"patch": patch})), code)));
-        cases.push((("write", json!({"path": "file", "content": "x", "tag": format!("{path}=00000000")})), code));
+        cases.push((
+            (
+                "write",
+                json!({"path": "file", "content": "x", "tag": format!("{path}=00000000")}),
+            ),
+            code,
+        ));
         cases.push((("stat", json!({"path": ".", "cwd": path})), code));
     }
     assert_refused(&sandbox, cases);

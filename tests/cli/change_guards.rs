@@ -7,7 +7,10 @@ use crate::edit::block;
 use crate::sandbox::Sandbox;
 
 fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 fn diff(name: &str) -> String {
@@ -19,12 +22,26 @@ fn edit_takes_no_input_that_names_another_file() {
     let sandbox = Sandbox::with(&[("d/f", "a\n"), ("f", "a\n"), ("Makefile", "a\n")]);
     for name in ["g", "f", "e/f", "e/d/f", "Makefile"] {
         for input in [diff(name), format!("{name}\n{}", block("a", "b"))] {
-            assert!(sandbox.fails_with("invalid_input", &["edit", "d/f"], input).to_string().contains("at patch"));
+            assert!(
+                sandbox
+                    .fails_with("invalid_input", &["edit", "d/f"], input)
+                    .to_string()
+                    .contains("at patch")
+            );
         }
     }
-    sandbox.fails_with("invalid_input", &["edit", "d/f", "f", "--all"], format!("g\n{}", block("a", "b")));
+    sandbox.fails_with(
+        "invalid_input",
+        &["edit", "d/f", "f", "--all"],
+        format!("g\n{}", block("a", "b")),
+    );
     let under = |line: &str| format!("{line}\n{}", block("a", "b"));
-    for input in [diff("d/f"), under("./d/f"), under("Try this:"), under("Then:")] {
+    for input in [
+        diff("d/f"),
+        under("./d/f"),
+        under("Try this:"),
+        under("Then:"),
+    ] {
         sandbox.ok_with(&["edit", "d/f", "--dry-run"], input);
     }
 }
@@ -37,14 +54,25 @@ fn write_leaves_a_text_file_in_one_encoding() {
         sandbox.ok_with(&[&["write", "f"], flags].concat(), content);
         sandbox.bytes("f")
     };
-    assert_eq!(written(&utf16("a\r\n"), &["-a"], &utf16("é\n")), utf16("a\r\né\r\n"));
-    assert_eq!(written(&utf16("a\n"), &["-a", "--encoding", "latin1"], b"\xe9\n"), utf16("a\né\n"));
+    assert_eq!(
+        written(&utf16("a\r\n"), &["-a"], &utf16("é\n")),
+        utf16("a\r\né\r\n")
+    );
+    assert_eq!(
+        written(&utf16("a\n"), &["-a", "--encoding", "latin1"], b"\xe9\n"),
+        utf16("a\né\n")
+    );
     assert_eq!(written(b"a\r\n", &[], &utf16("é\n")), "é\r\n".as_bytes());
     assert_eq!(written(b"\xe8\r\n", &[], b"\xe9\n"), b"\xe9\r\n");
     assert_eq!(written(b"", &[], &utf16("é\n")), utf16("é\n"));
     for before in [b"a\n".to_vec(), utf16("a\n")] {
         sandbox.put("f", before);
-        assert!(sandbox.fails_with("encoding", &["write", "f"], b"\xe9\n").to_string().contains("raw"));
+        assert!(
+            sandbox
+                .fails_with("encoding", &["write", "f"], b"\xe9\n")
+                .to_string()
+                .contains("raw")
+        );
         sandbox.fails_with("encoding", &["write", "f"], &utf16("text\n")[2..]);
         sandbox.fails_with("encoding", &["write", "f", "-a"], b"\0\x01\xff");
     }
@@ -53,7 +81,11 @@ fn write_leaves_a_text_file_in_one_encoding() {
 #[test]
 fn a_dash_means_what_is_piped_in() {
     let sandbox = Sandbox::new();
-    for call in ["write f -", "write f --content -", "edit f --lines 1 --new - --force"] {
+    for call in [
+        "write f -",
+        "write f --content -",
+        "edit f --lines 1 --new - --force",
+    ] {
         let call: Vec<_> = call.split(' ').collect();
         sandbox.put("f", "a\n");
         sandbox.ok_with(&call, "text\n");
@@ -71,15 +103,27 @@ fn a_match_never_splits_a_character() {
     sandbox.fails("encoding", &["edit", "sjis", "\\", "/"]);
     sandbox.fails("encoding", &["edit", ".", "\\", "/", "--all"]);
     for pattern in ["caf.*", ".*lait", r"\w+"] {
-        sandbox.fails("encoding", &["edit", "latin", pattern, "tea", "--regex", "--all"]);
+        sandbox.fails(
+            "encoding",
+            &["edit", "latin", pattern, "tea", "--regex", "--all"],
+        );
     }
     sandbox.ok(&["edit", "latin", "word", "mot"]);
     sandbox.ok(&["edit", "latin", " +$", "", "--regex"]);
     assert_eq!(sandbox.bytes("latin"), b"caf\xe9 au lait \xabmot\xbb\n");
     sandbox.put("plain", "café\n");
-    assert!(sandbox.ok(&["edit", ".", "café", "tea", "--all"])["notes"].to_string().contains("latin, sjis: not valid"));
+    assert!(
+        sandbox.ok(&["edit", ".", "café", "tea", "--all"])["notes"]
+            .to_string()
+            .contains("latin, sjis: not valid")
+    );
     let input = b"<<<<<<< SEARCH\n\xe9\n=======\ne\n>>>>>>> REPLACE\n";
-    assert!(sandbox.fails_with("no_match", &["edit", "plain"], input).to_string().contains("not valid UTF-8"));
+    assert!(
+        sandbox
+            .fails_with("no_match", &["edit", "plain"], input)
+            .to_string()
+            .contains("not valid UTF-8")
+    );
 }
 
 #[test]
@@ -87,7 +131,14 @@ fn a_slash_or_a_link_does_not_cost_a_file() {
     let sandbox = Sandbox::with(&[("f", "f"), ("d/g", "g")]);
     sandbox.link("l", "f");
     sandbox.link("link", "d");
-    for call in ["rm f/", "mv f/ h", "cp f/ h", "rm -rf link/", "mv link/ h", "edit f/ f g"] {
+    for call in [
+        "rm f/",
+        "mv f/ h",
+        "cp f/ h",
+        "rm -rf link/",
+        "mv link/ h",
+        "edit f/ f g",
+    ] {
         sandbox.fails("not_found", &call.split(' ').collect::<Vec<_>>());
     }
     sandbox.fails("invalid_input", &["mv", "-f", "l", "f"]);
@@ -109,13 +160,21 @@ fn the_deletion_of_an_empty_file_spares_a_full_one() {
 #[test]
 fn a_diff_that_stops_in_an_added_line_is_refused_where_that_can_be_told() {
     let sandbox = Sandbox::with(&[("f", "a\nb\n\nc\n")]);
-    let git = "diff --git a/f b/f\nindex 1234567..89abcde 100644\n--- a/f\n+++ b/f\n@@ -4 +4 @@\n-c\n+ne";
+    let git =
+        "diff --git a/f b/f\nindex 1234567..89abcde 100644\n--- a/f\n+++ b/f\n@@ -4 +4 @@\n-c\n+ne";
     let plain = |hunk: &str| format!("--- a/f\n+++ b/f\n{hunk}");
-    for cut in [git.to_owned(), plain("@@ -2,2 +2,2 @@\n-b\n+ne"), plain("@@ -40,2 +40,2 @@\n-a\n+ne")] {
+    for cut in [
+        git.to_owned(),
+        plain("@@ -2,2 +2,2 @@\n-b\n+ne"),
+        plain("@@ -40,2 +40,2 @@\n-a\n+ne"),
+    ] {
         sandbox.fails_with("invalid_input", &["patch"], cut);
     }
     sandbox.ok(&["patch", git, "--dry-run"]);
-    for whole in [plain("@@ -1 +1 @@\n-a\n+new"), plain("@@ -4,9 +4,9 @@\n-c\n+new")] {
+    for whole in [
+        plain("@@ -1 +1 @@\n-a\n+new"),
+        plain("@@ -4,9 +4,9 @@\n-c\n+new"),
+    ] {
         sandbox.ok_with(&["patch", "--dry-run"], whole);
     }
 }
@@ -124,7 +183,11 @@ fn a_diff_that_stops_in_an_added_line_is_refused_where_that_can_be_told() {
 fn input_saved_as_utf16_is_read() {
     let sandbox = Sandbox::new();
     let list = r#"[{"old":"a","new":"b"}]"#.to_owned();
-    for (call, input) in [(&["patch"][..], diff("f")), (&["edit", "f"], block("a", "b")), (&["edit", "f"], list)] {
+    for (call, input) in [
+        (&["patch"][..], diff("f")),
+        (&["edit", "f"], block("a", "b")),
+        (&["edit", "f"], list),
+    ] {
         sandbox.put("f", "a\n");
         sandbox.ok_with(call, utf16(&input));
         assert_eq!(sandbox.get("f"), "b\n");
@@ -133,13 +196,21 @@ fn input_saved_as_utf16_is_read() {
 
 #[test]
 fn undo_shows_no_secret_under_another_name() {
-    let rename = "*** Begin Patch\n*** Update File: .env\n*** Move to: z\n@@\n-A=1\n+A=2\n*** End Patch\n";
-    for call in [&["patch", rename][..], &["cp", ".env", "z"], &["cp", "-f", ".env", "f"]] {
+    let rename =
+        "*** Begin Patch\n*** Update File: .env\n*** Move to: z\n@@\n-A=1\n+A=2\n*** End Patch\n";
+    for call in [
+        &["patch", rename][..],
+        &["cp", ".env", "z"],
+        &["cp", "-f", ".env", "f"],
+    ] {
         let sandbox = Sandbox::with(&[(".env", "A=1\nKEY=hunter2\n"), ("f", "f\n")]);
         sandbox.ok(call);
         let undone = sandbox.ok(&["undo"]);
         let redone = sandbox.ok(&["undo", undone["id"].as_str().unwrap()]);
-        assert!(!format!("{undone}{redone}").contains("hunter2"), "{undone}{redone}");
+        assert!(
+            !format!("{undone}{redone}").contains("hunter2"),
+            "{undone}{redone}"
+        );
     }
 }
 
@@ -148,31 +219,62 @@ fn a_private_key_is_secret_under_any_name() {
     let key = "-----BEGIN OPENSSH PRIVATE KEY-----\nold hunter2\n";
     let sandbox = Sandbox::with(&[("d/deploy", key), ("d/a", "old\n")]);
     sandbox.ok(&["edit", "d", "--old", "old", "--new", "new", "--all"]);
-    assert_eq!((sandbox.get("d/deploy"), sandbox.get("d/a")), (key.into(), "new\n".into()));
-    assert!(!sandbox.ok(&["rm", "-r", "d"]).to_string().contains("hunter2"));
+    assert_eq!(
+        (sandbox.get("d/deploy"), sandbox.get("d/a")),
+        (key.into(), "new\n".into())
+    );
+    assert!(
+        !sandbox
+            .ok(&["rm", "-r", "d"])
+            .to_string()
+            .contains("hunter2")
+    );
 }
 
 #[test]
 fn failures_point_at_the_right_place() {
     let json = "{\n  \"description\": \"Reactive Extensions for modern JavaScript, and more\",\n  \"ReactiveExtensions\",\n}\n";
     let sandbox = Sandbox::with(&[("f", json), ("d/many", &"x\n".repeat(1900))]);
-    assert_eq!(sandbox.fails("no_match", &["edit", "f", "Reactive Extension for", "x"])["closest_line"], 2);
+    assert_eq!(
+        sandbox.fails("no_match", &["edit", "f", "Reactive Extension for", "x"])["closest_line"],
+        2
+    );
     for path in ["d/many", "d"] {
         let reply = sandbox.json(&["edit", path, "x", "y"]);
-        assert_eq!(reply["truncated"], reply["error"]["lines"].as_array().unwrap().len() < 1900);
+        assert_eq!(
+            reply["truncated"],
+            reply["error"]["lines"].as_array().unwrap().len() < 1900
+        );
     }
     sandbox.ok(&["mv", "f", "h"]);
     sandbox.put("f", "new");
-    assert!(sandbox.fails("stale", &["undo"])["message"].as_str().unwrap().ends_with(": f"));
+    assert!(
+        sandbox.fails("stale", &["undo"])["message"]
+            .as_str()
+            .unwrap()
+            .ends_with(": f")
+    );
 }
 
 #[test]
 fn replacing_across_files_prints_the_changed_lines_alone() {
     let sandbox = Sandbox::with(&[("f", "1\nold\n2\nold\n"), ("g", "old\n3\n")]);
-    assert!(sandbox.session(&["edit . old new --all --dry-run"]).contains("\n 1\n"));
+    assert!(
+        sandbox
+            .session(&["edit . old new --all --dry-run"])
+            .contains("\n 1\n")
+    );
     let printed = sandbox.session(&["edit . old new --all"]);
-    assert!(printed.contains("+++ b/f\n@@ -2 +2 @@\n-old\n+new\n@@ -4 +4 @@\n-old\n+new\n--- a/g"), "{printed}");
-    assert!(sandbox.ok(&["edit", ".", "new", "old", "--all"]).to_string().contains(r"\n 1\n"));
+    assert!(
+        printed.contains("+++ b/f\n@@ -2 +2 @@\n-old\n+new\n@@ -4 +4 @@\n-old\n+new\n--- a/g"),
+        "{printed}"
+    );
+    assert!(
+        sandbox
+            .ok(&["edit", ".", "new", "old", "--all"])
+            .to_string()
+            .contains(r"\n 1\n")
+    );
 }
 
 #[test]
@@ -180,11 +282,21 @@ fn a_mode_for_mkdir_and_a_target_folder_for_mv_and_cp() {
     let sandbox = Sandbox::with(&[("a", "a"), ("b", "b")]);
     for (name, mode) in [("d", 0o700), ("e", 0o777)] {
         sandbox.ok(&["mkdir", "-m", &format!("{mode:o}"), name]);
-        assert_eq!(fs::metadata(sandbox.root.join(name)).unwrap().permissions().mode() & 0o777, mode);
+        assert_eq!(
+            fs::metadata(sandbox.root.join(name))
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777,
+            mode
+        );
     }
     sandbox.fails("not_found", &["mv", "-t", "missing", "a"]);
     sandbox.fails("usage", &["mv", "a"]);
     sandbox.ok(&["cp", "-t", "d", "a"]);
     sandbox.ok(&["mv", "a", "b", "-ft", "e"]);
-    assert_eq!(["d/a", "e/a", "e/b"].map(|path| sandbox.get(path)), ["a", "a", "b"]);
+    assert_eq!(
+        ["d/a", "e/a", "e/b"].map(|path| sandbox.get(path)),
+        ["a", "a", "b"]
+    );
 }

@@ -11,15 +11,29 @@ use crate::sandbox::{Sandbox, seeded};
 /// Few distinct lines, so that they repeat, among them some that look like a patch's own.
 fn text() -> impl Strategy<Value = String> {
     let line = (
-        select(&["a", "b", "", "  a", "\tb ", "é’", "-- a/f", "++ b/f", "@@ x", "\\ x", "1\ta"][..]),
+        select(
+            &[
+                "a", "b", "", "  a", "\tb ", "é’", "-- a/f", "++ b/f", "@@ x", "\\ x", "1\ta",
+            ][..],
+        ),
         select(&["\n", "\n", "\r\n"][..]),
     );
-    (vec(line, 0..14), select(&["", "", "end"][..]))
-        .prop_map(|(lines, last)| lines.iter().flat_map(|(a, b)| [*a, *b]).chain([last]).collect())
+    (vec(line, 0..14), select(&["", "", "end"][..])).prop_map(|(lines, last)| {
+        lines
+            .iter()
+            .flat_map(|(a, b)| [*a, *b])
+            .chain([last])
+            .collect()
+    })
 }
 
 fn encode(text: &str, form: usize) -> Vec<u8> {
-    let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
+    let utf16 = |unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(unit)
+            .collect()
+    };
     match form {
         0 => text.into(),
         1 => format!("\u{feff}{text}").into(),
@@ -40,9 +54,17 @@ fn apply_strictly(old: &str, hunks: &str) -> String {
         match line.split_at(1) {
             ("@", header) => {
                 let side = header.split(' ').nth(1).unwrap();
-                let start =
-                    side[1..].split(',').next().unwrap().parse::<usize>().unwrap() + usize::from(side.ends_with(",0"));
-                new.extend(old.by_ref().take(start - std::mem::replace(&mut next, start)));
+                let start = side[1..]
+                    .split(',')
+                    .next()
+                    .unwrap()
+                    .parse::<usize>()
+                    .unwrap()
+                    + usize::from(side.ends_with(",0"));
+                new.extend(
+                    old.by_ref()
+                        .take(start - std::mem::replace(&mut next, start)),
+                );
             }
             ("+", added) => new += added,
             (sign, known) => {

@@ -9,8 +9,10 @@ use crate::sandbox::Sandbox;
 
 /// The replies of one `at call` to these tools and arguments.
 pub fn calls(sandbox: &Sandbox, flags: &[&str], requests: &[(&str, Value)]) -> Vec<Value> {
-    let input: String =
-        requests.iter().map(|(tool, args)| format!("{}\n", json!({"tool": tool, "args": args}))).collect();
+    let input: String = requests
+        .iter()
+        .map(|(tool, args)| format!("{}\n", json!({"tool": tool, "args": args})))
+        .collect();
     let replies = replies_to(sandbox, flags, input);
     assert_eq!(replies.len(), requests.len(), "{replies:?}");
     replies
@@ -18,7 +20,10 @@ pub fn calls(sandbox: &Sandbox, flags: &[&str], requests: &[(&str, Value)]) -> V
 
 pub fn replies_to(sandbox: &Sandbox, flags: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
     let stdout = sandbox.run_with(&[&["call"], flags].concat(), input).stdout;
-    stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+    stdout
+        .lines()
+        .map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+        .collect()
 }
 
 pub struct Mcp {
@@ -30,24 +35,42 @@ pub struct Mcp {
 impl Mcp {
     pub fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
         let mut command = sandbox.command(&[&["mcp"], flags].concat());
-        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap()).lines();
-        let mut client = Self { server, replies, last_id: 0 };
+        let mut client = Self {
+            server,
+            replies,
+            last_id: 0,
+        };
         let who = json!({"name": "test", "version": "1"});
-        client.ask("initialize", json!({"protocolVersion": "2024-10-07", "capabilities": {}, "clientInfo": who}));
+        client.ask(
+            "initialize",
+            json!({"protocolVersion": "2024-10-07", "capabilities": {}, "clientInfo": who}),
+        );
         assert_eq!(client.receive()["result"]["protocolVersion"], "2024-10-07");
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }
 
     pub fn send(&mut self, line: impl ToString) {
-        self.server.stdin.as_ref().unwrap().write_all((line.to_string() + "\n").as_bytes()).unwrap();
+        self.server
+            .stdin
+            .as_ref()
+            .unwrap()
+            .write_all((line.to_string() + "\n").as_bytes())
+            .unwrap();
     }
 
     /// Sends a request, and gives its id.
     pub fn ask(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
-        self.send(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
+        self.send(
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
+        );
         self.last_id
     }
 
@@ -65,7 +88,13 @@ impl Mcp {
         let id = self.begin(tool, arguments);
         let reply = self.receive();
         assert_eq!(reply["id"], id, "{reply}");
-        (reply["result"]["content"][0]["text"].as_str().unwrap().to_owned(), reply["result"]["isError"] == true)
+        (
+            reply["result"]["content"][0]["text"]
+                .as_str()
+                .unwrap()
+                .to_owned(),
+            reply["result"]["isError"] == true,
+        )
     }
 }
 

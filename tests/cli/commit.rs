@@ -7,15 +7,40 @@ use crate::sandbox::{AT, Sandbox};
 
 #[test]
 fn simultaneous_edits_all_land_whatever_their_root_and_state() {
-    let sandbox = Sandbox::with(&[("inner/f", &(0..24).map(|n| format!("<{n}>\n")).collect::<String>())]);
+    let sandbox = Sandbox::with(&[(
+        "inner/f",
+        &(0..24).map(|n| format!("<{n}>\n")).collect::<String>(),
+    )]);
     let start = |n: usize| {
-        let (root, path) = if n.is_multiple_of(2) { (".", "inner/f") } else { ("inner", "f") };
-        let mut command = sandbox.command(&["--workspace", root, "edit", path, &format!("<{n}>"), &format!("[{n}]")]);
-        command.env("AT_STATE_DIR", sandbox.base.join(format!("state{}", n % 3))).stdout(Stdio::null()).spawn().unwrap()
+        let (root, path) = if n.is_multiple_of(2) {
+            (".", "inner/f")
+        } else {
+            ("inner", "f")
+        };
+        let mut command = sandbox.command(&[
+            "--workspace",
+            root,
+            "edit",
+            path,
+            &format!("<{n}>"),
+            &format!("[{n}]"),
+        ]);
+        command
+            .env("AT_STATE_DIR", sandbox.base.join(format!("state{}", n % 3)))
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
     };
     let rivals: Vec<_> = (0..24).map(start).collect();
-    assert!(rivals.into_iter().all(|mut rival| rival.wait().unwrap().success()));
-    assert_eq!(sandbox.get("inner/f"), (0..24).map(|n| format!("[{n}]\n")).collect::<String>());
+    assert!(
+        rivals
+            .into_iter()
+            .all(|mut rival| rival.wait().unwrap().success())
+    );
+    assert_eq!(
+        sandbox.get("inner/f"),
+        (0..24).map(|n| format!("[{n}]\n")).collect::<String>()
+    );
 }
 
 #[test]
@@ -23,8 +48,19 @@ fn a_write_that_does_not_fit_changes_nothing() {
     let sandbox = Sandbox::with(&[("a", "old\n"), ("b", &"old\n".repeat(2000))]);
     let before = sandbox.tree();
     // The journal's copy fits under the limit, and the second new file does not.
-    let script = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" edit a b --old old --new {} --all", "x".repeat(99));
-    assert_eq!(sandbox.program("sh", &["-c", &script, AT]).output().unwrap().status.code(), Some(2));
+    let script = format!(
+        "trap '' XFSZ; ulimit -f 64; exec \"$0\" edit a b --old old --new {} --all",
+        "x".repeat(99)
+    );
+    assert_eq!(
+        sandbox
+            .program("sh", &["-c", &script, AT])
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(2)
+    );
     assert_eq!(sandbox.tree(), before);
 }
 
@@ -62,15 +98,29 @@ mod faults {
 
     /// Folders too, since they can be litter as well.
     fn state(sandbox: &Sandbox) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
-        let entries = ignore::WalkBuilder::new(&sandbox.root).standard_filters(false).build().flatten();
+        let entries = ignore::WalkBuilder::new(&sandbox.root)
+            .standard_filters(false)
+            .build()
+            .flatten();
         entries
-            .map(|entry| (entry.path().strip_prefix(&sandbox.root).unwrap().into(), fs::read(entry.path()).ok()))
+            .map(|entry| {
+                (
+                    entry.path().strip_prefix(&sandbox.root).unwrap().into(),
+                    fs::read(entry.path()).ok(),
+                )
+            })
             .collect()
     }
 
     /// The exit code; `None` after a kill.
     fn run(sandbox: &Sandbox, call: &[&str], fault: &str) -> Option<i32> {
-        sandbox.command(call).env("AT_FAULT", fault).output().unwrap().status.code()
+        sandbox
+            .command(call)
+            .env("AT_FAULT", fault)
+            .output()
+            .unwrap()
+            .status
+            .code()
     }
 
     #[test]
@@ -82,7 +132,11 @@ mod faults {
             let new = state(&sandbox);
             for step in 1.. {
                 let sandbox = workspace();
-                let expected = if run(&sandbox, call, &format!("fail:{step}")) == Some(0) { &new } else { &old };
+                let expected = if run(&sandbox, call, &format!("fail:{step}")) == Some(0) {
+                    &new
+                } else {
+                    &old
+                };
                 assert_eq!(state(&sandbox), *expected, "{call:?} failing at {step}");
 
                 let sandbox = workspace();
@@ -106,7 +160,10 @@ mod faults {
         (0..100).for_each(|n| sandbox.put(format!("d{}/f{n}", n % 3), format!("old {n}\n")));
         let old = state(&sandbox);
         for fault in ["fail:50", "fail:150", "die:50", "die:150"] {
-            assert_ne!(run(&sandbox, &["edit", ".", "old", "new", "--all"], fault), Some(0));
+            assert_ne!(
+                run(&sandbox, &["edit", ".", "old", "new", "--all"], fault),
+                Some(0)
+            );
             sandbox.ok(&["pwd"]);
             assert_eq!(state(&sandbox), old, "{fault}");
         }
@@ -119,13 +176,26 @@ mod faults {
             if run(&sandbox, &["patch", PATCH], &format!("die:{step}")).is_some() {
                 break;
             }
-            ["a", "b", "linked"].iter().for_each(|name| sandbox.put(name, "mine\n"));
+            ["a", "b", "linked"]
+                .iter()
+                .for_each(|name| sandbox.put(name, "mine\n"));
             let interrupted = state(&sandbox);
-            assert!(sandbox.ok(&["--read-only", "pwd"])["notes"].to_string().contains("interrupted"));
+            assert!(
+                sandbox.ok(&["--read-only", "pwd"])["notes"]
+                    .to_string()
+                    .contains("interrupted")
+            );
             assert_eq!(state(&sandbox), interrupted);
             sandbox.ok(&["pwd"]);
-            assert_eq!(["a", "b", "linked"].map(|name| sandbox.get(name)), ["mine\n"; 3]);
-            assert!(state(&sandbox).keys().all(|path| !path.to_string_lossy().contains(".at-")));
+            assert_eq!(
+                ["a", "b", "linked"].map(|name| sandbox.get(name)),
+                ["mine\n"; 3]
+            );
+            assert!(
+                state(&sandbox)
+                    .keys()
+                    .all(|path| !path.to_string_lossy().contains(".at-"))
+            );
         }
     }
 }

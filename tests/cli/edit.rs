@@ -16,8 +16,7 @@ pub fn tag(text: &str) -> String {
     Tag::of(text.as_bytes()).to_string()
 }
 
-const TWINS: &str =
-    "class Cart:\n    def add(self):\n        self.dirty = True\n\n    def drop(self):\n        self.dirty = True\n";
+const TWINS: &str = "class Cart:\n    def add(self):\n        self.dirty = True\n\n    def drop(self):\n        self.dirty = True\n";
 
 #[test]
 fn each_rung_lands_through_flags_and_blocks() {
@@ -33,12 +32,42 @@ fn each_rung_lands_through_flags_and_blocks() {
             "    if a:\n        if c:\n            b\n",
         ),
         ("a\nb\n", "    a\n    b", "    a\n        c", "a\n    c\n"),
-        ("{\n\ta\n\tb\n}\n", "    a\n    b", "    a\n        c\n    b", "{\n\ta\n\t\tc\n\tb\n}\n"),
-        ("{\n\t\ta\n\t\tb\n}\n", "a\nb", "a\n  c\nb", "{\n\t\ta\n\t\t\tc\n\t\tb\n}\n"),
-        ("f:\n  a\n  b\n", "\ta\n\tb", "\ta\n\t\tc", "f:\n  a\n    c\n"),
-        ("it\u{2019}s\nx \u{2013} y\nz\n", "it's\nx - y\nz", "it's\nx - y\nZ", "it\u{2019}s\nx \u{2013} y\nZ\n"),
-        ("say(\u{201c}hi\u{201d}, 1)\n", "\"hi\"", "\"ho\"", "say(\"ho\", 1)\n"),
-        ("a\n\nb\n", "1\ta\n2\n3\tb", "1\ta\n2\nnew\n3\tB", "a\n\nnew\nB\n"),
+        (
+            "{\n\ta\n\tb\n}\n",
+            "    a\n    b",
+            "    a\n        c\n    b",
+            "{\n\ta\n\t\tc\n\tb\n}\n",
+        ),
+        (
+            "{\n\t\ta\n\t\tb\n}\n",
+            "a\nb",
+            "a\n  c\nb",
+            "{\n\t\ta\n\t\t\tc\n\t\tb\n}\n",
+        ),
+        (
+            "f:\n  a\n  b\n",
+            "\ta\n\tb",
+            "\ta\n\t\tc",
+            "f:\n  a\n    c\n",
+        ),
+        (
+            "it\u{2019}s\nx \u{2013} y\nz\n",
+            "it's\nx - y\nz",
+            "it's\nx - y\nZ",
+            "it\u{2019}s\nx \u{2013} y\nZ\n",
+        ),
+        (
+            "say(\u{201c}hi\u{201d}, 1)\n",
+            "\"hi\"",
+            "\"ho\"",
+            "say(\"ho\", 1)\n",
+        ),
+        (
+            "a\n\nb\n",
+            "1\ta\n2\n3\tb",
+            "1\ta\n2\nnew\n3\tB",
+            "a\n\nnew\nB\n",
+        ),
         ("1\tx\n2\ty\n", "2\t2\ty", "2\tz", "1\tx\n2\tz\n"),
         ("\u{feff}a\nb\n", "a\nb", "$1 \\1\nb", "\u{feff}$1 \\1\nb\n"),
     ];
@@ -75,15 +104,25 @@ fn what_could_mean_another_place_is_refused() {
 fn a_block_prefers_whole_lines_and_splits_no_word() {
     let sandbox = Sandbox::with(&[("f", "max = 10\n  go()\nundo(go())\n")]);
     sandbox.fails_with("no_match", &["edit", "f"], block("x = 1", "x = 2"));
-    sandbox.ok_with(&["edit", "f"], block("go()", "go()\nstop()") + &block("10", "11"));
+    sandbox.ok_with(
+        &["edit", "f"],
+        block("go()", "go()\nstop()") + &block("10", "11"),
+    );
     assert_eq!(sandbox.get("f"), "max = 11\n  go()\n  stop()\nundo(go())\n");
 }
 
 #[test]
 fn longer_markers_hold_shorter_ones() {
     let sandbox = Sandbox::with(&[("f", "Title\n=======\n")]);
-    sandbox.fails_with("invalid_input", &["edit", "f"], block("Title\n=======", "Name"));
-    sandbox.ok_with(&["edit", "f"], "<<<<<<<<< SEARCH\nTitle\n=======\n=========\nName\n>>>>>>>>> REPLACE\n");
+    sandbox.fails_with(
+        "invalid_input",
+        &["edit", "f"],
+        block("Title\n=======", "Name"),
+    );
+    sandbox.ok_with(
+        &["edit", "f"],
+        "<<<<<<<<< SEARCH\nTitle\n=======\n=========\nName\n>>>>>>>>> REPLACE\n",
+    );
     assert_eq!(sandbox.get("f"), "Name\n");
 }
 
@@ -91,13 +130,21 @@ fn longer_markers_hold_shorter_ones() {
 fn explanations() {
     let sandbox = Sandbox::with(&[
         ("cart.py", TWINS),
-        ("sum.py", "def total(items):\n    # money\n    return sum(i.price for i in items)\n"),
+        (
+            "sum.py",
+            "def total(items):\n    # money\n    return sum(i.price for i in items)\n",
+        ),
     ]);
     let several = block("class Cart:", "# a\n# b\nclass Cart:")
         + &block("self.dirty = True", "pass")
         + &block("def dorp(self):", "");
     let transcripts = [
-        sandbox.transcript(&["edit", "sum.py", "def total(items):\n    return sum(i.cost for i in items)", "x"]),
+        sandbox.transcript(&[
+            "edit",
+            "sum.py",
+            "def total(items):\n    return sum(i.cost for i in items)",
+            "x",
+        ]),
         sandbox.transcript(&["edit", "sum.py", "def totals(things):", "def total(items):"]),
         sandbox.transcript(&["edit", "cart.py", "def add(self):\nself.dirty = True", "x"]),
         sandbox.transcript_with(&["edit", "cart.py"], several),
@@ -111,7 +158,10 @@ fn explanations() {
 #[test]
 fn near_picks_one_place_by_the_lines_of_the_file_as_it_was() {
     let sandbox = Sandbox::with(&[("f", "x\n\nx\n")]);
-    assert_eq!(sandbox.fails("ambiguous", &["edit", "f", "x", "y", "--near", "2"])["lines"], json!([1, 3]));
+    assert_eq!(
+        sandbox.fails("ambiguous", &["edit", "f", "x", "y", "--near", "2"])["lines"],
+        json!([1, 3])
+    );
     let edits = json!([{"insert_after": 0, "new": "1\n2"}, {"old": "x", "new": "y", "near": 3}]);
     sandbox.ok_with(&["edit", "f", "--force"], edits.to_string());
     assert_eq!(sandbox.get("f"), "1\n2\nx\n\ny\n");
@@ -124,8 +174,14 @@ fn line_edits() {
         (&["--lines", "2-3", "--new", "x"], "1\r\nx\r\n4"),
         (&["--lines", "3-", "--delete"], "1\r\n2"),
         (&["--lines", "1-4", "--delete"], ""),
-        (&["--insert-after", "0", "--new", "x\ny\n"], "x\r\ny\r\n1\r\n2\r\n3\r\n4"),
-        (&["--insert-after", "4", "--new", "x"], "1\r\n2\r\n3\r\n4\r\nx"),
+        (
+            &["--insert-after", "0", "--new", "x\ny\n"],
+            "x\r\ny\r\n1\r\n2\r\n3\r\n4",
+        ),
+        (
+            &["--insert-after", "4", "--new", "x"],
+            "1\r\n2\r\n3\r\n4\r\nx",
+        ),
         (&["--append", "--new", "x"], "1\r\n2\r\n3\r\n4\r\nx"),
     ];
     let (sandbox, tag) = (Sandbox::new(), tag(before));
@@ -134,13 +190,23 @@ fn line_edits() {
         sandbox.ok(&[&["edit", "f", "--tag", &tag], args].concat());
         assert_eq!(sandbox.get("f"), after);
     }
-    sandbox.fails("stale", &["edit", "f", "--lines", "1", "--delete", "--tag", &tag]);
+    sandbox.fails(
+        "stale",
+        &["edit", "f", "--lines", "1", "--delete", "--tag", &tag],
+    );
     sandbox.put("f", before);
     for lines in ["0", "5", "4-5", "5-", "1-18446744073709551615"] {
-        sandbox.fails("out_of_range", &["edit", "f", "--lines", lines, "--delete", "--tag", &tag]);
+        sandbox.fails(
+            "out_of_range",
+            &["edit", "f", "--lines", lines, "--delete", "--tag", &tag],
+        );
     }
     sandbox.fails("usage", &["edit", "f", "--lines", "1", "--tag", &tag]);
-    sandbox.fails_with("invalid_input", &["edit", "f", "-f"], r#"[{"lines":"1-2","new":""},{"lines":2,"new":"x"}]"#);
+    sandbox.fails_with(
+        "invalid_input",
+        &["edit", "f", "-f"],
+        r#"[{"lines":"1-2","new":""},{"lines":2,"new":"x"}]"#,
+    );
 }
 
 #[test]
@@ -168,10 +234,14 @@ fn folders_are_walked_as_for_a_search() {
     sandbox.put("data", "foo\0");
     sandbox.fails("ambiguous", &["edit", ".", "foo", "baz", "-w"]);
     sandbox.fails("no_match", &["edit", ".", "foo", "baz", "--count", "9"]);
-    snapshot!(
-        sandbox.session(&["edit . d --old foo --new baz --all -w -g *.py", "edit . --old foo --new baz --all -w -q"])
+    snapshot!(sandbox.session(&[
+        "edit . d --old foo --new baz --all -w -g *.py",
+        "edit . --old foo --new baz --all -w -q"
+    ]));
+    assert_eq!(
+        [".env", "out/e.py", "data"].map(|name| sandbox.get(name)),
+        ["foo\n", "foo\n", "foo\0"]
     );
-    assert_eq!([".env", "out/e.py", "data"].map(|name| sandbox.get(name)), ["foo\n", "foo\n", "foo\0"]);
 }
 
 #[test]
@@ -180,7 +250,10 @@ fn encodings_are_kept_or_the_edit_is_refused() {
     // The first line's character has two spellings in Shift_JIS, and this is the one that no encoder writes.
     sandbox.put("sjis", b"\x87\x90\nx = a\n");
     sandbox.fails("encoding", &["edit", "sjis", "= a", "= 値"]);
-    sandbox.fails("encoding", &["edit", "sjis", "= a", "= é", "--encoding", "shift_jis"]);
+    sandbox.fails(
+        "encoding",
+        &["edit", "sjis", "= a", "= é", "--encoding", "shift_jis"],
+    );
     sandbox.ok(&["edit", "sjis", "= a", "= 値", "--encoding", "shift_jis"]);
     assert_eq!(sandbox.bytes("sjis"), b"\x87\x90\nx = \x92\x6c\n");
     sandbox.put("binary", b"a\0\x01\x02");
@@ -197,14 +270,27 @@ fn a_file_keeps_all_that_is_not_its_text() {
     fs::set_permissions(path("locked"), fs::Permissions::from_mode(0o444)).unwrap();
     // Not every user may give a file away, and not every file system has attributes.
     let _ = std::os::unix::fs::chown(path("real"), Some(12), Some(34));
-    let _ = rustix::fs::setxattr(path("real"), "user.note", b"kept", rustix::fs::XattrFlags::empty());
+    let _ = rustix::fs::setxattr(
+        path("real"),
+        "user.note",
+        b"kept",
+        rustix::fs::XattrFlags::empty(),
+    );
     let facts = || {
         let (meta, mut note) = (fs::metadata(path("real")).unwrap(), [0; 4]);
-        (meta.mode(), meta.uid(), meta.gid(), rustix::fs::getxattr(path("real"), "user.note", &mut note).map(|_| note))
+        (
+            meta.mode(),
+            meta.uid(),
+            meta.gid(),
+            rustix::fs::getxattr(path("real"), "user.note", &mut note).map(|_| note),
+        )
     };
     let before = facts();
     sandbox.ok(&["edit", "link", "twin", "--old", "a", "--new", "b", "--all"]);
-    assert_eq!((sandbox.get("real"), sandbox.get("other"), facts()), ("b\n".into(), "b\n".into(), before));
+    assert_eq!(
+        (sandbox.get("real"), sandbox.get("other"), facts()),
+        ("b\n".into(), "b\n".into(), before)
+    );
     assert!(path("link").is_symlink());
     sandbox.fails("denied", &["edit", "locked", "a", "b"]);
 }
@@ -212,8 +298,14 @@ fn a_file_keeps_all_that_is_not_its_text() {
 #[test]
 fn a_notebook_is_edited_by_its_cells() {
     let cell = |source: &str, ran: bool| {
-        let (count, outputs) =
-            if ran { ("1", r#"{"output_type": "stream", "name": "stdout", "text": "x"}"#) } else { ("null", "") };
+        let (count, outputs) = if ran {
+            (
+                "1",
+                r#"{"output_type": "stream", "name": "stdout", "text": "x"}"#,
+            )
+        } else {
+            ("null", "")
+        };
         format!(
             r#"{{"cell_type": "code", "execution_count": {count}, "metadata": {{}}, "outputs": [{outputs}], "source": "{source}"}}"#
         )
@@ -221,13 +313,26 @@ fn a_notebook_is_edited_by_its_cells() {
     let notebook = |a: String, b: String| {
         format!(r#"{{"cells": [{a}, {b}], "metadata": {{}}, "nbformat": 4, "nbformat_minor": 4}}"#)
     };
-    let sandbox = Sandbox::with(&[("n.ipynb", &notebook(cell(r#"x = \"a\"\ny"#, true), cell("y", true)))]);
+    let sandbox = Sandbox::with(&[(
+        "n.ipynb",
+        &notebook(cell(r#"x = \"a\"\ny"#, true), cell("y", true)),
+    )]);
     sandbox.fails("no_match", &["edit", "n.ipynb", "stdout", "z"]);
     sandbox.fails("no_match", &["edit", "n.ipynb", "cell 2", "z"]);
-    assert!(sandbox.fails("ambiguous", &["edit", "n.ipynb", "y", "z"])["message"].to_string().contains("in cell 2"));
+    assert!(
+        sandbox.fails("ambiguous", &["edit", "n.ipynb", "y", "z"])["message"]
+            .to_string()
+            .contains("in cell 2")
+    );
     let reply = sandbox.ok(&["edit", "n.ipynb", "\"a\"\ny", "1\nz"]);
-    assert_eq!(reply["notes"], json!(["n.ipynb: cell 1 changed, so its outputs were cleared"]));
-    assert_eq!(sandbox.get("n.ipynb"), notebook(cell(r"x = 1\nz", false), cell("y", true)));
+    assert_eq!(
+        reply["notes"],
+        json!(["n.ipynb: cell 1 changed, so its outputs were cleared"])
+    );
+    assert_eq!(
+        sandbox.get("n.ipynb"),
+        notebook(cell(r"x = 1\nz", false), cell("y", true))
+    );
 }
 
 #[test]
@@ -248,7 +353,10 @@ fn a_new_syntax_error_is_noticed_anywhere_in_a_long_file() {
         sandbox.put(name, before);
         let notes = sandbox.ok(&["edit", name, old, new])["notes"].to_string();
         assert_eq!(notes.contains("new syntax error"), line.is_some(), "{new}");
-        assert!(line.is_none_or(|line| notes.contains(&format!("at line {line}"))), "{notes}");
+        assert!(
+            line.is_none_or(|line| notes.contains(&format!("at line {line}"))),
+            "{notes}"
+        );
     }
 }
 

@@ -73,9 +73,20 @@ fn a_session_and_its_way_back() {
         assert_eq!(sandbox.tree(), *state);
     }
     sandbox.fails("not_found", &["undo"]);
-    assert_eq!(fs::read_dir(&sandbox.root).unwrap().count(), 3, "only .git, c and d");
+    assert_eq!(
+        fs::read_dir(&sandbox.root).unwrap().count(),
+        3,
+        "only .git, c and d"
+    );
     assert!(sandbox.root.join("d/link").is_symlink() && sandbox.root.join("d/empty").is_dir());
-    assert_eq!(fs::metadata(sandbox.root.join("d/a")).unwrap().permissions().mode() & 0o777, 0o500);
+    assert_eq!(
+        fs::metadata(sandbox.root.join("d/a"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o500
+    );
     snapshot!(transcript.join("\n"));
 }
 
@@ -120,7 +131,11 @@ fn rm_takes_a_link_and_not_its_target() {
     sandbox.link("link", "d");
     sandbox.link("out", &sandbox.base);
     sandbox.ok(&["rm", "-rf", "link", "out", "missing"]);
-    assert!(sandbox.get("d/f") == "f" && !sandbox.root.join("link").is_symlink() && sandbox.base.exists());
+    assert!(
+        sandbox.get("d/f") == "f"
+            && !sandbox.root.join("link").is_symlink()
+            && sandbox.base.exists()
+    );
 }
 
 #[test]
@@ -128,7 +143,11 @@ fn a_removed_socket_does_not_block_undo() {
     let sandbox = Sandbox::with(&[("f", "f")]);
     std::os::unix::net::UnixListener::bind(sandbox.root.join("s")).unwrap();
     sandbox.ok(&["rm", "f", "s"]);
-    assert!(sandbox.ok(&["undo"])["notes"].to_string().contains("not made again"));
+    assert!(
+        sandbox.ok(&["undo"])["notes"]
+            .to_string()
+            .contains("not made again")
+    );
     assert_eq!(sandbox.get("f"), "f");
 }
 
@@ -137,14 +156,24 @@ fn cp_merges_into_a_folder() {
     let sandbox = Sandbox::with(&[("a/x", "new"), ("a/d/y", "y"), ("b/x", "old"), ("b/z", "z")]);
     sandbox.fails("exists", &["cp", "-r", "a/.", "b"]);
     sandbox.ok(&["cp", "-rf", "a/.", "b"]);
-    assert_eq!(["b/x", "b/d/y", "b/z"].map(|name| sandbox.get(name)), ["new", "y", "z"]);
+    assert_eq!(
+        ["b/x", "b/d/y", "b/z"].map(|name| sandbox.get(name)),
+        ["new", "y", "z"]
+    );
 }
 
 #[test]
 fn what_the_journal_cannot_keep_needs_permanent() {
     let sandbox = Sandbox::new();
-    fs::File::create(sandbox.root.join("huge")).unwrap().set_len(2 << 30).unwrap();
-    for call in [&["rm", "huge"][..], &["edit", "huge", "a", "b"], &["write", "huge", "x"]] {
+    fs::File::create(sandbox.root.join("huge"))
+        .unwrap()
+        .set_len(2 << 30)
+        .unwrap();
+    for call in [
+        &["rm", "huge"][..],
+        &["edit", "huge", "a", "b"],
+        &["write", "huge", "x"],
+    ] {
         assert_eq!(sandbox.json(call)["error"]["code"], "too_large");
     }
     sandbox.ok(&["rm", "huge", "--permanent"]);
@@ -164,7 +193,12 @@ fn undo_keeps_later_work_unless_forced_and_can_be_undone() {
     sandbox.ok(&["undo", undo["id"].as_str().unwrap()]);
     assert_eq!(sandbox.get("f"), "mine\n");
     let history = sandbox.ok(&["history"]);
-    let undone: Vec<_> = history["changes"].as_array().unwrap().iter().map(|change| change["undone"] == true).collect();
+    let undone: Vec<_> = history["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|change| change["undone"] == true)
+        .collect();
     assert_eq!(undone, [false, true, false]);
 }
 
@@ -178,19 +212,35 @@ fn undo_takes_only_the_callers_own_changes() {
     sandbox.env.insert("AT_AGENT", "one".into());
     sandbox.ok(&["undo"]);
     sandbox.fails("not_found", &["undo"]);
-    assert_eq!(sandbox.tree().into_keys().collect::<Vec<_>>(), ["two"].map(std::path::PathBuf::from));
+    assert_eq!(
+        sandbox.tree().into_keys().collect::<Vec<_>>(),
+        ["two"].map(std::path::PathBuf::from)
+    );
 }
 
 #[test]
 fn old_records_are_pruned_and_later_versions_refused() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["write", "a", "x"]);
-    let journal = fs::read_dir(sandbox.base.join("state")).unwrap().next().unwrap().unwrap().path().join("journal");
-    fs::File::open(journal.join("1")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let journal = fs::read_dir(sandbox.base.join("state"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path()
+        .join("journal");
+    fs::File::open(journal.join("1"))
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
     sandbox.ok(&["write", "b", "x"]);
     assert_eq!(sandbox.ok(&["history"])["total"], 1);
     fs::write(journal.join("2"), "at-change 2 D 0\n").unwrap();
-    assert!(sandbox.fails("io", &["undo"])["message"].to_string().contains("later version"));
+    assert!(
+        sandbox.fails("io", &["undo"])["message"]
+            .to_string()
+            .contains("later version")
+    );
 }
 
 #[test]
@@ -201,7 +251,11 @@ fn a_way_back_from_a_missing_folder_leads_nowhere() {
 #[test]
 fn a_folder_made_again_has_the_mode_that_was_asked_for() {
     let ws = Sandbox::new();
-    for call in [&["mkdir", "-v", "-m", "777", "d"][..], &["undo"], &["undo", "2"]] {
+    for call in [
+        &["mkdir", "-v", "-m", "777", "d"][..],
+        &["undo"],
+        &["undo", "2"],
+    ] {
         ws.ok(call);
     }
     assert_eq!(ws.ok(&["stat", "d"])["entries"][0]["mode"], "777");

@@ -36,7 +36,8 @@ const RULE_PARTS: &[&str] = &[
 ];
 
 fn folder() -> impl Strategy<Value = String> {
-    vec(select(FOLDERS), 0..3).prop_map(|parts| parts.iter().map(|part| format!("{part}/")).collect())
+    vec(select(FOLDERS), 0..3)
+        .prop_map(|parts| parts.iter().map(|part| format!("{part}/")).collect())
 }
 
 fn file() -> impl Strategy<Value = String> {
@@ -44,7 +45,10 @@ fn file() -> impl Strategy<Value = String> {
 }
 
 fn rule() -> impl Strategy<Value = String> {
-    let (start, end) = (select(&["", "", "", "!", "/", "!/", "#"]), select(&["", "", "", "/", "  ", "\r"]));
+    let (start, end) = (
+        select(&["", "", "", "!", "/", "!/", "#"]),
+        select(&["", "", "", "/", "  ", "\r"]),
+    );
     (start, vec(select(RULE_PARTS), 1..3), end)
         .prop_map(|(start, parts, end)| format!("{start}{}{end}\n", parts.join("/")))
 }
@@ -56,12 +60,17 @@ fn pages(ws: &Sandbox, call: &[&str], list: &str, budget: usize) -> Vec<Value> {
         let call = [call, &paging.iter().map(String::as_str).collect::<Vec<_>>()].concat();
         let (text, json) = (ws.run(&call), ws.run(&[&call[..], &["--json"]].concat()));
         for output in [&text, &json] {
-            assert!(output.stdout.len() + output.stderr.len() <= budget, "{call:?} gave {output:?}");
+            assert!(
+                output.stdout.len() + output.stderr.len() <= budget,
+                "{call:?} gave {output:?}"
+            );
         }
         let reply: Value = serde_json::from_slice(&json.stdout).unwrap();
         items.extend(reply[list].as_array().unwrap().iter().cloned());
         assert_eq!(reply["truncated"], !reply["next"].is_null(), "{reply}");
-        let Some(offset) = reply["next"]["offset"].as_u64() else { return items };
+        let Some(offset) = reply["next"]["offset"].as_u64() else {
+            return items;
+        };
         paging.splice(1.., [format!("--offset={offset}")]);
     }
 }

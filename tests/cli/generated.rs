@@ -13,8 +13,18 @@ fn project() -> &'static Path {
 }
 
 fn files_in(folder: &Path) -> BTreeMap<PathBuf, String> {
-    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    paths.map(|path| (path.file_name().unwrap().into(), fs::read_to_string(path).unwrap())).collect()
+    let paths = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .map(|path| {
+            (
+                path.file_name().unwrap().into(),
+                fs::read_to_string(path).unwrap(),
+            )
+        })
+        .collect()
 }
 
 fn assert_folder_holds(name: &str, wanted: &BTreeMap<PathBuf, String>) {
@@ -22,9 +32,14 @@ fn assert_folder_holds(name: &str, wanted: &BTreeMap<PathBuf, String>) {
     if std::env::var_os("AT_RENEW").is_some() {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir(&folder).unwrap();
-        wanted.iter().for_each(|(name, content)| fs::write(folder.join(name), content).unwrap());
+        wanted
+            .iter()
+            .for_each(|(name, content)| fs::write(folder.join(name), content).unwrap());
     }
-    assert!(files_in(&folder) == *wanted, "{name}/ is stale; run {RENEW}");
+    assert!(
+        files_in(&folder) == *wanted,
+        "{name}/ is stale; run {RENEW}"
+    );
 }
 
 fn stdout(ws: &Sandbox, args: &[&str]) -> String {
@@ -41,10 +56,17 @@ fn man_pages() {
 #[test]
 fn completions() {
     let ws = Sandbox::new();
-    let shells = [("bash", "at.bash"), ("zsh", "_at"), ("fish", "at.fish"), ("powershell", "_at.ps1")];
+    let shells = [
+        ("bash", "at.bash"),
+        ("zsh", "_at"),
+        ("fish", "at.fish"),
+        ("powershell", "_at.ps1"),
+    ];
     assert_folder_holds(
         "completions",
-        &shells.map(|(shell, file)| (file.into(), stdout(&ws, &["completions", shell]))).into(),
+        &shells
+            .map(|(shell, file)| (file.into(), stdout(&ws, &["completions", shell])))
+            .into(),
     );
 }
 
@@ -53,33 +75,56 @@ fn tool_reference() {
     let mut ws = Sandbox::new();
     ws.env.insert("COLUMNS", "110".into());
     let overview = stdout(&ws, &["--help"]);
-    let mut page =
-        format!("# Tools\n\nThe help of each tool. To renew this page, run `{RENEW}`.\n\n```text\n{overview}```\n");
-    let listed = overview.lines().skip_while(|line| *line != "Tools:").skip(1).take_while(|line| !line.is_empty());
-    for name in
-        listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !["", "help"].contains(name))
+    let mut page = format!(
+        "# Tools\n\nThe help of each tool. To renew this page, run `{RENEW}`.\n\n```text\n{overview}```\n"
+    );
+    let listed = overview
+        .lines()
+        .skip_while(|line| *line != "Tools:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    for name in listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
     {
         let help = stdout(&ws, &[name, "--help"]);
-        let own: Vec<_> =
-            help.trim_end().split("\n\n").filter(|section| !section.starts_with("Global options:")).collect();
+        let own: Vec<_> = help
+            .trim_end()
+            .split("\n\n")
+            .filter(|section| !section.starts_with("Global options:"))
+            .collect();
         page += &format!("\n## {name}\n\n```text\n{}\n```\n", own.join("\n\n"));
     }
     let path = project().join("docs/tools.md");
     if std::env::var_os("AT_RENEW").is_some() {
         fs::write(&path, &page).unwrap();
     }
-    assert!(fs::read_to_string(path).unwrap() == page, "docs/tools.md is stale; run {RENEW}");
+    assert!(
+        fs::read_to_string(path).unwrap() == page,
+        "docs/tools.md is stale; run {RENEW}"
+    );
 }
 
 #[test]
 fn every_snapshot_has_its_test() {
     for name in files_in(&project().join("snapshots")).keys() {
-        let stem =
-            name.file_stem().unwrap().to_str().unwrap().trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-        let (module, test) = stem.strip_prefix("cli__").unwrap().rsplit_once("__").unwrap();
+        let stem = name
+            .file_stem()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
+        let (module, test) = stem
+            .strip_prefix("cli__")
+            .unwrap()
+            .rsplit_once("__")
+            .unwrap();
         let source = project().join("tests/cli").join(module.replace("__", "/"));
-        let source =
-            fs::read_to_string(source.with_extension("rs")).or_else(|_| fs::read_to_string(source.join("mod.rs")));
-        assert!(source.is_ok_and(|source| source.contains(&format!("fn {test}"))), "{name:?} is an orphan");
+        let source = fs::read_to_string(source.with_extension("rs"))
+            .or_else(|_| fs::read_to_string(source.join("mod.rs")));
+        assert!(
+            source.is_ok_and(|source| source.contains(&format!("fn {test}"))),
+            "{name:?} is an orphan"
+        );
     }
 }

@@ -11,7 +11,10 @@ fn project() -> Sandbox {
     Sandbox::with(&[
         (".gitignore", "dist/\n"),
         ("dist/app.js", "built\n"),
-        ("src/a.py", "import os\n\ndef call(x):\n    return Call(x)\n\n\n\n# call -> done\n"),
+        (
+            "src/a.py",
+            "import os\n\ndef call(x):\n    return Call(x)\n\n\n\n# call -> done\n",
+        ),
         ("src/b.js", "call(x); recall(y)\r\n"),
     ])
 }
@@ -54,40 +57,83 @@ fn an_empty_result_says_why() {
 
 #[test]
 fn secrets_and_binaries_are_reported_without_their_text() {
-    let ws = Sandbox::with(&[(".env", "A=1\nKEY=hunter2\n"), (".env.example", "KEY=\n"), ("stray.c", "KEY\0\n")]);
+    let ws = Sandbox::with(&[
+        (".env", "A=1\nKEY=hunter2\n"),
+        (".env.example", "KEY=\n"),
+        ("stray.c", "KEY\0\n"),
+    ]);
     ws.put("blob", b"\0\x01\x02KEY");
-    snapshot!(ws.session(&["grep -B1 -l KEY", "grep -B1 KEY= --no-heading", "grep KEY .env", "grep KEY blob"]));
+    snapshot!(ws.session(&[
+        "grep -B1 -l KEY",
+        "grep -B1 KEY= --no-heading",
+        "grep KEY .env",
+        "grep KEY blob"
+    ]));
     ws.put(".env~", "KEY=hunter2\n");
     ws.put("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n");
-    assert!(!ws.transcript(&["grep", "-o", "hunter.", "--json"]).contains("hunter2"));
+    assert!(
+        !ws.transcript(&["grep", "-o", "hunter.", "--json"])
+            .contains("hunter2")
+    );
 }
 
 #[test]
 fn context_gives_way_before_the_match_does() {
-    let ws = Sandbox::with(&[("f", &format!("{0}needle\n{0}", "context line\n".repeat(300)))]);
+    let ws = Sandbox::with(&[(
+        "f",
+        &format!("{0}needle\n{0}", "context line\n".repeat(300)),
+    )]);
     let output = ws.run(&["grep", "needle", "-300", "--max-bytes", "1500"]);
-    assert!(output.stdout.len() <= 1500 && String::from_utf8(output.stdout).unwrap().contains("\n301:needle\n302-"));
+    assert!(
+        output.stdout.len() <= 1500
+            && String::from_utf8(output.stdout)
+                .unwrap()
+                .contains("\n301:needle\n302-")
+    );
 }
 
 #[test]
 fn every_way_of_saving_a_file_gives_the_same_matches() {
-    let ws = Sandbox::with(&[("lf", "café\nend\n"), ("crlf", "café\r\nend\r\n"), ("bom", "\u{feff}café\nend")]);
-    ws.put("wide", "\u{feff}café\r\nend".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let ws = Sandbox::with(&[
+        ("lf", "café\nend\n"),
+        ("crlf", "café\r\nend\r\n"),
+        ("bom", "\u{feff}café\nend"),
+    ]);
+    ws.put(
+        "wide",
+        "\u{feff}café\r\nend"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
     for pattern in [&["^café$"][..], &["-U", r"é\nend$"]] {
-        assert_eq!(ws.ok(&[&["grep", "-l"], pattern].concat())["files"], json!(["bom", "crlf", "lf", "wide"]));
+        assert_eq!(
+            ws.ok(&[&["grep", "-l"], pattern].concat())["files"],
+            json!(["bom", "crlf", "lf", "wide"])
+        );
     }
     ws.put("legacy", b"caf\xe9\n");
     for pattern in ["café", "caf"] {
-        assert!(ws.ok(&["grep", pattern, "legacy"])["notes"].to_string().contains("--encoding"));
+        assert!(
+            ws.ok(&["grep", pattern, "legacy"])["notes"]
+                .to_string()
+                .contains("--encoding")
+        );
     }
-    assert_eq!(ws.ok(&["grep", "café", "legacy", "--encoding", "latin1"])["matches"][0]["text"], "café");
+    assert_eq!(
+        ws.ok(&["grep", "café", "legacy", "--encoding", "latin1"])["matches"][0]["text"],
+        "café"
+    );
 }
 
 #[test]
 fn a_long_line_shows_a_window_round_the_match() {
     let ws = Sandbox::with(&[("min.js", &format!("{0}needle{0}", "é".repeat(500_000)))]);
     let hit = &ws.ok(&["grep", "needle"])["matches"][0];
-    assert_eq!(hit["text"], format!("…{}needle{}…", "é".repeat(100), "é".repeat(194)));
+    assert_eq!(
+        hit["text"],
+        format!("…{}needle{}…", "é".repeat(100), "é".repeat(194))
+    );
     assert_eq!(hit["column"], 499_901);
 }
 
@@ -107,17 +153,31 @@ fn counting_stops_past_the_page_and_says_where_the_rest_is() {
 fn files_with_more_matches_than_a_thread_may_hold_arrive_whole_and_in_order() {
     let ws = Sandbox::new();
     let files: Vec<_> = (0..6).map(|n| format!("d{n}/f")).collect();
-    files.iter().for_each(|file| ws.put(file, "hit\n".repeat(12_000)));
-    let expected: String =
-        files.iter().flat_map(|file| (1..=12_000).map(move |line| format!("{file}:{line}:hit\n"))).collect();
-    assert!(ws.run(&["grep", "hit", "--no-limit", "--no-heading"]).stdout == expected.as_bytes());
+    files
+        .iter()
+        .for_each(|file| ws.put(file, "hit\n".repeat(12_000)));
+    let expected: String = files
+        .iter()
+        .flat_map(|file| (1..=12_000).map(move |line| format!("{file}:{line}:hit\n")))
+        .collect();
+    assert!(
+        ws.run(&["grep", "hit", "--no-limit", "--no-heading"])
+            .stdout
+            == expected.as_bytes()
+    );
 }
 
 #[test]
 fn a_huge_named_file_gives_what_it_gives_in_a_folder() {
-    let ws = Sandbox::with(&[("huge", &format!("{}needle\n", "some padding here\n".repeat(9_999)).repeat(100))]);
+    let ws = Sandbox::with(&[(
+        "huge",
+        &format!("{}needle\n", "some padding here\n".repeat(9_999)).repeat(100),
+    )]);
     let named = ws.ok(&["grep", "needle", "huge"]);
-    assert_eq!((&named["total"], &named["matches"][99]["line"]), (&json!(100), &json!(1_000_000)));
+    assert_eq!(
+        (&named["total"], &named["matches"][99]["line"]),
+        (&json!(100), &json!(1_000_000))
+    );
     assert_eq!(named, ws.ok(&["grep", "needle"]));
     assert_eq!(ws.ok(&["grep", "-m1", "needle", "huge"])["total"], 1);
 }
@@ -125,7 +185,13 @@ fn a_huge_named_file_gives_what_it_gives_in_a_folder() {
 #[test]
 fn stdin_is_searched_when_it_is_a_pipe() {
     let ws = project();
-    snapshot!([ws.transcript_with(&["grep", "b"], "a\nb\n"), ws.transcript_with(&["grep", "call"], "")].join("\n"));
+    snapshot!(
+        [
+            ws.transcript_with(&["grep", "b"], "a\nb\n"),
+            ws.transcript_with(&["grep", "call"], "")
+        ]
+        .join("\n")
+    );
 }
 
 #[test]
@@ -138,7 +204,11 @@ fn a_silent_pipe_gets_a_notice_and_is_still_searched() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let notice = BufReader::new(grep.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    let notice = BufReader::new(grep.stderr.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     assert!(notice.contains("give . as the path"), "{notice}");
     grep.stdin.take().unwrap().write_all(b"late\n").unwrap();
     assert_eq!(grep.wait_with_output().unwrap().stdout, b"1:late\n");
@@ -147,9 +217,16 @@ fn a_silent_pipe_gets_a_notice_and_is_still_searched() {
 #[test]
 fn a_closed_pipe_ends_the_search_quietly() {
     let ws = Sandbox::with(&[("f", &"line\n".repeat(200_000))]);
-    let mut grep =
-        ws.command(&["grep", "line", "--no-limit"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut grep = ws
+        .command(&["grep", "line", "--no-limit"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     grep.stdout.take().unwrap().read_exact(&mut [0; 2]).unwrap();
     let output = grep.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{output:?}"
+    );
 }

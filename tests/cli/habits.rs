@@ -4,7 +4,13 @@ use crate::sandbox::{Sandbox, snapshot};
 
 fn project() -> Sandbox {
     let numbers: String = (1..=30).map(|number| format!("{number}\n")).collect();
-    Sandbox::with(&[("n", &numbers), ("src/a.py", "hit\n"), ("src/gen/é.py", ""), ("{{x}}/s.py", ""), ("{x}.md", "")])
+    Sandbox::with(&[
+        ("n", &numbers),
+        ("src/a.py", "hit\n"),
+        ("src/gen/é.py", ""),
+        ("{{x}}/s.py", ""),
+        ("{x}.md", ""),
+    ])
 }
 
 #[test]

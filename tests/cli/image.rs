@@ -11,30 +11,52 @@ use crate::sandbox::Sandbox;
 
 fn encoded(pixels: &RgbImage, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Vec::new();
-    pixels.write_to(&mut Cursor::new(&mut bytes), format).unwrap();
+    pixels
+        .write_to(&mut Cursor::new(&mut bytes), format)
+        .unwrap();
     bytes
 }
 
 fn red(width: u32, height: u32, format: ImageFormat) -> Vec<u8> {
-    encoded(&RgbImage::from_pixel(width, height, Rgb([255, 0, 0])), format)
+    encoded(
+        &RgbImage::from_pixel(width, height, Rgb([255, 0, 0])),
+        format,
+    )
 }
 
 fn for_model(bytes: &[u8]) -> (Value, DynamicImage) {
     let ws = Sandbox::new();
     ws.put("picture", bytes);
     let file = ws.ok(&["read", "picture", "--base64"])["files"][0].clone();
-    let data = BASE64_STANDARD.decode(file["base64"].as_str().unwrap()).unwrap();
-    assert_eq!(file["mime"], image::guess_format(&data).unwrap().to_mime_type());
+    let data = BASE64_STANDARD
+        .decode(file["base64"].as_str().unwrap())
+        .unwrap();
+    assert_eq!(
+        file["mime"],
+        image::guess_format(&data).unwrap().to_mime_type()
+    );
     (file, image::load_from_memory(&data).unwrap())
 }
 
 #[test]
 fn the_content_tells_format_and_size() {
-    let ws = Sandbox::with(&[("cars.bmp", "BMW and others\n"), ("notes.gif", "GIF89a is from 1989\n")]);
-    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::WebP, ImageFormat::Bmp] {
+    let ws = Sandbox::with(&[
+        ("cars.bmp", "BMW and others\n"),
+        ("notes.gif", "GIF89a is from 1989\n"),
+    ]);
+    for format in [
+        ImageFormat::Png,
+        ImageFormat::Jpeg,
+        ImageFormat::Gif,
+        ImageFormat::WebP,
+        ImageFormat::Bmp,
+    ] {
         ws.put("a.txt", red(30, 20, format));
         let file = &ws.ok(&["read", "a.txt"])["files"][0];
-        assert_eq!(json!([file["mime"], file["width"], file["height"]]), json!([format.to_mime_type(), 30, 20]));
+        assert_eq!(
+            json!([file["mime"], file["width"], file["height"]]),
+            json!([format.to_mime_type(), 30, 20])
+        );
     }
     for text in ["cars.bmp", "notes.gif"] {
         assert_eq!(ws.ok(&["read", text])["files"][0]["kind"], "text");
@@ -45,13 +67,19 @@ fn the_content_tells_format_and_size() {
 fn a_small_image_reaches_a_model_as_it_is() {
     let png = red(30, 20, ImageFormat::Png);
     assert_eq!(for_model(&png).0["base64"], BASE64_STANDARD.encode(&png));
-    assert_eq!(for_model(&red(30, 20, ImageFormat::Bmp)).0["mime"], "image/png");
+    assert_eq!(
+        for_model(&red(30, 20, ImageFormat::Bmp)).0["mime"],
+        "image/png"
+    );
 }
 
 #[test]
 fn a_wide_image_is_scaled() {
     let (file, pixels) = for_model(&red(4000, 10, ImageFormat::Png));
-    assert_eq!((&file["width"], pixels.width(), pixels.height()), (&json!(4000), 2000, 5));
+    assert_eq!(
+        (&file["width"], pixels.width(), pixels.height()),
+        (&json!(4000), 2000, 5)
+    );
 }
 
 #[test]
@@ -60,7 +88,13 @@ fn a_heavy_image_is_made_lighter() {
         let [red, green, blue, ..] = xxh3_64(&(x * 900 + y).to_le_bytes()).to_le_bytes();
         Rgb([red, green, blue])
     });
-    assert!(for_model(&encoded(&noise, ImageFormat::Bmp)).0["base64"].as_str().unwrap().len() <= 3_000_000);
+    assert!(
+        for_model(&encoded(&noise, ImageFormat::Bmp)).0["base64"]
+            .as_str()
+            .unwrap()
+            .len()
+            <= 3_000_000
+    );
 }
 
 #[test]

@@ -23,7 +23,10 @@ fn project() -> Sandbox {
     for (age, path) in (0..).zip(files) {
         ws.put(path, "x".repeat(age as usize * 1000));
         let modified = SystemTime::now() - Duration::from_secs(age * 86_400 + 3600);
-        File::open(ws.root.join(path)).unwrap().set_modified(modified).unwrap();
+        File::open(ws.root.join(path))
+            .unwrap()
+            .set_modified(modified)
+            .unwrap();
     }
     ws.link("current", "src");
     ws
@@ -51,7 +54,10 @@ fn glob_lists_files_newest_first() {
 #[test]
 fn brackets_are_a_class_only_where_no_name_has_them() {
     let ws = Sandbox::with(&[("a/[id]/p", ""), ("a/i/p", ""), ("b/d/p", "")]);
-    assert_eq!(ws.ok(&["glob", "**/[id]/p", "--sort", "path"])["files"], json!(["a/[id]/p", "b/d/p"]));
+    assert_eq!(
+        ws.ok(&["glob", "**/[id]/p", "--sort", "path"])["files"],
+        json!(["a/[id]/p", "b/d/p"])
+    );
 }
 
 #[test]
@@ -101,14 +107,19 @@ fn ls_and_tree_mark_folders_links_and_ignored_entries() {
 #[test]
 fn an_unreadable_folder_is_reported_and_the_rest_is_searched() {
     let ws = Sandbox::with(&[("closed/a", "x"), ("open/b", "x")]);
-    let set_mode = |mode| fs::set_permissions(ws.root.join("closed"), fs::Permissions::from_mode(mode)).unwrap();
+    let set_mode = |mode| {
+        fs::set_permissions(ws.root.join("closed"), fs::Permissions::from_mode(mode)).unwrap()
+    };
     set_mode(0);
     let is_closed = fs::read_dir(ws.root.join("closed")).is_err();
     let reply = ws.json(&["grep", "-l", "x"]);
     set_mode(0o755);
     // No mode stops root.
-    let expected =
-        if is_closed { (json!(false), json!(["open/b"])) } else { (json!(true), json!(["closed/a", "open/b"])) };
+    let expected = if is_closed {
+        (json!(false), json!(["open/b"]))
+    } else {
+        (json!(true), json!(["closed/a", "open/b"]))
+    };
     assert_eq!((reply["ok"].clone(), reply["files"].clone()), expected);
 }
 
@@ -125,7 +136,14 @@ fn a_tree_deeper_than_the_limit_on_open_files_is_walked() {
     let ws = Sandbox::new();
     (1..=300).for_each(|depth| ws.put(format!("{}z", "d/".repeat(depth)), ""));
     let output = ws
-        .program("sh", &["-c", "ulimit -n 128 && exec \"$0\" find z --json --limit 1", crate::sandbox::AT])
+        .program(
+            "sh",
+            &[
+                "-c",
+                "ulimit -n 128 && exec \"$0\" find z --json --limit 1",
+                crate::sandbox::AT,
+            ],
+        )
         .output()
         .unwrap();
     let reply: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();

@@ -11,7 +11,10 @@ use crate::sandbox::{Sandbox, seeded, snapshot};
 fn saved(book: &Value) -> String {
     let mut bytes = Vec::new();
     let formatter = serde_json::ser::PrettyFormatter::with_indent(b" ");
-    book.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter)).unwrap();
+    book.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut bytes, formatter,
+    ))
+    .unwrap();
     String::from_utf8(bytes).unwrap() + "\n"
 }
 
@@ -54,7 +57,10 @@ fn a_hit_carries_its_cell() {
 #[test]
 fn replacing_code_clears_only_its_own_outputs() {
     let ws = workspace();
-    ws.ok_with(&["notebook", "n.ipynb", "replace", "--cell", "fit"], "y = 1\r\nplot(y)\r\n");
+    ws.ok_with(
+        &["notebook", "n.ipynb", "replace", "--cell", "fit"],
+        "y = 1\r\nplot(y)\r\n",
+    );
     let mut expected = study();
     let cell = &mut expected["cells"][1];
     (cell["source"], cell["outputs"], cell["execution_count"]) =
@@ -65,9 +71,12 @@ fn replacing_code_clears_only_its_own_outputs() {
 #[test]
 fn a_cell_that_changes_type_keeps_its_id_and_metadata() {
     let ws = workspace();
-    ws.ok(&["notebook", "n.ipynb", "replace", "--cell", "2", "--type", "raw", "--source", ""]);
+    ws.ok(&[
+        "notebook", "n.ipynb", "replace", "--cell", "2", "--type", "raw", "--source", "",
+    ]);
     let mut expected = study();
-    expected["cells"][1] = json!({"cell_type": "raw", "id": "fit", "metadata": {"tags": ["slow"]}, "source": []});
+    expected["cells"][1] =
+        json!({"cell_type": "raw", "id": "fit", "metadata": {"tags": ["slow"]}, "source": []});
     assert_eq!(ws.get("n.ipynb"), saved(&expected));
 }
 
@@ -77,7 +86,10 @@ fn ids_exist_only_from_format_4_5() {
         let empty = json!({"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": minor});
         let ws = Sandbox::with(&[("n.ipynb", &saved(&empty))]);
         ws.ok(&["notebook", "n.ipynb", "insert", "--source", "pass"]);
-        assert_eq!(ws.ok(&["read", "n.ipynb"])["files"][0]["cells"][0]["id"].is_string(), has_id);
+        assert_eq!(
+            ws.ok(&["read", "n.ipynb"])["files"][0]["cells"][0]["id"].is_string(),
+            has_id
+        );
     }
 }
 
@@ -87,12 +99,24 @@ fn a_change_that_cannot_be_made_changes_nothing() {
     ws.put("cut.ipynb", &saved(&study())[..90]);
     ws.put("old.ipynb", r#"{"nbformat": 3, "worksheets": []}"#);
     ws.put("a.txt", "words");
-    ws.fails("out_of_range", &["notebook", "n.ipynb", "delete", "--cell", "0"]);
-    ws.fails("not_found", &["notebook", "n.ipynb", "delete", "--cell", "fti"]);
+    ws.fails(
+        "out_of_range",
+        &["notebook", "n.ipynb", "delete", "--cell", "0"],
+    );
+    ws.fails(
+        "not_found",
+        &["notebook", "n.ipynb", "delete", "--cell", "fti"],
+    );
     ws.fails("usage", &["notebook", "n.ipynb", "delete"]);
     ws.fails("usage", &["notebook", "n.ipynb", "replace", "--cell", "1"]);
-    ws.fails("invalid_input", &["notebook", "cut.ipynb", "delete", "--cell", "1"]);
-    ws.fails("invalid_input", &["notebook", "a.txt", "delete", "--cell", "1"]);
+    ws.fails(
+        "invalid_input",
+        &["notebook", "cut.ipynb", "delete", "--cell", "1"],
+    );
+    ws.fails(
+        "invalid_input",
+        &["notebook", "a.txt", "delete", "--cell", "1"],
+    );
     ws.fails("invalid_input", &["read", "cut.ipynb"]);
     ws.fails("unsupported", &["read", "old.ipynb"]);
 }
@@ -102,8 +126,14 @@ fn several_notebooks_go_on_by_cell() {
     let ws = workspace();
     ws.put("m.ipynb", saved(&study()));
     let reply = ws.ok(&["read", "n.ipynb", "m.ipynb", "--limit", "1"]);
-    assert_eq!(reply["next"]["paths"], json!(["n.ipynb:cells=2-", "m.ipynb:cells=2-"]));
-    assert_eq!(ws.ok(&["read", "n.ipynb:cells=2-"])["files"][0]["cells"][0]["id"], "fit");
+    assert_eq!(
+        reply["next"]["paths"],
+        json!(["n.ipynb:cells=2-", "m.ipynb:cells=2-"])
+    );
+    assert_eq!(
+        ws.ok(&["read", "n.ipynb:cells=2-"])["files"][0]["cells"][0]["id"],
+        "fit"
+    );
 }
 
 proptest! {
@@ -126,15 +156,31 @@ fn a_cell_above_the_budget_comes_in_parts() {
     let source = "é = 1\n".repeat(900);
     let cell = json!({"cell_type": "code", "source": source, "outputs": []});
     let ws = Sandbox::with(&[("n.ipynb", &saved(&json!({"cells": [cell, cell]})))]);
-    assert_eq!(ws.pages_joined(&["read", "n.ipynb", "--max-bytes", "2000"], "cells", "source"), source.repeat(2));
+    assert_eq!(
+        ws.pages_joined(
+            &["read", "n.ipynb", "--max-bytes", "2000"],
+            "cells",
+            "source"
+        ),
+        source.repeat(2)
+    );
 }
 
 #[test]
 fn a_rich_output_stands_in_for_the_name_of_its_class() {
-    let data = json!({"text/plain": "<IPython.core.display.Markdown object>", "text/markdown": "**42**"});
+    let data =
+        json!({"text/plain": "<IPython.core.display.Markdown object>", "text/markdown": "**42**"});
     let cell = json!({"cell_type": "code", "source": "", "outputs": [{"output_type": "display_data", "data": data}]});
     let ws = Sandbox::new();
     let wide = format!("\u{feff}{}", json!({"cells": [cell]}));
-    ws.put("n.ipynb", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    assert_eq!(ws.ok(&["read", "n.ipynb"])["files"][0]["cells"][0]["outputs"][0]["text"], "**42**");
+    ws.put(
+        "n.ipynb",
+        wide.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
+    assert_eq!(
+        ws.ok(&["read", "n.ipynb"])["files"][0]["cells"][0]["outputs"][0]["text"],
+        "**42**"
+    );
 }

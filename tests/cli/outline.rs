@@ -12,18 +12,27 @@ use crate::sandbox::{Sandbox, seeded, snapshot};
 /// A workspace with the same small program in every language.
 fn samples() -> Sandbox {
     let ws = Sandbox::new();
-    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap().flatten() {
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples"))
+        .unwrap()
+        .flatten()
+    {
         ws.put(file.file_name(), fs::read(file.path()).unwrap());
     }
     ws
 }
 
 fn column(list: &Value, name: &str) -> Vec<Value> {
-    list.as_array().unwrap().iter().map(|item| item[name].clone()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[name].clone())
+        .collect()
 }
 
 fn steps(count: usize, lines_each: usize) -> String {
-    (0..count).map(|n| format!("def step_{n}():\n{}", "    work()\n".repeat(lines_each))).collect()
+    (0..count)
+        .map(|n| format!("def step_{n}():\n{}", "    work()\n".repeat(lines_each)))
+        .collect()
 }
 
 #[test]
@@ -55,14 +64,23 @@ fn encodings_and_line_endings_do_not_change_an_outline() {
         let symbols = || ws.ok(&["read", path, "--outline"])["files"][0]["symbols"].clone();
         let clean = symbols();
         let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
-        ws.put(path, windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        ws.put(
+            path,
+            windows
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>(),
+        );
         assert_eq!(symbols(), clean, "{path}");
     }
 }
 
 #[test]
 fn a_script_is_known_by_its_first_line() {
-    let ws = Sandbox::with(&[("deploy", "#!/usr/bin/env python3.12\ndef main(): pass\n"), ("go", "func main() {}\n")]);
+    let ws = Sandbox::with(&[
+        ("deploy", "#!/usr/bin/env python3.12\ndef main(): pass\n"),
+        ("go", "func main() {}\n"),
+    ]);
     assert_eq!(ws.ok(&["read", "deploy:main"])["files"][0]["start_line"], 2);
     ws.fails("unsupported", &["read", "go", "--outline"]);
 }
@@ -72,11 +90,24 @@ fn the_pages_of_an_outline_add_up() {
     let ws = Sandbox::with(&[("big.py", &steps(40, 1))]);
     let (mut names, mut offset) = (Vec::new(), json!(1));
     while !offset.is_null() {
-        let reply = ws.ok(&["read", "big.py", "--outline", "--max-bytes", "1500", "--offset", &offset.to_string()]);
+        let reply = ws.ok(&[
+            "read",
+            "big.py",
+            "--outline",
+            "--max-bytes",
+            "1500",
+            "--offset",
+            &offset.to_string(),
+        ]);
         names.extend(column(&reply["files"][0]["symbols"], "name"));
         offset = reply["next"]["offset"].clone();
     }
-    assert_eq!(names, (0..40).map(|n| json!(format!("step_{n}"))).collect::<Vec<_>>());
+    assert_eq!(
+        names,
+        (0..40)
+            .map(|n| json!(format!("step_{n}")))
+            .collect::<Vec<_>>()
+    );
 }
 
 #[test]
@@ -84,8 +115,14 @@ fn a_cut_source_file_ends_with_an_outline_of_the_rest() {
     let ws = Sandbox::with(&[("big.py", &steps(6, 60))]);
     snapshot!(ws.session(&["read big.py --max-bytes 1800", "read big.py --limit 2"]));
     let reply = ws.ok(&["read", "big.py", "--max-bytes", "4000"]);
-    assert_eq!(reply["next"]["offset"], reply["files"][0]["end_line"].as_u64().unwrap() + 1);
-    assert!(reply["files"][0]["rest"]["symbols"][0]["line"].as_u64() >= reply["next"]["offset"].as_u64());
+    assert_eq!(
+        reply["next"]["offset"],
+        reply["files"][0]["end_line"].as_u64().unwrap() + 1
+    );
+    assert!(
+        reply["files"][0]["rest"]["symbols"][0]["line"].as_u64()
+            >= reply["next"]["offset"].as_u64()
+    );
 }
 
 #[test]
@@ -100,7 +137,10 @@ fn grep_names_and_keeps_definitions() {
 
 #[test]
 fn absurd_nesting_is_refused_but_still_reads() {
-    let ws = Sandbox::with(&[("deep.js", &format!("x = {}{}\n", "[".repeat(100_000), "]".repeat(100_000)))]);
+    let ws = Sandbox::with(&[(
+        "deep.js",
+        &format!("x = {}{}\n", "[".repeat(100_000), "]".repeat(100_000)),
+    )]);
     ws.fails("too_large", &["read", "deep.js", "--outline"]);
     ws.ok(&["read", "deep.js"]);
     assert_eq!(ws.ok(&["grep", "x", "-p", "deep.js"])["total"], 1);
@@ -110,10 +150,19 @@ fn absurd_nesting_is_refused_but_still_reads() {
 fn only_new_syntax_errors_count() {
     let line = |path, old, new| new_error_line(Path::new(path), old, new);
     let python = "def f():\n    a = 1\n    b = 2\n";
-    assert_eq!(line("a.py", python, "def f():\n    a = (1\n    b = 2\n"), Some(2));
-    assert_eq!(line("a.py", python, "def f():\n    a = 1\n      b = 2\n"), Some(3));
+    assert_eq!(
+        line("a.py", python, "def f():\n    a = (1\n    b = 2\n"),
+        Some(2)
+    );
+    assert_eq!(
+        line("a.py", python, "def f():\n    a = 1\n      b = 2\n"),
+        Some(3)
+    );
     assert_eq!(line("a.py", python, "def f():\n"), Some(1));
-    assert_eq!(line("a.rs", "fn a() { ) }\n", "fn b() {}\nfn a() { ) }\n"), None);
+    assert_eq!(
+        line("a.rs", "fn a() { ) }\n", "fn b() {}\nfn a() { ) }\n"),
+        None
+    );
     assert_eq!(line("a.json", "{}", "{\n\"a\": 1,\n}"), Some(3));
     assert_eq!(line("a.toml", "", "a = 1\na = 2\n"), Some(2));
     assert_eq!(line("tsconfig.json", "", "{ // strict\n}"), None);
@@ -136,13 +185,21 @@ proptest! {
 #[test]
 fn rust_items_inside_a_macro_call_are_found() {
     let source = "cfg_rt! {\n    /// Starts.\n    pub fn spawn() {}\n}\nbitflags! { struct F: u8 { const A = 1; } }\nfn last() {}\n";
-    snapshot!(Sandbox::with(&[("a.rs", source)]).session(&["read a.rs --outline", "read a.rs:spawn"]));
+    snapshot!(
+        Sandbox::with(&[("a.rs", source)]).session(&["read a.rs --outline", "read a.rs:spawn"])
+    );
 }
 
 #[test]
 fn a_heading_is_read_by_some_of_its_words_but_not_edited_so() {
     let ws = Sandbox::with(&[("a.md", "## [1.0.0] - 2020\nfirst\n## 2. Install\nsecond\n")]);
     assert_eq!(ws.ok(&["read", "a.md:1.0.0"])["files"][0]["end_line"], 2);
-    assert_eq!(ws.ok(&["read", "a.md:install"])["files"][0]["start_line"], 3);
-    ws.fails("not_found", &["edit", "a.md", "second", "2nd", "--in", "install"]);
+    assert_eq!(
+        ws.ok(&["read", "a.md:install"])["files"][0]["start_line"],
+        3
+    );
+    ws.fails(
+        "not_found",
+        &["edit", "a.md", "second", "2nd", "--in", "install"],
+    );
 }

@@ -13,7 +13,11 @@ fn numbered(count: usize) -> String {
 
 #[test]
 fn ranges_select_lines() {
-    let ws = Sandbox::with(&[("f", &numbered(100)), ("odd:3", "a file of that very name\n"), ("dir/a", "")]);
+    let ws = Sandbox::with(&[
+        ("f", &numbered(100)),
+        ("odd:3", "a file of that very name\n"),
+        ("dir/a", ""),
+    ]);
     snapshot!(ws.session(&[
         "read f:10-11,90-91",
         "read f:99-",
@@ -29,13 +33,26 @@ fn ranges_select_lines() {
         "read missing:3 f:1-1",
     ]));
     let file = &ws.ok(&["read", "f:50:7"])["files"][0];
-    assert_eq!((&file["start_line"], &file["end_line"]), (&json!(30), &json!(70)));
+    assert_eq!(
+        (&file["start_line"], &file["end_line"]),
+        (&json!(30), &json!(70))
+    );
 }
 
 #[test]
 fn the_header_names_what_cannot_be_seen() {
-    let ws = Sandbox::with(&[("crlf", "a\r\nb\r\n"), ("mixed", "a\r\nb\n"), ("bom", "\u{feff}a\nb")]);
-    ws.put("wide", "\u{feff}café\r\n".encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    let ws = Sandbox::with(&[
+        ("crlf", "a\r\nb\r\n"),
+        ("mixed", "a\r\nb\n"),
+        ("bom", "\u{feff}a\nb"),
+    ]);
+    ws.put(
+        "wide",
+        "\u{feff}café\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect::<Vec<_>>(),
+    );
     ws.put("legacy", b"caf\xe9\n");
     snapshot!(ws.session(&[
         "read crlf mixed bom wide",
@@ -51,9 +68,15 @@ fn raw_output_is_the_bytes_exactly() {
     ws.put("wide", b"\xff\xfea\0\n\0b\0\n\0");
     ws.put("binary", [0, 1, 2, 255].repeat(50_000));
     assert_eq!(ws.run(&["read", "f:2-", "--raw"]).stdout, b"b\r\nc");
-    assert_eq!(ws.run(&["read", "f:1-1", "--raw"]).stdout, "\u{feff}a\r\n".as_bytes());
+    assert_eq!(
+        ws.run(&["read", "f:1-1", "--raw"]).stdout,
+        "\u{feff}a\r\n".as_bytes()
+    );
     assert_eq!(ws.run(&["read", "wide:2-2", "--raw"]).stdout, b"b\0\n\0");
-    assert_eq!(ws.run(&["read", "binary", "--raw"]).stdout, ws.bytes("binary"));
+    assert_eq!(
+        ws.run(&["read", "binary", "--raw"]).stdout,
+        ws.bytes("binary")
+    );
 }
 
 #[test]
@@ -61,32 +84,67 @@ fn what_is_not_text_is_named() {
     let ws = Sandbox::with(&[("program", "\x7fELF\0\0\0\0\0\0"), ("stray.py", "a\0b\n")]);
     assert!(ws.program("mkfifo", &["pipe"]).status().unwrap().success());
     ws.link("loop", "loop");
-    snapshot!(ws.session(&["read program", "read pipe", "grep x pipe", "read loop", "read stray.py --json"]));
+    snapshot!(ws.session(&[
+        "read program",
+        "read pipe",
+        "grep x pipe",
+        "read loop",
+        "read stray.py --json"
+    ]));
 }
 
 #[test]
 fn a_long_line_is_cut_and_the_rest_can_be_had() {
-    let ws = Sandbox::with(&[("min.js", &format!("{0}needle{0}\nnext\n", "é".repeat(1_000_000)))]);
+    let ws = Sandbox::with(&[(
+        "min.js",
+        &format!("{0}needle{0}\nnext\n", "é".repeat(1_000_000)),
+    )]);
     let reply = ws.ok(&["read", "min.js"]);
-    assert_eq!(reply["files"][0]["content"], format!("{}…[+1998006 chars]\nnext\n", "é".repeat(2000)));
-    assert_eq!(reply["notes"], json!(["long line cut at min.js:1; --columns 2001-22000 for more"]));
-    assert_eq!(ws.ok(&["read", "min.js:1-1", "--columns", "1000000-1000007"])["files"][0]["content"], "éneedleé\n");
+    assert_eq!(
+        reply["files"][0]["content"],
+        format!("{}…[+1998006 chars]\nnext\n", "é".repeat(2000))
+    );
+    assert_eq!(
+        reply["notes"],
+        json!(["long line cut at min.js:1; --columns 2001-22000 for more"])
+    );
+    assert_eq!(
+        ws.ok(&["read", "min.js:1-1", "--columns", "1000000-1000007"])["files"][0]["content"],
+        "éneedleé\n"
+    );
 }
 
 #[test]
 fn several_files_share_the_budget_and_go_on_where_they_stopped() {
-    let ws = Sandbox::with(&[("a", &numbered(900)), ("small", "tiny\n"), ("b", &numbered(900))]);
-    let (mut paths, mut seen) = (json!(["a", "small", "b"]), std::collections::BTreeMap::<String, String>::new());
+    let ws = Sandbox::with(&[
+        ("a", &numbered(900)),
+        ("small", "tiny\n"),
+        ("b", &numbered(900)),
+    ]);
+    let (mut paths, mut seen) = (
+        json!(["a", "small", "b"]),
+        std::collections::BTreeMap::<String, String>::new(),
+    );
     while let Some(wanted) = paths.as_array() {
         let words: Vec<_> = wanted.iter().map(|path| path.as_str().unwrap()).collect();
         let reply = ws.ok(&[&["read", "--max-bytes", "4000"], words.as_slice()].concat());
-        assert_eq!(reply["files"].as_array().unwrap().len(), words.len(), "every file gets a share");
+        assert_eq!(
+            reply["files"].as_array().unwrap().len(),
+            words.len(),
+            "every file gets a share"
+        );
         for file in reply["files"].as_array().unwrap() {
-            *seen.entry(file["path"].as_str().unwrap().into()).or_default() += file["content"].as_str().unwrap();
+            *seen
+                .entry(file["path"].as_str().unwrap().into())
+                .or_default() += file["content"].as_str().unwrap();
         }
         paths = reply["next"]["paths"].clone();
     }
-    assert!(["a", "small", "b"].iter().all(|name| seen[*name] == ws.get(name)));
+    assert!(
+        ["a", "small", "b"]
+            .iter()
+            .all(|name| seen[*name] == ws.get(name))
+    );
 }
 
 #[test]
@@ -97,9 +155,20 @@ fn more_paths_than_the_budget_can_name_are_read_in_turn() {
     let (mut seen, mut resume) = (String::new(), Some("--json".to_owned()));
     while let Some(flag) = resume {
         let paths = names.iter().map(String::as_str);
-        let reply = ws.ok(&["read", "--max-bytes=2000", &flag].into_iter().chain(paths).collect::<Vec<_>>());
-        seen.extend(reply["files"].as_array().unwrap().iter().map(|file| file["content"].as_str().unwrap()));
-        resume = reply["next"]["resume"].as_str().map(|at| format!("--resume={at}"));
+        let reply = ws.ok(&["read", "--max-bytes=2000", &flag]
+            .into_iter()
+            .chain(paths)
+            .collect::<Vec<_>>());
+        seen.extend(
+            reply["files"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|file| file["content"].as_str().unwrap()),
+        );
+        resume = reply["next"]["resume"]
+            .as_str()
+            .map(|at| format!("--resume={at}"));
     }
     assert_eq!(seen, numbered(30).repeat(60));
 }
@@ -108,13 +177,22 @@ fn more_paths_than_the_budget_can_name_are_read_in_turn() {
 fn no_limit_streams_one_whole_item() {
     let ws = Sandbox::with(&[("f", &numbered(30_000))]);
     let reply = ws.ok(&["read", "f", "--no-limit"]);
-    assert_eq!((&reply["files"][0]["content"], &reply["files"][0]["end_line"]), (&json!(ws.get("f")), &json!(30_000)));
+    assert_eq!(
+        (
+            &reply["files"][0]["content"],
+            &reply["files"][0]["end_line"]
+        ),
+        (&json!(ws.get("f")), &json!(30_000))
+    );
 }
 
 #[test]
 fn the_tail_of_a_huge_file_is_numbered_from_its_end() {
     let ws = Sandbox::with(&[("huge", &numbered(2000))]);
-    let mut file = std::fs::OpenOptions::new().write(true).open(ws.root.join("huge")).unwrap();
+    let mut file = std::fs::OpenOptions::new()
+        .write(true)
+        .open(ws.root.join("huge"))
+        .unwrap();
     file.seek(SeekFrom::Start(65 << 20)).unwrap();
     file.write_all(b"\nalmost\nlast\n").unwrap();
     snapshot!(ws.session(&["tail -2 huge", "tail -2 huge --limit 1", "read huge:2-3"]));
@@ -123,7 +201,10 @@ fn the_tail_of_a_huge_file_is_numbered_from_its_end() {
 #[test]
 fn stdin_reads_like_a_file() {
     let ws = Sandbox::new();
-    assert_eq!(ws.ok_with(&["read", "-", "--lines", "2-2"], numbered(3))["files"][0]["content"], "line 2\n");
+    assert_eq!(
+        ws.ok_with(&["read", "-", "--lines", "2-2"], numbered(3))["files"][0]["content"],
+        "line 2\n"
+    );
     let last = ws.ok_with(&["tail", "-1"], numbered(800_000));
     assert_eq!(
         (&last["files"][0]["content"], &last["files"][0]["end_line"]),
@@ -136,15 +217,32 @@ fn stat_gives_the_tag_that_read_gives() {
     let ws = Sandbox::with(&[("f", "a\nb")]);
     ws.link("link", "f");
     let entries = &ws.ok(&["stat", "f", "link"])["entries"];
-    assert_eq!((&entries[0]["lines"], &entries[0]["tag"]), (&json!(2), &ws.ok(&["read", "f"])["files"][0]["tag"]));
-    assert_eq!((&entries[1]["type"], &entries[1]["target"]), (&json!("symlink"), &json!("f")));
+    assert_eq!(
+        (&entries[0]["lines"], &entries[0]["tag"]),
+        (&json!(2), &ws.ok(&["read", "f"])["files"][0]["tag"])
+    );
+    assert_eq!(
+        (&entries[1]["type"], &entries[1]["target"]),
+        (&json!("symlink"), &json!("f"))
+    );
 }
 
 #[test]
 fn head_does_not_wait_for_a_pipe_that_stays_open() {
     let ws = Sandbox::new();
-    let mut child = ws.command(&["head", "-1"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = ws
+        .command(&["head", "-1"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut open = child.stdin.take().unwrap();
     open.write_all(b"a\n").unwrap();
-    assert!(child.wait_with_output().unwrap().stdout.ends_with(b"1\ta\n"));
+    assert!(
+        child
+            .wait_with_output()
+            .unwrap()
+            .stdout
+            .ends_with(b"1\ta\n")
+    );
 }

@@ -25,7 +25,12 @@ pub(crate) use snapshot;
 /// Settings for a property test: the same `cases` on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
 
 pub struct Sandbox {
@@ -50,12 +55,20 @@ impl Sandbox {
             ("HOME", base.join("home").into()),
             ("AT_STATE_DIR", base.join("state").into()),
         ]);
-        Self { _temporary: temporary, cwd: root.clone(), base, root, env }
+        Self {
+            _temporary: temporary,
+            cwd: root.clone(),
+            base,
+            root,
+            env,
+        }
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {
         let sandbox = Self::new();
-        files.iter().for_each(|(path, content)| sandbox.put(path, content));
+        files
+            .iter()
+            .for_each(|(path, content)| sandbox.put(path, content));
         sandbox
     }
 
@@ -79,21 +92,37 @@ impl Sandbox {
 
     /// Every regular file in the workspace, with its content.
     pub fn tree(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let entries = ignore::WalkBuilder::new(&self.root).standard_filters(false).build().flatten();
+        let entries = ignore::WalkBuilder::new(&self.root)
+            .standard_filters(false)
+            .build()
+            .flatten();
         let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-        files.map(|file| (file.path().strip_prefix(&self.root).unwrap().into(), self.bytes(file.path()))).collect()
+        files
+            .map(|file| {
+                (
+                    file.path().strip_prefix(&self.root).unwrap().into(),
+                    self.bytes(file.path()),
+                )
+            })
+            .collect()
     }
 
     /// Writes the user's configuration file.
     pub fn configure(&mut self, toml: &str) {
         fs::write(self.base.join("user.toml"), toml).unwrap();
-        self.env.insert("AT_CONFIG", self.base.join("user.toml").into());
+        self.env
+            .insert("AT_CONFIG", self.base.join("user.toml").into());
     }
 
     /// Any program, in the sandbox's folder and environment, with stdin closed.
     pub fn program(&self, program: impl AsRef<Path>, args: &[&str]) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.args(args).current_dir(&self.cwd).env_clear().envs(&self.env).stdin(Stdio::null());
+        command
+            .args(args)
+            .current_dir(&self.cwd)
+            .env_clear()
+            .envs(&self.env)
+            .stdin(Stdio::null());
         command
     }
 
@@ -108,7 +137,11 @@ impl Sandbox {
 
     pub fn run_with(&self, args: &[&str], stdin: impl AsRef<[u8]>) -> Output {
         let mut command = assert_cmd::Command::from_std(self.command(args));
-        command.write_stdin(stdin.as_ref()).timeout(Duration::from_secs(120)).output().unwrap()
+        command
+            .write_stdin(stdin.as_ref())
+            .timeout(Duration::from_secs(120))
+            .output()
+            .unwrap()
     }
 
     /// The `--json` reply, whatever its outcome.
@@ -135,12 +168,25 @@ impl Sandbox {
     pub fn pages_joined(&self, args: &[&str], parts: &str, field: &str) -> String {
         let (mut joined, mut next) = (String::new(), serde_json::Map::new());
         loop {
-            let flags: Vec<_> =
-                next.iter().map(|(name, value)| format!("--{name}={}", value.to_string().trim_matches('"'))).collect();
-            let reply = self.ok(&args.iter().copied().chain(flags.iter().map(String::as_str)).collect::<Vec<_>>());
-            joined
-                .extend(reply["files"][0][parts].as_array().unwrap().iter().map(|part| part[field].as_str().unwrap()));
-            let Some(changed) = reply["next"].as_object() else { return joined };
+            let flags: Vec<_> = next
+                .iter()
+                .map(|(name, value)| format!("--{name}={}", value.to_string().trim_matches('"')))
+                .collect();
+            let reply = self.ok(&args
+                .iter()
+                .copied()
+                .chain(flags.iter().map(String::as_str))
+                .collect::<Vec<_>>());
+            joined.extend(
+                reply["files"][0][parts]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|part| part[field].as_str().unwrap()),
+            );
+            let Some(changed) = reply["next"].as_object() else {
+                return joined;
+            };
             next.extend(changed.clone());
         }
     }
@@ -160,7 +206,11 @@ impl Sandbox {
     fn failed(&self, code: &str, call: impl FnOnce() -> Value) -> Value {
         let before = self.tree();
         let reply = call();
-        assert_eq!((&reply["ok"], &reply["error"]["code"]), (&false.into(), &code.into()), "{reply}");
+        assert_eq!(
+            (&reply["ok"], &reply["error"]["code"]),
+            (&false.into(), &code.into()),
+            "{reply}"
+        );
         assert!(self.tree() == before, "a failed call changed the workspace");
         reply["error"].clone()
     }
@@ -176,13 +226,28 @@ impl Sandbox {
 
     /// The transcripts of several calls, each given as words separated by spaces.
     pub fn session(&self, calls: &[&str]) -> String {
-        calls.iter().map(|call| self.transcript(&call.split(' ').collect::<Vec<_>>())).collect::<Vec<_>>().join("\n")
+        calls
+            .iter()
+            .map(|call| self.transcript(&call.split(' ').collect::<Vec<_>>()))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn describe(&self, args: &[&str], output: &Output) -> String {
-        let words: Vec<_> = args.iter().map(|word| at::phrase::shell_word(word)).collect();
-        let mut text = format!("$ at {}\n{}", words.join(" "), String::from_utf8_lossy(&output.stdout));
-        text.extend(String::from_utf8_lossy(&output.stderr).lines().map(|line| format!("stderr| {line}\n")));
+        let words: Vec<_> = args
+            .iter()
+            .map(|word| at::phrase::shell_word(word))
+            .collect();
+        let mut text = format!(
+            "$ at {}\n{}",
+            words.join(" "),
+            String::from_utf8_lossy(&output.stdout)
+        );
+        text.extend(
+            String::from_utf8_lossy(&output.stderr)
+                .lines()
+                .map(|line| format!("stderr| {line}\n")),
+        );
         if !output.status.success() {
             text += &format!("{}\n", output.status);
         }

@@ -7,7 +7,12 @@ use serde_json::{Value, json};
 use crate::sandbox::{Sandbox, snapshot};
 
 fn ids(reply: &Value) -> Vec<u64> {
-    reply["todos"].as_array().unwrap().iter().map(|todo| todo["id"].as_u64().unwrap()).collect()
+    reply["todos"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|todo| todo["id"].as_u64().unwrap())
+        .collect()
 }
 
 #[test]
@@ -36,8 +41,16 @@ fn set_keeps_the_ids_of_todos_that_stay() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["todo", "add", "a", "b", "c"]);
     let list = json!([{"content": "new", "id": 99}, {"content": "c", "priority": "high"}, {"content": "A", "id": "1"}]);
-    assert_eq!(ids(&sandbox.ok_with(&["todo", "set"], list.to_string())), [4, 3, 1]);
-    for bad in ["", "{}", r#"[{"content":"x","status":"maybe"}]"#, r#"[{"content":" "}]"#] {
+    assert_eq!(
+        ids(&sandbox.ok_with(&["todo", "set"], list.to_string())),
+        [4, 3, 1]
+    );
+    for bad in [
+        "",
+        "{}",
+        r#"[{"content":"x","status":"maybe"}]"#,
+        r#"[{"content":" "}]"#,
+    ] {
         sandbox.fails_with("invalid_input", &["todo", "set"], bad);
     }
     let reply = sandbox.ok(&["todo"]);
@@ -48,9 +61,19 @@ fn set_keeps_the_ids_of_todos_that_stay() {
 fn simultaneous_writers_all_land() {
     for store in ["--list=shared", "--file=docs/todo.json"] {
         let sandbox = Sandbox::new();
-        let start = |_| sandbox.command(&["todo", "add", "x", store]).stdout(Stdio::null()).spawn().unwrap();
+        let start = |_| {
+            sandbox
+                .command(&["todo", "add", "x", store])
+                .stdout(Stdio::null())
+                .spawn()
+                .unwrap()
+        };
         let writers: Vec<_> = (0..16).map(start).collect();
-        assert!(writers.into_iter().all(|mut writer| writer.wait().unwrap().success()));
+        assert!(
+            writers
+                .into_iter()
+                .all(|mut writer| writer.wait().unwrap().success())
+        );
         assert_eq!(ids(&sandbox.ok(&["todo", store])), Vec::from_iter(1..=16));
     }
 }
@@ -61,7 +84,10 @@ fn a_list_in_the_workspace_is_a_change_like_any_other() {
     sandbox.ok(&["todo", "add", "a", "--file", "t.json"]);
     let stored = "{\"version\":1,\"last_id\":1,\"todos\":[\n{\"id\":1,\"content\":\"a\",\"status\":\"pending\"}\n]}\n";
     assert_eq!(sandbox.get("t.json"), stored);
-    sandbox.fails("denied", &["todo", "done", "1", "--file", "t.json", "--read-only"]);
+    sandbox.fails(
+        "denied",
+        &["todo", "done", "1", "--file", "t.json", "--read-only"],
+    );
     sandbox.ok(&["todo", "done", "1", "--file", "t.json"]);
     sandbox.ok(&["undo"]);
     assert_eq!(sandbox.get("t.json"), stored);
@@ -69,16 +95,27 @@ fn a_list_in_the_workspace_is_a_change_like_any_other() {
 
 #[test]
 fn a_damaged_list_is_reported_and_left_alone() {
-    let sandbox = Sandbox::with(&[("notes.md", "# Notes\n"), ("later.json", r#"{"version":2,"items":{}}"#)]);
+    let sandbox = Sandbox::with(&[
+        ("notes.md", "# Notes\n"),
+        ("later.json", r#"{"version":2,"items":{}}"#),
+    ]);
     sandbox.fails("invalid_input", &["todo", "clear", "--file", "notes.md"]);
     sandbox.fails("unsupported", &["todo", "add", "x", "--file", "later.json"]);
     sandbox.ok(&["todo", "add", "x"]);
-    let state = std::fs::read_dir(sandbox.base.join("state")).unwrap().next().unwrap().unwrap().path();
+    let state = std::fs::read_dir(sandbox.base.join("state"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
     let stored = state.join("todos/default.json");
     sandbox.put(&stored, r#"{"version":1,"last_id":1,"todos":[{"id""#);
     for action in ["list", "clear"] {
         assert!(
-            sandbox.fails("invalid_input", &["todo", action])["message"].as_str().unwrap().contains("default.json")
+            sandbox.fails("invalid_input", &["todo", action])["message"]
+                .as_str()
+                .unwrap()
+                .contains("default.json")
         );
     }
     assert!(sandbox.get(&stored).ends_with(r#"{"id""#));
@@ -87,14 +124,24 @@ fn a_damaged_list_is_reported_and_left_alone() {
 #[test]
 fn the_pages_of_a_long_list_add_up() {
     let sandbox = Sandbox::new();
-    let reply = sandbox.ok_with(&["todo", "set"], json!(vec!["something to do"; 1000]).to_string());
+    let reply = sandbox.ok_with(
+        &["todo", "set"],
+        json!(vec!["something to do"; 1000]).to_string(),
+    );
     assert_eq!(reply["next"]["action"], "list");
     let mut seen = ids(&reply);
     while seen.len() < 1000 {
-        seen.extend(ids(&sandbox.ok(&["todo", "--offset", &seen.len().to_string()])));
+        seen.extend(ids(&sandbox.ok(&[
+            "todo",
+            "--offset",
+            &seen.len().to_string(),
+        ])));
     }
     assert_eq!(seen, Vec::from_iter(1..=1000));
-    assert_eq!(sandbox.run(&["todo", "done", "900"]).stdout, b"1/1000 done\n 900 [x] something to do\n");
+    assert_eq!(
+        sandbox.run(&["todo", "done", "900"]).stdout,
+        b"1/1000 done\n 900 [x] something to do\n"
+    );
 }
 
 #[test]

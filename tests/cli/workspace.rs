@@ -9,7 +9,11 @@ use crate::sandbox::{Sandbox, snapshot};
 
 #[test]
 fn a_missing_path_suggests_the_closest_real_ones() {
-    let ws = Sandbox::with(&[("src/parser.rs", ""), ("src/deep/lexer.rs", ""), ("web/app.tsx", "")]);
+    let ws = Sandbox::with(&[
+        ("src/parser.rs", ""),
+        ("src/deep/lexer.rs", ""),
+        ("web/app.tsx", ""),
+    ]);
     snapshot!(ws.session(&[
         "stat src/praser.rs",
         "stat scr/parser.rs",
@@ -26,9 +30,18 @@ fn no_path_or_link_leads_out() {
     ws.link("out", "../ws2");
     ws.link("link", ws.base.join("ws2/s"));
     let absolute = ws.base.join("ws2/s");
-    for path in ["../ws2/s", "out/s", "link", "sub/../../ws2/s", absolute.to_str().unwrap()] {
+    for path in [
+        "../ws2/s",
+        "out/s",
+        "link",
+        "sub/../../ws2/s",
+        absolute.to_str().unwrap(),
+    ] {
         ws.fails("outside_workspace", &["read", path]);
-        assert_eq!(ws.ok(&["read", path, "--allow", "../ws2"])["files"][0]["content"], "private\n");
+        assert_eq!(
+            ws.ok(&["read", path, "--allow", "../ws2"])["files"][0]["content"],
+            "private\n"
+        );
     }
     ws.fails("outside_workspace", &["glob", "../*/s"]);
     snapshot!(ws.session(&["grep private --follow", "read out/missing", "--cwd .. ls"]));
@@ -41,14 +54,20 @@ fn a_folder_swapped_for_a_link_never_leads_out() {
     let done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            for name in ["real", "link"].into_iter().cycle().take_while(|_| !done.load(Ordering::Relaxed)) {
+            for name in ["real", "link"]
+                .into_iter()
+                .cycle()
+                .take_while(|_| !done.load(Ordering::Relaxed))
+            {
                 fs::rename(ws.root.join(name), ws.root.join("d")).unwrap();
                 std::thread::yield_now();
                 fs::rename(ws.root.join("d"), ws.root.join(name)).unwrap();
             }
         });
         let calls = (0..40).flat_map(|_| [ws.run(&["read", "d/f"]), ws.run(&["grep", "p", "."])]);
-        let leaks = calls.filter(|output| String::from_utf8_lossy(&output.stdout).contains("private")).count();
+        let leaks = calls
+            .filter(|output| String::from_utf8_lossy(&output.stdout).contains("private"))
+            .count();
         done.store(true, Ordering::Relaxed);
         assert_eq!(leaks, 0);
     });
@@ -59,11 +78,19 @@ fn paths_print_from_the_current_folder_under_either_spelling_of_the_root() {
     let mut ws = Sandbox::with(&[("a/f", "hi\n"), ("b/g", "")]);
     ws.link("../alias", &ws.root);
     ws.cwd = ws.root.join("b");
-    for path in [ws.root.join("a/f"), ws.base.join("alias/a/f"), "../a/f".into()] {
-        assert_eq!(ws.ok(&["read", path.to_str().unwrap()])["files"][0]["path"], "../a/f");
+    for path in [
+        ws.root.join("a/f"),
+        ws.base.join("alias/a/f"),
+        "../a/f".into(),
+    ] {
+        assert_eq!(
+            ws.ok(&["read", path.to_str().unwrap()])["files"][0]["path"],
+            "../a/f"
+        );
     }
     ws.cwd = ws.base.join("home");
-    ws.env.insert("AGENT_WORKSPACE", ws.base.join("alias").into());
+    ws.env
+        .insert("AGENT_WORKSPACE", ws.base.join("alias").into());
     assert_eq!(ws.ok(&["read", "a/f"])["files"][0]["content"], "hi\n");
     ws.fails("outside_workspace", &["write", "a/f", "x"]);
     ws.ok(&["--cwd", "a", "write", "f", "x"]);
@@ -75,12 +102,18 @@ fn odd_names_are_escaped_and_can_be_pasted_back() {
     let ws = Sandbox::with(&[("two\nlines", "a\n"), ("red\x1b[31m", "b\n")]);
     assert_eq!(ws.run(&["find"]).stdout, b"red\\x1b[31m\ntwo\\nlines\n");
     assert_eq!(ws.run(&["find", "two", "-0"]).stdout, b"two\nlines\0");
-    assert_eq!(ws.ok(&["read", "two\\nlines"])["files"][0]["content"], "a\n");
+    assert_eq!(
+        ws.ok(&["read", "two\\nlines"])["files"][0]["content"],
+        "a\n"
+    );
     if cfg!(target_os = "linux") {
         ws.put(OsStr::from_bytes(b"caf\xe9"), "c\n");
         assert_eq!(ws.run(&["glob", "caf*"]).stdout, b"caf\xe9\n");
         let printed = ws.ok(&["glob", "caf*"])["files"][0].clone();
-        assert_eq!(ws.ok(&["read", printed.as_str().unwrap()])["files"][0]["content"], "c\n");
+        assert_eq!(
+            ws.ok(&["read", printed.as_str().unwrap()])["files"][0]["content"],
+            "c\n"
+        );
     }
 }
 
@@ -95,7 +128,10 @@ fn state_inside_the_workspace_stays_closed() {
 
 #[test]
 fn the_strictest_layer_wins_and_is_named() {
-    let mut ws = Sandbox::with(&[(".at.toml", "read_only = false\nmax_bytes = 9000\ndeny = ['vault/**']\n")]);
+    let mut ws = Sandbox::with(&[(
+        ".at.toml",
+        "read_only = false\nmax_bytes = 9000\ndeny = ['vault/**']\n",
+    )]);
     ws.put("../.at.toml", "max_bytes = 5000\ndeny = ['*.key']\n");
     ws.configure("read_only = true\ntools = ['read', 'ls', 'write']\n");
     ws.put("vault/a", "");
@@ -105,18 +141,36 @@ fn the_strictest_layer_wins_and_is_named() {
 
 #[test]
 fn a_bad_configuration_names_its_file_line_and_key() {
-    let faults = ["\nread_onyl = true", "read_only = 'yes'", "\n\nroots = ['..']", "deny = ['[']", "tools = ['raed']"];
-    snapshot!(faults.map(|toml| Sandbox::with(&[(".at.toml", toml)]).transcript(&["ls"])).join("\n"));
+    let faults = [
+        "\nread_onyl = true",
+        "read_only = 'yes'",
+        "\n\nroots = ['..']",
+        "deny = ['[']",
+        "tools = ['raed']",
+    ];
+    snapshot!(
+        faults
+            .map(|toml| Sandbox::with(&[(".at.toml", toml)]).transcript(&["ls"]))
+            .join("\n")
+    );
 }
 
 #[test]
 fn a_deny_rule_holds_however_it_names_the_path() {
-    let mut ws =
-        Sandbox::with(&[("real/k", "secret"), ("a", "secret"), ("b", "secret"), ("tmp/c", "secret"), ("open", "")]);
+    let mut ws = Sandbox::with(&[
+        ("real/k", "secret"),
+        ("a", "secret"),
+        ("b", "secret"),
+        ("tmp/c", "secret"),
+        ("open", ""),
+    ]);
     ws.link("linked", "real");
     ws.put("../home/.ssh/id", "secret");
     ws.put(".at.toml", "deny = ['../ws/b']");
-    ws.configure(&format!("roots = ['~']\ndeny = ['linked/**', '~/.ssh/**', '{}/a', '/tmp/**']", ws.root.display()));
+    ws.configure(&format!(
+        "roots = ['~']\ndeny = ['linked/**', '~/.ssh/**', '{}/a', '/tmp/**']",
+        ws.root.display()
+    ));
     for path in ["linked/k", "~/.ssh/id", "a", "b", "tmp/c"] {
         ws.fails("denied", &["read", path]);
     }

@@ -14,8 +14,14 @@ pub fn point() -> Result<()> {
     static PASSED: AtomicUsize = AtomicUsize::new(0);
     let here = (PASSED.fetch_add(1, Ordering::Relaxed) + 1).to_string();
     let faults = std::env::var("AT_FAULT").unwrap_or_default();
-    match faults.split(',').filter_map(|fault| fault.split_once(':')).find(|(_, point)| *point == here) {
-        Some(("die", _)) => kill_process(getpid(), Signal::KILL).map_err(|error| Error::io("dying", error)),
+    match faults
+        .split(',')
+        .filter_map(|fault| fault.split_once(':'))
+        .find(|(_, point)| *point == here)
+    {
+        Some(("die", _)) => {
+            kill_process(getpid(), Signal::KILL).map_err(|error| Error::io("dying", error))
+        }
         Some(_) => Err(Code::Io.error("injected fault")),
         None => Ok(()),
     }

@@ -37,7 +37,8 @@ impl Lock {
             let mut pause = Duration::from_micros(200);
             while matches!(flock(dir, operation), Err(Errno::WOULDBLOCK | Errno::INTR)) {
                 if Instant::now() > deadline || cancelled.load(Ordering::Relaxed) {
-                    return Err(Code::Timeout.error(format!("another program keeps {} locked", Name::of(path))));
+                    return Err(Code::Timeout
+                        .error(format!("another program keeps {} locked", Name::of(path))));
                 }
                 std::thread::sleep(pause);
                 pause = (pause * 2).min(Duration::from_millis(8));

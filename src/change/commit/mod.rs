@@ -63,23 +63,38 @@ pub fn commit(workspace: &Workspace, mut header: Header, tasks: &[Task]) -> Resu
         return match settle(workspace, &journal) {
             Ok(Some(Settled::Finished)) => Ok(id),
             Ok(_) => Err(error.hint("nothing was changed")),
-            Err(second) => {
-                Err(error.hint(format!("the change is not yet rolled back ({second}); the next call tries again")))
-            }
+            Err(second) => Err(error.hint(format!(
+                "the change is not yet rolled back ({second}); the next call tries again"
+            ))),
         };
     }
     journal.prune();
     Ok(id)
 }
 
-fn attempt(workspace: &Workspace, journal: &Journal, header: &Header, tasks: &[Task]) -> Result<()> {
-    let file = journal.dir().create_file(PENDING, 0o600).about("the journal")?;
+fn attempt(
+    workspace: &Workspace,
+    journal: &Journal,
+    header: &Header,
+    tasks: &[Task],
+) -> Result<()> {
+    let file = journal
+        .dir()
+        .create_file(PENDING, 0o600)
+        .about("the journal")?;
     // Tells other calls that the record's owner is alive.
     let _ = file.try_lock();
     fault::point()?;
-    let places: Vec<Source> = tasks.iter().map(|task| Source::Place(task.place.clone())).collect();
+    let places: Vec<Source> = tasks
+        .iter()
+        .map(|task| Source::Place(task.place.clone()))
+        .collect();
     let mut keep = Vec::new();
-    for (task, swap, place) in tasks.iter().zip(&places).filter_map(|(task, place)| Some((task, task.swap()?, place))) {
+    for (task, swap, place) in tasks
+        .iter()
+        .zip(&places)
+        .filter_map(|(task, place)| Some((task, task.swap()?, place)))
+    {
         keep.extend((swap.method != Method::Permanent).then_some((&swap.before, place)));
         keep.extend((swap.method == Method::InPlace).then_some((&swap.after, &task.source)));
     }
@@ -88,10 +103,19 @@ fn attempt(workspace: &Workspace, journal: &Journal, header: &Header, tasks: &[T
 
     let mut work = Vec::new();
     for (index, task) in tasks.iter().enumerate() {
-        work.push((Site { workspace, step: &task.step, place: task.place.clone(), stem: stem(header, index) }, task));
+        work.push((
+            Site {
+                workspace,
+                step: &task.step,
+                place: task.place.clone(),
+                stem: stem(header, index),
+            },
+            task,
+        ));
     }
     stage(&record, &work, lone_file(&steps).is_none())?;
-    work.iter().try_for_each(|(site, task)| site.check(task.seen))?;
+    work.iter()
+        .try_for_each(|(site, task)| site.check(task.seen))?;
     fault::point()?;
     record.advance(Phase::Applying)?;
     apply(&work)?;
@@ -125,7 +149,9 @@ fn apply(work: &[(Site, &Task)]) -> Result<()> {
         part.iter().try_for_each(|(site, task)| {
             fault::point()?;
             // A long commit leaves time for another program. Our own steps touch only folders and linked files.
-            let lone = task.seen.is_some_and(|meta| meta.kind == Kind::File && meta.links == 1);
+            let lone = task
+                .seen
+                .is_some_and(|meta| meta.kind == Kind::File && meta.links == 1);
             if lone && work.len() > 1 {
                 site.check(task.seen)?;
             }
@@ -133,9 +159,15 @@ fn apply(work: &[(Site, &Task)]) -> Result<()> {
         })
     };
     // The arrivals come last and depend on no other. Each waits while the file that it replaces is freed.
-    let arrives =
-        |task: &Task| task.swap().is_some_and(|swap| swap.method == Method::Rename && !swap.after.is_absent());
-    let arrivals = work.iter().rev().take_while(|(_, task)| arrives(task)).count();
+    let arrives = |task: &Task| {
+        task.swap()
+            .is_some_and(|swap| swap.method == Method::Rename && !swap.after.is_absent())
+    };
+    let arrivals = work
+        .iter()
+        .rev()
+        .take_while(|(_, task)| arrives(task))
+        .count();
     if arrivals < WORTH_A_THREAD {
         return in_turn(work);
     }
@@ -151,7 +183,9 @@ fn apply(work: &[(Site, &Task)]) -> Result<()> {
 fn lone_file(steps: &[Step]) -> Option<&Swap> {
     match steps {
         [Step::Swap(swap)]
-            if swap.method == Method::Rename && swap.after.file().is_some() && !swap.before.is_folder() =>
+            if swap.method == Method::Rename
+                && swap.after.file().is_some()
+                && !swap.before.is_folder() =>
         {
             Some(swap)
         }
@@ -163,9 +197,17 @@ fn stem(header: &Header, index: usize) -> String {
     format!(".at-{}-{index}", header.nonce)
 }
 
-fn finish<'a>(journal: &Journal, header: &Header, sites: impl IntoIterator<Item = &'a Site<'a>>) -> Result<()> {
+fn finish<'a>(
+    journal: &Journal,
+    header: &Header,
+    sites: impl IntoIterator<Item = &'a Site<'a>>,
+) -> Result<()> {
     fault::point()?;
     let tidied = sites.into_iter().try_for_each(Site::tidy);
     // Filed even so: what cannot be removed must not stand in the way of every later change.
-    journal.dir().rename(PENDING, journal.dir(), &header.id).about("the journal").and(tidied)
+    journal
+        .dir()
+        .rename(PENDING, journal.dir(), &header.id)
+        .about("the journal")
+        .and(tidied)
 }

@@ -62,9 +62,18 @@ pub struct Header {
 
 impl Header {
     pub fn new(tool: &str, agent: &str) -> Self {
-        let time_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let time_ms = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_millis() as u64;
         let nonce = format!("{:08x}", random_id() as u32);
-        Self { time_ms, nonce, agent: agent.to_owned(), tool: tool.to_owned(), ..Self::default() }
+        Self {
+            time_ms,
+            nonce,
+            agent: agent.to_owned(),
+            tool: tool.to_owned(),
+            ..Self::default()
+        }
     }
 
     pub fn time(&self) -> SystemTime {
@@ -97,19 +106,28 @@ pub struct Record {
 fn read_phase(reader: &mut impl BufRead) -> io::Result<Phase> {
     let mut line = String::new();
     reader.take(64).read_line(&mut line)?;
-    let is_named =
-        |&phase: &Phase| line.strip_prefix(MAGIC).is_some_and(|rest| rest.as_bytes() == [phase as u8, b'\n']);
+    let is_named = |&phase: &Phase| {
+        line.strip_prefix(MAGIC)
+            .is_some_and(|rest| rest.as_bytes() == [phase as u8, b'\n'])
+    };
     let later = line.starts_with("at-change ") && line.ends_with('\n') && !line.starts_with(MAGIC);
-    [Phase::Staging, Phase::Applying, Phase::Done].into_iter().find(is_named).ok_or_else(|| match later {
-        true => io::Error::new(io::ErrorKind::Unsupported, "it was written by a later version of at"),
-        false => io::Error::new(io::ErrorKind::InvalidData, "it is damaged"),
-    })
+    [Phase::Staging, Phase::Applying, Phase::Done]
+        .into_iter()
+        .find(is_named)
+        .ok_or_else(|| match later {
+            true => io::Error::new(
+                io::ErrorKind::Unsupported,
+                "it was written by a later version of at",
+            ),
+            false => io::Error::new(io::ErrorKind::InvalidData, "it is damaged"),
+        })
 }
 
 fn read_json<T: serde::de::DeserializeOwned>(reader: &mut impl BufRead) -> io::Result<T> {
     let mut line = Vec::new();
     reader.read_until(b'\n', &mut line)?;
-    serde_json::from_slice(&line).map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is damaged"))
+    serde_json::from_slice(&line)
+        .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is damaged"))
 }
 
 /// A record that is being written: first its steps, then the files that it keeps.
@@ -122,29 +140,53 @@ impl<'a> Recorder<'a> {
     const SUBJECT: &'static str = "the journal";
 
     /// Writes all but the kept files, which are those of each snapshot in `keep`, into the empty `file`.
-    pub fn begin(mut file: File, header: &Header, steps: &[Step], keep: &[(&'a Snapshot, &'a Source)]) -> Result<Self> {
+    pub fn begin(
+        mut file: File,
+        header: &Header,
+        steps: &[Step],
+        keep: &[(&'a Snapshot, &'a Source)],
+    ) -> Result<Self> {
         let mut known = HashSet::new();
-        let entries = keep.iter().flat_map(|&(snapshot, source)| snapshot.0.iter().map(move |entry| (entry, source)));
-        let kept: Vec<_> =
-            entries.filter(|(entry, _)| entry.digest().is_some_and(|digest| known.insert(digest))).collect();
-        let index = Index { steps: steps.into(), kept: kept.iter().filter_map(|(entry, _)| entry.digest()).collect() };
+        let entries = keep
+            .iter()
+            .flat_map(|&(snapshot, source)| snapshot.0.iter().map(move |entry| (entry, source)));
+        let kept: Vec<_> = entries
+            .filter(|(entry, _)| entry.digest().is_some_and(|digest| known.insert(digest)))
+            .collect();
+        let index = Index {
+            steps: steps.into(),
+            kept: kept
+                .iter()
+                .filter_map(|(entry, _)| entry.digest())
+                .collect(),
+        };
         let (header, index) = (serde_json::to_string(header), serde_json::to_string(&index));
-        let (phase, header, index) =
-            (char::from(Phase::Staging as u8), header.about(Self::SUBJECT)?, index.about(Self::SUBJECT)?);
-        file.write_all(format!("{MAGIC}{phase}\n{header}\n{index}\n").as_bytes()).about(Self::SUBJECT)?;
+        let (phase, header, index) = (
+            char::from(Phase::Staging as u8),
+            header.about(Self::SUBJECT)?,
+            index.about(Self::SUBJECT)?,
+        );
+        file.write_all(format!("{MAGIC}{phase}\n{header}\n{index}\n").as_bytes())
+            .about(Self::SUBJECT)?;
         Ok(Self { file, kept })
     }
 
     /// Whether copying the kept files takes long enough to be worth a thread.
     pub fn is_heavy(&self) -> bool {
         self.kept.len() > 32
-            || self.kept.iter().filter_map(|(entry, _)| entry.digest()).any(|digest| digest.size > 1 << 20)
+            || self
+                .kept
+                .iter()
+                .filter_map(|(entry, _)| entry.digest())
+                .any(|digest| digest.size > 1 << 20)
     }
 
     /// Copies the kept files.
     pub fn keep_files(&self) -> Result<()> {
         let mut writer = BufWriter::with_capacity(128 << 10, &self.file);
-        self.kept.iter().try_for_each(|(entry, source)| source.copy(entry, &mut writer, &Self::SUBJECT))?;
+        self.kept
+            .iter()
+            .try_for_each(|(entry, source)| source.copy(entry, &mut writer, &Self::SUBJECT))?;
         writer.flush().about(Self::SUBJECT)
     }
 
@@ -154,7 +196,9 @@ impl<'a> Recorder<'a> {
 
     /// Overwrites one byte, which a full disk still allows.
     pub fn advance(&self, phase: Phase) -> Result<()> {
-        self.file.write_all_at(&[phase as u8], MAGIC.len() as u64).about(Self::SUBJECT)
+        self.file
+            .write_all_at(&[phase as u8], MAGIC.len() as u64)
+            .about(Self::SUBJECT)
     }
 }
 
@@ -169,12 +213,20 @@ impl Record {
             (digest, std::mem::replace(&mut end, next))
         };
         let offsets = index.kept.into_iter().map(place).collect();
-        Ok(Self { file, header, phase, steps: index.steps.into_owned(), offsets })
+        Ok(Self {
+            file,
+            header,
+            phase,
+            steps: index.steps.into_owned(),
+            offsets,
+        })
     }
 
     fn copy(&self, digest: Digest, to: &mut dyn Write) -> io::Result<Digest> {
-        let offset =
-            self.offsets.get(&digest).ok_or_else(|| io::Error::other("the journal does not hold its content"))?;
+        let offset = self
+            .offsets
+            .get(&digest)
+            .ok_or_else(|| io::Error::other("the journal does not hold its content"))?;
         (&self.file).seek(SeekFrom::Start(*offset))?;
         Digest::of_copy((&self.file).take(digest.size), to, digest.size)
     }
@@ -194,20 +246,38 @@ pub enum Source {
 
 impl Source {
     /// Writes the bytes of `entry` to `target`, and fails if they are no longer those of its digest.
-    pub fn copy(&self, entry: &Entry, to: &mut dyn Write, target: &dyn std::fmt::Display) -> Result<()> {
-        let Some(digest) = entry.digest() else { return Ok(()) };
+    pub fn copy(
+        &self,
+        entry: &Entry,
+        to: &mut dyn Write,
+        target: &dyn std::fmt::Display,
+    ) -> Result<()> {
+        let Some(digest) = entry.digest() else {
+            return Ok(());
+        };
         match self {
             Self::None => Err(Code::Io.error(format!("{target}: its content was not kept"))),
             Self::Bytes(bytes) => to.write_all(bytes).about(target),
             Self::Place(top) => {
                 let place = entry.place(top);
-                let file = place.root().dir().open_file_below(place.relative()).about(&place)?;
-                let copied = Digest::of_copy(file.take(digest.size + 1), to, digest.size).about(target)?;
-                if copied == digest { Ok(()) } else { Err(changed_meanwhile(&place)) }
+                let file = place
+                    .root()
+                    .dir()
+                    .open_file_below(place.relative())
+                    .about(&place)?;
+                let copied =
+                    Digest::of_copy(file.take(digest.size + 1), to, digest.size).about(target)?;
+                if copied == digest {
+                    Ok(())
+                } else {
+                    Err(changed_meanwhile(&place))
+                }
             }
             Self::Record(record) => match record.copy(digest, to).about(target)? == digest {
                 true => Ok(()),
-                false => Err(Code::Io.error(format!("{target}: its copy in the journal is damaged"))),
+                false => {
+                    Err(Code::Io.error(format!("{target}: its copy in the journal is damaged")))
+                }
             },
         }
     }
@@ -219,5 +289,7 @@ impl Source {
 }
 
 pub fn changed_meanwhile(place: &Place) -> Error {
-    Code::Stale.error(format!("{place} was changed by another program meanwhile")).hint("read it again, then retry")
+    Code::Stale
+        .error(format!("{place} was changed by another program meanwhile"))
+        .hint("read it again, then retry")
 }

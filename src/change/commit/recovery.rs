@@ -6,7 +6,9 @@ use std::sync::atomic::AtomicBool;
 
 use super::record::Phase;
 use super::step::Site;
-use super::{Detail, Lock, PENDING, Record, Snapshot, Source, Swap, fault, finish, lone_file, place_of, stem};
+use super::{
+    Detail, Lock, PENDING, Record, Snapshot, Source, Swap, fault, finish, lone_file, place_of, stem,
+};
 use crate::change::journal::{self, Journal};
 use crate::change::report::some_names;
 use crate::error::{About, Error, Result};
@@ -26,7 +28,9 @@ pub fn settle(workspace: &Workspace, journal: &Journal) -> Result<Option<Settled
         Ok(record) => Arc::new(record),
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         // It was never written out in full, so nothing was done by it.
-        Err(error) if error.kind() == ErrorKind::InvalidData => return drop_record().map(|()| None),
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            return drop_record().map(|()| None);
+        }
         Err(error) => return Err(Error::io(SUBJECT, error)),
     };
     let mut sites = Vec::new();
@@ -39,11 +43,17 @@ pub fn settle(workspace: &Workspace, journal: &Journal) -> Result<Option<Settled
         });
     }
     let renamed = |(swap, site): (&Swap, &Site)| {
-        site.staged(swap).stat().is_ok_and(|staged| staged.is_none())
-            && Snapshot::take(&site.place, Detail::Content).is_ok_and(|live| live.same_content(&swap.after))
+        site.staged(swap)
+            .stat()
+            .is_ok_and(|staged| staged.is_none())
+            && Snapshot::take(&site.place, Detail::Content)
+                .is_ok_and(|live| live.same_content(&swap.after))
     };
     if record.phase == Phase::Done
-        || record.phase == Phase::Applying && lone_file(&record.steps).zip(sites.first()).is_some_and(renamed)
+        || record.phase == Phase::Applying
+            && lone_file(&record.steps)
+                .zip(sites.first())
+                .is_some_and(renamed)
     {
         return finish(journal, &record.header, &sites).map(|()| Some(Settled::Finished));
     }
@@ -55,7 +65,11 @@ pub fn settle(workspace: &Workspace, journal: &Journal) -> Result<Option<Settled
         }
     }
     // The record has the only copy of what those places held, which a forced undo can bring back.
-    if left_alone.is_empty() { drop_record() } else { finish(journal, &record.header, &sites) }?;
+    if left_alone.is_empty() {
+        drop_record()
+    } else {
+        finish(journal, &record.header, &sites)
+    }?;
     Ok(Some(Settled::RolledBack(left_alone)))
 }
 
@@ -65,7 +79,9 @@ pub fn recover_locked(workspace: &Workspace) -> Result<Option<String>> {
         return Ok(None);
     }
     if workspace.policy().read_only() {
-        return Ok(Some("a change was interrupted; the next call that may write will settle it".to_owned()));
+        return Ok(Some(
+            "a change was interrupted; the next call that may write will settle it".to_owned(),
+        ));
     }
     Ok(settle(workspace, &Journal::create(workspace)?)?.map(|settled| match settled {
         Settled::Finished => "an interrupted change was completed".to_owned(),
@@ -82,8 +98,16 @@ pub fn recover(workspace: &Workspace, cancelled: &AtomicBool) -> Result<Option<S
     if !workspace.state().has(journal::AREA, PENDING) {
         return Ok(None);
     }
-    let record = workspace.state().existing_area(journal::AREA).and_then(|area| area.dir.open_file(PENDING).ok());
-    if record.is_none_or(|file| matches!(file.try_lock_shared(), Err(std::fs::TryLockError::WouldBlock))) {
+    let record = workspace
+        .state()
+        .existing_area(journal::AREA)
+        .and_then(|area| area.dir.open_file(PENDING).ok());
+    if record.is_none_or(|file| {
+        matches!(
+            file.try_lock_shared(),
+            Err(std::fs::TryLockError::WouldBlock)
+        )
+    }) {
         return Ok(None);
     }
     let _lock = Lock::acquire(workspace, cancelled)?;

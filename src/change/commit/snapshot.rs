@@ -63,7 +63,10 @@ pub struct Digest {
 
 impl Digest {
     pub fn of(bytes: &[u8]) -> Self {
-        Self { size: bytes.len() as u64, hash: xxh3_64(bytes) }
+        Self {
+            size: bytes.len() as u64,
+            hash: xxh3_64(bytes),
+        }
     }
 
     /// Copies `from` to its end, which is expected after about `size` bytes.
@@ -72,7 +75,12 @@ impl Digest {
         let (mut hasher, mut size) = (Xxh3Default::new(), 0);
         loop {
             match from.read(&mut buffer) {
-                Ok(0) => return Ok(Self { size, hash: hasher.digest() }),
+                Ok(0) => {
+                    return Ok(Self {
+                        size,
+                        hash: hasher.digest(),
+                    });
+                }
                 Ok(count) => {
                     hasher.update(&buffer[..count]);
                     to.write_all(&buffer[..count])?;
@@ -114,12 +122,24 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(node: Node, mode: u32) -> Self {
-        Self { path: Bytes::default(), node, mode, owner: None, mtime_ns: None, xattrs: Vec::new() }
+        Self {
+            path: Bytes::default(),
+            node,
+            mode,
+            owner: None,
+            mtime_ns: None,
+            xattrs: Vec::new(),
+        }
     }
 
     pub fn found(node: Node, meta: Meta, opened: Option<&File>) -> Self {
         let xattrs = opened.map(attributes::extended).unwrap_or_default();
-        Self { owner: Some((meta.uid, meta.gid)), mtime_ns: Some(meta.mtime_ns), xattrs, ..Self::new(node, meta.mode) }
+        Self {
+            owner: Some((meta.uid, meta.gid)),
+            mtime_ns: Some(meta.mtime_ns),
+            xattrs,
+            ..Self::new(node, meta.mode)
+        }
     }
 
     pub fn digest(&self) -> Option<Digest> {
@@ -131,7 +151,11 @@ impl Entry {
 
     /// Where this entry is when its snapshot's top is at `top`.
     pub fn place(&self, top: &Place) -> Place {
-        if self.path.0.is_empty() { top.clone() } else { top.join(self.path.as_path()) }
+        if self.path.0.is_empty() {
+            top.clone()
+        } else {
+            top.join(self.path.as_path())
+        }
     }
 
     fn read(place: &Place, detail: Detail) -> io::Result<Self> {
@@ -140,8 +164,13 @@ impl Entry {
         let readable = detail == Detail::Content && matches!(meta.kind, Kind::File | Kind::Dir);
         let opened = readable.then(|| parent.open_file(name)).transpose()?;
         let node = match (meta.kind, &opened) {
-            (Kind::File, Some(file)) => Node::File(Digest::of_copy(file, &mut io::sink(), meta.size)?),
-            (Kind::File, None) => Node::File(Digest { size: meta.size, hash: 0 }),
+            (Kind::File, Some(file)) => {
+                Node::File(Digest::of_copy(file, &mut io::sink(), meta.size)?)
+            }
+            (Kind::File, None) => Node::File(Digest {
+                size: meta.size,
+                hash: 0,
+            }),
             (Kind::Dir, _) => Node::Folder,
             (Kind::Symlink, _) => Node::Link(Bytes::from(&parent.read_link(name)?)),
             _ => Node::Special,
@@ -173,13 +202,20 @@ impl Snapshot {
         let mut entries = Vec::new();
         let mut pending: Vec<PathBuf> = top.stat()?.map(|_| PathBuf::new()).into_iter().collect();
         while let Some(path) = pending.pop() {
-            let place = if entries.is_empty() { top.clone() } else { top.join(&path) };
+            let place = if entries.is_empty() {
+                top.clone()
+            } else {
+                top.join(&path)
+            };
             let entry = Entry::read(&place, detail).about(&place)?;
             if entry.node == Node::Folder {
                 let names = place.open_dir()?.entries().about(&place)?;
                 pending.extend(names.into_iter().rev().map(|(name, _)| path.join(name)));
             }
-            entries.push(Entry { path: Bytes(OsString::from(path).into_vec()), ..entry });
+            entries.push(Entry {
+                path: Bytes(OsString::from(path).into_vec()),
+                ..entry
+            });
         }
         Ok(Self(entries))
     }
@@ -202,13 +238,20 @@ impl Snapshot {
     }
 
     pub fn size(&self) -> u64 {
-        self.0.iter().filter_map(Entry::digest).fold(0, |sum, digest| sum.saturating_add(digest.size))
+        self.0
+            .iter()
+            .filter_map(Entry::digest)
+            .fold(0, |sum, digest| sum.saturating_add(digest.size))
     }
 
     /// Whether both hold the same names, bytes and link targets.
     pub fn same_content(&self, other: &Self) -> bool {
         fn content(snapshot: &Snapshot) -> impl Iterator<Item = (&Bytes, &Node)> {
-            snapshot.0.iter().filter(|entry| entry.node != Node::Special).map(|entry| (&entry.path, &entry.node))
+            snapshot
+                .0
+                .iter()
+                .filter(|entry| entry.node != Node::Special)
+                .map(|entry| (&entry.path, &entry.node))
         }
         self.is_absent() == other.is_absent() && content(self).eq(content(other))
     }
@@ -216,7 +259,10 @@ impl Snapshot {
     /// Whether both list the same names, sizes and times.
     pub fn same_listing(&self, other: &Self) -> bool {
         fn listed(entry: &Entry) -> (&Bytes, Option<(u64, Option<i64>)>) {
-            (&entry.path, entry.digest().map(|digest| (digest.size, entry.mtime_ns)))
+            (
+                &entry.path,
+                entry.digest().map(|digest| (digest.size, entry.mtime_ns)),
+            )
         }
         self.0.iter().map(listed).eq(other.0.iter().map(listed))
     }

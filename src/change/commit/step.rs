@@ -92,7 +92,9 @@ pub fn place_of(workspace: &Workspace, path: &Bytes) -> Result<Place> {
     let path = path.as_path();
     let place = workspace.place_at(path).ok_or_else(|| {
         let message = format!("{} is outside the workspace", Name::of(path));
-        Code::OutsideWorkspace.error(message).hint("give the same --allow as the call that made the change")
+        Code::OutsideWorkspace
+            .error(message)
+            .hint("give the same --allow as the call that made the change")
     })?;
     workspace.check_changeable(&place).map(|()| place)
 }
@@ -109,7 +111,9 @@ pub struct Site<'a> {
 impl Site<'_> {
     fn temporary(&self, role: &str, missing_folders: usize) -> Place {
         let folder = std::iter::successors(self.place.parent(), Place::parent).nth(missing_folders);
-        folder.unwrap_or_else(|| self.place.clone()).join(format!("{}.{role}", self.stem))
+        folder
+            .unwrap_or_else(|| self.place.clone())
+            .join(format!("{}.{role}", self.stem))
     }
 
     /// Where the new snapshot is made.
@@ -119,7 +123,8 @@ impl Site<'_> {
 
     /// Where the old snapshot waits until the change is done, if a rename cannot simply replace it.
     fn aside(&self, swap: &Swap) -> Option<Place> {
-        let needed = swap.before.is_folder() || swap.after.is_folder() || swap.method == Method::Permanent;
+        let needed =
+            swap.before.is_folder() || swap.after.is_folder() || swap.method == Method::Permanent;
         (needed && !swap.before.is_absent()).then(|| self.temporary("old", 0))
     }
 
@@ -140,7 +145,11 @@ impl Site<'_> {
             }
             _ => seen.is_none() || self.place.stat()? == seen,
         };
-        if unchanged { Ok(()) } else { Err(changed_meanwhile(&self.place)) }
+        if unchanged {
+            Ok(())
+        } else {
+            Err(changed_meanwhile(&self.place))
+        }
     }
 
     pub fn apply(&self, source: &Source) -> Result<()> {
@@ -151,9 +160,15 @@ impl Site<'_> {
                 let to = place_of(self.workspace, to)?;
                 tree::rename_new(place, &to).about(format_args!("moving {place} to {to}"))
             }
-            Step::MakeFolder { mode, exact: true, .. } => tree::make_folder_exactly(place, *mode).about(place),
+            Step::MakeFolder {
+                mode, exact: true, ..
+            } => tree::make_folder_exactly(place, *mode).about(place),
             Step::MakeFolder { mode, .. } => match tree::make_folder(place, *mode) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists && place.open_dir().is_ok() => Ok(()),
+                Err(error)
+                    if error.kind() == ErrorKind::AlreadyExists && place.open_dir().is_ok() =>
+                {
+                    Ok(())
+                }
                 made => made.about(place),
             },
             Step::RemoveFolder { .. } => {
@@ -173,7 +188,10 @@ impl Site<'_> {
             tree::rename_new(place, aside).about(place)?;
             fault::point()?;
         }
-        match (swap.after.is_absent(), swap.before.is_absent() || aside.is_some()) {
+        match (
+            swap.after.is_absent(),
+            swap.before.is_absent() || aside.is_some(),
+        ) {
             (true, true) => Ok(()),
             (true, false) => tree::unlink(place),
             (false, true) => tree::rename_new(&self.staged(swap), place).about(place),
@@ -184,7 +202,9 @@ impl Site<'_> {
     /// Removes what a step that is done has displaced.
     pub fn tidy(&self) -> Result<()> {
         match self.step {
-            Step::Swap(swap) => self.aside(swap).map_or(Ok(()), |aside| tree::remove(&aside).map(drop)),
+            Step::Swap(swap) => self
+                .aside(swap)
+                .map_or(Ok(()), |aside| tree::remove(&aside).map(drop)),
             _ => Ok(()),
         }
     }
@@ -197,25 +217,37 @@ impl Site<'_> {
         match self.step {
             Step::Swap(swap) => {
                 let never_arrived = tree::remove(&self.staged(swap))?;
-                if phase == Phase::Applying { self.unswap(swap, never_arrived, kept) } else { Ok(true) }
+                if phase == Phase::Applying {
+                    self.unswap(swap, never_arrived, kept)
+                } else {
+                    Ok(true)
+                }
             }
             _ if phase != Phase::Applying => Ok(true),
             Step::Move { to, inode, .. } => {
                 let to = place_of(self.workspace, to)?;
                 let moved = to.stat()?.is_some_and(|meta| meta.inode == *inode);
-                if moved { unless_occupied(tree::rename_new(&to, place), place) } else { Ok(true) }
+                if moved {
+                    unless_occupied(tree::rename_new(&to, place), place)
+                } else {
+                    Ok(true)
+                }
             }
             Step::MakeFolder { .. } => {
                 let _ = tree::remove_folder(place);
                 Ok(true)
             }
-            Step::RemoveFolder { mode, .. } => unless_occupied(tree::make_folder(place, *mode), place).map(|_| true),
+            Step::RemoveFolder { mode, .. } => {
+                unless_occupied(tree::make_folder(place, *mode), place).map(|_| true)
+            }
         }
     }
 
     fn unswap(&self, swap: &Swap, never_arrived: bool, kept: &Source) -> Result<bool> {
         let place = &self.place;
-        if let (Method::InPlace, Some(before), Some(after)) = (swap.method, swap.before.file(), swap.after.file()) {
+        if let (Method::InPlace, Some(before), Some(after)) =
+            (swap.method, swap.before.file(), swap.after.file())
+        {
             return restore_in_place(place, before, after, kept);
         }
         let scratch = self.temporary("back", 0);
@@ -226,7 +258,10 @@ impl Site<'_> {
             false if never_arrived => (false, true),
             false => {
                 let live = Snapshot::take(place, Detail::Content)?;
-                (live.same_content(&swap.after), live.same_content(&swap.before))
+                (
+                    live.same_content(&swap.after),
+                    live.same_content(&swap.before),
+                )
             }
         };
         if applied && aside.is_none() && !swap.before.is_absent() {
@@ -235,7 +270,13 @@ impl Site<'_> {
             let can_be_made = scratch.stat()?.is_some();
             syncer
                 .finish()
-                .and_then(|()| if can_be_made { tree::rename_over(&scratch, place) } else { Ok(()) })
+                .and_then(|()| {
+                    if can_be_made {
+                        tree::rename_over(&scratch, place)
+                    } else {
+                        Ok(())
+                    }
+                })
                 .about(place)?;
         } else if applied && !swap.after.is_absent() {
             // By way of a rename, so that a kill cannot leave half a folder that looks like someone's work.
@@ -255,7 +296,9 @@ impl Site<'_> {
 fn unless_occupied(attempt: std::io::Result<()>, place: &Place) -> Result<bool> {
     match attempt {
         Ok(()) => Ok(true),
-        Err(error) if matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotFound) => Ok(false),
+        Err(error) if matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotFound) => {
+            Ok(false)
+        }
         Err(error) => Err(Error::io(place, error)),
     }
 }
@@ -263,10 +306,14 @@ fn unless_occupied(attempt: std::io::Result<()>, place: &Place) -> Result<bool> 
 /// Writes over the old bytes before dropping the rest, so that going back needs no new space.
 fn overwrite(place: &Place, entry: &Entry, source: &Source) -> Result<()> {
     let flags = OFlags::WRONLY | OFlags::NONBLOCK;
-    let mut file = place.open_parent().and_then(|(parent, name)| parent.open_with(name, flags, 0)).about(place)?;
+    let mut file = place
+        .open_parent()
+        .and_then(|(parent, name)| parent.open_with(name, flags, 0))
+        .about(place)?;
     source.copy(entry, &mut file, place)?;
     fault::point()?;
-    file.set_len(entry.digest().map_or(0, |digest| digest.size)).about(place)?;
+    file.set_len(entry.digest().map_or(0, |digest| digest.size))
+        .about(place)?;
     if Meta::of(&file).about(place)?.mode != entry.mode {
         attributes::set_mode(&file, entry.mode).about(place)?;
     }
@@ -276,11 +323,17 @@ fn overwrite(place: &Place, entry: &Entry, source: &Source) -> Result<()> {
 /// Brings back the old bytes of a file that holds nothing but its old and new ones, each where it belongs.
 fn restore_in_place(place: &Place, before: &Entry, after: &Entry, kept: &Source) -> Result<bool> {
     let (old, new) = (kept.read(before, place)?, kept.read(after, place)?);
-    let Ok((live, meta)) = place.read(old.len().max(new.len()) as u64) else { return Ok(false) };
+    let Ok((live, meta)) = place.read(old.len().max(new.len()) as u64) else {
+        return Ok(false);
+    };
     if live == old && meta.mode == before.mode {
         return Ok(true);
     }
     let ours = |(at, byte)| old.get(at) == Some(byte) || new.get(at) == Some(byte);
     let torn = live.len() >= old.len().min(new.len()) && live.iter().enumerate().all(ours);
-    if torn { overwrite(place, before, kept).map(|()| true) } else { Ok(false) }
+    if torn {
+        overwrite(place, before, kept).map(|()| true)
+    } else {
+        Ok(false)
+    }
 }

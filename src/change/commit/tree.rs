@@ -38,24 +38,39 @@ impl Syncer {
 
     pub fn finish(self) -> io::Result<()> {
         #[cfg(target_os = "linux")]
-        self.batched.iter().try_for_each(|(_, file)| fs::syncfs(file))?;
+        self.batched
+            .iter()
+            .try_for_each(|(_, file)| fs::syncfs(file))?;
         self.files.iter().try_for_each(File::sync_data)
     }
 }
 
 /// Makes `snapshot` at the vacant `top`. Errors name `target`, which is where it will end up.
-pub fn build(top: &Place, snapshot: &Snapshot, source: &Source, target: &Place, syncer: &mut Syncer) -> Result<()> {
+pub fn build(
+    top: &Place,
+    snapshot: &Snapshot,
+    source: &Source,
+    target: &Place,
+    syncer: &mut Syncer,
+) -> Result<()> {
     for entry in &snapshot.0 {
         let (place, target) = (entry.place(top), entry.place(target));
         let (parent, name) = place.open_parent().about(&target)?;
         // Until it has its own owner and mode, a copy of a private file must be private.
-        let mode = if entry.owner.is_some() { 0 } else { entry.mode & 0o777 };
+        let mode = if entry.owner.is_some() {
+            0
+        } else {
+            entry.mode & 0o777
+        };
         match &entry.node {
             Node::File(_) => {
-                let mut file =
-                    parent.create_file(name, if entry.owner.is_some() { 0o600 } else { mode }).about(&target)?;
+                let mut file = parent
+                    .create_file(name, if entry.owner.is_some() { 0o600 } else { mode })
+                    .about(&target)?;
                 source.copy(entry, &mut file, &target)?;
-                attributes::restore(&file, entry).and_then(|()| syncer.add(file)).about(&target)?;
+                attributes::restore(&file, entry)
+                    .and_then(|()| syncer.add(file))
+                    .about(&target)?;
             }
             Node::Folder => parent.create_dir(name, mode | 0o700).about(&target)?,
             Node::Link(to) => fs::symlinkat(to.as_path(), &parent, name).about(&target)?,
@@ -70,12 +85,19 @@ pub fn build(top: &Place, snapshot: &Snapshot, source: &Source, target: &Place, 
             .and_then(|(parent, name)| attributes::restore(&parent.open_file(name)?, entry))
             .about(target)
     };
-    snapshot.0.iter().rev().filter(|entry| entry.node == Node::Folder).try_for_each(finish)
+    snapshot
+        .0
+        .iter()
+        .rev()
+        .filter(|entry| entry.node == Node::Folder)
+        .try_for_each(finish)
 }
 
 /// Removes whatever is at `top`, and says whether anything was.
 pub fn remove(top: &Place) -> Result<bool> {
-    let Some(meta) = top.stat()? else { return Ok(false) };
+    let Some(meta) = top.stat()? else {
+        return Ok(false);
+    };
     if meta.kind != Kind::Dir {
         return unlink(top).map(|()| true);
     }
@@ -93,19 +115,30 @@ pub fn remove(top: &Place) -> Result<bool> {
         }
         emptied.push(folder);
     }
-    emptied.iter().rev().try_for_each(|folder| remove_folder(folder).about(folder)).map(|()| true)
+    emptied
+        .iter()
+        .rev()
+        .try_for_each(|folder| remove_folder(folder).about(folder))
+        .map(|()| true)
 }
 
 pub fn unlink(place: &Place) -> Result<()> {
-    place.open_parent().and_then(|(parent, name)| parent.remove_file(name)).about(place)
+    place
+        .open_parent()
+        .and_then(|(parent, name)| parent.remove_file(name))
+        .about(place)
 }
 
 pub fn remove_folder(place: &Place) -> io::Result<()> {
-    place.open_parent().and_then(|(parent, name)| parent.remove_dir(name))
+    place
+        .open_parent()
+        .and_then(|(parent, name)| parent.remove_dir(name))
 }
 
 pub fn make_folder(place: &Place, mode: u32) -> io::Result<()> {
-    place.open_parent().and_then(|(parent, name)| parent.create_dir(name, mode))
+    place
+        .open_parent()
+        .and_then(|(parent, name)| parent.create_dir(name, mode))
 }
 
 pub fn make_folder_exactly(place: &Place, mode: u32) -> io::Result<()> {
@@ -123,7 +156,13 @@ pub fn rename_over(from: &Place, to: &Place) -> io::Result<()> {
 pub fn rename_new(from: &Place, to: &Place) -> io::Result<()> {
     let ((from_parent, from_name), (to_parent, to_name)) = (from.open_parent()?, to.open_parent()?);
     #[cfg(any(target_os = "linux", target_vendor = "apple"))]
-    match fs::renameat_with(&from_parent, from_name, &to_parent, to_name, fs::RenameFlags::NOREPLACE) {
+    match fs::renameat_with(
+        &from_parent,
+        from_name,
+        &to_parent,
+        to_name,
+        fs::RenameFlags::NOREPLACE,
+    ) {
         // Not every file system has the flag.
         Err(rustix::io::Errno::INVAL | rustix::io::Errno::NOSYS | rustix::io::Errno::NOTSUP) => {}
         done => return Ok(done?),

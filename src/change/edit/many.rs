@@ -32,22 +32,43 @@ pub fn edit_many(
     edits: &[TextEdit],
     options: Options,
 ) -> Result<()> {
-    let mut tally = Tally { places: vec![Places::default(); edits.len()], ..Tally::default() };
+    let mut tally = Tally {
+        places: vec![Places::default(); edits.len()],
+        ..Tally::default()
+    };
     let mut outcome = Ok(());
     let gaps = walk.run(starts, &Editor { edits, options }, |edited| {
         outcome = edited.and_then(|edited| tally.add(plan, *edited, starts));
-        if outcome.is_ok() { Continue(()) } else { Break(()) }
+        if outcome.is_ok() {
+            Continue(())
+        } else {
+            Break(())
+        }
     });
     let unreadable = gaps.unreadable.into_iter().next().map_or(Ok(()), Err);
     let way_round = phrase![arg("exclude", "GLOB"), " leaves a file out"];
-    outcome.and(unreadable).map_err(|error| if error.hints.is_empty() { error.hint(way_round) } else { error })?;
+    outcome.and(unreadable).map_err(|error| {
+        if error.hints.is_empty() {
+            error.hint(way_round)
+        } else {
+            error
+        }
+    })?;
 
-    let unmatched = starts.iter().filter(|(place, meta)| meta.kind != Kind::Dir && !tally.done.contains(place.path()));
+    let unmatched = starts
+        .iter()
+        .filter(|(place, meta)| meta.kind != Kind::Dir && !tally.done.contains(place.path()));
     unmatched.for_each(|(place, _)| plan.note(format!("{place}: no match")));
     let ignored = some_names(gaps.ignored.iter(), gaps.ignored_count);
-    tally.finish(plan, edits).map_err(|error| match error.code == Code::NoMatch && gaps.ignored_count > 0 {
-        true => error.hint(phrase![format!("left out as ignored: {ignored}; "), flag("no_ignore"), " includes them"]),
-        false => error,
+    tally.finish(plan, edits).map_err(|error| {
+        match error.code == Code::NoMatch && gaps.ignored_count > 0 {
+            true => error.hint(phrase![
+                format!("left out as ignored: {ignored}; "),
+                flag("no_ignore"),
+                " includes them"
+            ]),
+            false => error,
+        }
     })
 }
 
@@ -98,13 +119,20 @@ impl Editor<'_> {
         // Large binary files are common, and need not be read to be passed over.
         let mut start = [0; SNIFF_LENGTH];
         let sniffed = meta.size > 1 << 20 && file.read_exact_at(&mut start, 0).is_ok();
-        if meta.kind != Kind::File || sniffed && Form::of(&start, self.options.encoding).is_binary(place.path(), &start)
+        if meta.kind != Kind::File
+            || sniffed && Form::of(&start, self.options.encoding).is_binary(place.path(), &start)
         {
             return Ok(None);
         }
         let (original, bytes) = Original::read_from(place, &file, meta)?;
-        let Some(mut document) = Document::decode(place.path(), bytes, self.options.encoding) else { return Ok(None) };
-        let unread = self.edits.iter().any(|edit| edit.cannot_read(document.draft.text()));
+        let Some(mut document) = Document::decode(place.path(), bytes, self.options.encoding)
+        else {
+            return Ok(None);
+        };
+        let unread = self
+            .edits
+            .iter()
+            .any(|edit| edit.cannot_read(document.draft.text()));
         let is_key = is_private_key(document.draft.text());
         let mut admitted = document.admit(self.edits.iter().map(TextEdit::new_text));
         let mut lines = Vec::new();
@@ -113,18 +141,33 @@ impl Editor<'_> {
                 // Only the search for a definition can fail, and a file without it has no match.
                 let splices = subject.every(draft.text(), edit).unwrap_or_default();
                 if admitted.is_ok() && !splices.is_empty() {
-                    admitted = edit.check_characters(draft.text(), splices.iter().map(|splice| &splice.range));
+                    admitted = edit
+                        .check_characters(draft.text(), splices.iter().map(|splice| &splice.range));
                 }
                 let mut numbering = Numbering::new(draft.text());
-                lines.push(splices.iter().map(|splice| numbering.number(splice.range.start)).collect::<Vec<_>>());
+                lines.push(
+                    splices
+                        .iter()
+                        .map(|splice| numbering.number(splice.range.start))
+                        .collect::<Vec<_>>(),
+                );
                 draft.splice(&splices);
             }
             Ok(Vec::new())
         };
         let notices = notebook::edit_source(place, &mut document.draft, edit_all)
             .map_err(|error| explain::about(place, error))?;
-        Ok((unread || !lines.iter().all(Vec::is_empty))
-            .then(|| Box::new(Edited { original, document, lines, notices, admitted, unread, is_key })))
+        Ok((unread || !lines.iter().all(Vec::is_empty)).then(|| {
+            Box::new(Edited {
+                original,
+                document,
+                lines,
+                notices,
+                admitted,
+                unread,
+                is_key,
+            })
+        }))
     }
 }
 
@@ -152,8 +195,11 @@ impl Tally {
         self.unread.extend(edited.unread.then(|| place.clone()));
         if edited.lines.iter().all(Vec::is_empty) {
             return Ok(());
-        } else if (is_secret(place.path()) || edited.is_key) && starts.iter().all(|(start, _)| *start != place) {
-            self.skipped.push(format!("skipped {place}, which holds secrets; name it to edit it").into());
+        } else if (is_secret(place.path()) || edited.is_key)
+            && starts.iter().all(|(start, _)| *start != place)
+        {
+            self.skipped
+                .push(format!("skipped {place}, which holds secrets; name it to edit it").into());
             return Ok(());
         } else if let Err(refusal) = plan.workspace().check_changeable(&place) {
             self.skipped.push(phrase!["skipped: ", refusal.message]);
@@ -161,12 +207,19 @@ impl Tally {
         } else if !self.done.insert(place.path().to_owned()) {
             return Ok(());
         }
-        edited.admitted.map_err(|error| explain::about(&place, error))?;
+        edited
+            .admitted
+            .map_err(|error| explain::about(&place, error))?;
         for (places, lines) in self.places.iter_mut().zip(edited.lines) {
             places.lines.extend(lines);
-            places.files.resize(places.lines.len().min(PLACES_SHOWN), place.clone());
+            places
+                .files
+                .resize(places.lines.len().min(PLACES_SHOWN), place.clone());
         }
-        edited.notices.into_iter().for_each(|notice| plan.note(format!("{place}: {notice}")));
+        edited
+            .notices
+            .into_iter()
+            .for_each(|notice| plan.note(format!("{place}: {notice}")));
         plan.adopt(edited.original)?;
         plan.update(&place, edited.document)
     }
@@ -174,17 +227,41 @@ impl Tally {
     /// Fails unless each edit has matched as often as it must.
     fn finish(mut self, plan: &mut Plan, edits: &[TextEdit]) -> Result<()> {
         if !self.unread.is_empty() {
-            self.skipped.insert(0, not_valid(some_names(self.unread.iter(), self.unread.len()), UTF_8));
+            self.skipped.insert(
+                0,
+                not_valid(some_names(self.unread.iter(), self.unread.len()), UTF_8),
+            );
         }
         let check = |((edit, places), number): ((&TextEdit, &Places), usize)| {
             let error = failure(edit, places)?;
-            Some(if self.places.len() > 1 { explain::about(format!("edit {number}"), error) } else { error })
+            Some(if self.places.len() > 1 {
+                explain::about(format!("edit {number}"), error)
+            } else {
+                error
+            })
         };
-        let failures = edits.iter().zip(&self.places).zip(1..).filter_map(check).collect();
-        explain::together(failures).map_err(|error| self.skipped.iter().take(5).cloned().fold(error, Error::hint))?;
-        self.skipped.into_iter().for_each(|notice| plan.note(notice));
+        let failures = edits
+            .iter()
+            .zip(&self.places)
+            .zip(1..)
+            .filter_map(check)
+            .collect();
+        explain::together(failures).map_err(|error| {
+            self.skipped
+                .iter()
+                .take(5)
+                .cloned()
+                .fold(error, Error::hint)
+        })?;
+        self.skipped
+            .into_iter()
+            .for_each(|notice| plan.note(notice));
         let total: usize = self.places.iter().map(|places| places.lines.len()).sum();
-        plan.note(format!("replaced in {} in {}", counted(total, "place"), counted(self.done.len(), "file")));
+        plan.note(format!(
+            "replaced in {} in {}",
+            counted(total, "place"),
+            counted(self.done.len(), "file")
+        ));
         Ok(())
     }
 }
@@ -193,16 +270,37 @@ fn failure(edit: &TextEdit, Places { lines, files }: &Places) -> Option<Error> {
     let count = lines.len();
     let error = match count {
         0 => {
-            let hint = "across files only exact matches count; name one file to see its closest passage";
-            return Some(edit.own_fault(Code::NoMatch.error("the old text is in none of the files")).hint(hint));
+            let hint =
+                "across files only exact matches count; name one file to see its closest passage";
+            return Some(
+                edit.own_fault(Code::NoMatch.error("the old text is in none of the files"))
+                    .hint(hint),
+            );
         }
         _ if edit.selection.is_all() => edit.check_count(count).err()?,
         1 => return None,
         _ => Code::Ambiguous
             .error(format!("the old text is in {count} places"))
-            .hint(phrase![flag("all"), " replaces every one; or name one file"]),
+            .hint(phrase![
+                flag("all"),
+                " replaces every one; or name one file"
+            ]),
     };
-    let list: String = files.iter().zip(lines).map(|(place, line)| format!("\n{place}:{line}")).collect();
-    let more = if count > files.len() { format!("\n… and {} more", count - files.len()) } else { String::new() };
-    Some(Error { message: phrase![error.message, list, more], ..error }.detail("lines", lines.clone()))
+    let list: String = files
+        .iter()
+        .zip(lines)
+        .map(|(place, line)| format!("\n{place}:{line}"))
+        .collect();
+    let more = if count > files.len() {
+        format!("\n… and {} more", count - files.len())
+    } else {
+        String::new()
+    };
+    Some(
+        Error {
+            message: phrase![error.message, list, more],
+            ..error
+        }
+        .detail("lines", lines.clone()),
+    )
 }

@@ -39,30 +39,51 @@ pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Optio
         Script::Edits(line_edits, text_edits) => (line_edits, text_edits),
     };
     if !options.force && !line_edits.is_empty() && is_notebook(place.path(), &bytes) {
-        let hint =
-            phrase!["edit a cell by its text, or use `at notebook`; ", flag("force"), " edits the lines of the JSON"];
+        let hint = phrase![
+            "edit a cell by its text, or use `at notebook`; ",
+            flag("force"),
+            " edits the lines of the JSON"
+        ];
         return Err(Code::Unsupported
-            .error(format!("{place} is a notebook, whose lines are not those of its cells"))
+            .error(format!(
+                "{place} is a notebook, whose lines are not those of its cells"
+            ))
             .hint(hint));
     }
     if !options.force && !plan.is_tagged(place) {
         by_line::require_tag(place, &bytes, line_edits, options)?;
     }
     let mut document = decode(place, bytes, options.encoding)?;
-    let new_texts = line_edits.iter().map(|edit| &edit.new[..]).chain(text_edits.iter().map(TextEdit::new_text));
+    let new_texts = line_edits
+        .iter()
+        .map(|edit| &edit.new[..])
+        .chain(text_edits.iter().map(TextEdit::new_text));
     let edit = || {
         document.admit(new_texts)?;
         by_line::apply(&mut document.draft, line_edits)?;
-        notebook::edit_source(place, &mut document.draft, |subject, draft| subject.apply_in_order(draft, text_edits))
+        notebook::edit_source(place, &mut document.draft, |subject, draft| {
+            subject.apply_in_order(draft, text_edits)
+        })
     };
     let notices = edit().map_err(|error| explain::about(place, error))?;
-    notices.into_iter().for_each(|notice| plan.note(format!("{place}: {notice}")));
+    notices
+        .into_iter()
+        .for_each(|notice| plan.note(format!("{place}: {notice}")));
     plan.update(place, document)
 }
 
-pub(super) fn decode(place: &Place, bytes: Vec<u8>, encoding: Option<&'static Encoding>) -> Result<Document> {
+pub(super) fn decode(
+    place: &Place,
+    bytes: Vec<u8>,
+    encoding: Option<&'static Encoding>,
+) -> Result<Document> {
     Document::decode(place.path(), bytes, encoding).ok_or_else(|| {
-        let hint = phrase!["if it is UTF-16 without a byte order mark, name that with ", arg_name("encoding")];
-        Code::Unsupported.error(format!("{place} is a binary file")).hint(hint)
+        let hint = phrase![
+            "if it is UTF-16 without a byte order mark, name that with ",
+            arg_name("encoding")
+        ];
+        Code::Unsupported
+            .error(format!("{place} is a binary file"))
+            .hint(hint)
     })
 }

@@ -56,7 +56,11 @@ struct Item {
 
 impl Script {
     /// `selection` holds for each edit that does not say otherwise. A section that `is_foreign` is refused.
-    pub fn parse(input: &[u8], selection: &Selection, is_foreign: &dyn Fn(&Section) -> bool) -> Result<Self> {
+    pub fn parse(
+        input: &[u8],
+        selection: &Selection,
+        is_foreign: &dyn Fn(&Section) -> bool,
+    ) -> Result<Self> {
         let start = without_bom(input).trim_ascii();
         if matches!(start.first(), Some(b'[' | b'{')) && !patch::is_patch(input) {
             return Self::from_json(start, selection);
@@ -68,7 +72,11 @@ impl Script {
                 .hint("`at patch` changes the files that its input names; or leave the name out"));
         }
         let only_blocks = sections.iter().all(|section| !section.blocks.is_empty());
-        if sections.iter().any(|section| section.action != Action::Update) || !only_blocks && sections.len() > 1 {
+        if sections
+            .iter()
+            .any(|section| section.action != Action::Update)
+            || !only_blocks && sections.len() > 1
+        {
             return Err(Code::InvalidInput
                 .error("the input does more than edit one file")
                 .hint("give it to `at patch`"));
@@ -86,14 +94,17 @@ impl Script {
             true => serde_json::from_slice::<Vec<Item>>(input),
             false => serde_json::from_slice::<Item>(input).map(|item| vec![item]),
         };
-        let items = items.map_err(|error| bad_list(format!("the list of edits is not valid: {error}")))?;
+        let items =
+            items.map_err(|error| bad_list(format!("the list of edits is not valid: {error}")))?;
         if items.is_empty() {
             return Err(bad_list("the list of edits is empty".to_owned()));
         }
         let (mut line_edits, mut text_edits) = (Vec::new(), Vec::new());
         for (item, number) in items.into_iter().zip(1..) {
             let bad = |problem: &str| bad_list(format!("edit {number}: {problem}"));
-            let lines = item.lines.map(|lines| Target::lines(lines.to_string().trim_matches(['"', '[', ']'])));
+            let lines = item
+                .lines
+                .map(|lines| Target::lines(lines.to_string().trim_matches(['"', '[', ']'])));
             let targets = [
                 lines.transpose().map_err(|problem| bad(&problem))?,
                 item.insert_after.map(Target::After),
@@ -104,7 +115,10 @@ impl Script {
                 (None, true) => Vec::new(),
                 _ => return Err(bad("it needs either `new` or `delete`")),
             };
-            match (item.old, &targets.into_iter().flatten().collect::<Vec<_>>()[..]) {
+            match (
+                item.old,
+                &targets.into_iter().flatten().collect::<Vec<_>>()[..],
+            ) {
                 (None, &[target]) => line_edits.push(LineEdit { target, new }),
                 (Some(old), []) => {
                     let selection = Selection {
@@ -117,7 +131,11 @@ impl Script {
                     };
                     text_edits.push(TextEdit::new(old.into_bytes(), new, selection)?);
                 }
-                _ => return Err(bad("it needs exactly one of `old`, `lines`, `insert_after` and `append`")),
+                _ => {
+                    return Err(bad(
+                        "it needs exactly one of `old`, `lines`, `insert_after` and `append`",
+                    ));
+                }
             }
         }
         Ok(Self::Edits(line_edits, text_edits))
@@ -125,5 +143,7 @@ impl Script {
 }
 
 fn bad_list(message: String) -> Error {
-    Code::InvalidInput.error(message).hint(r#"a list looks like [{"old":"a","new":"b"},{"lines":"5-10","new":"c"}]"#)
+    Code::InvalidInput
+        .error(message)
+        .hint(r#"a list looks like [{"old":"a","new":"b"},{"lines":"5-10","new":"c"}]"#)
 }

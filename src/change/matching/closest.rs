@@ -33,8 +33,10 @@ fn votes(text: &[u8], old: &[Line]) -> Vec<u32> {
     let mut votes = vec![0_u32; SAMPLE + lines::count(text)];
     for (line, number) in text.lines().zip(1..) {
         for trigram in trigrams(line) {
-            let (owner, repeated) =
-                (usize::from(owners[trigram]), std::mem::replace(&mut last_voters[trigram], number) == number);
+            let (owner, repeated) = (
+                usize::from(owners[trigram]),
+                std::mem::replace(&mut last_voters[trigram], number) == number,
+            );
             votes[SAMPLE + number as usize - 1 - owner] += u32::from((owner < SAMPLE) & !repeated);
         }
     }
@@ -44,7 +46,13 @@ fn votes(text: &[u8], old: &[Line]) -> Vec<u32> {
 }
 
 pub fn likeness(found: &[u8], wanted: &[u8]) -> f64 {
-    let sample = |line: &[u8]| line.trim_ascii().chars().take(SAMPLE).collect::<String>().to_lowercase();
+    let sample = |line: &[u8]| {
+        line.trim_ascii()
+            .chars()
+            .take(SAMPLE)
+            .collect::<String>()
+            .to_lowercase()
+    };
     strsim::normalized_levenshtein(&sample(found), &sample(wanted))
 }
 
@@ -59,16 +67,39 @@ pub fn best_part<'a>(line: &'a [u8], wanted: &[u8]) -> &'a [u8] {
     let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
     let part_from = |start: usize| {
         let end = (start + wanted.len()).min(line.len());
-        let before = line[..=start].iter().rev().take(LONGEST_WORD).take_while(in_word).count().saturating_sub(1);
-        let after = line[end - 1..].iter().take(LONGEST_WORD).take_while(in_word).count().saturating_sub(1);
+        let before = line[..=start]
+            .iter()
+            .rev()
+            .take(LONGEST_WORD)
+            .take_while(in_word)
+            .count()
+            .saturating_sub(1);
+        let after = line[end - 1..]
+            .iter()
+            .take(LONGEST_WORD)
+            .take_while(in_word)
+            .count()
+            .saturating_sub(1);
         &line[start - before..end + after]
     };
     // Each piece of `wanted` that the line has tells where the whole would start.
-    let pieces = wanted.chunks_exact(PIECE).take(SAMPLE / PIECE).zip((0..).step_by(PIECE));
-    let starts =
-        pieces.flat_map(|(piece, at)| line.find_iter(piece).take(4).map(move |found| found.saturating_sub(at)));
-    let parts = BTreeSet::from_iter(starts).into_iter().map(part_from).chain([line]);
-    parts.map(|part| (likeness(part, wanted), part)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(line, |(_, part)| part)
+    let pieces = wanted
+        .chunks_exact(PIECE)
+        .take(SAMPLE / PIECE)
+        .zip((0..).step_by(PIECE));
+    let starts = pieces.flat_map(|(piece, at)| {
+        line.find_iter(piece)
+            .take(4)
+            .map(move |found| found.saturating_sub(at))
+    });
+    let parts = BTreeSet::from_iter(starts)
+        .into_iter()
+        .map(part_from)
+        .chain([line]);
+    parts
+        .map(|part| (likeness(part, wanted), part))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(line, |(_, part)| part)
 }
 
 /// The offset of the line where the passage most like `old` starts, unless nothing is much like it.
@@ -94,7 +125,15 @@ pub fn closest(text: &[u8], old: &[Line]) -> Option<usize> {
                 _ => likeness(found.body, wanted.body),
             })
             .sum();
-        (alike / old.len().min(20) as f64 + f64::from(score) / distinct.len() as f64, offset)
+        (
+            alike / old.len().min(20) as f64 + f64::from(score) / distinct.len() as f64,
+            offset,
+        )
     };
-    finalists.iter().rev().map(rating).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, offset)| offset)
+    finalists
+        .iter()
+        .rev()
+        .map(rating)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, offset)| offset)
 }

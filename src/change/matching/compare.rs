@@ -27,7 +27,9 @@ fn look_alike(c: char) -> Option<u8> {
         '\'' | '\u{2018}'..='\u{201b}' | '\u{2032}' | '\u{2bc}' => Some(b'\''),
         '"' | '\u{201c}'..='\u{201f}' | '\u{2033}' => Some(b'"'),
         '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' => Some(b'-'),
-        ' ' | '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => Some(b' '),
+        ' ' | '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => {
+            Some(b' ')
+        }
         _ => None,
     }
 }
@@ -57,14 +59,17 @@ impl Characters {
     }
 
     fn unit(self, c: Option<char>, bytes: &[u8]) -> Unit<'_> {
-        c.filter(|_| self == Self::LookAlike).and_then(look_alike).map_or(Unit::Other(bytes), Unit::Ascii)
+        c.filter(|_| self == Self::LookAlike)
+            .and_then(look_alike)
+            .map_or(Unit::Other(bytes), Unit::Ascii)
     }
 
     /// The length of the start of `text` that equals `wanted`.
     fn prefix(self, text: &[u8], mut wanted: &[u8]) -> Option<usize> {
         let mut matched = 0;
         while !wanted.is_empty() {
-            let ((found, size), (expected, expected_size)) = (self.first(&text[matched..]), self.first(wanted));
+            let ((found, size), (expected, expected_size)) =
+                (self.first(&text[matched..]), self.first(wanted));
             (found == expected).then_some(())?;
             matched += size;
             wanted = &wanted[expected_size..];
@@ -100,26 +105,38 @@ impl Characters {
 
     /// The runs of `line` that any text equal to it must hold byte for byte.
     fn literal_runs(self, line: &[u8]) -> impl Iterator<Item = Range<usize>> {
-        let varies = move |c: char| self == Self::LookAlike && (c.is_ascii_whitespace() || look_alike(c).is_some());
+        let varies = move |c: char| {
+            self == Self::LookAlike && (c.is_ascii_whitespace() || look_alike(c).is_some())
+        };
         let breaks = line.char_indices().filter(move |&(_, _, c)| varies(c));
         let mut start = 0;
-        let runs = breaks.map(|(from, to, _)| (from, to)).chain([(line.len(), line.len())]);
-        runs.map(move |(from, to)| std::mem::replace(&mut start, to)..from).filter(|run| !run.is_empty())
+        let runs = breaks
+            .map(|(from, to, _)| (from, to))
+            .chain([(line.len(), line.len())]);
+        runs.map(move |(from, to)| std::mem::replace(&mut start, to)..from)
+            .filter(|run| !run.is_empty())
     }
 
     /// The line of `old` and the run in it that is rarest in `text`: only there can a match be.
     fn anchor(self, text: &[u8], old: &[Line]) -> Option<(usize, Range<usize>)> {
         const RARE_ENOUGH: usize = 32;
-        let runs_of = |index: usize| self.literal_runs(old[index].body).map(move |run| (index, run));
+        let runs_of = |index: usize| {
+            self.literal_runs(old[index].body)
+                .map(move |run| (index, run))
+        };
         let mut runs: Vec<_> = (0..old.len()).flat_map(runs_of).collect();
-        runs.sort_by_key(|(index, run)| (std::cmp::Reverse(run.len()), &old[*index].body[run.clone()]));
+        runs.sort_by_key(|(index, run)| {
+            (std::cmp::Reverse(run.len()), &old[*index].body[run.clone()])
+        });
         runs.dedup_by_key(|(index, run)| &old[*index].body[run.clone()]);
         if runs.len() < 2 {
             return runs.pop();
         }
         let (mut best, mut fewest) = (None, usize::MAX);
         for (index, run) in runs.into_iter().take(32) {
-            let hits = memmem::find_iter(text, &old[index].body[run.clone()]).take(fewest).count();
+            let hits = memmem::find_iter(text, &old[index].body[run.clone()])
+                .take(fewest)
+                .count();
             if hits < fewest {
                 (best, fewest) = (Some((index, run)), hits);
             }
@@ -131,7 +148,11 @@ impl Characters {
     }
 
     /// Every place where `old` occurs in `text`, overlapping ones included.
-    pub fn occurrences<'a>(self, text: &'a [u8], old: &'a [u8]) -> impl Iterator<Item = Range<usize>> {
+    pub fn occurrences<'a>(
+        self,
+        text: &'a [u8],
+        old: &'a [u8],
+    ) -> impl Iterator<Item = Range<usize>> {
         let pieces = lines::pieces(old);
         let anchor = self.anchor(text, &pieces).map_or(0..0, |(index, run)| {
             let offset: usize = pieces[..index].iter().map(|line| line.size()).sum();
@@ -155,7 +176,10 @@ impl Characters {
 }
 
 /// The starts of the runs of lines that could be `old` on some rung.
-pub fn candidate_lines<'a>(text: &'a [u8], old: &[Line<'a>]) -> impl Iterator<Item = usize> + use<'a> {
+pub fn candidate_lines<'a>(
+    text: &'a [u8],
+    old: &[Line<'a>],
+) -> impl Iterator<Item = usize> + use<'a> {
     let anchor = Characters::LookAlike.anchor(text, old);
     let (index, run) = anchor.map_or((0, &b""[..]), |(index, run)| (index, &old[index].body[run]));
     let finder = memmem::Finder::new(run);
@@ -171,6 +195,8 @@ pub fn candidate_lines<'a>(text: &'a [u8], old: &[Line<'a>]) -> impl Iterator<It
 /// Whether `range` starts or ends in the middle of a word.
 pub fn splits_word(text: &[u8], range: &Range<usize>) -> bool {
     let is_word = |(c, _): (Option<char>, usize)| c.is_some_and(regex_syntax::is_word_character);
-    let splits = |at: usize| is_word(bstr::decode_last_utf8(&text[..at])) && is_word(bstr::decode_utf8(&text[at..]));
+    let splits = |at: usize| {
+        is_word(bstr::decode_last_utf8(&text[..at])) && is_word(bstr::decode_utf8(&text[at..]))
+    };
     splits(range.start) || splits(range.end)
 }

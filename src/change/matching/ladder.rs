@@ -40,18 +40,32 @@ impl Rung {
     pub const EXACT: Self = Self::new(Characters::Exact, Blanks::Exact);
 
     const fn new(characters: Characters, blanks: Blanks) -> Self {
-        Self { line_numbers: false, characters, blanks }
+        Self {
+            line_numbers: false,
+            characters,
+            blanks,
+        }
     }
 
     /// What was overlooked, for a notice; `None` on the first rung.
     pub fn overlooked(self) -> Option<String> {
         let differences = [
             (self.line_numbers, "pasted line numbers"),
-            (self.characters == Characters::LookAlike, "look-alike quotes, dashes or spaces"),
+            (
+                self.characters == Characters::LookAlike,
+                "look-alike quotes, dashes or spaces",
+            ),
             (self.blanks == Blanks::Trailing, "trailing blanks"),
-            (self.blanks == Blanks::Indentation, "indentation; the new text was re-indented"),
+            (
+                self.blanks == Blanks::Indentation,
+                "indentation; the new text was re-indented",
+            ),
         ];
-        let named: Vec<_> = differences.iter().filter(|(applies, _)| *applies).map(|(_, name)| *name).collect();
+        let named: Vec<_> = differences
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, name)| *name)
+            .collect();
         (!named.is_empty()).then(|| named.join(" and "))
     }
 }
@@ -85,16 +99,29 @@ impl<'a> Query<'a> {
                 .parts(text, Characters::Exact, accept)
                 .or_else(|| {
                     let lines = self.lines(text, accept);
-                    let before_look_alikes =
-                        lines.as_ref().is_some_and(|found| found.rung.characters == Characters::Exact);
-                    if before_look_alikes { lines } else { self.parts(text, Characters::LookAlike, accept).or(lines) }
+                    let before_look_alikes = lines
+                        .as_ref()
+                        .is_some_and(|found| found.rung.characters == Characters::Exact);
+                    if before_look_alikes {
+                        lines
+                    } else {
+                        self.parts(text, Characters::LookAlike, accept).or(lines)
+                    }
                 })
                 .or_else(|| self.unnumbered(text, accept)),
-            Grain::Lines => self.lines(text, accept).or_else(|| self.unnumbered(text, accept)),
-            Grain::Block => Self { grain: Grain::Lines, ..self }.find(text, accept).or_else(|| {
+            Grain::Lines => self
+                .lines(text, accept)
+                .or_else(|| self.unnumbered(text, accept)),
+            Grain::Block => Self {
+                grain: Grain::Lines,
+                ..self
+            }
+            .find(text, accept)
+            .or_else(|| {
                 let accept: Accept = &|place| accept(place) && !splits_word(text, place);
                 let bare = self.without_last_ending();
-                bare.parts(text, Characters::Exact, accept).or_else(|| bare.parts(text, Characters::LookAlike, accept))
+                bare.parts(text, Characters::Exact, accept)
+                    .or_else(|| bare.parts(text, Characters::LookAlike, accept))
             }),
         }
     }
@@ -102,14 +129,22 @@ impl<'a> Query<'a> {
     /// Climbs the ladder for whole lines at one offset.
     pub fn find_at(self, text: &[u8], start: usize) -> Option<Found<'a>> {
         let end = lines::split(self.old).fold(start, |at, _| lines::end(text, at));
-        let mut found = Self { grain: Grain::Lines, ..self }.find(&text[start..end], &|_| true)?;
+        let mut found = Self {
+            grain: Grain::Lines,
+            ..self
+        }
+        .find(&text[start..end], &|_| true)?;
         found.places.fill(start..end);
         Some(found)
     }
 
     /// Replaces every occurrence, on the first rung alone. Of places that overlap, the first counts.
     pub fn replace_all(self, text: &[u8], accept: Accept) -> Vec<Splice<'a>> {
-        let Self { old, new, grain } = if self.grain == Grain::Part { self } else { self.without_last_ending() };
+        let Self { old, new, grain } = if self.grain == Grain::Part {
+            self
+        } else {
+            self.without_last_ending()
+        };
         let mut free = 0;
         let places = Characters::Exact.occurrences(text, old).filter(|place| {
             let counts = place.start >= free
@@ -122,26 +157,47 @@ impl<'a> Query<'a> {
         let mut replacer = Replacer::new(text);
         let splice = |place: Range<usize>| {
             // A block that only removes takes its lines away, not just their text.
-            let removes_lines = grain != Grain::Part && self.new.is_empty() && lines::is_start(text, place.start);
+            let removes_lines =
+                grain != Grain::Part && self.new.is_empty() && lines::is_start(text, place.start);
             let ending = ["\n", "\r\n"]
                 .into_iter()
                 .find(|ending| removes_lines && text[place.end..].starts_with(ending.as_bytes()));
-            replacer.splice(place.start..place.end + ending.map_or(0, str::len), old, new.into())
+            replacer.splice(
+                place.start..place.end + ending.map_or(0, str::len),
+                old,
+                new.into(),
+            )
         };
         places.map(splice).collect()
     }
 
     fn without_last_ending(self) -> Self {
-        Self { old: Line::new(self.old).body, new: Line::new(self.new).body, ..self }
+        Self {
+            old: Line::new(self.old).body,
+            new: Line::new(self.new).body,
+            ..self
+        }
     }
 
     fn found(self, rung: Rung, places: Vec<Range<usize>>, whole_lines: bool) -> Option<Found<'a>> {
-        (!places.is_empty()).then(|| Found { rung, places, whole_lines, old: self.old.into(), new: self.new.into() })
+        (!places.is_empty()).then(|| Found {
+            rung,
+            places,
+            whole_lines,
+            old: self.old.into(),
+            new: self.new.into(),
+        })
     }
 
     fn parts(self, text: &[u8], characters: Characters, accept: Accept) -> Option<Found<'a>> {
-        let places = characters.occurrences(text, self.old).filter(|place| !place.is_empty() && accept(place));
-        self.found(Rung::new(characters, Blanks::Exact), places.collect(), false)
+        let places = characters
+            .occurrences(text, self.old)
+            .filter(|place| !place.is_empty() && accept(place));
+        self.found(
+            Rung::new(characters, Blanks::Exact),
+            places.collect(),
+            false,
+        )
     }
 
     fn lines(self, text: &[u8], accept: Accept) -> Option<Found<'a>> {
@@ -152,7 +208,11 @@ impl<'a> Query<'a> {
         }
         let (mut best, mut places) = (None, Vec::new());
         for start in candidate_lines(text, &old) {
-            let Some((rung, end)) = fit(text, start, &old).filter(|&(_, end)| accept(&(start..end))) else { continue };
+            let Some((rung, end)) =
+                fit(text, start, &old).filter(|&(_, end)| accept(&(start..end)))
+            else {
+                continue;
+            };
             if best.is_none_or(|best| rung < best) {
                 best = Some(rung);
                 places.clear();
@@ -167,9 +227,23 @@ impl<'a> Query<'a> {
     fn unnumbered(self, text: &[u8], accept: Accept) -> Option<Found<'a>> {
         let (old, new) = numbered::strip(self.old, self.new)?;
         // A numbered line is a whole line, or a row of data with the wrong first column would match.
-        let Found { rung, places, .. } = Query { old: &old, new: &new, ..self }.lines(text, accept)?;
-        let rung = Rung { line_numbers: true, ..rung };
-        Some(Found { rung, places, whole_lines: true, old: old.into(), new: new.into() })
+        let Found { rung, places, .. } = Query {
+            old: &old,
+            new: &new,
+            ..self
+        }
+        .lines(text, accept)?;
+        let rung = Rung {
+            line_numbers: true,
+            ..rung
+        };
+        Some(Found {
+            rung,
+            places,
+            whole_lines: true,
+            old: old.into(),
+            new: new.into(),
+        })
     }
 }
 
@@ -180,11 +254,14 @@ fn fit(text: &[u8], start: usize, old: &[Line]) -> Option<(Rung, usize)> {
     for wanted in old {
         let line = found.next()?;
         let needed = compare(line.body, wanted.body)?;
-        rung = Rung::new(rung.characters.max(needed.characters), rung.blanks.max(needed.blanks));
+        rung = Rung::new(
+            rung.characters.max(needed.characters),
+            rung.blanks.max(needed.blanks),
+        );
         end += line.size();
     }
-    let consistent =
-        rung.blanks < Blanks::Indentation || Indents::new(old, lines::split(&text[start..])).are_consistent();
+    let consistent = rung.blanks < Blanks::Indentation
+        || Indents::new(old, lines::split(&text[start..])).are_consistent();
     consistent.then_some((rung, end))
 }
 

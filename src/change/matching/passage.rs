@@ -32,13 +32,28 @@ impl Passage {
         let slack = if old.len() == 1 { 0 } else { SLACK };
         let from = lines::above(text, guess, slack).unwrap_or(0);
         let lead = lines::newlines(&text[from..guess]);
-        let found: Vec<Line> = lines::split(&text[from..]).take(lead + old.len() + 2 * slack).collect();
-        let starts = lines::starts(text, from..from + found.iter().map(|line| line.size()).sum::<usize>());
+        let found: Vec<Line> = lines::split(&text[from..])
+            .take(lead + old.len() + 2 * slack)
+            .collect();
+        let starts = lines::starts(
+            text,
+            from..from + found.iter().map(|line| line.size()).sum::<usize>(),
+        );
         let pairs = counterparts(&old, &found);
-        let (head, tail) = pairs.first().copied().zip(pairs.last().copied()).unwrap_or(((0, lead), (0, lead)));
-        let (first, end) = (head.1.saturating_sub(head.0), (tail.1 + old.len() - tail.0).min(found.len()));
+        let (head, tail) = pairs
+            .first()
+            .copied()
+            .zip(pairs.last().copied())
+            .unwrap_or(((0, lead), (0, lead)));
+        let (first, end) = (
+            head.1.saturating_sub(head.0),
+            (tail.1 + old.len() - tail.0).min(found.len()),
+        );
         let first_number = lines::newlines(&text[..starts[first]]) + 1;
-        let pairs: Vec<_> = pairs.iter().map(|&(wanted, there)| (wanted, there - first)).collect();
+        let pairs: Vec<_> = pairs
+            .iter()
+            .map(|&(wanted, there)| (wanted, there - first))
+            .collect();
         let differences = differences(&old, &found[first..end], &pairs, first_number);
         Some(Self {
             range: starts[first]..starts[end],
@@ -51,7 +66,10 @@ impl Passage {
 
     pub fn describe(&self, text: &[u8]) -> String {
         let long = lines::count(&text[self.range.clone()]) > QUOTED_LINES;
-        let start = lines::above(text, self.focus, 10).filter(|_| long).unwrap_or(0).max(self.range.start);
+        let start = lines::above(text, self.focus, 10)
+            .filter(|_| long)
+            .unwrap_or(0)
+            .max(self.range.start);
         let number = self.first_number + lines::newlines(&text[self.range.start..start]);
         let mut words = quote(text, start..self.range.end, number);
         for difference in self.differences.iter().take(DIFFERENCES) {
@@ -71,14 +89,24 @@ fn counterparts(old: &[Line], found: &[Line]) -> Vec<(usize, usize)> {
     }
     let (old, found) = (bare(old), bare(found));
     let mut pairs = Vec::new();
-    for (tag, wanted, mut there) in lines::differences(&old, &found).iter().map(|op| op.as_tag_tuple()) {
+    for (tag, wanted, mut there) in lines::differences(&old, &found)
+        .iter()
+        .map(|op| op.as_tag_tuple())
+    {
         if tag == DiffTag::Equal {
             pairs.extend(wanted.zip(there));
             continue;
         }
         for index in wanted.take(QUOTED_LINES) {
-            let rated = there.clone().take(3 * SLACK).rev().map(|other| (likeness(found[other], old[index]), other));
-            if let Some((_, best)) = rated.filter(|(likeness, _)| *likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let rated = there
+                .clone()
+                .take(3 * SLACK)
+                .rev()
+                .map(|other| (likeness(found[other], old[index]), other));
+            if let Some((_, best)) = rated
+                .filter(|(likeness, _)| *likeness >= 0.5)
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+            {
                 pairs.push((index, best));
                 there.start = best + 1;
             }
@@ -88,16 +116,31 @@ fn counterparts(old: &[Line], found: &[Line]) -> Vec<(usize, usize)> {
 }
 
 /// A sentence for each difference, with the index of its line in `found`.
-fn differences(old: &[Line], found: &[Line], pairs: &[(usize, usize)], first_number: usize) -> Vec<(usize, String)> {
+fn differences(
+    old: &[Line],
+    found: &[Line],
+    pairs: &[(usize, usize)],
+    first_number: usize,
+) -> Vec<(usize, String)> {
     let (mut all, mut next) = (Vec::new(), (0, 0));
     let mut tell = |index: usize, wanted: Option<&Line>, there: Option<&Line>| {
-        let words = match (wanted.map(|line| line.body.trim_ascii()), there.map(|line| line.body.trim_ascii())) {
+        let words = match (
+            wanted.map(|line| line.body.trim_ascii()),
+            there.map(|line| line.body.trim_ascii()),
+        ) {
             (wanted, there) if wanted == there => return,
             (Some(wanted), Some(there)) if old.len() == 1 && there.len() <= QUOTED_WIDTH => {
-                contrast(Some(best_part(there, wanted)).filter(|part| *part != wanted).unwrap_or(there), wanted)
+                contrast(
+                    Some(best_part(there, wanted))
+                        .filter(|part| *part != wanted)
+                        .unwrap_or(there),
+                    wanted,
+                )
             }
             (Some(wanted), Some(there)) => contrast(there, wanted),
-            (Some(wanted), None) => format!("lacks, above it, the old text's line {}", shown(wanted)),
+            (Some(wanted), None) => {
+                format!("lacks, above it, the old text's line {}", shown(wanted))
+            }
             (None, _) => "is missing from the old text".to_owned(),
         };
         all.push((index, format!("line {} {words}", first_number + index)));
@@ -105,16 +148,31 @@ fn differences(old: &[Line], found: &[Line], pairs: &[(usize, usize)], first_num
     for &(wanted, there) in pairs.iter().chain([&(old.len(), found.len())]) {
         let (old_gap, found_gap) = (&old[next.0..wanted], &found[next.1..there]);
         for step in 0..old_gap.len().max(found_gap.len()) {
-            tell((next.1 + step).min(there), old_gap.get(step), found_gap.get(step));
+            tell(
+                (next.1 + step).min(there),
+                old_gap.get(step),
+                found_gap.get(step),
+            );
         }
         tell(there, old.get(wanted), found.get(there));
         next = (wanted + 1, there + 1);
     }
     if all.is_empty() {
-        let pairs = found.iter().zip(old).enumerate().filter(|(_, (line, wanted))| line.indent() != wanted.indent());
+        let pairs = found
+            .iter()
+            .zip(old)
+            .enumerate()
+            .filter(|(_, (line, wanted))| line.indent() != wanted.indent());
         all.extend(pairs.map(|(index, (line, wanted))| {
-            let (number, there, asked) = (first_number + index, blanks(line.indent()), blanks(wanted.indent()));
-            (index, format!("line {number} is indented by {there}, and in the old text by {asked}"))
+            let (number, there, asked) = (
+                first_number + index,
+                blanks(line.indent()),
+                blanks(wanted.indent()),
+            );
+            (
+                index,
+                format!("line {number} is indented by {there}, and in the old text by {asked}"),
+            )
         }));
     }
     all
@@ -132,20 +190,51 @@ fn blanks(indent: &[u8]) -> String {
 /// Names the words in which two lines differ.
 fn contrast(found: &[u8], wanted: &[u8]) -> String {
     if found.len() > QUOTED_WIDTH && wanted.len() < found.len() / 2 {
-        let focus = wanted.chunks(8).find_map(|piece| found.find(piece)).unwrap_or(0);
+        let focus = wanted
+            .chunks(8)
+            .find_map(|piece| found.find(piece))
+            .unwrap_or(0);
         return format!("is long; the closest part is `{}`", excerpt(found, focus));
     }
     let in_word = |byte: &&u8| !byte.is_ascii_whitespace() && !b"()[]{},;".contains(byte);
     let same = found.iter().zip(wanted).take_while(|(a, b)| a == b).count();
-    let head = same - found[..same].iter().rev().take_while(in_word).take(40).count();
-    let same = found[same..].iter().rev().zip(wanted[same..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let tail = same - found[found.len() - same..].iter().take_while(in_word).take(40).count();
-    let (there, asked) = (shown(&found[head..found.len() - tail]), shown(&wanted[head..wanted.len() - tail]));
+    let head = same
+        - found[..same]
+            .iter()
+            .rev()
+            .take_while(in_word)
+            .take(40)
+            .count();
+    let same = found[same..]
+        .iter()
+        .rev()
+        .zip(wanted[same..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let tail = same
+        - found[found.len() - same..]
+            .iter()
+            .take_while(in_word)
+            .take(40)
+            .count();
+    let (there, asked) = (
+        shown(&found[head..found.len() - tail]),
+        shown(&wanted[head..wanted.len() - tail]),
+    );
     format!("has {there} where the old text has {asked}")
 }
 
 /// A piece of a line in backticks, with what cannot be seen spelled out.
 fn shown(piece: &[u8]) -> String {
-    let spell = |c: char| if "\\'\"".contains(c) { c.to_string() } else { c.escape_debug().to_string() };
-    format!("`{}`", excerpt(piece, 0).chars().map(spell).collect::<String>())
+    let spell = |c: char| {
+        if "\\'\"".contains(c) {
+            c.to_string()
+        } else {
+            c.escape_debug().to_string()
+        }
+    };
+    format!(
+        "`{}`",
+        excerpt(piece, 0).chars().map(spell).collect::<String>()
+    )
 }

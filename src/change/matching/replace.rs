@@ -20,11 +20,17 @@ impl Found<'_> {
     /// Replaces all the places.
     pub fn replacement(&self, text: &[u8]) -> Result<Replacement<'static>> {
         if self.whole_lines {
-            let splices: Result<Vec<_>> = self.places.iter().map(|place| self.line_splices(text, place)).collect();
+            let splices: Result<Vec<_>> = self
+                .places
+                .iter()
+                .map(|place| self.line_splices(text, place))
+                .collect();
             return Ok(Replacement::Lines(splices?.concat()));
         }
         let mut replacer = Replacer::new(text);
-        let splice = |place: &Range<usize>| replacer.splice(place.clone(), &self.old, self.new.to_vec().into());
+        let splice = |place: &Range<usize>| {
+            replacer.splice(place.clone(), &self.old, self.new.to_vec().into())
+        };
         Ok(Replacement::Parts(self.places.iter().map(splice).collect()))
     }
 
@@ -32,7 +38,11 @@ impl Found<'_> {
     pub fn line_splices(&self, text: &[u8], place: &Range<usize>) -> Result<Vec<LineSplice>> {
         let old: Vec<Line> = lines::split(&self.old).collect();
         // If OLD stops short of its line ending, that ending stays and closes NEW's last piece.
-        let new = if self.old.ends_with(b"\n") { lines::split(&self.new).collect() } else { lines::pieces(&self.new) };
+        let new = if self.old.ends_with(b"\n") {
+            lines::split(&self.new).collect()
+        } else {
+            lines::pieces(&self.new)
+        };
         let bodies = match self.rung.blanks {
             Blanks::Indentation => {
                 let indents = Indents::new(&old, lines::split(&text[place.clone()]));
@@ -47,9 +57,17 @@ impl Found<'_> {
         let starts = lines::starts(text, place.clone());
         let splice = |op: &DiffOp| LineSplice {
             range: starts[op.old_range().start]..starts[op.old_range().end],
-            text: bstr::concat(bodies[op.new_range()].iter().flat_map(|body| [body, &b"\n"[..]])),
+            text: bstr::concat(
+                bodies[op.new_range()]
+                    .iter()
+                    .flat_map(|body| [body, &b"\n"[..]]),
+            ),
         };
-        Ok(lines::compare(&old, &new).iter().filter(|op| op.tag() != DiffTag::Equal).map(splice).collect())
+        Ok(lines::compare(&old, &new)
+            .iter()
+            .filter(|op| op.tag() != DiffTag::Equal)
+            .map(splice)
+            .collect())
     }
 }
 
@@ -67,18 +85,42 @@ impl<'t> Replacer<'t> {
 
     fn ending_at(&mut self, offset: usize) -> Option<&'static [u8]> {
         self.line.take_if(|(_, end)| offset >= *end);
-        self.line.get_or_insert_with(|| (lines::ending_near(self.text, offset), lines::end(self.text, offset))).0
+        self.line
+            .get_or_insert_with(|| {
+                (
+                    lines::ending_near(self.text, offset),
+                    lines::end(self.text, offset),
+                )
+            })
+            .0
     }
 
     /// Puts `new` at `place`, which holds `old` apart from line endings and look-alikes.
-    pub fn splice<'a>(&mut self, place: Range<usize>, old: &[u8], new: Cow<'a, [u8]>) -> Splice<'a> {
+    pub fn splice<'a>(
+        &mut self,
+        place: Range<usize>,
+        old: &[u8],
+        new: Cow<'a, [u8]>,
+    ) -> Splice<'a> {
         if !new.contains(&b'\n') && !old.contains(&b'\n') {
-            return Splice { range: place, text: new };
+            return Splice {
+                range: place,
+                text: new,
+            };
         }
-        let (found, old, pieces) = (lines::pieces(&self.text[place.clone()]), lines::pieces(old), lines::pieces(&new));
+        let (found, old, pieces) = (
+            lines::pieces(&self.text[place.clone()]),
+            lines::pieces(old),
+            lines::pieces(&new),
+        );
         let last_ending = self.ending_at(place.end);
-        let ending_of =
-            |index: usize| found.get(index).map(|line| line.ending).filter(|e| !e.is_empty()).or(last_ending);
+        let ending_of = |index: usize| {
+            found
+                .get(index)
+                .map(|line| line.ending)
+                .filter(|e| !e.is_empty())
+                .or(last_ending)
+        };
         let mut result = Vec::with_capacity(new.len());
         for op in lines::compare(&old, &pieces) {
             let (tag, replaced, added) = op.as_tag_tuple();
@@ -91,6 +133,9 @@ impl<'t> Replacer<'t> {
                 }
             }
         }
-        Splice { range: place, text: result.into() }
+        Splice {
+            range: place,
+            text: result.into(),
+        }
     }
 }

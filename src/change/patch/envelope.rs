@@ -7,11 +7,17 @@ use crate::error::Result;
 
 const BEGIN: &[u8] = b"*** Begin Patch";
 const END: &[u8] = b"*** End Patch";
-const HEADERS: [(&str, Action); 3] =
-    [("*** Add File:", Action::Add), ("*** Delete File:", Action::Delete), ("*** Update File:", Action::Update)];
+const HEADERS: [(&str, Action); 3] = [
+    ("*** Add File:", Action::Add),
+    ("*** Delete File:", Action::Delete),
+    ("*** Update File:", Action::Update),
+];
 
 pub fn opens(line: &[u8]) -> bool {
-    line.trim_ascii() == BEGIN || HEADERS.iter().any(|(header, _)| line.starts_with(header.as_bytes()))
+    line.trim_ascii() == BEGIN
+        || HEADERS
+            .iter()
+            .any(|(header, _)| line.starts_with(header.as_bytes()))
 }
 
 pub fn parse(mut reader: Reader) -> Result<Vec<Section>> {
@@ -19,7 +25,10 @@ pub fn parse(mut reader: Reader) -> Result<Vec<Section>> {
     let mut inside = false;
     while let Some(line) = reader.peek() {
         let number = reader.number();
-        if let Some((name, action)) = HEADERS.iter().find_map(|(header, action)| Some((reader.take(header)?, action))) {
+        if let Some((name, action)) = HEADERS
+            .iter()
+            .find_map(|(header, action)| Some((reader.take(header)?, action)))
+        {
             if name.trim_ascii().is_empty() {
                 return Err(malformed(number, "the file has no name"));
             }
@@ -40,14 +49,20 @@ pub fn parse(mut reader: Reader) -> Result<Vec<Section>> {
         reader.advance();
     }
     if inside {
-        return Err(reader.error("the patch stops before `*** End Patch`").hint("send the whole patch again"));
+        return Err(reader
+            .error("the patch stops before `*** End Patch`")
+            .hint("send the whole patch again"));
     }
     Ok(sections)
 }
 
 fn section(reader: &mut Reader, name: &[u8], action: Action) -> Result<Section> {
     let header = reader.number() - 1;
-    let mut section = Section { names: vec![path(name.trim_ascii())], action, ..Section::default() };
+    let mut section = Section {
+        names: vec![path(name.trim_ascii())],
+        action,
+        ..Section::default()
+    };
     if section.action == Action::Update
         && let Some(to) = reader.take("*** Move to:")
     {
@@ -56,10 +71,18 @@ fn section(reader: &mut Reader, name: &[u8], action: Action) -> Result<Section> 
     let adding = section.action == Action::Add;
     let ends = |reader: &Reader| {
         // An indented terminator is context, unless nothing follows it.
-        let closes = |line: &[u8]| line.trim_ascii() == END && reader.peek_at(1).is_none_or(<[u8]>::is_empty);
-        reader.peek().is_some_and(|line| closes(line) || adding && matches!(line.first(), Some(b' ' | b'-')))
+        let closes = |line: &[u8]| {
+            line.trim_ascii() == END && reader.peek_at(1).is_none_or(<[u8]>::is_empty)
+        };
+        reader
+            .peek()
+            .is_some_and(|line| closes(line) || adding && matches!(line.first(), Some(b' ' | b'-')))
     };
-    while reader.peek().is_some_and(|line| line.starts_with(b"@@") || Hunk::can_hold(line)) && !ends(reader) {
+    while reader
+        .peek()
+        .is_some_and(|line| line.starts_with(b"@@") || Hunk::can_hold(line))
+        && !ends(reader)
+    {
         let (mut hunk, _) = Hunk::open(reader);
         hunk.read_until(reader, ends);
         hunk.at_end = reader.take("*** End of File").is_some();

@@ -37,7 +37,11 @@ impl Hunk {
     /// Starts a hunk, taking the `@@` lines that come next, if any.
     pub fn open(reader: &mut Reader) -> (Self, Option<Counts>) {
         let crlf = reader.line().is_some_and(|line| line.ending == b"\r\n");
-        let mut hunk = Self { line: reader.number(), crlf, ..Self::default() };
+        let mut hunk = Self {
+            line: reader.number(),
+            crlf,
+            ..Self::default()
+        };
         while let Some(header) = reader.take("@@") {
             let header = header.trim_ascii();
             if let Some((start, counts)) = numbers(header) {
@@ -60,7 +64,10 @@ impl Hunk {
     /// Takes lines until `ends` or until one cannot be part of a hunk. Empty lines at the end are padding.
     pub fn read_until(&mut self, reader: &mut Reader, ends: impl Fn(&Reader) -> bool) {
         let mut empty = Vec::new();
-        while let Some(line) = reader.line().filter(|line| Self::can_hold(line.body) && !ends(reader)) {
+        while let Some(line) = reader
+            .line()
+            .filter(|line| Self::can_hold(line.body) && !ends(reader))
+        {
             empty.push(line);
             if !line.body.is_empty() {
                 empty.drain(..).for_each(|line| self.push(line));
@@ -72,8 +79,16 @@ impl Hunk {
     pub fn push(&mut self, line: Line) {
         let (&sign, body) = line.body.split_first().unwrap_or((&b' ', b""));
         self.open_ended = sign == b'+' && line.ending.is_empty();
-        let about = if sign == b'\\' { self.signs.last().copied().unwrap_or(b' ') } else { sign };
-        let ending = if self.crlf || line.ending.is_empty() { b"\n" } else { line.ending };
+        let about = if sign == b'\\' {
+            self.signs.last().copied().unwrap_or(b' ')
+        } else {
+            sign
+        };
+        let ending = if self.crlf || line.ending.is_empty() {
+            b"\n"
+        } else {
+            line.ending
+        };
         for (side, other_sign) in [(&mut self.old, b'+'), (&mut self.new, b'-')] {
             if about == other_sign {
                 continue;
@@ -96,8 +111,16 @@ impl Hunk {
     pub fn changes(&self) -> Vec<(Range<usize>, Range<usize>)> {
         let (mut changes, mut old, mut new) = (Vec::new(), 0..0, 0..0);
         for &sign in &self.signs {
-            let old_end = if sign == b'+' { old.end } else { lines::end(&self.old, old.end) };
-            let new_end = if sign == b'-' { new.end } else { lines::end(&self.new, new.end) };
+            let old_end = if sign == b'+' {
+                old.end
+            } else {
+                lines::end(&self.old, old.end)
+            };
+            let new_end = if sign == b'-' {
+                new.end
+            } else {
+                lines::end(&self.new, new.end)
+            };
             // Context is a change after all where only one side gives it a newline.
             if sign == b' ' && old_end - old.end == new_end - new.end {
                 changes.push((old, new));
@@ -119,17 +142,34 @@ impl Hunk {
     /// Whether `text` has the lines that it lacks. If not, its counts are merely wrong; and blank context
     /// at the very end is often trimmed on the way.
     pub fn is_cut_off_for(&self, text: &[u8]) -> bool {
-        let Some((old, new)) = self.missing else { return false };
+        let Some((old, new)) = self.missing else {
+            return false;
+        };
         let mut numbering = Numbering::new(text);
         let mut starts = vec![self.start.unwrap_or(1).max(1)];
         if self.open_ended && !self.old.is_empty() {
-            let found = Query { old: &self.old, new: &self.new, grain: Grain::Lines }.find(text, &|_| true);
-            starts.extend(found.iter().flat_map(|found| found.places.first()).map(|at| numbering.number(at.start)));
+            let found = Query {
+                old: &self.old,
+                new: &self.new,
+                grain: Grain::Lines,
+            }
+            .find(text, &|_| true);
+            starts.extend(
+                found
+                    .iter()
+                    .flat_map(|found| found.places.first())
+                    .map(|at| numbering.number(at.start)),
+            );
         }
-        starts.into_iter().map(|start| start + self.counts().0).any(|next| {
-            let lacking = numbering.range(next, next + old - 1);
-            lacking.is_some_and(|range| old != new || self.open_ended || !text[range].trim_ascii().is_empty())
-        })
+        starts
+            .into_iter()
+            .map(|start| start + self.counts().0)
+            .any(|next| {
+                let lacking = numbering.range(next, next + old - 1);
+                lacking.is_some_and(|range| {
+                    old != new || self.open_ended || !text[range].trim_ascii().is_empty()
+                })
+            })
     }
 
     /// Whether its line endings are the file's own, so that it can apply byte for byte.
@@ -141,12 +181,22 @@ impl Hunk {
 /// Reads `-12,3 +12,4 @@`. A count of one may be left out.
 fn numbers(header: &[u8]) -> Option<(usize, Option<Counts>)> {
     let side = |field: &[u8], sign: &str| {
-        let field = field.to_str().ok()?.strip_prefix(sign)?.trim_end_matches('@');
+        let field = field
+            .to_str()
+            .ok()?
+            .strip_prefix(sign)?
+            .trim_end_matches('@');
         let (start, count) = field.split_once(',').unwrap_or((field, "1"));
-        Some((start.parse::<u32>().ok()? as usize, count.parse::<u32>().ok()))
+        Some((
+            start.parse::<u32>().ok()? as usize,
+            count.parse::<u32>().ok(),
+        ))
     };
     let mut fields = header.fields();
     let (start, old) = side(fields.next()?, "-")?;
     let new = fields.next().and_then(|field| side(field, "+")?.1);
-    Some((start, old.zip(new).map(|(old, new)| (old as usize, new as usize))))
+    Some((
+        start,
+        old.zip(new).map(|(old, new)| (old as usize, new as usize)),
+    ))
 }

@@ -75,24 +75,34 @@ fn parser_at(reader: &Reader) -> Option<Parser> {
 
 /// Fails if a line that one format's parser is about to pass over opens a change in another.
 fn require_prose(reader: &Reader) -> Result<()> {
-    let is_mention =
-        |line: &[u8]| line.strip_prefix(b"@@").and_then(<[u8]>::first).is_some_and(u8::is_ascii_alphabetic);
+    let is_mention = |line: &[u8]| {
+        line.strip_prefix(b"@@")
+            .and_then(<[u8]>::first)
+            .is_some_and(u8::is_ascii_alphabetic)
+    };
     match parser_at(reader) {
-        Some(_) if !reader.peek().is_some_and(is_mention) => {
-            Err(reader.error("a change in a second format").hint("give all changes in one format, or make two calls"))
-        }
+        Some(_) if !reader.peek().is_some_and(is_mention) => Err(reader
+            .error("a change in a second format")
+            .hint("give all changes in one format, or make two calls")),
         _ => Ok(()),
     }
 }
 
 /// The notice for the files that `diff -r` names without their content.
 pub fn omissions(input: &[u8]) -> Option<String> {
-    let lines = input.lines().filter_map(|line| line.strip_prefix(b"Only in ")?.split_once_str(": "));
-    let paths: Vec<_> = lines.map(|(folder, name)| format!("{}/{}", folder.as_bstr(), name.as_bstr())).collect();
+    let lines = input
+        .lines()
+        .filter_map(|line| line.strip_prefix(b"Only in ")?.split_once_str(": "));
+    let paths: Vec<_> = lines
+        .map(|(folder, name)| format!("{}/{}", folder.as_bstr(), name.as_bstr()))
+        .collect();
     let named = some_names(paths.iter(), paths.len());
     // In git's output, such a line is part of a commit's message.
-    (!paths.is_empty() && !input.contains_str("\ndiff --git "))
-        .then(|| format!("not added or removed, as the diff lacks their content: {named}; `diff -N` includes it"))
+    (!paths.is_empty() && !input.contains_str("\ndiff --git ")).then(|| {
+        format!(
+            "not added or removed, as the diff lacks their content: {named}; `diff -N` includes it"
+        )
+    })
 }
 
 pub fn is_patch(input: &[u8]) -> bool {
@@ -102,9 +112,15 @@ pub fn is_patch(input: &[u8]) -> bool {
 /// Like [`parse`] for a pipe or a file, where nothing has taken off the newline that ends a program's diff.
 pub fn parse_stream(input: &[u8]) -> Result<Vec<Section>> {
     let sections = parse(input)?;
-    let last = sections.last().filter(|section| section.generated).and_then(|section| section.hunks.last());
+    let last = sections
+        .last()
+        .filter(|section| section.generated)
+        .and_then(|section| section.hunks.last());
     if let Some(hunk) = last.filter(|hunk| hunk.open_ended) {
-        let error = reader::malformed(hunk.line + hunk.signs.len(), "the input stops inside an added line");
+        let error = reader::malformed(
+            hunk.line + hunk.signs.len(),
+            "the input stops inside an added line",
+        );
         return Err(error.hint("send the whole patch again; if it is whole, end it with a newline"));
     }
     Ok(sections)
@@ -115,7 +131,9 @@ pub fn parse(input: &[u8]) -> Result<Vec<Section>> {
     if sections.is_empty() {
         let problem = match input {
             _ if input.trim_ascii().is_empty() => "the input is empty",
-            _ if input.contains_str("\x1b[") => "the input has colour codes; make the diff with --color=never",
+            _ if input.contains_str("\x1b[") => {
+                "the input has colour codes; make the diff with --color=never"
+            }
             _ if input.contains(&0) => "the input is binary, or UTF-16 without a byte order mark",
             _ => "the input holds no change in a known format",
         };

@@ -14,7 +14,8 @@ impl Section {
     /// Whether it names a file, and that is not `file`.
     pub fn names_other_than(&self, file: Option<&Place>, workspace: &Workspace) -> bool {
         let found = |name: &Path| workspace.probe(name).map(|(place, _)| place);
-        let is_name = |name: &&PathBuf| self.blocks.is_empty() || !is_prose(name) || found(name).is_some();
+        let is_name =
+            |name: &&PathBuf| self.blocks.is_empty() || !is_prose(name) || found(name).is_some();
         let is_file = |name: &PathBuf| {
             file.is_some_and(|file| match found(name) {
                 Some(place) => place.path() == file.path(),
@@ -30,7 +31,8 @@ impl Section {
 /// Whether the line above a block reads as words, such as `Then` or `Fix the typo.`
 fn is_prose(line: &Path) -> bool {
     let line = line.as_os_str().as_bytes();
-    let is_word = line.first().is_some_and(u8::is_ascii_uppercase) && line.iter().all(u8::is_ascii_alphabetic);
+    let is_word = line.first().is_some_and(u8::is_ascii_uppercase)
+        && line.iter().all(u8::is_ascii_alphabetic);
     is_word || line.contains(&b' ') || line.last().is_none_or(u8::is_ascii_punctuation)
 }
 
@@ -45,10 +47,19 @@ fn quoted(text: &[u8]) -> Option<(Vec<u8>, &[u8])> {
     loop {
         let (byte, after) = match rest {
             [b'"', after @ ..] => return Some((name, after)),
-            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', after @ ..] => {
-                ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), after)
-            }
-            [b'\\', letter, after @ ..] => (b"abtnvfr".find_byte(*letter).map_or(*letter, |at| 7 + at as u8), after),
+            [
+                b'\\',
+                a @ b'0'..=b'3',
+                b @ b'0'..=b'7',
+                c @ b'0'..=b'7',
+                after @ ..,
+            ] => ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), after),
+            [b'\\', letter, after @ ..] => (
+                b"abtnvfr"
+                    .find_byte(*letter)
+                    .map_or(*letter, |at| 7 + at as u8),
+                after,
+            ),
             [byte, after @ ..] => (*byte, after),
             [] => return None,
         };
@@ -72,8 +83,12 @@ impl Side {
         let (name, stamp) = field.split_once_str("\t").unwrap_or((field, b""));
         // `diff -N` dates a missing file at the epoch, in local time.
         let epoch = stamp.starts_with(b"1970-01-01") || stamp.starts_with(b"1969-12-31");
-        let missing = name.trim_ascii() == b"/dev/null" || epoch && stamp.contains_str(":00.000000000 ");
-        Self { name: unquoted(name.trim_ascii()), exists: !missing }
+        let missing =
+            name.trim_ascii() == b"/dev/null" || epoch && stamp.contains_str(":00.000000000 ");
+        Self {
+            name: unquoted(name.trim_ascii()),
+            exists: !missing,
+        }
     }
 }
 
@@ -82,10 +97,18 @@ impl Side {
 pub fn start_at_repository(sections: &mut [Section], workspace: &Workspace) {
     let cwd = workspace.cwd();
     let is_git = || sections.iter().all(|section| section.git);
-    let Some(top) = is_git().then(|| ambient::repository_holding(cwd)).flatten().filter(|top| *top != cwd) else {
+    let Some(top) = is_git()
+        .then(|| ambient::repository_holding(cwd))
+        .flatten()
+        .filter(|top| *top != cwd)
+    else {
         return;
     };
-    let names = || sections.iter().filter_map(|section| Some((section, section.names.first()?)));
+    let names = || {
+        sections
+            .iter()
+            .filter_map(|section| Some((section, section.names.first()?)))
+    };
     let found_from = |base: &Path| {
         let is_there = |(section, name): &(&Section, &PathBuf)| {
             // Of a new file, only the outermost folder tells where it belongs.
@@ -107,7 +130,11 @@ pub fn start_at_repository(sections: &mut [Section], workspace: &Workspace) {
             Action::MoveTo(to) | Action::CopyTo(to) => Some(to),
             _ => None,
         };
-        section.names.iter_mut().chain(made).for_each(|name| *name = top.join(&name));
+        section
+            .names
+            .iter_mut()
+            .chain(made)
+            .for_each(|name| *name = top.join(&name));
     }
 }
 
@@ -125,6 +152,9 @@ pub fn in_git_header(both: &[u8]) -> Option<Vec<u8>> {
     };
     match quoted(both) {
         Some((old, new)) => same(&old, &unquoted(new.trim_ascii())),
-        None => both.find_iter(" ").take(256).find_map(|space| same(&both[..space], &both[space + 1..])),
+        None => both
+            .find_iter(" ")
+            .take(256)
+            .find_map(|space| same(&both[..space], &both[space + 1..])),
     }
 }

@@ -20,7 +20,12 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(input: &'a [u8]) -> Self {
         let rest = without_bom(input);
-        Self { rest, line: lines::split(rest).next(), number: 1, unterminated: !input.ends_with(b"\n") }
+        Self {
+            rest,
+            line: lines::split(rest).next(),
+            number: 1,
+            unterminated: !input.ends_with(b"\n"),
+        }
     }
 
     /// The next line, without its ending.
@@ -78,7 +83,9 @@ impl<'a> Reader<'a> {
 }
 
 pub fn malformed(line: usize, problem: &str) -> Error {
-    Code::InvalidInput.error(format!("line {line} of the input: {problem}")).detail("line", line)
+    Code::InvalidInput
+        .error(format!("line {line} of the input: {problem}"))
+        .detail("line", line)
 }
 
 pub fn is_fence(line: &[u8]) -> bool {

@@ -21,7 +21,8 @@ impl Plan<'_> {
         self.slots.retain(|_, slot| slot.is_changed());
         self.check()?;
         let mut report = self.report()?;
-        let (outcome, warnings) = syntax::check_during(self.sources(), || self.conclude(&mut report));
+        let (outcome, warnings) =
+            syntax::check_during(self.sources(), || self.conclude(&mut report));
         report.outcome = outcome?;
         report.notes.splice(..0, warnings);
         Ok(report)
@@ -32,8 +33,14 @@ impl Plan<'_> {
         report.notes.append(&mut self.notes);
         let header = Header {
             files: report.total,
-            summary: some_names(report.rows.iter().map(|row| Name::of(row.path.relative())), report.total),
-            permanent: tasks.iter().filter_map(Task::swap).any(|swap| swap.method == Method::Permanent),
+            summary: some_names(
+                report.rows.iter().map(|row| Name::of(row.path.relative())),
+                report.total,
+            ),
+            permanent: tasks
+                .iter()
+                .filter_map(Task::swap)
+                .any(|swap| swap.method == Method::Permanent),
             ..self.header
         };
         // An undo with nothing to do is recorded even so, or the next would try the same change again.
@@ -42,7 +49,12 @@ impl Plan<'_> {
         } else if self.request.dry_run {
             Ok(Outcome::DryRun)
         } else if self.workspace.policy().approve() && !self.approved {
-            Err(approval::hold_change(self.workspace, header, &tasks, report))
+            Err(approval::hold_change(
+                self.workspace,
+                header,
+                &tasks,
+                report,
+            ))
         } else if self.request.cancelled.load(Ordering::Relaxed) {
             Err(Code::Timeout.error("the call was cancelled, and nothing was changed"))
         } else {
@@ -51,7 +63,12 @@ impl Plan<'_> {
     }
 
     fn check(&self) -> Result<()> {
-        for place in self.others.values().map(|task| &task.place).chain(self.arrivals.values()) {
+        for place in self
+            .others
+            .values()
+            .map(|task| &task.place)
+            .chain(self.arrivals.values())
+        {
             self.workspace.check_changeable(place)?;
         }
         let mut linked = HashMap::new();
@@ -63,49 +80,101 @@ impl Plan<'_> {
                 && let Some(twin) = linked.insert((meta.device, meta.inode), slot)
                 && !twin.after.same_content(&slot.after)
             {
-                let message =
-                    format!("{} and {} are hard links to one file, and cannot differ", twin.place, slot.place);
+                let message = format!(
+                    "{} and {} are hard links to one file, and cannot differ",
+                    twin.place, slot.place
+                );
                 return Err(Code::InvalidInput.error(message));
             }
         }
-        let kept: u64 = self.slots.values().filter(|slot| !slot.permanent).map(|slot| slot.before.size()).sum();
+        let kept: u64 = self
+            .slots
+            .values()
+            .filter(|slot| !slot.permanent)
+            .map(|slot| slot.before.size())
+            .sum();
         if kept > CAPACITY {
             return Err(too_large_to_keep("what this change replaces", kept));
         }
         // An undo and an approved change have been checked against whole digests.
-        let exempt = self.approved || self.header.undoes.is_some() && self.slots.values().all(|slot| !slot.forced);
+        let exempt = self.approved
+            || self.header.undoes.is_some() && self.slots.values().all(|slot| !slot.forced);
         let required = self.workspace.policy().require_read() && !exempt;
-        self.tags.check_whole(&self.files_with_tags(required), required)
+        self.tags
+            .check_whole(&self.files_with_tags(required), required)
     }
 
     /// The existing files that will change. Unless `all`, only those small enough for `read` to print a tag.
     fn files_with_tags(&self, all: bool) -> Vec<Place> {
-        let has_tag = |entry: &&Entry| entry.digest().is_some_and(|digest| all || digest.size <= LARGEST_SURVEYED);
-        let changed = self
-            .slots
-            .values()
-            .flat_map(|slot| slot.before.0.iter().filter(has_tag).map(|entry| entry.place(&slot.place)));
-        let moved = self.others.values().filter(|task| matches!(task.step, Step::Move { digest: Some(_), .. }));
-        changed.chain(moved.map(|task| task.place.clone())).collect()
+        let has_tag = |entry: &&Entry| {
+            entry
+                .digest()
+                .is_some_and(|digest| all || digest.size <= LARGEST_SURVEYED)
+        };
+        let changed = self.slots.values().flat_map(|slot| {
+            slot.before
+                .0
+                .iter()
+                .filter(has_tag)
+                .map(|entry| entry.place(&slot.place))
+        });
+        let moved = self.others.values().filter(|task| {
+            matches!(
+                task.step,
+                Step::Move {
+                    digest: Some(_),
+                    ..
+                }
+            )
+        });
+        changed
+            .chain(moved.map(|task| task.place.clone()))
+            .collect()
     }
 
     fn tasks(&mut self) -> Result<Vec<Task>> {
         let mut present = BTreeSet::new();
-        let made =
-            self.others.values().filter(|task| matches!(task.step, Step::MakeFolder { .. })).map(|task| &task.place);
-        for place in made.chain(self.arrivals.values()).cloned().collect::<Vec<_>>() {
+        let made = self
+            .others
+            .values()
+            .filter(|task| matches!(task.step, Step::MakeFolder { .. }))
+            .map(|task| &task.place);
+        for place in made
+            .chain(self.arrivals.values())
+            .cloned()
+            .collect::<Vec<_>>()
+        {
             self.make_folders_for(&place, &mut present)?;
         }
-        let arriving = self.slots.values().filter(|slot| slot.before.is_absent()).map(|slot| slot.place.clone());
+        let arriving = self
+            .slots
+            .values()
+            .filter(|slot| slot.before.is_absent())
+            .map(|slot| slot.place.clone());
         let mut missing = HashMap::new();
         for place in arriving.collect::<Vec<_>>() {
-            missing.insert(key(&place).to_owned(), self.make_folders_for(&place, &mut present)?);
+            missing.insert(
+                key(&place).to_owned(),
+                self.make_folders_for(&place, &mut present)?,
+            );
         }
         let mut tasks: Vec<Task> = std::mem::take(&mut self.others).into_values().collect();
         for (path, slot) in std::mem::take(&mut self.slots) {
-            let (method, missing_folders) = (self.method(&slot), missing.get(&path).copied().unwrap_or(0));
-            let swap = Swap { path: (&path).into(), before: slot.before, after: slot.after, method, missing_folders };
-            tasks.push(Task { step: Step::Swap(swap), place: slot.place, source: slot.source, seen: slot.seen });
+            let (method, missing_folders) =
+                (self.method(&slot), missing.get(&path).copied().unwrap_or(0));
+            let swap = Swap {
+                path: (&path).into(),
+                before: slot.before,
+                after: slot.after,
+                method,
+                missing_folders,
+            };
+            tasks.push(Task {
+                step: Step::Swap(swap),
+                place: slot.place,
+                source: slot.source,
+                seen: slot.seen,
+            });
         }
         tasks.sort_by_key(|task| task.step.order());
         Ok(tasks)
@@ -127,7 +196,11 @@ impl Plan<'_> {
     }
 
     /// Plans the folders that `place` lacks, and counts them. `present` remembers those that exist.
-    fn make_folders_for(&mut self, place: &Place, present: &mut BTreeSet<PathBuf>) -> Result<usize> {
+    fn make_folders_for(
+        &mut self,
+        place: &Place,
+        present: &mut BTreeSet<PathBuf>,
+    ) -> Result<usize> {
         let mut missing = 0;
         for folder in std::iter::successors(place.parent(), Place::parent) {
             if present.contains(folder.path()) {
@@ -138,17 +211,30 @@ impl Plan<'_> {
                 present.insert(folder.path().to_owned());
                 break;
             }
-            let is_folder = self.slots.get(key(&folder)).is_some_and(|slot| slot.before.is_folder());
+            let is_folder = self
+                .slots
+                .get(key(&folder))
+                .is_some_and(|slot| slot.before.is_folder());
             if !self.is_vacant(&folder)?
                 || is_folder
-                || self.others.get(key(&folder)).is_some_and(|task| task.seen.is_some())
+                || self
+                    .others
+                    .get(key(&folder))
+                    .is_some_and(|task| task.seen.is_some())
             {
-                return Err(Code::Exists.error(format!("{place} cannot be made: {folder} is not a folder")));
+                return Err(
+                    Code::Exists.error(format!("{place} cannot be made: {folder} is not a folder"))
+                );
             }
             if !self.others.contains_key(key(&folder)) {
                 self.add(
                     &folder,
-                    Step::MakeFolder { path: folder.path().into(), mode: 0o777, exact: false, asked: false },
+                    Step::MakeFolder {
+                        path: folder.path().into(),
+                        mode: 0o777,
+                        exact: false,
+                        asked: false,
+                    },
                     None,
                 );
             }
@@ -162,6 +248,9 @@ impl Slot {
     /// Whether a file stays the same file, with other content.
     fn is_rewrite(&self) -> bool {
         self.before.file().is_some()
-            && self.after.file().is_some_and(|file| file.mtime_ns.is_none() && file.owner.is_some())
+            && self
+                .after
+                .file()
+                .is_some_and(|file| file.mtime_ns.is_none() && file.owner.is_some())
     }
 }

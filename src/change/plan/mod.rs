@@ -16,7 +16,10 @@ use std::sync::atomic::AtomicBool;
 pub use self::operations::Overwrite;
 pub use self::tags::ExpectedTag;
 use self::tags::Tags;
-use super::commit::{self, Bytes, Detail, Digest, Entry, Header, Lock, Node, Snapshot, Source, Step, Task, attributes};
+use super::commit::{
+    self, Bytes, Detail, Digest, Entry, Header, Lock, Node, Snapshot, Source, Step, Task,
+    attributes,
+};
 use super::matching::explain;
 use super::text::{Diff, Document, Draft};
 use crate::error::{About, Code, Result};
@@ -110,11 +113,15 @@ impl Slot {
     }
 
     fn require_writable(&self) -> Result<()> {
-        let Some(file) = self.before.file() else { return Ok(()) };
+        let Some(file) = self.before.file() else {
+            return Ok(());
+        };
         require_write_bit(&self.place, file.mode)?;
         match attributes::may_write(&self.place) {
             true => Ok(()),
-            false => Err(Code::Denied.error(format!("{} may not be written by this user", self.place))),
+            false => {
+                Err(Code::Denied.error(format!("{} may not be written by this user", self.place)))
+            }
         }
     }
 }
@@ -161,7 +168,9 @@ fn require_size(place: &Place, size: u64) -> Result<()> {
         return Ok(());
     }
     let (size, limit) = (units::size(size), units::size(LARGEST_FILE));
-    Err(Code::TooLarge.error(format!("{place} is {size}, above the limit of {limit} for a change")))
+    Err(Code::TooLarge.error(format!(
+        "{place} is {size}, above the limit of {limit} for a change"
+    )))
 }
 
 impl<'a> Plan<'a> {
@@ -171,7 +180,10 @@ impl<'a> Plan<'a> {
             workspace.policy().require_writable()?;
         }
         let lock = Lock::acquire(workspace, request.cancelled)?;
-        let notes = commit::recover_locked(workspace)?.map(Phrase::from).into_iter().collect();
+        let notes = commit::recover_locked(workspace)?
+            .map(Phrase::from)
+            .into_iter()
+            .collect();
         Ok(Self {
             workspace,
             request,
@@ -215,13 +227,16 @@ impl<'a> Plan<'a> {
 
     /// Like [`read`](Self::read), for a file that must exist.
     pub fn read_existing(&mut self, place: &Place) -> Result<Vec<u8>> {
-        self.read(place)?.ok_or_else(|| self.workspace.not_found(place))
+        self.read(place)?
+            .ok_or_else(|| self.workspace.not_found(place))
     }
 
     /// Takes in a file that was read outside the plan.
     pub fn adopt(&mut self, Original(slot): Original) -> Result<()> {
         self.tags.check(&slot.place, slot.before.digest())?;
-        self.slots.entry(key(&slot.place).to_owned()).or_insert(slot);
+        self.slots
+            .entry(key(&slot.place).to_owned())
+            .or_insert(slot);
         Ok(())
     }
 
@@ -243,10 +258,20 @@ impl<'a> Plan<'a> {
 
     /// Like [`write`](Self::write) for edited text, whose diff is had without comparing whole files.
     pub fn update(&mut self, place: &Place, document: Document) -> Result<()> {
-        let first_change = self.slots.get(key(place)).is_some_and(|slot| !slot.is_changed());
+        let first_change = self
+            .slots
+            .get(key(place))
+            .is_some_and(|slot| !slot.is_changed());
         let diff = first_change.then(|| (self.diff_of)(&document.draft, self.diff_limit()));
-        self.diff_room = self.diff_room.saturating_sub(diff.as_ref().map_or(0, |diff| diff.hunks.len()));
-        self.write(place, document.into_bytes().map_err(|error| explain::about(place, error))?)?;
+        self.diff_room = self
+            .diff_room
+            .saturating_sub(diff.as_ref().map_or(0, |diff| diff.hunks.len()));
+        self.write(
+            place,
+            document
+                .into_bytes()
+                .map_err(|error| explain::about(place, error))?,
+        )?;
         self.slot(place)?.diff = diff;
         Ok(())
     }
@@ -259,20 +284,39 @@ impl<'a> Plan<'a> {
     }
 
     fn diff_limit(&self) -> usize {
-        if self.request.quiet { 0 } else { self.diff_room }
+        if self.request.quiet {
+            0
+        } else {
+            self.diff_room
+        }
     }
 
     /// Gives a file new content. One that exists keeps all else that it has; a new one gets `mode`.
     fn fill(&mut self, place: &Place, digest: Digest, source: Source, mode: u32) -> Result<()> {
         if !self.slots.contains_key(key(place)) && !self.is_vacant(place)? {
-            place.stat()?.map_or(Ok(()), |meta| place.require_file(meta).and(require_size(place, meta.size)))?;
+            place.stat()?.map_or(Ok(()), |meta| {
+                place.require_file(meta).and(require_size(place, meta.size))
+            })?;
         }
         let slot = self.slot(place)?;
         if slot.before.digest() != Some(digest) {
             slot.require_writable()?;
         }
-        let kept = slot.after.file().or(slot.before.file()).cloned().unwrap_or(Entry::new(Node::Folder, mode));
-        slot.set(Entry { node: Node::File(digest), mtime_ns: None, ..kept }.into(), source);
+        let kept = slot
+            .after
+            .file()
+            .or(slot.before.file())
+            .cloned()
+            .unwrap_or(Entry::new(Node::Folder, mode));
+        slot.set(
+            Entry {
+                node: Node::File(digest),
+                mtime_ns: None,
+                ..kept
+            }
+            .into(),
+            source,
+        );
         Ok(())
     }
 
@@ -281,7 +325,11 @@ impl<'a> Plan<'a> {
         let slot = self.slot(place)?;
         slot.require_writable()?;
         if let [file] = &mut slot.after.0[..] {
-            file.mode = if executable { file.mode | (file.mode & 0o444) >> 2 } else { file.mode & !0o111 };
+            file.mode = if executable {
+                file.mode | (file.mode & 0o444) >> 2
+            } else {
+                file.mode & !0o111
+            };
             file.mtime_ns = None;
         }
         Ok(())
@@ -289,13 +337,19 @@ impl<'a> Plan<'a> {
 
     /// Puts a symlink at `place`, instead of whatever is there.
     pub fn link(&mut self, place: &Place, target: &[u8]) -> Result<()> {
-        self.slot(place)?.set(Entry::new(Node::Link(Bytes(target.to_vec())), 0o777).into(), Source::None);
+        self.slot(place)?.set(
+            Entry::new(Node::Link(Bytes(target.to_vec())), 0o777).into(),
+            Source::None,
+        );
         Ok(())
     }
 
     /// Whether nothing will be at `place` once the plan so far is carried out.
     pub fn is_vacant(&self, place: &Place) -> Result<bool> {
-        if self.slots.get(key(place)).is_some_and(|slot| !slot.after.is_absent())
+        if self
+            .slots
+            .get(key(place))
+            .is_some_and(|slot| !slot.after.is_absent())
             || self.arrivals.contains_key(key(place))
         {
             return Ok(false);
@@ -315,12 +369,19 @@ impl<'a> Plan<'a> {
 
     /// Whether what is now at `place` is to be removed or moved.
     fn leaves(&self, place: &Place) -> bool {
-        self.slots.get(key(place)).is_some_and(|slot| slot.after.is_absent())
-            || self.others.get(key(place)).is_some_and(|task| matches!(task.step, Step::Move { .. }))
+        self.slots
+            .get(key(place))
+            .is_some_and(|slot| slot.after.is_absent())
+            || self
+                .others
+                .get(key(place))
+                .is_some_and(|task| matches!(task.step, Step::Move { .. }))
     }
 
     fn may_remove_folder(&self, place: &Place) -> bool {
-        self.others.get(key(place)).is_some_and(|task| matches!(task.step, Step::RemoveFolder { .. }))
+        self.others
+            .get(key(place))
+            .is_some_and(|task| matches!(task.step, Step::RemoveFolder { .. }))
     }
 
     /// The slot of `place`, read now if it was not before.
@@ -328,10 +389,17 @@ impl<'a> Plan<'a> {
         if !self.slots.contains_key(key(place)) {
             let slot = match self.is_vacant(place)? {
                 true => Slot::new(place, None, Snapshot::default()),
-                false => Slot::new(place, place.stat()?, Snapshot::take(place, Detail::Content)?),
+                false => Slot::new(
+                    place,
+                    place.stat()?,
+                    Snapshot::take(place, Detail::Content)?,
+                ),
             };
             self.adopt(Original(slot))?;
         }
-        Ok(self.slots.entry(key(place).to_owned()).or_insert_with(|| Slot::new(place, None, Snapshot::default())))
+        Ok(self
+            .slots
+            .entry(key(place).to_owned())
+            .or_insert_with(|| Slot::new(place, None, Snapshot::default())))
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Original, Overwrite, Plan, Slot};
-use crate::change::commit::{Detail, Digest, Entry, Method, Node, Record, Snapshot, Source, Step, Swap, place_of};
+use crate::change::commit::{
+    Detail, Digest, Entry, Method, Node, Record, Snapshot, Source, Step, Swap, place_of,
+};
 use crate::change::report::some_names;
 use crate::error::{Code, Result};
 use crate::phrase;
@@ -15,14 +17,23 @@ impl Plan<'_> {
     pub fn undo(&mut self, record: Record, overwrite: Overwrite) -> Result<()> {
         let id = record.header.id.clone();
         if record.header.permanent {
-            let error = Code::Unsupported.error(format!("change {id} was permanent, and cannot be undone"));
-            return Err(error.hint("`at history` lists the earlier ones, and `at undo ID` takes any"));
+            let error =
+                Code::Unsupported.error(format!("change {id} was permanent, and cannot be undone"));
+            return Err(
+                error.hint("`at history` lists the earlier ones, and `at undo ID` takes any")
+            );
         }
         let steps = record.steps.iter().map(reversed).collect();
         let stale = self.replay(steps, &Arc::new(record), overwrite)?;
         if !stale.is_empty() {
-            let message = format!("changed since change {id}: {}", some_names(stale.iter(), stale.len()));
-            let hint = phrase![flag("force"), " undoes it all the same; that undo can be undone by its id"];
+            let message = format!(
+                "changed since change {id}: {}",
+                some_names(stale.iter(), stale.len())
+            );
+            let hint = phrase![
+                flag("force"),
+                " undoes it all the same; that undo can be undone by its id"
+            ];
             return Err(Code::Stale.error(message).hint(hint));
         }
         self.slots.values_mut().for_each(|slot| slot.named = false);
@@ -34,8 +45,14 @@ impl Plan<'_> {
     pub fn resume(&mut self, record: &Arc<Record>) -> Result<()> {
         let stale = self.replay(record.steps.clone(), record, Overwrite::default())?;
         if !stale.is_empty() {
-            let message = format!("changed since approval was asked for: {}", some_names(stale.iter(), stale.len()));
-            return Err(Code::Stale.error(message).hint(format!("`at reject {}` drops the request", record.header.id)));
+            let message = format!(
+                "changed since approval was asked for: {}",
+                some_names(stale.iter(), stale.len())
+            );
+            return Err(Code::Stale.error(message).hint(format!(
+                "`at reject {}` drops the request",
+                record.header.id
+            )));
         }
         let asked = &record.header;
         (self.header.tool, self.header.agent) = (asked.tool.clone(), asked.agent.clone());
@@ -45,16 +62,28 @@ impl Plan<'_> {
     }
 
     /// Returns the places that are not as the steps expect them.
-    fn replay(&mut self, mut steps: Vec<Step>, record: &Arc<Record>, overwrite: Overwrite) -> Result<Vec<Place>> {
+    fn replay(
+        &mut self,
+        mut steps: Vec<Step>,
+        record: &Arc<Record>,
+        overwrite: Overwrite,
+    ) -> Result<Vec<Place>> {
         steps.sort_by_key(Step::order);
         self.header.secrets.clone_from(&record.header.secrets);
         let mut stale = Vec::new();
         for step in steps {
             let place = place_of(self.workspace, step.path())?;
             let as_expected = match step {
-                Step::Swap(swap) => self.replay_swap(&place, swap, Source::Record(record.clone()), overwrite)?,
+                Step::Swap(swap) => {
+                    self.replay_swap(&place, swap, Source::Record(record.clone()), overwrite)?
+                }
                 Step::Move { to, digest, .. } => {
-                    stale.extend(self.replay_move(&place, &place_of(self.workspace, &to)?, digest, overwrite)?);
+                    stale.extend(self.replay_move(
+                        &place,
+                        &place_of(self.workspace, &to)?,
+                        digest,
+                        overwrite,
+                    )?);
                     continue;
                 }
                 Step::MakeFolder { .. } if !self.is_vacant(&place)? => true,
@@ -73,32 +102,67 @@ impl Plan<'_> {
         Ok(stale)
     }
 
-    fn replay_swap(&mut self, place: &Place, swap: Swap, source: Source, overwrite: Overwrite) -> Result<bool> {
-        let Swap { before: expected, after: mut wanted, method, .. } = swap;
-        if wanted.0.first().is_some_and(|top| top.node == Node::Special) {
-            self.note(format!("{place} was a FIFO, socket or device, which is not made again"));
+    fn replay_swap(
+        &mut self,
+        place: &Place,
+        swap: Swap,
+        source: Source,
+        overwrite: Overwrite,
+    ) -> Result<bool> {
+        let Swap {
+            before: expected,
+            after: mut wanted,
+            method,
+            ..
+        } = swap;
+        if wanted
+            .0
+            .first()
+            .is_some_and(|top| top.node == Node::Special)
+        {
+            self.note(format!(
+                "{place} was a FIFO, socket or device, which is not made again"
+            ));
             wanted = Snapshot::default();
         }
         let permanent = method == Method::Permanent || overwrite.permanent;
         let live = match self.is_vacant(place)? {
             true => Snapshot::default(),
-            false => {
-                Snapshot::take(place, if method == Method::Permanent { Detail::Listing } else { Detail::Content })?
-            }
+            false => Snapshot::take(
+                place,
+                if method == Method::Permanent {
+                    Detail::Listing
+                } else {
+                    Detail::Content
+                },
+            )?,
         };
-        let as_expected =
-            if method == Method::Permanent { live.same_listing(&expected) } else { live.same_content(&expected) };
+        let as_expected = if method == Method::Permanent {
+            live.same_listing(&expected)
+        } else {
+            live.same_content(&expected)
+        };
         if !as_expected && live.same_content(&wanted) {
             return Ok(true);
         } else if !as_expected && !overwrite.allowed {
             return Ok(false);
         }
-        if let (Some(live), Some(expected), [file]) = (live.file(), expected.file(), &mut wanted.0[..])
+        if let (Some(live), Some(expected), [file]) =
+            (live.file(), expected.file(), &mut wanted.0[..])
             && file.digest().is_some()
         {
             // The file stays itself, with any mode or attribute that it has been given since.
-            let mode = if expected.mode == file.mode { live.mode } else { file.mode };
-            *file = Entry { node: file.node.clone(), mode, mtime_ns: None, ..live.clone() };
+            let mode = if expected.mode == file.mode {
+                live.mode
+            } else {
+                file.mode
+            };
+            *file = Entry {
+                node: file.node.clone(),
+                mode,
+                mtime_ns: None,
+                ..live.clone()
+            };
             if expected.mode & 0o222 != 0 {
                 self.require_unprotected(place)?;
             }
@@ -138,9 +202,43 @@ impl Plan<'_> {
 
 fn reversed(step: &Step) -> Step {
     match step.clone() {
-        Step::Swap(swap) => Step::Swap(Swap { before: swap.after, after: swap.before, ..swap }),
-        Step::Move { path, to, inode, digest } => Step::Move { path: to, to: path, inode, digest },
-        Step::MakeFolder { path, mode, exact, asked } => Step::RemoveFolder { path, mode, exact, asked },
-        Step::RemoveFolder { path, mode, exact, asked } => Step::MakeFolder { path, mode, exact, asked },
+        Step::Swap(swap) => Step::Swap(Swap {
+            before: swap.after,
+            after: swap.before,
+            ..swap
+        }),
+        Step::Move {
+            path,
+            to,
+            inode,
+            digest,
+        } => Step::Move {
+            path: to,
+            to: path,
+            inode,
+            digest,
+        },
+        Step::MakeFolder {
+            path,
+            mode,
+            exact,
+            asked,
+        } => Step::RemoveFolder {
+            path,
+            mode,
+            exact,
+            asked,
+        },
+        Step::RemoveFolder {
+            path,
+            mode,
+            exact,
+            asked,
+        } => Step::MakeFolder {
+            path,
+            mode,
+            exact,
+            asked,
+        },
     }
 }

@@ -28,8 +28,11 @@ impl Plan<'_> {
     pub(super) fn report(&self) -> Result<Report> {
         let most = (self.request.room / SHORTEST_ROW).max(3);
         let mut report = Report::new(self.request.quiet);
-        let moved: BTreeSet<_> =
-            self.slots.values().filter_map(|slot| Some(slot.moved_from.as_ref()?.path())).collect();
+        let moved: BTreeSet<_> = self
+            .slots
+            .values()
+            .filter_map(|slot| Some(slot.moved_from.as_ref()?.path()))
+            .collect();
         let mut room = self.diff_limit();
         for slot in self.slots.values() {
             if slot.after.is_absent() && moved.contains(slot.place.path()) {
@@ -39,7 +42,11 @@ impl Plan<'_> {
                 report.total += 1;
                 if report.rows.len() < most {
                     let row = self.row(&pair, room, &mut report);
-                    room = room.saturating_sub(if slot.diff.is_some() { 0 } else { row.diff.hunks.len() });
+                    room = room.saturating_sub(if slot.diff.is_some() {
+                        0
+                    } else {
+                        row.diff.hunks.len()
+                    });
                     report.rows.push(row);
                 }
             }
@@ -60,12 +67,14 @@ impl Plan<'_> {
                         ..Row::new(to, Action::Move)
                     }
                 }
-                Step::MakeFolder { asked: true, .. } => {
-                    Row { folder: true, ..Row::new(task.place.clone(), Action::Create) }
-                }
-                Step::RemoveFolder { asked: true, .. } => {
-                    Row { folder: true, ..Row::new(task.place.clone(), Action::Delete) }
-                }
+                Step::MakeFolder { asked: true, .. } => Row {
+                    folder: true,
+                    ..Row::new(task.place.clone(), Action::Create)
+                },
+                Step::RemoveFolder { asked: true, .. } => Row {
+                    folder: true,
+                    ..Row::new(task.place.clone(), Action::Delete)
+                },
                 _ => continue,
             });
             report.total += 1;
@@ -76,7 +85,11 @@ impl Plan<'_> {
 
     /// A lone file is one pair. Folders give their files, links and empty folders.
     fn pairs<'s>(&'s self, slot: &'s Slot) -> Vec<Pair<'s>> {
-        let origin = slot.moved_from.as_ref().and_then(|from| self.slots.get(key(from))).unwrap_or(slot);
+        let origin = slot
+            .moved_from
+            .as_ref()
+            .and_then(|from| self.slots.get(key(from)))
+            .unwrap_or(slot);
         if slot.moved_from.is_some() || !slot.before.is_folder() && !slot.after.is_folder() {
             return vec![Pair {
                 slot,
@@ -84,12 +97,26 @@ impl Plan<'_> {
                 after: slot.after.0.first(),
             }];
         }
-        let going = leaves(&slot.before).map(|entry| Pair { slot, before: Some((entry, &slot.place)), after: None });
-        going.chain(leaves(&slot.after).map(|entry| Pair { slot, before: None, after: Some(entry) })).collect()
+        let going = leaves(&slot.before).map(|entry| Pair {
+            slot,
+            before: Some((entry, &slot.place)),
+            after: None,
+        });
+        going
+            .chain(leaves(&slot.after).map(|entry| Pair {
+                slot,
+                before: None,
+                after: Some(entry),
+            }))
+            .collect()
     }
 
     fn row(&self, pair: &Pair, room: usize, report: &mut Report) -> Row {
-        let Pair { slot, before, after } = *pair;
+        let Pair {
+            slot,
+            before,
+            after,
+        } = *pair;
         let entry = after.or(before.map(|(entry, _)| entry));
         let place = entry.map_or_else(|| slot.place.clone(), |entry| entry.place(&slot.place));
         let action = match (before, after) {
@@ -98,25 +125,50 @@ impl Plan<'_> {
             (None, _) => Action::Create,
             _ => Action::Update,
         };
-        let brief =
-            matches!(action, Action::Create | Action::Delete) && self.request.room < usize::MAX && !self.is_preview();
-        let limit = if brief { room.min(WHOLE_FILE_DIFF) } else { room };
-        let mut diff = slot.diff.clone().or_else(|| pair.compare(limit)).unwrap_or_default();
+        let brief = matches!(action, Action::Create | Action::Delete)
+            && self.request.room < usize::MAX
+            && !self.is_preview();
+        let limit = if brief {
+            room.min(WHOLE_FILE_DIFF)
+        } else {
+            room
+        };
+        let mut diff = slot
+            .diff
+            .clone()
+            .or_else(|| pair.compare(limit))
+            .unwrap_or_default();
         let may_show = slot.named && place == slot.place || self.approved;
-        let copied_secret =
-            matches!((&slot.source, after), (Source::Place(top), Some(entry)) if is_secret(entry.place(top).path()));
-        let shared_secret = self.header.secrets.iter().any(|path| path.as_path() == place.path());
+        let copied_secret = matches!((&slot.source, after), (Source::Place(top), Some(entry)) if is_secret(entry.place(top).path()));
+        let shared_secret = self
+            .header
+            .secrets
+            .iter()
+            .any(|path| path.as_path() == place.path());
         let is_key = || !diff.hunks.is_empty() && pair.holds_key();
-        if !may_show && !self.request.quiet && (is_secret(place.path()) || copied_secret || shared_secret || is_key()) {
-            report.notes.push(format!("{place} holds secrets, so its diff is not shown").into());
-            diff = Diff { hunks: String::new(), cut: false, ..diff };
+        if !may_show
+            && !self.request.quiet
+            && (is_secret(place.path()) || copied_secret || shared_secret || is_key())
+        {
+            report
+                .notes
+                .push(format!("{place} holds secrets, so its diff is not shown").into());
+            diff = Diff {
+                hunks: String::new(),
+                cut: false,
+                ..diff
+            };
         }
-        let modes = before.zip(after).map(|((before, _), after)| (before.mode, after.mode));
+        let modes = before
+            .zip(after)
+            .map(|((before, _), after)| (before.mode, after.mode));
         Row {
             from: slot.moved_from.clone(),
             tag: after.and_then(Entry::digest).map(|digest| digest.tag()),
             folder: entry.is_some_and(|entry| entry.node == Node::Folder),
-            mode: modes.filter(|(before, after)| before != after).map(|(_, after)| after),
+            mode: modes
+                .filter(|(before, after)| before != after)
+                .map(|(_, after)| after),
             diff,
             ..Row::new(place, action)
         }
@@ -124,13 +176,23 @@ impl Plan<'_> {
 
     /// The first few changed files whose syntax can be checked, each with its old and new text.
     pub(super) fn sources(&self) -> Vec<Revision> {
-        let written =
-            self.slots.values().filter(|slot| slot.after.file().is_some() && syntax::is_checked(slot.place.path()));
+        let written = self
+            .slots
+            .values()
+            .filter(|slot| slot.after.file().is_some() && syntax::is_checked(slot.place.path()));
         let revision = |pair: Pair| {
             let (old, new) = pair.texts(syntax::LARGEST)?;
-            Some(Revision { place: pair.slot.place.clone(), old, new })
+            Some(Revision {
+                place: pair.slot.place.clone(),
+                old,
+                new,
+            })
         };
-        written.flat_map(|slot| self.pairs(slot)).filter_map(revision).take(syntax::MOST).collect()
+        written
+            .flat_map(|slot| self.pairs(slot))
+            .filter_map(revision)
+            .take(syntax::MOST)
+            .collect()
     }
 
     pub(super) fn is_preview(&self) -> bool {
@@ -144,13 +206,19 @@ fn leaves(snapshot: &Snapshot) -> impl Iterator<Item = &Entry> {
     let is_leaf = |(entry, next): &(&Entry, Option<&Entry>)| {
         next.is_none_or(|next| !next.path.as_path().starts_with(entry.path.as_path()))
     };
-    snapshot.0.iter().zip(next).filter(is_leaf).map(|(entry, _)| entry)
+    snapshot
+        .0
+        .iter()
+        .zip(next)
+        .filter(is_leaf)
+        .map(|(entry, _)| entry)
 }
 
 impl Pair<'_> {
     fn holds_key(&self) -> bool {
         const LARGEST_KEY: u64 = 16 << 10;
-        self.texts(LARGEST_KEY).is_some_and(|(old, new)| is_private_key(&old) || is_private_key(&new))
+        self.texts(LARGEST_KEY)
+            .is_some_and(|(old, new)| is_private_key(&old) || is_private_key(&new))
     }
 
     /// `None` if a side is binary, very large or unreadable.
@@ -164,7 +232,11 @@ impl Pair<'_> {
         let text = |entry: &Entry, source: &Source| match &entry.node {
             Node::File(digest) if digest.size <= largest => {
                 let place = entry.place(&self.slot.place);
-                Some(Document::decode(place.path(), source.read(entry, &place).ok()?, None)?.draft.into_text())
+                Some(
+                    Document::decode(place.path(), source.read(entry, &place).ok()?, None)?
+                        .draft
+                        .into_text(),
+                )
             }
             Node::Link(target) => Some([&target.0[..], b"\n"].concat()),
             _ => None,
@@ -174,6 +246,10 @@ impl Pair<'_> {
             Some((entry, top)) => text(entry, &Source::Place(top.clone()))?,
             None => Vec::new(),
         };
-        Some((old, self.after.map_or(Some(Vec::new()), |entry| text(entry, &self.slot.source))?))
+        Some((
+            old,
+            self.after
+                .map_or(Some(Vec::new()), |entry| text(entry, &self.slot.source))?,
+        ))
     }
 }

@@ -37,9 +37,12 @@ impl Revision {
     fn notice(&self) -> Option<Phrase> {
         let path = self.place.path();
         let (old, new) = (self.old.to_str_lossy(), self.new.to_str_lossy());
-        let is_data = path.extension().is_some_and(|extension| DATA.iter().any(|data| extension == *data));
+        let is_data = path
+            .extension()
+            .is_some_and(|extension| DATA.iter().any(|data| extension == *data));
         let is_sound = |text: &Vec<u8>| new_error_line(path, "", &text.to_str_lossy()).is_none();
-        let sound_nearby = || excerpts(&self.old, &self.new).is_some_and(|both| both.iter().all(is_sound));
+        let sound_nearby =
+            || excerpts(&self.old, &self.new).is_some_and(|both| both.iter().all(is_sound));
         // Parsing a whole file costs several times the change itself, and most changes break nothing.
         if only_renames(path, &old, &new) || !is_data && sound_nearby() {
             return None;
@@ -47,9 +50,15 @@ impl Revision {
         let line = new_error_line(path, &old, &new)?;
         // A parser may notice an open bracket only well after it.
         let (head, tail) = lines::shared_ends(&self.old, &self.new);
-        let (first, last) = (lines::count(&self.new[..head]) + 1, lines::count(&self.new[..self.new.len() - tail]));
-        let cause =
-            if (first..=last).contains(&line) { String::new() } else { format!(", from the change at line {first}") };
+        let (first, last) = (
+            lines::count(&self.new[..head]) + 1,
+            lines::count(&self.new[..self.new.len() - tail]),
+        );
+        let cause = if (first..=last).contains(&line) {
+            String::new()
+        } else {
+            format!(", from the change at line {first}")
+        };
         Some(format!("{}: new syntax error at line {line}{cause}", self.place).into())
     }
 }
@@ -60,10 +69,17 @@ impl Revision {
 fn excerpts(old: &[u8], new: &[u8]) -> Option<[Vec<u8>; 2]> {
     const MEMBER_INDENT: usize = 4;
     let (head, tail) = lines::shared_ends(old, new);
-    let depth =
-        |line: Line| line.indent().iter().map(|&byte| if byte == b'\t' { MEMBER_INDENT } else { 1 }).sum::<usize>();
+    let depth = |line: Line| {
+        line.indent()
+            .iter()
+            .map(|&byte| if byte == b'\t' { MEMBER_INDENT } else { 1 })
+            .sum::<usize>()
+    };
     let changed = [old, new].map(|text| &text[head..text.len() - tail]);
-    let written = changed.iter().flat_map(|text| lines::split(text)).filter(|line| !line.is_blank());
+    let written = changed
+        .iter()
+        .flat_map(|text| lines::split(text))
+        .filter(|line| !line.is_blank());
     let mut level = written.map(depth).fold(MEMBER_INDENT, usize::min);
 
     let (mut start, mut found) = (head, false);
@@ -81,15 +97,28 @@ fn excerpts(old: &[u8], new: &[u8]) -> Option<[Vec<u8>; 2]> {
         let paragraph_starts = std::mem::replace(&mut after_blank, line.is_blank());
         !line.is_blank() && (depth(line) < level || depth(line) == level && paragraph_starts)
     };
-    let end = lines::located(rest, 0).find(|&(_, line)| ends(line)).map_or(rest.len(), |(at, _)| at);
+    let end = lines::located(rest, 0)
+        .find(|&(_, line)| ends(line))
+        .map_or(rest.len(), |(at, _)| at);
 
     let outermost = |line: &Line| level > 0 && !line.is_blank() && depth(*line) == 0;
     let opener = lines::split(&new[..start]).rfind(outermost);
-    let closer =
-        lines::split(&rest[end..]).find(outermost).filter(|line| line.body.starts_with(b"}") || line.body == b"end");
+    let closer = lines::split(&rest[end..])
+        .find(outermost)
+        .filter(|line| line.body.starts_with(b"}") || line.body == b"end");
     let [opener, closer] = [opener, closer].map(|line| line.map_or(&b""[..], |line| line.body));
-    let excerpts =
-        changed.map(|changed| [opener, b"\n", &new[start..head], changed, &rest[..end], closer, b"\n"].concat());
+    let excerpts = changed.map(|changed| {
+        [
+            opener,
+            b"\n",
+            &new[start..head],
+            changed,
+            &rest[..end],
+            closer,
+            b"\n",
+        ]
+        .concat()
+    });
     (excerpts[0].len() + excerpts[1].len() < new.len()).then_some(excerpts)
 }
 
@@ -97,6 +126,8 @@ fn excerpts(old: &[u8], new: &[u8]) -> Option<[Vec<u8>; 2]> {
 pub fn check_during<T>(revisions: Vec<Revision>, commit: impl FnOnce() -> T) -> (T, Vec<Phrase>) {
     match revisions.is_empty() {
         true => (commit(), Vec::new()),
-        false => side_by_side(commit, || revisions.iter().filter_map(Revision::notice).collect()),
+        false => side_by_side(commit, || {
+            revisions.iter().filter_map(Revision::notice).collect()
+        }),
     }
 }

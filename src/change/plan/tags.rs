@@ -23,8 +23,13 @@ impl FromStr for ExpectedTag {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (path, tag) = text.rsplit_once('=').map_or((None, text), |(path, tag)| (Some(path.into()), tag));
-        Ok(Self { path, tag: tag.parse()? })
+        let (path, tag) = text
+            .rsplit_once('=')
+            .map_or((None, text), |(path, tag)| (Some(path.into()), tag));
+        Ok(Self {
+            path,
+            tag: tag.parse()?,
+        })
     }
 }
 
@@ -47,8 +52,14 @@ impl Tags {
                 continue;
             };
             let place = workspace.resolve(path)?;
-            place.stat()?.map_or(Ok(()), |meta| place.require_file(meta))?;
-            tags.verify(&place, *tag, Snapshot::take(&place, Detail::Content)?.digest())?;
+            place
+                .stat()?
+                .map_or(Ok(()), |meta| place.require_file(meta))?;
+            tags.verify(
+                &place,
+                *tag,
+                Snapshot::take(&place, Detail::Content)?.digest(),
+            )?;
         }
         Ok(tags)
     }
@@ -56,7 +67,9 @@ impl Tags {
     /// Checks a file that has just been read against the bare tag, if that is still unclaimed.
     pub fn check(&mut self, place: &Place, digest: Option<Digest>) -> Result<()> {
         let claims = digest.is_some() && !self.covers(place);
-        self.bare.take_if(|_| claims).map_or(Ok(()), |tag| self.verify(place, tag, digest))
+        self.bare
+            .take_if(|_| claims)
+            .map_or(Ok(()), |tag| self.verify(place, tag, digest))
     }
 
     fn verify(&mut self, place: &Place, tag: Tag, digest: Option<Digest>) -> Result<()> {
@@ -90,7 +103,11 @@ impl Tags {
         if let Some(tag) = self.bare {
             return Err(gone(tag));
         }
-        let several = phrase!["for several files, give ", arg("tag", "PATH=TAG"), " for each"];
+        let several = phrase![
+            "for several files, give ",
+            arg("tag", "PATH=TAG"),
+            " for each"
+        ];
         match files.iter().find(|place| !self.covers(place)) {
             Some(place) if required && place.stat()?.is_some_and(|meta| meta.size > LARGEST_SURVEYED) => {
                 Err(Code::TagRequired.error(format!(

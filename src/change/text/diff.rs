@@ -29,7 +29,13 @@ impl Diff {
 
     /// Like [`of`](Self::of), with the changed lines alone.
     pub fn without_context(draft: &Draft, limit: usize) -> Self {
-        Self::written_by(Writer { context: 0, ..Writer::new(draft.text(), limit) }, draft)
+        Self::written_by(
+            Writer {
+                context: 0,
+                ..Writer::new(draft.text(), limit)
+            },
+            draft,
+        )
     }
 
     fn written_by(mut writer: Writer, draft: &Draft) -> Self {
@@ -92,13 +98,17 @@ impl<'a> Writer<'a> {
         if was.is_empty() || new.is_empty() || lines::count(was) + lines::count(new) == 2 {
             return self.change(now, was);
         }
-        let (old_lines, new_lines): (Vec<_>, Vec<_>) =
-            (was.lines_with_terminator().collect(), new.lines_with_terminator().collect());
+        let (old_lines, new_lines): (Vec<_>, Vec<_>) = (
+            was.lines_with_terminator().collect(),
+            new.lines_with_terminator().collect(),
+        );
         let size = |lines: &[&[u8]]| lines.iter().map(|line| line.len()).sum::<usize>();
         let (mut old_at, mut new_at) = (0, now.start);
         for op in lines::differences(&old_lines, &new_lines) {
-            let (old_end, new_end) =
-                (old_at + size(&old_lines[op.old_range()]), new_at + size(&new_lines[op.new_range()]));
+            let (old_end, new_end) = (
+                old_at + size(&old_lines[op.old_range()]),
+                new_at + size(&new_lines[op.new_range()]),
+            );
             if op.tag() != DiffTag::Equal {
                 self.change(new_at..new_end, &was[old_at..old_end]);
             }
@@ -108,14 +118,22 @@ impl<'a> Writer<'a> {
 
     fn change(&mut self, now: Range<usize>, was: &[u8]) {
         let (added, removed) = (lines::count(&self.text[now.clone()]), lines::count(was));
-        let written =
-            self.diff.hunks.len() + self.open.as_ref().map_or(0, |open| open.body.len() + open.additions.len());
+        let written = self.diff.hunks.len()
+            + self
+                .open
+                .as_ref()
+                .map_or(0, |open| open.body.len() + open.additions.len());
         if written >= self.limit {
             self.diff.cut = true;
         } else {
             let mut hunk = self.hunk_up_to(now.start);
             self.diff.cut |= !push_lines(&mut hunk.body, '-', was, self.limit);
-            self.diff.cut |= !push_lines(&mut hunk.additions, '+', &self.text[now.clone()], self.limit);
+            self.diff.cut |= !push_lines(
+                &mut hunk.additions,
+                '+',
+                &self.text[now.clone()],
+                self.limit,
+            );
             hunk.end = now.end;
             self.sizes = (self.sizes.0 + removed, self.sizes.1 + added);
             self.open = Some(hunk);
@@ -128,12 +146,21 @@ impl<'a> Writer<'a> {
     fn hunk_up_to(&mut self, offset: usize) -> OpenHunk {
         let back = |count| lines::above(self.text, offset, count).unwrap_or(0);
         let (joining, first) = (back(2 * self.context), back(self.context));
-        let mut hunk = self.open.take_if(|open| open.end >= joining).unwrap_or_else(|| {
-            self.close();
-            let new_start = self.numbering.number(first);
-            let old_start = new_start + self.diff.removed - self.diff.added;
-            OpenHunk { body: String::new(), additions: String::new(), new_start, old_start, end: first }
-        });
+        let mut hunk = self
+            .open
+            .take_if(|open| open.end >= joining)
+            .unwrap_or_else(|| {
+                self.close();
+                let new_start = self.numbering.number(first);
+                let old_start = new_start + self.diff.removed - self.diff.added;
+                OpenHunk {
+                    body: String::new(),
+                    additions: String::new(),
+                    new_start,
+                    old_start,
+                    end: first,
+                }
+            });
         if hunk.end < offset {
             self.push_context(&mut hunk, offset);
         }
@@ -149,7 +176,9 @@ impl<'a> Writer<'a> {
     }
 
     fn close(&mut self) {
-        let Some(mut hunk) = self.open.take() else { return };
+        let Some(mut hunk) = self.open.take() else {
+            return;
+        };
         // After a cut, the lines that follow may be changed ones.
         let context = if self.diff.cut { 0 } else { self.context };
         let end = (0..context).fold(hunk.end, |at, _| lines::end(self.text, at));
@@ -160,7 +189,10 @@ impl<'a> Writer<'a> {
             _ => format!("{start},{size}"),
         };
         let (old_size, new_size) = std::mem::take(&mut self.sizes);
-        let (old, new) = (side(hunk.old_start, old_size), side(hunk.new_start, new_size));
+        let (old, new) = (
+            side(hunk.old_start, old_size),
+            side(hunk.new_start, new_size),
+        );
         let _ = write!(self.diff.hunks, "@@ -{old} +{new} @@\n{}", hunk.body);
     }
 

@@ -25,14 +25,24 @@ pub struct LineSplice {
 impl LineSplice {
     /// The same change without the lines that it would write anew as they are, which so keep their endings.
     pub fn narrowed(&self, text: &[u8]) -> Vec<Self> {
-        let (old, new): (Vec<_>, Vec<_>) =
-            (lines::split(&text[self.range.clone()]).collect(), lines::split(&self.text).collect());
+        let (old, new): (Vec<_>, Vec<_>) = (
+            lines::split(&text[self.range.clone()]).collect(),
+            lines::split(&self.text).collect(),
+        );
         let starts = lines::starts(text, self.range.clone());
         let splice = |op: &DiffOp| Self {
             range: starts[op.old_range().start]..starts[op.old_range().end],
-            text: bstr::concat(new[op.new_range()].iter().flat_map(|line| [line.body, line.ending])),
+            text: bstr::concat(
+                new[op.new_range()]
+                    .iter()
+                    .flat_map(|line| [line.body, line.ending]),
+            ),
         };
-        lines::compare(&old, &new).iter().filter(|op| op.tag() != DiffTag::Equal).map(splice).collect()
+        lines::compare(&old, &new)
+            .iter()
+            .filter(|op| op.tag() != DiffTag::Equal)
+            .map(splice)
+            .collect()
     }
 }
 
@@ -59,7 +69,10 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(text: Vec<u8>) -> Self {
-        Self { text, ..Self::default() }
+        Self {
+            text,
+            ..Self::default()
+        }
     }
 
     pub fn text(&self) -> &[u8] {
@@ -72,24 +85,35 @@ impl Draft {
 
     /// Applies splices that are in order and do not overlap.
     pub fn splice(&mut self, splices: &[Splice]) {
-        if splices.iter().all(|splice| splice.range.is_empty() && splice.text.is_empty()) {
+        if splices
+            .iter()
+            .all(|splice| splice.range.is_empty() && splice.text.is_empty())
+        {
             return;
         }
         self.remember(splices);
         // In place, so that a large file is never held twice. What moves left goes first, from the
         // front, and what moves right from the back: then no byte is overwritten before it has moved.
         let old_size = self.text.len();
-        let kept_after =
-            |index: usize| splices[index].range.end..splices.get(index + 1).map_or(old_size, |s| s.range.start);
+        let kept_after = |index: usize| {
+            splices[index].range.end..splices.get(index + 1).map_or(old_size, |s| s.range.start)
+        };
         let mut targets = Vec::with_capacity(splices.len());
-        let mut size = splices.first().map_or(old_size, |splice| splice.range.start);
+        let mut size = splices
+            .first()
+            .map_or(old_size, |splice| splice.range.start);
         for (index, splice) in splices.iter().enumerate() {
             targets.push(size + splice.text.len());
             size += splice.text.len() + kept_after(index).len();
         }
         self.text.reserve_exact(size.saturating_sub(old_size));
         self.text.resize(size.max(old_size), 0);
-        let moves = || targets.iter().enumerate().map(|(index, &target)| (kept_after(index), target));
+        let moves = || {
+            targets
+                .iter()
+                .enumerate()
+                .map(|(index, &target)| (kept_after(index), target))
+        };
         let leftwards = moves().filter(|(kept, target)| *target < kept.start);
         let rightwards = moves().rev().filter(|(kept, target)| *target > kept.start);
         for (kept, target) in leftwards.chain(rightwards) {
@@ -106,12 +130,21 @@ impl Draft {
         let size = self.text.len();
         let unterminated = !lines::is_start(&self.text, size);
         self.set_final_newline(true);
-        let terminated = |offset: usize| if offset == size { self.text.len() } else { offset };
+        let terminated = |offset: usize| {
+            if offset == size {
+                self.text.len()
+            } else {
+                offset
+            }
+        };
         let splices: Vec<Splice> = splices
             .iter()
             .map(|splice| {
                 let range = terminated(splice.range.start)..terminated(splice.range.end);
-                Splice { text: self.with_local_endings(&range, &splice.text).into(), range }
+                Splice {
+                    text: self.with_local_endings(&range, &splice.text).into(),
+                    range,
+                }
             })
             .collect();
         self.splice(&splices);
@@ -124,7 +157,11 @@ impl Draft {
         let mut ending = lines::ending_near(&self.text, range.start.saturating_sub(1));
         let mut text = Vec::with_capacity(new.len() + 1);
         for line in lines::split(new) {
-            ending = replaced.next().map(|old| old.ending).or(ending).or(lines::ending_near(new, 0));
+            ending = replaced
+                .next()
+                .map(|old| old.ending)
+                .or(ending)
+                .or(lines::ending_near(new, 0));
             text.extend_from_slice(line.body);
             text.extend_from_slice(ending.unwrap_or(b"\n"));
         }
@@ -138,18 +175,39 @@ impl Draft {
         if wanted && present.is_empty() && size > 0 {
             // After a stray CR, a bare LF would be taken for the second half of a CRLF.
             let stray = self.text.ends_with(b"\r").then_some(&b"\r\n"[..]);
-            let ending = stray.or(lines::ending_near(&self.text, size)).unwrap_or(b"\n");
-            self.splice(&[Splice { range: size..size, text: ending.into() }]);
+            let ending = stray
+                .or(lines::ending_near(&self.text, size))
+                .unwrap_or(b"\n");
+            self.splice(&[Splice {
+                range: size..size,
+                text: ending.into(),
+            }]);
         } else if !wanted && !present.is_empty() {
-            self.splice(&[Splice { range: size - present.len()..size, text: Cow::default() }]);
+            self.splice(&[Splice {
+                range: size - present.len()..size,
+                text: Cow::default(),
+            }]);
         }
     }
 
     /// Replaces the whole text.
     pub fn replace(&mut self, new: &[u8]) {
-        let head = self.text.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let tail = self.text[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-        self.splice(&[Splice { range: head..self.text.len() - tail, text: new[head..new.len() - tail].into() }]);
+        let head = self
+            .text
+            .iter()
+            .zip(new)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let tail = self.text[head..]
+            .iter()
+            .rev()
+            .zip(new[head..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
+        self.splice(&[Splice {
+            range: head..self.text.len() - tail,
+            text: new[head..new.len() - tail].into(),
+        }]);
     }
 
     /// Merges splices that are about to be applied into the spans.
@@ -158,7 +216,12 @@ impl Draft {
         let (mut spans, mut splices) = (&earlier[..], splices);
         let (mut added, mut removed) = (0, 0);
         let next_start = |spans: &[Span], splices: &[Splice]| {
-            spans.first().map(|span| span.now.start).into_iter().chain(splices.first().map(|s| s.range.start)).min()
+            spans
+                .first()
+                .map(|span| span.now.start)
+                .into_iter()
+                .chain(splices.first().map(|s| s.range.start))
+                .min()
         };
         while let Some(start) = next_start(spans, splices) {
             let new_start = start + added - removed;
@@ -186,7 +249,10 @@ impl Draft {
                     self.replaced.len() - original.len()..self.replaced.len()
                 }
             };
-            self.spans.push(Span { now: new_start..end + added - removed, was });
+            self.spans.push(Span {
+                now: new_start..end + added - removed,
+                was,
+            });
             spans = &spans[merged..];
         }
     }
@@ -213,8 +279,11 @@ impl Draft {
     pub fn line_now(&self, original: usize) -> usize {
         let (mut numbering, mut now) = (lines::Numbering::new(&self.text), original);
         for Region { now: range, was } in self.regions() {
-            let (first, added, removed) =
-                (numbering.number(range.start), lines::count(&self.text[range]), lines::count(&was));
+            let (first, added, removed) = (
+                numbering.number(range.start),
+                lines::count(&self.text[range]),
+                lines::count(&was),
+            );
             if now < first + removed {
                 return now.min(first + added);
             }
@@ -230,17 +299,28 @@ impl Draft {
             let start = lines::start(&self.text, spans.first()?.now.start);
             let (mut end, mut inside) = (start, 0);
             for span in spans {
-                if inside > 0 && span.now.start >= end && lines::is_start(&self.text, end) && end < self.text.len() {
+                if inside > 0
+                    && span.now.start >= end
+                    && lines::is_start(&self.text, end)
+                    && end < self.text.len()
+                {
                     break;
                 }
                 if span.now.end >= end {
-                    end = if self.ends_lines(span) { span.now.end } else { lines::end(&self.text, span.now.end) };
+                    end = if self.ends_lines(span) {
+                        span.now.end
+                    } else {
+                        lines::end(&self.text, span.now.end)
+                    };
                 }
                 inside += 1;
             }
             let was = self.original(start..end, &spans[..inside]);
             spans = &spans[inside..];
-            Some(Region { now: start..end, was })
+            Some(Region {
+                now: start..end,
+                was,
+            })
         })
         .filter(|region| region.was != self.text[region.now.clone()])
     }
@@ -249,6 +329,9 @@ impl Draft {
     fn ends_lines(&self, span: &Span) -> bool {
         let was = &self.replaced[span.was.clone()];
         lines::is_start(&self.text, span.now.end)
-            && was.last().map_or_else(|| lines::is_start(&self.text, span.now.start), |&last| last == b'\n')
+            && was.last().map_or_else(
+                || lines::is_start(&self.text, span.now.start),
+                |&last| last == b'\n',
+            )
     }
 }

@@ -19,8 +19,14 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn new(line: &'a [u8]) -> Self {
         match line {
-            [body @ .., b'\r', b'\n'] => Self { body, ending: b"\r\n" },
-            [body @ .., b'\n'] => Self { body, ending: b"\n" },
+            [body @ .., b'\r', b'\n'] => Self {
+                body,
+                ending: b"\r\n",
+            },
+            [body @ .., b'\n'] => Self {
+                body,
+                ending: b"\n",
+            },
             body => Self { body, ending: b"" },
         }
     }
@@ -36,7 +42,10 @@ impl<'a> Line<'a> {
 
     /// The leading spaces and tabs.
     pub fn indent(self) -> &'a [u8] {
-        &self.body[..self.body.find_not_byteset(b" \t").unwrap_or(self.body.len())]
+        &self.body[..self
+            .body
+            .find_not_byteset(b" \t")
+            .unwrap_or(self.body.len())]
     }
 }
 
@@ -46,36 +55,62 @@ pub fn split(text: &[u8]) -> impl DoubleEndedIterator<Item = Line<'_>> {
 
 /// What lies between line endings: like [`split`], with an empty last piece after a final newline.
 pub fn pieces(text: &[u8]) -> Vec<Line<'_>> {
-    split(text).chain(is_start(text, text.len()).then(|| Line::new(b""))).collect()
+    split(text)
+        .chain(is_start(text, text.len()).then(|| Line::new(b"")))
+        .collect()
 }
 
 /// The lines from `offset` on, each with its own offset.
 pub fn located(text: &[u8], offset: usize) -> impl Iterator<Item = (usize, Line<'_>)> {
-    split(&text[offset..]).scan(offset, |next, line| Some((std::mem::replace(next, *next + line.size()), line)))
+    split(&text[offset..]).scan(offset, |next, line| {
+        Some((std::mem::replace(next, *next + line.size()), line))
+    })
 }
 
 /// Where each line of `range` starts, and then where the range ends.
 pub fn starts(text: &[u8], range: Range<usize>) -> Vec<usize> {
-    located(&text[..range.end], range.start).map(|(start, _)| start).chain([range.end]).collect()
+    located(&text[..range.end], range.start)
+        .map(|(start, _)| start)
+        .chain([range.end])
+        .collect()
 }
 
 /// Which lines two lists share, whatever their endings.
 pub fn compare(old: &[Line], new: &[Line]) -> Vec<DiffOp> {
-    let (old, new): (Vec<_>, Vec<_>) = (old.iter().map(|l| l.body).collect(), new.iter().map(|l| l.body).collect());
+    let (old, new): (Vec<_>, Vec<_>) = (
+        old.iter().map(|l| l.body).collect(),
+        new.iter().map(|l| l.body).collect(),
+    );
     differences(&old, &new)
 }
 
 /// The steps from one list to the other. Past a time limit they are still right, but more than need be.
 pub fn differences(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
     const PATIENCE: Duration = Duration::from_millis(500);
-    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
+    similar::capture_diff_slices_deadline(
+        Algorithm::Myers,
+        old,
+        new,
+        Some(Instant::now() + PATIENCE),
+    )
 }
 
 /// The bytes of the whole lines that both texts start with, and of those that both then end with.
 pub fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
-    let (same, size) = (|(a, b): &(Line, Line)| a == b, |(line, _): (Line, Line)| line.size());
+    let (same, size) = (
+        |(a, b): &(Line, Line)| a == b,
+        |(line, _): (Line, Line)| line.size(),
+    );
     let head = split(old).zip(split(new)).take_while(same).map(size).sum();
-    (head, split(&old[head..]).rev().zip(split(&new[head..]).rev()).take_while(same).map(size).sum())
+    (
+        head,
+        split(&old[head..])
+            .rev()
+            .zip(split(&new[head..]).rev())
+            .take_while(same)
+            .map(size)
+            .sum(),
+    )
 }
 
 pub fn is_start(text: &[u8], offset: usize) -> bool {
@@ -94,7 +129,9 @@ pub fn end(text: &[u8], offset: usize) -> usize {
 
 /// The start of the line `count` lines above the one that starts at `offset`, if there is one.
 pub fn above(text: &[u8], offset: usize, count: usize) -> Option<usize> {
-    (0..count).try_fold(offset, |offset, _| Some(start(text, offset.checked_sub(1)?)))
+    (0..count).try_fold(offset, |offset, _| {
+        Some(start(text, offset.checked_sub(1)?))
+    })
 }
 
 pub fn newlines(text: &[u8]) -> usize {
@@ -107,7 +144,9 @@ pub fn count(text: &[u8]) -> usize {
 
 /// The ending of the line that holds `offset`, or of the line above if that one has none.
 pub fn ending_near(text: &[u8], offset: usize) -> Option<&'static [u8]> {
-    let newline = memchr(b'\n', &text[offset..]).map(|at| offset + at).or_else(|| memrchr(b'\n', &text[..offset]))?;
+    let newline = memchr(b'\n', &text[offset..])
+        .map(|at| offset + at)
+        .or_else(|| memrchr(b'\n', &text[..offset]))?;
     Some(Line::new(&text[..=newline]).ending)
 }
 
@@ -120,7 +159,11 @@ pub struct Numbering<'a> {
 
 impl<'a> Numbering<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, offset: 0, number: 1 }
+        Self {
+            text,
+            offset: 0,
+            number: 1,
+        }
     }
 
     /// The number of the line that holds `offset`.
@@ -139,7 +182,9 @@ impl<'a> Numbering<'a> {
         let here = start(self.text, self.offset);
         let offset = match number.checked_sub(self.number) {
             None => above(self.text, here, self.number - number)?,
-            Some(ahead) => (0..ahead).try_fold(here, |at, _| (at < self.text.len()).then(|| end(self.text, at)))?,
+            Some(ahead) => (0..ahead).try_fold(here, |at, _| {
+                (at < self.text.len()).then(|| end(self.text, at))
+            })?,
         };
         self.number(offset);
         Some(offset)

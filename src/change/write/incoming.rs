@@ -22,7 +22,9 @@ impl<'a> Incoming<'a> {
     pub fn of(content: &'a [u8], path: &Path, named: Option<&'static Encoding>) -> Self {
         let form = Form::of(content, named);
         let decoded = || {
-            let text = form.encoding.decode_without_bom_handling_and_without_replacement(&content[form.bom..])?;
+            let text = form
+                .encoding
+                .decode_without_bom_handling_and_without_replacement(&content[form.bom..])?;
             Some(Self::Text(text.into_owned().into_bytes().into()))
         };
         let start = &content[..content.len().min(SNIFF_LENGTH)];
@@ -46,6 +48,11 @@ impl<'a> Incoming<'a> {
 /// Whether most pairs of bytes are ASCII text as UTF-16 stores it.
 fn looks_wide(start: &[u8]) -> bool {
     let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    let count = |low: usize| start.chunks_exact(2).filter(|unit| unit[1 - low] == 0 && is_text(unit[low])).count();
+    let count = |low: usize| {
+        start
+            .chunks_exact(2)
+            .filter(|unit| unit[1 - low] == 0 && is_text(unit[low]))
+            .count()
+    };
     start.len() >= 4 && count(0).max(count(1)) * 8 > start.len() * 3
 }

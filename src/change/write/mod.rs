@@ -35,25 +35,42 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
     let old = plan.read(place)?.unwrap_or_default();
     let guarded = !options.force && !options.append && !old.is_empty();
     if guarded && content.is_empty() && !options.meant_empty {
-        return Err(suspicious(format!("stdin is empty, and would wipe out {place}")));
+        return Err(suspicious(format!(
+            "stdin is empty, and would wipe out {place}"
+        )));
     }
-    let guard = |old: &[u8], new: &[u8]| match guarded.then(|| placeholder::find_new(old, new)).flatten() {
+    let guard = |old: &[u8], new: &[u8]| match guarded
+        .then(|| placeholder::find_new(old, new))
+        .flatten()
+    {
         Some((number, line)) => {
-            let problem = format!("line {number} of the new text looks like a placeholder for what {place} would lose");
-            Err(suspicious(format!("{problem}: {line}")).hint("give the whole text, or change a part with `at edit`"))
+            let problem = format!(
+                "line {number} of the new text looks like a placeholder for what {place} would lose"
+            );
+            Err(suspicious(format!("{problem}: {line}"))
+                .hint("give the whole text, or change a part with `at edit`"))
         }
         None => Ok(()),
     };
     let Some(text) = as_text(place, &old, &content, options)? else {
         guard(&old, &content)?;
-        return plan.write(place, if options.append { [old, content].concat() } else { content });
+        return plan.write(
+            place,
+            if options.append {
+                [old, content].concat()
+            } else {
+                content
+            },
+        );
     };
     // Whether the file has a byte order mark is part of the encoding that it keeps.
     let is_new = old.is_empty();
     let mut document = decode(place, old, options.encoding)?;
     guard(document.draft.text(), &text)?;
     let content = if is_new { &text } else { without_bom(&text) };
-    document.admit([content]).map_err(|error| explain::about(place, error).hint(raw_hint()))?;
+    document
+        .admit([content])
+        .map_err(|error| explain::about(place, error).hint(raw_hint()))?;
     if options.append {
         append(&mut document.draft, content)
     } else {
@@ -63,12 +80,18 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
 }
 
 /// `content` as text for the file that holds `old`; `None` if it is to be written as it is given.
-fn as_text<'c>(place: &Place, old: &[u8], content: &'c [u8], options: Options) -> Result<Option<Cow<'c, [u8]>>> {
+fn as_text<'c>(
+    place: &Place,
+    old: &[u8],
+    content: &'c [u8],
+    options: Options,
+) -> Result<Option<Cow<'c, [u8]>>> {
     let form = Form::of(old, options.encoding);
     if options.raw || form.is_binary(place.path(), old) {
         return Ok(None);
     } else if old.is_empty() {
-        let needs_encoding = options.encoding.is_some() && content.is_utf8() && !content.contains(&0);
+        let needs_encoding =
+            options.encoding.is_some() && content.is_utf8() && !content.contains(&0);
         return Ok(needs_encoding.then_some(content.into()));
     }
     let problem = match Incoming::of(content, place.path(), options.encoding) {
@@ -81,7 +104,10 @@ fn as_text<'c>(place: &Place, old: &[u8], content: &'c [u8], options: Options) -
     };
     Err(Code::Encoding
         .error(format!("{place} is text, and the new content {problem}"))
-        .hint(phrase!["if both are in one encoding, name it with ", arg_name("encoding")])
+        .hint(phrase![
+            "if both are in one encoding, name it with ",
+            arg_name("encoding")
+        ])
         .hint(raw_hint()))
 }
 
@@ -90,12 +116,18 @@ fn raw_hint() -> Phrase {
 }
 
 fn suspicious(message: String) -> Error {
-    Code::Suspicious.error(message).hint(phrase![flag("force"), " writes it all the same"])
+    Code::Suspicious
+        .error(message)
+        .hint(phrase![flag("force"), " writes it all the same"])
 }
 
 /// `text` with every line ending turned into `ending`, if there is one to go by.
 fn with_ending(text: &[u8], ending: Option<&'static [u8]>) -> Vec<u8> {
-    let parts = |line: lines::Line<'_>| ending.filter(|_| !line.ending.is_empty()).unwrap_or(line.ending);
+    let parts = |line: lines::Line<'_>| {
+        ending
+            .filter(|_| !line.ending.is_empty())
+            .unwrap_or(line.ending)
+    };
     let mut converted = Vec::with_capacity(text.len());
     for line in lines::split(text) {
         converted.extend_from_slice(line.body);
@@ -107,7 +139,10 @@ fn with_ending(text: &[u8], ending: Option<&'static [u8]>) -> Vec<u8> {
 fn append(draft: &mut Draft, content: &[u8]) {
     let end = draft.text().len();
     let text = with_ending(content, lines::ending_near(draft.text(), end));
-    draft.splice(&[Splice { range: end..end, text: text.into() }]);
+    draft.splice(&[Splice {
+        range: end..end,
+        text: text.into(),
+    }]);
 }
 
 fn replace(draft: &mut Draft, content: &[u8]) {
@@ -117,15 +152,23 @@ fn replace(draft: &mut Draft, content: &[u8]) {
         return draft.replace(&with_ending(content, ending));
     }
     // With mixed endings, each line that stays keeps its own, and a new one takes its neighbour's.
-    let (old_lines, new_lines): (Vec<_>, Vec<_>) = (lines::split(old).collect(), lines::split(content).collect());
+    let (old_lines, new_lines): (Vec<_>, Vec<_>) =
+        (lines::split(old).collect(), lines::split(content).collect());
     let ops = lines::compare(&old_lines, &new_lines);
     let mut text = Vec::with_capacity(content.len());
     for (_, replaced, added) in ops.iter().map(DiffOp::as_tag_tuple) {
         for (step, line) in new_lines[added].iter().enumerate() {
             let neighbour = (replaced.start + step).min(replaced.end.saturating_sub(1));
-            let local = old_lines[..=neighbour].iter().map(|line| line.ending).rfind(|ending| !ending.is_empty());
+            let local = old_lines[..=neighbour]
+                .iter()
+                .map(|line| line.ending)
+                .rfind(|ending| !ending.is_empty());
             text.extend_from_slice(line.body);
-            text.extend_from_slice(local.filter(|_| !line.ending.is_empty()).unwrap_or(line.ending));
+            text.extend_from_slice(
+                local
+                    .filter(|_| !line.ending.is_empty())
+                    .unwrap_or(line.ending),
+            );
         }
     }
     draft.replace(&text);

@@ -4,32 +4,72 @@ use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
-const OPENERS: [&str; 12] = ["//", "#", "/*", "{/*", "<!--", "--", ";", "%", "(", "[", "...", "…"];
+const OPENERS: [&str; 12] = [
+    "//", "#", "/*", "{/*", "<!--", "--", ";", "%", "(", "[", "...", "…",
+];
 /// Words for the part that is left out, for what it consists of, and for its fate.
-const PART: [&str; 8] = ["rest", "remaining", "remainder", "existing", "previous", "other", "original", "everything"];
-const MATTER: [&str; 9] =
-    ["code", "file", "methods", "functions", "implementation", "content", "class", "imports", "tests"];
-const FATE: [&str; 6] = ["unchanged", "same", "omitted", "unmodified", "untouched", "brevity"];
+const PART: [&str; 8] = [
+    "rest",
+    "remaining",
+    "remainder",
+    "existing",
+    "previous",
+    "other",
+    "original",
+    "everything",
+];
+const MATTER: [&str; 9] = [
+    "code",
+    "file",
+    "methods",
+    "functions",
+    "implementation",
+    "content",
+    "class",
+    "imports",
+    "tests",
+];
+const FATE: [&str; 6] = [
+    "unchanged",
+    "same",
+    "omitted",
+    "unmodified",
+    "untouched",
+    "brevity",
+];
 
 /// The number and text of a line such as `// ... rest unchanged` that a shorter text has and the old one did not.
 pub fn find_new(old: &[u8], new: &[u8]) -> Option<(usize, String)> {
     let shorter = new.len() < old.len() || new.lines().count() < old.lines().count();
     let lines = new.lines().map(<[u8]>::trim_ascii).zip(1..);
-    let mut found = lines.take_while(|_| shorter).filter(|(line, _)| is_placeholder(line)).peekable();
+    let mut found = lines
+        .take_while(|_| shorter)
+        .filter(|(line, _)| is_placeholder(line))
+        .peekable();
     found.peek()?;
     let known: HashSet<&[u8]> = old.lines().map(<[u8]>::trim_ascii).collect();
-    found.find(|(line, _)| !known.contains(line)).map(|(line, number)| (number, line.to_str_lossy().into_owned()))
+    found
+        .find(|(line, _)| !known.contains(line))
+        .map(|(line, number)| (number, line.to_str_lossy().into_owned()))
 }
 
 fn is_placeholder(line: &[u8]) -> bool {
-    if line.len() > 160 || !OPENERS.iter().any(|opener| line.starts_with(opener.as_bytes())) {
+    if line.len() > 160
+        || !OPENERS
+            .iter()
+            .any(|opener| line.starts_with(opener.as_bytes()))
+    {
         return false;
     }
     let line = line.to_str_lossy().to_lowercase();
     let filler = |word: &&str| ["", "the", "keep", "all", "of", "as", "for"].contains(word);
-    let words: Vec<&str> =
-        line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !filler(word)).collect();
-    let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
+    let words: Vec<&str> = line
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !filler(word))
+        .collect();
+    let (Some(first), Some(last)) = (words.first(), words.last()) else {
+        return false;
+    };
     let tells_fate = words.iter().any(|word| FATE.contains(word));
     // A spread such as `...rest` is code.
     if line.contains("... ") || line.ends_with("...") || line.contains('…') {
@@ -38,7 +78,9 @@ fn is_placeholder(line: &[u8]) -> bool {
     match words.len() {
         1 => *first == "unchanged" && !line.starts_with("..."),
         2..=4 if PART[..4].contains(first) && (MATTER.contains(last) || *last == "here") => true,
-        2 if FATE.contains(first) => MATTER.contains(last) || FATE.contains(last) || *last == "before",
+        2 if FATE.contains(first) => {
+            MATTER.contains(last) || FATE.contains(last) || *last == "before"
+        }
         count => count <= 8 && tells_fate && (PART.contains(first) || MATTER.contains(first)),
     }
 }
@@ -67,7 +109,13 @@ mod tests {
             "[...other, x]",
             "rest = same",
         ];
-        assert_eq!(placeholders.map(|line| is_placeholder(line.as_bytes())), [true; 7]);
-        assert_eq!(innocent.map(|line| is_placeholder(line.as_bytes())), [false; 7]);
+        assert_eq!(
+            placeholders.map(|line| is_placeholder(line.as_bytes())),
+            [true; 7]
+        );
+        assert_eq!(
+            innocent.map(|line| is_placeholder(line.as_bytes())),
+            [false; 7]
+        );
     }
 }

@@ -9,7 +9,11 @@ use super::tree::Node;
 pub fn text(node: Node<'_>) -> String {
     let mut code = String::new();
     collect(node, &mut code);
-    if code.contains('\u{a0}') { code.replace('\u{a0}', " ") } else { code }
+    if code.contains('\u{a0}') {
+        code.replace('\u{a0}', " ")
+    } else {
+        code
+    }
 }
 
 fn collect(node: Node<'_>, code: &mut String) {
@@ -19,18 +23,29 @@ fn collect(node: Node<'_>, code: &mut String) {
         }
     };
     let mut after_block = false;
-    for child in node.children().filter(|child| !is_never_text(*child) && !is_control(*child)) {
+    for child in node
+        .children()
+        .filter(|child| !is_never_text(*child) && !is_control(*child))
+    {
         let is_line = child.is_block() && !matches!(child.name(), "td" | "th");
         match child.as_text() {
-            Some(text) => code.push_str(text.strip_prefix('\n').filter(|_| after_block).unwrap_or(text)),
+            Some(text) => code.push_str(
+                text.strip_prefix('\n')
+                    .filter(|_| after_block)
+                    .unwrap_or(text),
+            ),
             None if child.name() == "br" => code.push('\n'),
             None if is_line => {
                 end_line(code);
                 let start = code.len();
                 collect(child, code);
                 // An empty block between others is a blank line.
-                let is_blank_line = code.len() == start && after_block && child.children().next().is_none();
-                code.extend((is_blank_line || (code.len() > start && !code.ends_with('\n'))).then_some('\n'));
+                let is_blank_line =
+                    code.len() == start && after_block && child.children().next().is_none();
+                code.extend(
+                    (is_blank_line || (code.len() > start && !code.ends_with('\n')))
+                        .then_some('\n'),
+                );
             }
             None if is_styled_as_line(child) => {
                 let start = code.len();
@@ -45,18 +60,27 @@ fn collect(node: Node<'_>, code: &mut String) {
 
 /// Whether a `<span>` is a line that only its style parts from the next.
 fn is_styled_as_line(node: Node<'_>) -> bool {
-    let is_line = |node: Node<'_>| node.classes().any(|class| matches!(class, "line" | "code-line" | "token-line"));
+    let is_line = |node: Node<'_>| {
+        node.classes()
+            .any(|class| matches!(class, "line" | "code-line" | "token-line"))
+    };
     is_line(node) && node.next().is_some_and(is_line)
 }
 
 /// Whether an element that is no `<pre>` holds code: by its style, or as GitHub's and Doxygen's markup has it.
 pub fn is_listing(node: Node<'_>) -> bool {
-    let first_row = || node.children().flat_map(Node::children).find(|row| row.name() == "tr");
+    let first_row = || {
+        node.children()
+            .flat_map(Node::children)
+            .find(|row| row.name() == "tr")
+    };
     match node.name() {
-        "table" => first_row().is_some_and(|row| row.children().any(|cell| cell.has_class("blob-code"))),
-        _ if node.style("white-space") == Some("pre") => {
-            !node.subtree().any(|below| below.name() == "a" || below.heading_level().is_some())
+        "table" => {
+            first_row().is_some_and(|row| row.children().any(|cell| cell.has_class("blob-code")))
         }
+        _ if node.style("white-space") == Some("pre") => !node
+            .subtree()
+            .any(|below| below.name() == "a" || below.heading_level().is_some()),
         _ => is_fragment(node),
     }
 }
@@ -75,9 +99,12 @@ pub fn without_blank_ends(code: &str) -> &str {
 
 /// Whether a `<code>` of several lines breaks them itself, or stands alone in its parent.
 pub fn is_styled_as_block(node: Node<'_>, code: &str) -> bool {
-    let is_beside = |other: Node<'_>| other.id != node.id && other.as_text().is_none_or(|text| !text.trim().is_empty());
-    let stands_alone =
-        |parent: Node<'_>| matches!(parent.name(), "div" | "figure") && !parent.children().any(is_beside);
+    let is_beside = |other: Node<'_>| {
+        other.id != node.id && other.as_text().is_none_or(|text| !text.trim().is_empty())
+    };
+    let stands_alone = |parent: Node<'_>| {
+        matches!(parent.name(), "div" | "figure") && !parent.children().any(is_beside)
+    };
     let has_breaks = || node.children().any(|child| child.name() == "br");
     code.trim().contains('\n') && (has_breaks() || node.parent().is_some_and(stands_alone))
 }
@@ -85,18 +112,39 @@ pub fn is_styled_as_block(node: Node<'_>, code: &str) -> bool {
 /// The language that the block, its `<code>` or a wrapper names, or nothing.
 pub fn language(block: Node<'_>) -> &str {
     let inner = block.children().filter(|child| child.name() == "code");
-    let named = inner.chain(block.lineage().take(3)).find_map(language_of).unwrap_or_default();
-    let is_a_name = named.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-#_".contains(&byte));
-    if is_a_name && !matches!(named, "default" | "none") { named } else { "" }
+    let named = inner
+        .chain(block.lineage().take(3))
+        .find_map(language_of)
+        .unwrap_or_default();
+    let is_a_name = named
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"+-#_".contains(&byte));
+    if is_a_name && !matches!(named, "default" | "none") {
+        named
+    } else {
+        ""
+    }
 }
 
 fn language_of(node: Node<'_>) -> Option<&str> {
     let prefixes = ["language-", "lang-", "highlight-source-", "highlight-"];
     let by_class = node.classes().find_map(|class| {
         // rustdoc names its own language bare.
-        prefixes.iter().find_map(|prefix| class.strip_prefix(prefix)).or((class == "rust").then_some(class))
+        prefixes
+            .iter()
+            .find_map(|prefix| class.strip_prefix(prefix))
+            .or((class == "rust").then_some(class))
     });
-    let by_data = || node.attributes().iter().find(|(name, _)| matches!(&**name, "data-lang" | "data-language"));
-    let on_the_block = || node.attribute(local_name!("lang")).filter(|_| node.is_code_block());
-    by_class.or_else(|| by_data().map(|(_, value)| &**value)).or_else(on_the_block)
+    let by_data = || {
+        node.attributes()
+            .iter()
+            .find(|(name, _)| matches!(&**name, "data-lang" | "data-language"))
+    };
+    let on_the_block = || {
+        node.attribute(local_name!("lang"))
+            .filter(|_| node.is_code_block())
+    };
+    by_class
+        .or_else(|| by_data().map(|(_, value)| &**value))
+        .or_else(on_the_block)
 }

@@ -59,11 +59,24 @@ impl Converted {
 pub fn convert(html: &str, address: &Url, scope: Scope, deadline: Instant) -> Result<Converted> {
     let tree = parse::parse(html, deadline)?;
     let survey = Survey::of(&tree)?;
-    let main = if scope == Scope::Main { survey.main_parts() } else { None };
-    let scope = if main.is_some() { Scope::Main } else { Scope::Whole };
+    let main = if scope == Scope::Main {
+        survey.main_parts()
+    } else {
+        None
+    };
+    let scope = if main.is_some() {
+        Scope::Main
+    } else {
+        Scope::Whole
+    };
 
-    let in_head = |name| head(tree.root()).flat_map(Node::children).find(|node| node.name() == name);
-    let base = in_head("base").and_then(|base| address.join(base.attribute(local_name!("href"))?).ok());
+    let in_head = |name| {
+        head(tree.root())
+            .flat_map(Node::children)
+            .find(|node| node.name() == name)
+    };
+    let base =
+        in_head("base").and_then(|base| address.join(base.attribute(local_name!("href"))?).ok());
     let title = in_head("title").or_else(|| tree.root().subtree().find(|node| node.name() == "h1"));
 
     let mut renderer = Renderer::new(&survey, scope, base.as_ref().unwrap_or(address));
@@ -71,7 +84,10 @@ pub fn convert(html: &str, address: &Url, scope: Scope, deadline: Instant) -> Re
         renderer.anchored(part, Renderer::element);
     }
     if renderer.out.is_full() {
-        return Err(Code::TooLarge.error(format!("the page makes over {} MiB of Markdown", writer::MAX_BYTES >> 20)));
+        return Err(Code::TooLarge.error(format!(
+            "the page makes over {} MiB of Markdown",
+            writer::MAX_BYTES >> 20
+        )));
     }
     Ok(Converted {
         title: title.map(Node::words).unwrap_or_default(),
@@ -88,16 +104,22 @@ pub fn convert(html: &str, address: &Url, scope: Scope, deadline: Instant) -> Re
 
 /// The words of `text`, with entities such as `&amp;` decoded.
 pub fn unescape(text: &str, deadline: Instant) -> Result<String> {
-    Ok(parse::parse(&text.replace('<', "&lt;"), deadline)?.root().words())
+    Ok(parse::parse(&text.replace('<', "&lt;"), deadline)?
+        .root()
+        .words())
 }
 
 /// The URL in `<meta http-equiv="refresh" content="0; url=…">`.
 fn refresh_target(meta: Node<'_>) -> Option<&str> {
-    meta.attribute(local_name!("http-equiv")).filter(|name| name.eq_ignore_ascii_case("refresh"))?;
+    meta.attribute(local_name!("http-equiv"))
+        .filter(|name| name.eq_ignore_ascii_case("refresh"))?;
     let (_, target) = meta.attribute(local_name!("content"))?.split_once('=')?;
     Some(target.trim().trim_matches(['\'', '"']))
 }
 
 fn head(document: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    document.children().flat_map(Node::children).filter(|node| node.name() == "head")
+    document
+        .children()
+        .flat_map(Node::children)
+        .filter(|node| node.name() == "head")
 }

@@ -26,7 +26,11 @@ const DECLARATION_REACH: usize = 64 << 10;
 
 pub fn parse(html: &str, deadline: Instant) -> Result<Tree> {
     let (mut tokens, builder) = (Tokens::of(html), builder());
-    while std::iter::from_fn(|| tokens.feed(&builder)).take(STEP).count() == STEP {
+    while std::iter::from_fn(|| tokens.feed(&builder))
+        .take(STEP)
+        .count()
+        == STEP
+    {
         builder.sink.check_limits()?;
         if Instant::now() > deadline {
             return Err(Code::Timeout.error("the page took too long to convert"));
@@ -39,7 +43,13 @@ pub fn parse(html: &str, deadline: Instant) -> Result<Tree> {
 pub fn declared_encoding(page: &[u8]) -> Option<&'static Encoding> {
     let start = String::from_utf8_lossy(&page[..page.len().min(DECLARATION_REACH)]);
     let (mut tokens, builder) = (Tokens::of(&start), builder());
-    let mut answers = std::iter::from_fn(|| builder.sink.check_limits().ok().and_then(|()| tokens.feed(&builder)));
+    let mut answers = std::iter::from_fn(|| {
+        builder
+            .sink
+            .check_limits()
+            .ok()
+            .and_then(|()| tokens.feed(&builder))
+    });
     answers.find_map(|answer| match answer {
         // A label that could be read as ASCII cannot truly mean UTF-16.
         TokenSinkResult::EncodingIndicator(label) => {
@@ -50,15 +60,26 @@ pub fn declared_encoding(page: &[u8]) -> Option<&'static Encoding> {
 }
 
 pub fn too_deep() -> Error {
-    Code::TooLarge.error(format!("the page nests its tags more than {MAX_DEPTH} deep"))
+    Code::TooLarge.error(format!(
+        "the page nests its tags more than {MAX_DEPTH} deep"
+    ))
 }
 
 fn builder() -> TreeBuilder<Id, Builder> {
     let mut tree = Tree::default();
     tree.add(Data::Other);
     // With scripting off, what a page offers in `<noscript>` is parsed as content.
-    let options = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
-    TreeBuilder::new(Builder { tree: RefCell::new(tree), deepest: Cell::new(0) }, options)
+    let options = TreeBuilderOpts {
+        scripting_enabled: false,
+        ..TreeBuilderOpts::default()
+    };
+    TreeBuilder::new(
+        Builder {
+            tree: RefCell::new(tree),
+            deepest: Cell::new(0),
+        },
+        options,
+    )
 }
 
 struct Builder {
@@ -72,7 +93,9 @@ impl Builder {
         if self.deepest.get() > MAX_DEPTH {
             Err(too_deep())
         } else if tree.node_count() + tree.attribute_count() > MAX_PARTS {
-            Err(Code::TooLarge.error(format!("the page has more than {MAX_PARTS} tags, attributes and texts")))
+            Err(Code::TooLarge.error(format!(
+                "the page has more than {MAX_PARTS} tags, attributes and texts"
+            )))
         } else {
             Ok(())
         }
@@ -92,7 +115,8 @@ impl Builder {
             }
         };
         tree.attach(child, parent, before);
-        self.deepest.update(|deepest| deepest.max(tree[child].depth));
+        self.deepest
+            .update(|deepest| deepest.max(tree[child].depth));
     }
 }
 
@@ -124,15 +148,25 @@ impl TreeSink for Builder {
 
     fn elem_name(&self, target: &Id) -> Name {
         match &self.tree.borrow()[*target].data {
-            Data::Element { name, vocabulary, .. } => Name(vocabulary.namespace(), name.clone()),
+            Data::Element {
+                name, vocabulary, ..
+            } => Name(vocabulary.namespace(), name.clone()),
             _ => Name(ns!(), local_name!("")),
         }
     }
 
     fn create_element(&self, name: QualName, attributes: Vec<Attribute>, _: ElementFlags) -> Id {
         let mut tree = self.tree.borrow_mut();
-        let attributes = tree.add_attributes(attributes.into_iter().map(|pair| (pair.name.local, pair.value)));
-        tree.add(Data::Element { vocabulary: Vocabulary::of(&name.ns), name: name.local, attributes })
+        let attributes = tree.add_attributes(
+            attributes
+                .into_iter()
+                .map(|pair| (pair.name.local, pair.value)),
+        );
+        tree.add(Data::Element {
+            vocabulary: Vocabulary::of(&name.ns),
+            name: name.local,
+            attributes,
+        })
     }
 
     fn create_comment(&self, _: StrTendril) -> Id {

@@ -34,11 +34,21 @@ struct Inside {
 
 impl<'s, 't> Renderer<'s, 't> {
     pub fn new(survey: &'s Survey<'t>, scope: Scope, base: &'s Url) -> Self {
-        Self { survey, out: Writer::default(), anchors: Vec::new(), scope, base, level: 1, inside: Inside::default() }
+        Self {
+            survey,
+            out: Writer::default(),
+            anchors: Vec::new(),
+            scope,
+            base,
+            level: 1,
+            inside: Inside::default(),
+        }
     }
 
     pub fn is_left_out(&self, node: Node<'_>) -> bool {
-        is_never_text(node) || is_control(node) || (self.scope == Scope::Main && self.survey.is_furniture(node))
+        is_never_text(node)
+            || is_control(node)
+            || (self.scope == Scope::Main && self.survey.is_furniture(node))
     }
 
     pub fn children(&mut self, node: Node<'t>) {
@@ -46,7 +56,12 @@ impl<'s, 't> Renderer<'s, 't> {
     }
 
     /// Writes `nodes`, and those of them that are called `name` with `write`.
-    fn nodes(&mut self, nodes: impl Iterator<Item = Node<'t>>, name: &str, mut write: impl FnMut(&mut Self, Node<'t>)) {
+    fn nodes(
+        &mut self,
+        nodes: impl Iterator<Item = Node<'t>>,
+        name: &str,
+        mut write: impl FnMut(&mut Self, Node<'t>),
+    ) {
         for child in nodes {
             match child.as_text() {
                 _ if self.out.is_full() => break,
@@ -69,16 +84,24 @@ impl<'s, 't> Renderer<'s, 't> {
     }
 
     fn note_anchor(&mut self, node: Node<'t>, start: usize) {
-        let name = node.attribute(local_name!("name")).filter(|_| node.name() == "a");
+        let name = node
+            .attribute(local_name!("name"))
+            .filter(|_| node.name() == "a");
         for name in node.attribute(local_name!("id")).into_iter().chain(name) {
             // rustdoc escapes its ids as it would a URL.
             let name = percent_decode_str(name).decode_utf8_lossy().into_owned();
-            self.anchors.push(Anchor { name, range: start..self.out.position() });
+            self.anchors.push(Anchor {
+                name,
+                range: start..self.out.position(),
+            });
         }
     }
 
     pub fn element(&mut self, node: Node<'t>) {
-        if let Some(level) = node.heading_level().filter(|_| !node.parent().is_some_and(is_admonition)) {
+        if let Some(level) = node
+            .heading_level()
+            .filter(|_| !node.parent().is_some_and(is_admonition))
+        {
             self.level = level;
             return self.heading(node, level);
         }
@@ -87,8 +110,12 @@ impl<'s, 't> Renderer<'s, 't> {
             "b" | "strong" => self.marked(node, "**", |inside| &mut inside.strong),
             "i" | "em" => self.marked(node, "*", |inside| &mut inside.emphasis),
             "s" | "del" | "strike" => self.span(node, "~~", "~~"),
-            "sup" | "sub" if let Some((open, close)) = formula::marks_of_script(node) => self.span(node, open, close),
-            "code" | "kbd" | "samp" | "tt" if !self.survey.weight(node).has_code_block => self.code_span(node),
+            "sup" | "sub" if let Some((open, close)) = formula::marks_of_script(node) => {
+                self.span(node, open, close)
+            }
+            "code" | "kbd" | "samp" | "tt" if !self.survey.weight(node).has_code_block => {
+                self.code_span(node)
+            }
             "br" => self.out.gap(Gap::Line),
             "img" => self.image(node),
             "math" => self.out.prose(&formula::of_mathml(node)),
@@ -105,10 +132,14 @@ impl<'s, 't> Renderer<'s, 't> {
             "section" if node.children().any(is_signature) => self.documented_item(node),
             _ if node.is_code_block() => self.code_block(node),
             "div" | "span"
-                if is_cell_by_role(node) && !node.children().any(|child| self.survey.weight(child).has_block) =>
+                if is_cell_by_role(node)
+                    && !node
+                        .children()
+                        .any(|child| self.survey.weight(child).has_block) =>
             {
                 self.on_one_line(|this| this.children(node));
-                self.out.prose(if node.next().is_some() { " | " } else { "" });
+                self.out
+                    .prose(if node.next().is_some() { " | " } else { "" });
             }
             _ if node.is_block() => self.block(node),
             // Buttons in a row are set apart by their style alone.
@@ -132,16 +163,27 @@ impl<'s, 't> Renderer<'s, 't> {
         }
         let (outer, signature) = (self.inside, is_signature(node));
         let quote = if signature { "`" } else { "" };
-        self.inside = Inside { heading: true, signature, ..outer };
+        self.inside = Inside {
+            heading: true,
+            signature,
+            ..outer
+        };
         self.out.gap(Gap::Paragraph);
-        self.on_one_line(|this| this.span(node, &format!("{} {quote}", "#".repeat(level.min(6))), quote));
+        self.on_one_line(|this| {
+            this.span(
+                node,
+                &format!("{} {quote}", "#".repeat(level.min(6))),
+                quote,
+            )
+        });
         self.out.gap(Gap::Paragraph);
         self.inside = outer;
     }
 
     /// rustdoc puts an item's version ahead of its signature, where it would end the item before.
     fn documented_item(&mut self, node: Node<'t>) {
-        let (signatures, rest): (Vec<_>, Vec<_>) = node.children().partition(|child| is_signature(*child));
+        let (signatures, rest): (Vec<_>, Vec<_>) =
+            node.children().partition(|child| is_signature(*child));
         self.nodes(signatures.into_iter().chain(rest), "", |_, _| {});
         self.out.gap(Gap::Paragraph);
     }
@@ -175,13 +217,23 @@ impl<'s, 't> Renderer<'s, 't> {
     }
 
     fn link(&mut self, node: Node<'t>) {
-        let Some(href) = node.attribute(local_name!("href")) else { return self.children(node) };
+        let Some(href) = node.attribute(local_name!("href")) else {
+            return self.children(node);
+        };
         let weight = self.survey.weight(node);
         if weight.text <= 4 && href.contains('#') && is_permalink_sign(&node.words()) {
-            return node.subtree().skip(1).for_each(|below| self.note_anchor(below, self.out.position()));
+            return node
+                .subtree()
+                .skip(1)
+                .for_each(|below| self.note_anchor(below, self.out.position()));
         }
-        let is_plain = self.inside.link || self.inside.signature || (self.inside.heading && href.starts_with('#'));
-        let Some(target) = Some(href).filter(|_| !is_plain).and_then(|href| self.absolute(href)) else {
+        let is_plain = self.inside.link
+            || self.inside.signature
+            || (self.inside.heading && href.starts_with('#'));
+        let Some(target) = Some(href)
+            .filter(|_| !is_plain)
+            .and_then(|href| self.absolute(href))
+        else {
             return self.children(node);
         };
         self.inside.link = true;
@@ -190,7 +242,11 @@ impl<'s, 't> Renderer<'s, 't> {
             self.out.markup(&format!("<{target}>"));
             self.out.gap(Gap::Paragraph);
         } else {
-            let gap = if weight.has_block { Gap::Line } else { Gap::None };
+            let gap = if weight.has_block {
+                Gap::Line
+            } else {
+                Gap::None
+            };
             self.out.gap(gap);
             self.on_one_line(|this| this.span(node, "[", &format!("]({target})")));
             self.out.gap(gap);
@@ -200,11 +256,18 @@ impl<'s, 't> Renderer<'s, 't> {
 
     /// A link's target as Markdown can hold it, unless it is a script or inline data.
     fn absolute(&self, reference: &str) -> Option<String> {
-        let url =
-            self.base.join(reference).ok().filter(|url| !matches!(url.scheme(), "javascript" | "data" | "blob"))?;
+        let url = self
+            .base
+            .join(reference)
+            .ok()
+            .filter(|url| !matches!(url.scheme(), "javascript" | "data" | "blob"))?;
         let url = url.as_str().replace(' ', "%20");
         let is_balanced = url.matches('(').count() == url.matches(')').count();
-        Some(if is_balanced { url } else { url.replace('(', "%28").replace(')', "%29") })
+        Some(if is_balanced {
+            url
+        } else {
+            url.replace('(', "%28").replace(')', "%29")
+        })
     }
 
     /// An image with no description is decoration, or of no use to a reader of text.
@@ -213,7 +276,10 @@ impl<'s, 't> Renderer<'s, 't> {
         if description.trim().is_empty() {
             return;
         }
-        match node.attribute(local_name!("src")).and_then(|source| self.absolute(source)) {
+        match node
+            .attribute(local_name!("src"))
+            .and_then(|source| self.absolute(source))
+        {
             Some(source) if !self.inside.link => {
                 let span = self.out.open("![");
                 self.out.prose(description.trim());
@@ -225,7 +291,10 @@ impl<'s, 't> Renderer<'s, 't> {
 
     /// A frame's content is another page.
     fn frame(&mut self, node: Node<'t>) {
-        if let Some(source) = node.attribute(local_name!("src")).and_then(|source| self.absolute(source)) {
+        if let Some(source) = node
+            .attribute(local_name!("src"))
+            .and_then(|source| self.absolute(source))
+        {
             self.out.gap(Gap::Paragraph);
             self.out.markup(&format!("Frame: <{source}>"));
         }
@@ -234,8 +303,10 @@ impl<'s, 't> Renderer<'s, 't> {
     /// In a table, a cell may say yes or no by an icon alone.
     fn icon_label(&self, node: Node<'t>) -> Option<&'t str> {
         let is_icon = self.out.flow() == Flow::Cell && matches!(node.name(), "svg" | "i" | "span");
-        node.parent().filter(|cell| is_icon && self.survey.weight(*cell).text == 0)?;
-        node.attribute(local_name!("aria-label")).or_else(|| node.attribute(local_name!("title")))
+        node.parent()
+            .filter(|cell| is_icon && self.survey.weight(*cell).text == 0)?;
+        node.attribute(local_name!("aria-label"))
+            .or_else(|| node.attribute(local_name!("title")))
     }
 
     fn checkbox(&mut self, node: Node<'t>) {
@@ -243,7 +314,12 @@ impl<'s, 't> Renderer<'s, 't> {
             && node.next().is_some_and(|next| next.as_text().is_some());
         let is_a_task = opens_an_item || node.attribute(local_name!("disabled")).is_some();
         if is_a_task && node.attribute(local_name!("type")) == Some("checkbox") {
-            self.out.prose(if node.attribute(local_name!("checked")).is_some() { "[x] " } else { "[ ] " });
+            self.out
+                .prose(if node.attribute(local_name!("checked")).is_some() {
+                    "[x] "
+                } else {
+                    "[ ] "
+                });
         }
     }
 
@@ -257,7 +333,8 @@ impl<'s, 't> Renderer<'s, 't> {
             return self.code_block(node);
         }
         self.anchors_below(node, |this| {
-            this.out.prose(&code[..code.len() - code.trim_start().len()]);
+            this.out
+                .prose(&code[..code.len() - code.trim_start().len()]);
             let words: Vec<_> = code.split_whitespace().collect();
             if !words.is_empty() {
                 this.out.code_span(&words.join(" "));
@@ -285,18 +362,28 @@ impl<'s, 't> Renderer<'s, 't> {
     fn anchors_below(&mut self, node: Node<'t>, write: impl FnOnce(&mut Self)) {
         let start = self.out.position();
         write(self);
-        node.subtree().skip(1).for_each(|below| self.note_anchor(below, start));
+        node.subtree()
+            .skip(1)
+            .for_each(|below| self.note_anchor(below, start));
     }
 
     fn list(&mut self, node: Node<'t>) {
         let is_nested = node.parent().is_some_and(|parent| parent.name() == "li");
-        let number_in = |node: Node<'_>, name| node.attribute(name).and_then(|value| value.trim().parse::<u32>().ok());
+        let number_in = |node: Node<'_>, name| {
+            node.attribute(name)
+                .and_then(|value| value.trim().parse::<u32>().ok())
+        };
         let mut number = number_in(node, local_name!("start")).unwrap_or(1);
-        self.out.gap(if is_nested { Gap::Line } else { Gap::Paragraph });
+        self.out
+            .gap(if is_nested { Gap::Line } else { Gap::Paragraph });
         let mut is_first = true;
         self.nodes(node.children(), "li", |this, item| {
             number = number_in(item, local_name!("value")).unwrap_or(number);
-            let marker = if node.name() == "ol" { format!("{number}. ") } else { "- ".to_owned() };
+            let marker = if node.name() == "ol" {
+                format!("{number}. ")
+            } else {
+                "- ".to_owned()
+            };
             number = number.saturating_add(1);
             this.out.gap(Gap::Line);
             if !mem::take(&mut is_first) {
@@ -333,7 +420,9 @@ impl<'s, 't> Renderer<'s, 't> {
             this.block(definition);
             this.level = level;
             // A link to a term is meant for its definition too.
-            this.anchors[terms].iter_mut().for_each(|anchor| anchor.range.end = this.out.position());
+            this.anchors[terms]
+                .iter_mut()
+                .for_each(|anchor| anchor.range.end = this.out.position());
             of_terms = this.anchors.len();
         });
         self.out.gap(Gap::Paragraph);
@@ -343,13 +432,22 @@ impl<'s, 't> Renderer<'s, 't> {
 /// As rustdoc and Sphinx mark the declaration of what they document.
 fn is_signature(node: Node<'_>) -> bool {
     let names_an_object = || node.children().any(|child| child.has_class("descname"));
-    node.classes().any(|class| matches!(class, "code-header" | "sig")) || (node.name() == "dt" && names_an_object())
+    node.classes()
+        .any(|class| matches!(class, "code-header" | "sig"))
+        || (node.name() == "dt" && names_an_object())
 }
 
 /// A boxed note, whose title would otherwise head all the text after the box.
 fn is_admonition(node: Node<'_>) -> bool {
-    let is_box = node.classes().any(|class| matches!(class, "note" | "tip" | "caution" | "important" | "warning"));
-    is_box && node.children().filter_map(Node::heading_level).nth(1).is_none()
+    let is_box = node
+        .classes()
+        .any(|class| matches!(class, "note" | "tip" | "caution" | "important" | "warning"));
+    is_box
+        && node
+            .children()
+            .filter_map(Node::heading_level)
+            .nth(1)
+            .is_none()
 }
 
 fn is_permalink_sign(text: &str) -> bool {
@@ -357,5 +455,8 @@ fn is_permalink_sign(text: &str) -> bool {
 }
 
 fn is_cell_by_role(node: Node<'_>) -> bool {
-    matches!(node.role(), "cell" | "gridcell" | "columnheader" | "rowheader")
+    matches!(
+        node.role(),
+        "cell" | "gridcell" | "columnheader" | "rowheader"
+    )
 }

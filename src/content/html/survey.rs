@@ -80,7 +80,13 @@ pub struct Survey<'t> {
 impl<'t> Survey<'t> {
     pub fn of(tree: &'t Tree) -> Result<Self> {
         let weights = vec![Weight::default(); tree.node_count()];
-        let mut survey = Self { root: tree.root(), weights, mains: Vec::new(), articles: Vec::new(), title: None };
+        let mut survey = Self {
+            root: tree.root(),
+            weights,
+            mains: Vec::new(),
+            articles: Vec::new(),
+            title: None,
+        };
         survey.weigh(tree.root(), 0)?;
         Ok(survey)
     }
@@ -96,7 +102,10 @@ impl<'t> Survey<'t> {
         }
         let mut weight = Weight::default();
         if let Some(text) = node.as_text() {
-            weight.text = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count() as u32;
+            weight.text = text
+                .bytes()
+                .filter(|byte| !byte.is_ascii_whitespace())
+                .count() as u32;
         } else if !is_never_text(node) {
             for child in node.children() {
                 weight.add(self.weigh(child, depth + 1)?);
@@ -127,8 +136,14 @@ impl<'t> Survey<'t> {
         for inner in main.lineage() {
             let belongs = |other: &Node<'t>| self.belongs_with(main, *other);
             let siblings = inner.parent().into_iter().flat_map(Node::children);
-            let before: Vec<_> = siblings.take_while(|other| other.id != inner.id).filter(belongs).collect();
-            before.into_iter().rev().for_each(|other| parts.push_front(other));
+            let before: Vec<_> = siblings
+                .take_while(|other| other.id != inner.id)
+                .filter(belongs)
+                .collect();
+            before
+                .into_iter()
+                .rev()
+                .for_each(|other| parts.push_front(other));
             parts.extend(successors(inner.next(), |other| other.next()).filter(belongs));
         }
         Some(parts.into())
@@ -136,9 +151,13 @@ impl<'t> Survey<'t> {
 
     /// Whether a part outside the element `main` is content too: its title, a reply, the footnotes.
     fn belongs_with(&self, main: Node<'t>, other: Node<'t>) -> bool {
-        let is_for_visitors =
-            other.name() == "noscript" || name_words(other).any(|word| CONSENT_WORDS.contains(&&*word));
-        if other.as_text().is_some() || is_for_visitors || self.is_furniture(other) || is_hidden(other) {
+        let is_for_visitors = other.name() == "noscript"
+            || name_words(other).any(|word| CONSENT_WORDS.contains(&&*word));
+        if other.as_text().is_some()
+            || is_for_visitors
+            || self.is_furniture(other)
+            || is_hidden(other)
+        {
             return false;
         }
         let (weight, kept) = (self.weight(other), self.kept(other));
@@ -151,11 +170,15 @@ impl<'t> Survey<'t> {
         let everything = self.weight(self.root);
         let unfurnished = self.kept(self.root);
         let part = match (
-            self.mains.iter().max_by_key(|main| (!is_hidden(**main), self.weight(**main).text)),
+            self.mains
+                .iter()
+                .max_by_key(|main| (!is_hidden(**main), self.weight(**main).text)),
             &self.articles[..],
         ) {
             (Some(&main), _) => main,
-            (None, &[article]) if self.kept(article).prose() * 4 >= unfurnished.prose() * 3 => article,
+            (None, &[article]) if self.kept(article).prose() * 4 >= unfurnished.prose() * 3 => {
+                article
+            }
             _ => self.root,
         };
         let kept = self.kept(part);
@@ -179,10 +202,16 @@ impl<'t> Survey<'t> {
 
     pub fn is_furniture(&self, node: Node<'_>) -> bool {
         let weight = self.weight(node);
-        if node.attributes().is_empty() && !matches!(node.name(), "nav" | "header" | "footer" | "aside" | "noscript") {
+        if node.attributes().is_empty()
+            && !matches!(
+                node.name(),
+                "nav" | "header" | "footer" | "aside" | "noscript"
+            )
+        {
             return false;
         }
-        let is_most_of_the_page = weight.prose() > SHORT && weight.prose() * 2 > self.weight(self.root).prose();
+        let is_most_of_the_page =
+            weight.prose() > SHORT && weight.prose() * 2 > self.weight(self.root).prose();
         // A folded tab may hold the same example in another language.
         if weight.has_code_block || is_most_of_the_page {
             return false;
@@ -192,17 +221,20 @@ impl<'t> Survey<'t> {
         }
         let is_slight = weight.is_mostly_links() || weight.text < SHORT;
         match (node.name(), node.role()) {
-            ("nav" | "dialog", _) | (_, "navigation" | "search" | "menu" | "menubar" | "dialog" | "alertdialog") => {
-                true
-            }
+            ("nav" | "dialog", _)
+            | (_, "navigation" | "search" | "menu" | "menubar" | "dialog" | "alertdialog") => true,
             ("footer" | "aside", _) | (_, "contentinfo" | "complementary") => {
                 weight.is_mostly_links() || !is_within_content(node)
             }
-            ("header", _) | (_, "banner") if !is_within_content(node) => is_slight && !weight.has_title,
+            ("header", _) | (_, "banner") if !is_within_content(node) => {
+                is_slight && !weight.has_title
+            }
             ("noscript", _) => weight.text < SHORT && mentions_scripts(node),
             ("a", _) => node.classes().any(|class| class.starts_with("skip")),
             ("div" | "ul" | "ol" | "p" | "table" | "form" | "section", _) => {
-                !weight.has_title && (self.is_ahead_of_the_title(node, weight) || is_named_furniture(node, weight))
+                !weight.has_title
+                    && (self.is_ahead_of_the_title(node, weight)
+                        || is_named_furniture(node, weight))
             }
             _ => false,
         }
@@ -210,7 +242,9 @@ impl<'t> Survey<'t> {
 
     /// On a page that does not mark its content, a block of links above the title is the site's menu.
     fn is_ahead_of_the_title(&self, node: Node<'_>, weight: Weight) -> bool {
-        let is_ahead = self.title.is_some_and(|title| node.id.index() < title.id.index());
+        let is_ahead = self
+            .title
+            .is_some_and(|title| node.id.index() < title.id.index());
         is_ahead && self.mains.is_empty() && weight.linked > weight.prose() * 4
     }
 
@@ -222,7 +256,9 @@ impl<'t> Survey<'t> {
             matches!(id, "root" | "app" | "__next" | "__nuxt") && self.weight(node).text < SHORT / 4
         };
         let asks = || mentions_scripts(self.root) || self.root.subtree().any(is_mount_point);
-        shown < SHORT && self.root.subtree().any(|node| node.name() == "script") && (shown == 0 || asks())
+        shown < SHORT
+            && self.root.subtree().any(|node| node.name() == "script")
+            && (shown == 0 || asks())
     }
 }
 
@@ -244,11 +280,20 @@ pub fn is_control(node: Node<'_>) -> bool {
         "button" => {
             let in_sentence = node.parent().is_some_and(|parent| parent.name() == "p");
             let controls = [local_name!("aria-expanded"), local_name!("aria-controls")];
-            let unfolds = controls.into_iter().any(|name| node.attribute(name).is_some()) && node.words().contains(' ');
+            let unfolds = controls
+                .into_iter()
+                .any(|name| node.attribute(name).is_some())
+                && node.words().contains(' ');
             !in_sentence && !unfolds && node.role() != "tab"
         }
         "a" if node.has_class("src") => true,
-        "a" if node.attributes().iter().any(|(name, _)| &**name == "data-nosnippet") => true,
+        "a" if node
+            .attributes()
+            .iter()
+            .any(|(name, _)| &**name == "data-nosnippet") =>
+        {
+            true
+        }
         // Doxygen's tooltips. A `div` with one of the usual classes may be a column of the page.
         "div" => node.has_class("ttc") && node.parent().is_some_and(code::is_fragment),
         _ if node.has_class("ln") => node.words().bytes().all(|byte| byte.is_ascii_digit()),
@@ -260,19 +305,27 @@ fn is_hidden(node: Node<'_>) -> bool {
     let by_style = node.style("display") == Some("none");
     // The hidden form of a formula is the one that can be read.
     let is_formula = || node.children().any(|child| child.name() == "math");
-    (by_style && !is_formula()) || node.attribute(local_name!("hidden")).is_some_and(|value| value != "until-found")
+    (by_style && !is_formula())
+        || node
+            .attribute(local_name!("hidden"))
+            .is_some_and(|value| value != "until-found")
 }
 
 fn is_within_content(node: Node<'_>) -> bool {
     node.lineage().any(|above| {
-        matches!(above.name(), "main" | "article" | "section" | "blockquote" | "figure") || above.role() == "main"
+        matches!(
+            above.name(),
+            "main" | "article" | "section" | "blockquote" | "figure"
+        ) || above.role() == "main"
     })
 }
 
 /// The words in an element's classes and id.
 fn name_words(node: Node<'_>) -> impl Iterator<Item = String> {
     let names = node.classes().chain(node.attribute(local_name!("id")));
-    names.flat_map(|name| name.split(['-', '_'])).map(str::to_ascii_lowercase)
+    names
+        .flat_map(|name| name.split(['-', '_']))
+        .map(str::to_ascii_lowercase)
 }
 
 fn is_named_furniture(node: Node<'_>, weight: Weight) -> bool {
@@ -284,18 +337,26 @@ fn is_named_furniture(node: Node<'_>, weight: Weight) -> bool {
         match &*word {
             word if CONSENT_WORDS.contains(&word) => !is_within_content(node) && has_button(node),
             "footer" => !is_within_content(node) || weight.is_mostly_links(),
-            _ if is_navigation => weight.is_mostly_links() || (weight.prose() < SHORT && !weight.has_heading),
+            _ if is_navigation => {
+                weight.is_mostly_links() || (weight.prose() < SHORT && !weight.has_heading)
+            }
             // A table of other pages is what an index page is for.
             "toc" => weight.is_mostly_links() && leads_within_the_page(node),
             // An aside in a book is called a sidebar too.
             "sidebar" => weight.is_mostly_links(),
-            word => FURNITURE_WORDS.contains(&word) && !weight.has_table && (weight.is_mostly_links() || is_slight()),
+            word => {
+                FURNITURE_WORDS.contains(&word)
+                    && !weight.has_table
+                    && (weight.is_mostly_links() || is_slight())
+            }
         }
     })
 }
 
 fn leads_within_the_page(node: Node<'_>) -> bool {
-    node.subtree().find_map(|below| below.attribute(local_name!("href"))).is_none_or(|href| href.starts_with('#'))
+    node.subtree()
+        .find_map(|below| below.attribute(local_name!("href")))
+        .is_none_or(|href| href.starts_with('#'))
 }
 
 fn has_button(node: Node<'_>) -> bool {
@@ -303,7 +364,9 @@ fn has_button(node: Node<'_>) -> bool {
 }
 
 fn mentions_scripts(node: Node<'_>) -> bool {
-    let visible = node.subtree().filter(|text| !text.parent().is_some_and(is_never_text));
+    let visible = node
+        .subtree()
+        .filter(|text| !text.parent().is_some_and(is_never_text));
     visible
         .filter_map(Node::as_text)
         .map(str::to_lowercase)

@@ -30,8 +30,9 @@ impl<'t> Renderer<'_, 't> {
     fn fits_a_grid(&self, table: Node<'t>, rows: &[Node<'t>]) -> bool {
         let fits = |cell: Node<'t>| {
             let weight = self.survey.weight(cell);
-            let has_structure =
-                weight.has_table || weight.has_code_block || (weight.has_heading && cell.name() != "th");
+            let has_structure = weight.has_table
+                || weight.has_code_block
+                || (weight.has_heading && cell.name() != "th");
             !has_structure && weight.text <= MAX_CELL_TEXT
         };
         let all_cells = || rows.iter().flat_map(|row| cells(*row));
@@ -41,7 +42,10 @@ impl<'t> Renderer<'_, 't> {
 
     fn grid(&mut self, rows: &[Node<'t>]) {
         let mut layout = Layout::default();
-        let width = rows.iter().filter_map(|row| layout.place(*row).last().map(|(column, _)| column + 1)).max();
+        let width = rows
+            .iter()
+            .filter_map(|row| layout.place(*row).last().map(|(column, _)| column + 1))
+            .max();
         let width = width.unwrap_or(1);
         let mut layout = Layout::default();
         let mut is_first = true;
@@ -50,7 +54,9 @@ impl<'t> Renderer<'_, 't> {
             if placed.is_empty() || self.out.is_full() {
                 continue;
             }
-            self.anchored(row, |this, _| this.row(&placed, if is_first { width } else { width.min(MAX_SPAN) }));
+            self.anchored(row, |this, _| {
+                this.row(&placed, if is_first { width } else { width.min(MAX_SPAN) })
+            });
             if std::mem::take(&mut is_first) {
                 self.out.gap(Gap::Line);
                 self.out.markup(&format!("|{}", " --- |".repeat(width)));
@@ -59,7 +65,9 @@ impl<'t> Renderer<'_, 't> {
     }
 
     fn row(&mut self, placed: &[(usize, Node<'t>)], width: usize) {
-        let width = placed.last().map_or(width, |(column, _)| width.max(column + 1));
+        let width = placed
+            .last()
+            .map_or(width, |(column, _)| width.max(column + 1));
         let mut placed = placed.iter().peekable();
         self.out.start_row();
         for column in 0..width {
@@ -74,18 +82,25 @@ impl<'t> Renderer<'_, 't> {
 
     /// Each cell as blocks, after the name of its column if the table gives those.
     fn cell_after_cell(&mut self, rows: &[Node<'t>]) {
-        let is_header = |row: &&Node<'t>| cells(**row).nth(1).is_some() && cells(**row).all(|cell| cell.name() == "th");
+        let is_header = |row: &&Node<'t>| {
+            cells(**row).nth(1).is_some() && cells(**row).all(|cell| cell.name() == "th")
+        };
         let mut layout = Layout::default();
         let header = rows.first().filter(is_header).filter(|_| rows.len() > 1);
-        let names: Vec<_> =
-            header.iter().flat_map(|row| layout.place(**row)).map(|(at, th)| (at, th.words())).collect();
+        let names: Vec<_> = header
+            .iter()
+            .flat_map(|row| layout.place(**row))
+            .map(|(at, th)| (at, th.words()))
+            .collect();
         for &row in &rows[usize::from(header.is_some())..] {
             self.anchored(row, |this, row| {
                 for (column, cell) in layout.place(row) {
                     if this.is_left_out(cell) || this.out.is_full() {
                         continue;
                     }
-                    let name = names.binary_search_by_key(&column, |(at, _)| *at).map_or("", |found| &names[found].1);
+                    let name = names
+                        .binary_search_by_key(&column, |(at, _)| *at)
+                        .map_or("", |found| &names[found].1);
                     this.out.gap(Gap::Paragraph);
                     if !name.is_empty() {
                         this.out.prose(&format!("**{name}:** "));
@@ -110,13 +125,19 @@ impl Layout {
         let mut column = 0;
         let mut placed = Vec::new();
         for cell in cells(row) {
-            while self.covered_until.get(column).is_some_and(|&until| until > self.row) {
+            while self
+                .covered_until
+                .get(column)
+                .is_some_and(|&until| until > self.row)
+            {
                 column += 1;
             }
             placed.push((column, cell));
-            let end = column + span(cell, local_name!("colspan")).min(MAX_SPAN.saturating_sub(column).max(1));
+            let end = column
+                + span(cell, local_name!("colspan")).min(MAX_SPAN.saturating_sub(column).max(1));
             if column < MAX_SPAN {
-                self.covered_until.resize(self.covered_until.len().max(end), 0);
+                self.covered_until
+                    .resize(self.covered_until.len().max(end), 0);
                 self.covered_until[column..end].fill(self.row + span(cell, local_name!("rowspan")));
             }
             column = end;
@@ -127,14 +148,21 @@ impl Layout {
 }
 
 fn span(cell: Node<'_>, attribute: LocalName) -> usize {
-    cell.attribute(attribute).and_then(|count| count.trim().parse::<u16>().ok()).map_or(1, usize::from).max(1)
+    cell.attribute(attribute)
+        .and_then(|count| count.trim().parse::<u16>().ok())
+        .map_or(1, usize::from)
+        .max(1)
 }
 
 /// The parser puts every row into a `<thead>`, `<tbody>` or `<tfoot>`.
 fn rows(table: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    table.children().flat_map(Node::children).filter(|row| row.name() == "tr")
+    table
+        .children()
+        .flat_map(Node::children)
+        .filter(|row| row.name() == "tr")
 }
 
 fn cells(row: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    row.children().filter(|cell| matches!(cell.name(), "td" | "th"))
+    row.children()
+        .filter(|cell| matches!(cell.name(), "td" | "th"))
 }

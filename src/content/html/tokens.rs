@@ -16,7 +16,10 @@ pub struct Tokens<'a>(Option<Tokenizer<StringReader<'a>, CallbackEmitter<Assembl
 impl<'a> Tokens<'a> {
     pub fn of(html: &'a str) -> Self {
         let assembler = Assembler { open_tag: None };
-        Self(Some(Tokenizer::new_with_emitter(html.to_reader(), CallbackEmitter::new(assembler))))
+        Self(Some(Tokenizer::new_with_emitter(
+            html.to_reader(),
+            CallbackEmitter::new(assembler),
+        )))
     }
 
     /// Gives `builder` the next token, and returns its answer; `None` once the end has been given.
@@ -47,18 +50,32 @@ struct Assembler {
 impl Callback<Token, ()> for Assembler {
     fn handle_event(&mut self, event: CallbackEvent<'_>, _: Span<()>) -> Option<Token> {
         match event {
-            CallbackEvent::OpenStartTag { name } => self.open_tag = Some(tag(TagKind::StartTag, name)),
+            CallbackEvent::OpenStartTag { name } => {
+                self.open_tag = Some(tag(TagKind::StartTag, name))
+            }
             CallbackEvent::AttributeName { name } => {
                 let name = QualName::new(None, ns!(), local_name(name));
-                self.open_tag.as_mut()?.attrs.push(Attribute { name, value: StrTendril::new() });
+                self.open_tag.as_mut()?.attrs.push(Attribute {
+                    name,
+                    value: StrTendril::new(),
+                });
             }
-            CallbackEvent::AttributeValue { value } => self.open_tag.as_mut()?.attrs.last_mut()?.value = text(value),
+            CallbackEvent::AttributeValue { value } => {
+                self.open_tag.as_mut()?.attrs.last_mut()?.value = text(value)
+            }
             CallbackEvent::CloseStartTag { self_closing } => {
-                return Some(Token::TagToken(Tag { self_closing, ..self.open_tag.take()? }));
+                return Some(Token::TagToken(Tag {
+                    self_closing,
+                    ..self.open_tag.take()?
+                }));
             }
-            CallbackEvent::EndTag { name } => return Some(Token::TagToken(tag(TagKind::EndTag, name))),
+            CallbackEvent::EndTag { name } => {
+                return Some(Token::TagToken(tag(TagKind::EndTag, name)));
+            }
             CallbackEvent::String { value } => return Some(Token::CharacterTokens(text(value))),
-            CallbackEvent::Doctype { name, force_quirks, .. } => {
+            CallbackEvent::Doctype {
+                name, force_quirks, ..
+            } => {
                 return Some(Token::DoctypeToken(Doctype {
                     name: Some(text(name)),
                     force_quirks,
@@ -72,7 +89,13 @@ impl Callback<Token, ()> for Assembler {
 }
 
 fn tag(kind: TagKind, name: &[u8]) -> Tag {
-    Tag { kind, name: local_name(name), self_closing: false, attrs: Vec::new(), had_duplicate_attributes: false }
+    Tag {
+        kind,
+        name: local_name(name),
+        self_closing: false,
+        attrs: Vec::new(),
+        had_duplicate_attributes: false,
+    }
 }
 
 fn local_name(bytes: &[u8]) -> LocalName {
@@ -82,5 +105,9 @@ fn local_name(bytes: &[u8]) -> LocalName {
 /// Browsers drop a NUL.
 fn text(bytes: &[u8]) -> StrTendril {
     let text = bytes.to_str_lossy();
-    if text.contains('\0') { text.replace('\0', "").into() } else { text.as_ref().into() }
+    if text.contains('\0') {
+        text.replace('\0', "").into()
+    } else {
+        text.as_ref().into()
+    }
 }

@@ -47,7 +47,11 @@ impl Vocabulary {
 }
 
 pub enum Data {
-    Element { name: LocalName, vocabulary: Vocabulary, attributes: Range<u32> },
+    Element {
+        name: LocalName,
+        vocabulary: Vocabulary,
+        attributes: Range<u32>,
+    },
     Text(StrTendril),
     Other,
 }
@@ -71,7 +75,10 @@ pub struct Tree {
 
 impl Tree {
     pub fn root(&self) -> Node<'_> {
-        Node { tree: self, id: Id::DOCUMENT }
+        Node {
+            tree: self,
+            id: Id::DOCUMENT,
+        }
     }
 
     pub fn node_count(&self) -> usize {
@@ -85,13 +92,23 @@ impl Tree {
     /// Adds a node that has no parent yet.
     pub fn add(&mut self, data: Data) -> Id {
         let id = Id(NonZeroU32::MIN.saturating_add(self.slots.len() as u32));
-        let slot =
-            Slot { data, parent: None, first_child: None, last_child: None, previous: None, next: None, depth: 0 };
+        let slot = Slot {
+            data,
+            parent: None,
+            first_child: None,
+            last_child: None,
+            previous: None,
+            next: None,
+            depth: 0,
+        };
         self.slots.push(slot);
         id
     }
 
-    pub fn add_attributes(&mut self, attributes: impl Iterator<Item = (LocalName, StrTendril)>) -> Range<u32> {
+    pub fn add_attributes(
+        &mut self,
+        attributes: impl Iterator<Item = (LocalName, StrTendril)>,
+    ) -> Range<u32> {
         let start = self.attributes.len() as u32;
         self.attributes.extend(attributes);
         start..self.attributes.len() as u32
@@ -184,7 +201,11 @@ impl<'t> Node<'t> {
     /// This node and all below it, in document order.
     pub fn subtree(self) -> impl Iterator<Item = Self> {
         successors(Some(self), move |node| {
-            node.first_child().or_else(|| node.lineage().take_while(|above| above.id != self.id).find_map(Self::next))
+            node.first_child().or_else(|| {
+                node.lineage()
+                    .take_while(|above| above.id != self.id)
+                    .find_map(Self::next)
+            })
         })
     }
 
@@ -219,11 +240,16 @@ impl<'t> Node<'t> {
     }
 
     pub fn attribute(self, name: LocalName) -> Option<&'t str> {
-        self.attributes().iter().find(|(key, _)| *key == name).map(|(_, value)| &**value)
+        self.attributes()
+            .iter()
+            .find(|(key, _)| *key == name)
+            .map(|(_, value)| &**value)
     }
 
     pub fn classes(self) -> impl Iterator<Item = &'t str> {
-        self.attribute(local_name!("class")).unwrap_or_default().split_ascii_whitespace()
+        self.attribute(local_name!("class"))
+            .unwrap_or_default()
+            .split_ascii_whitespace()
     }
 
     pub fn has_class(self, name: &str) -> bool {
@@ -232,8 +258,16 @@ impl<'t> Node<'t> {
 
     /// The first word of a property's value in the `style` attribute.
     pub fn style(self, property: &str) -> Option<&'t str> {
-        let mut rules = self.attribute(local_name!("style"))?.split(';').filter_map(|rule| rule.split_once(':'));
-        rules.find(|(name, _)| name.trim() == property)?.1.trim_start().split([' ', '!']).next()
+        let mut rules = self
+            .attribute(local_name!("style"))?
+            .split(';')
+            .filter_map(|rule| rule.split_once(':'));
+        rules
+            .find(|(name, _)| name.trim() == property)?
+            .1
+            .trim_start()
+            .split([' ', '!'])
+            .next()
     }
 
     pub fn role(self) -> &'t str {

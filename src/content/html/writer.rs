@@ -73,8 +73,16 @@ impl Writer {
 
     pub fn gap(&mut self, gap: Gap) {
         // The first block of an item follows its marker directly.
-        if self.margins.last().is_none_or(|margin| margin.first.is_none()) {
-            self.gap = self.gap.max(if self.flow == Flow::OneLine { gap.min(Gap::Space) } else { gap });
+        if self
+            .margins
+            .last()
+            .is_none_or(|margin| margin.first.is_none())
+        {
+            self.gap = self.gap.max(if self.flow == Flow::OneLine {
+                gap.min(Gap::Space)
+            } else {
+                gap
+            });
         }
     }
 
@@ -85,7 +93,10 @@ impl Writer {
 
     /// Text of the page, with its blanks collapsed.
     pub fn prose(&mut self, text: &str) {
-        for (index, word) in text.split(|c: char| c.is_ascii_whitespace() || c == '\u{a0}').enumerate() {
+        for (index, word) in text
+            .split(|c: char| c.is_ascii_whitespace() || c == '\u{a0}')
+            .enumerate()
+        {
             if index > 0 {
                 self.gap(Gap::Space);
             }
@@ -107,7 +118,10 @@ impl Writer {
 
     /// Opens a span, such as `**`. Pass the result to `close`.
     pub fn open(&mut self, mark: &str) -> Span {
-        let span = Span { position: self.text.len(), openers: self.openers.len() };
+        let span = Span {
+            position: self.text.len(),
+            openers: self.openers.len(),
+        };
         self.openers.push_str(mark);
         span
     }
@@ -121,7 +135,10 @@ impl Writer {
     }
 
     pub fn indent(&mut self, first: String, rest: String) {
-        self.margins.push(Margin { first: Some(first), rest });
+        self.margins.push(Margin {
+            first: Some(first),
+            rest,
+        });
     }
 
     pub fn outdent(&mut self) {
@@ -130,7 +147,11 @@ impl Writer {
 
     pub fn code_span(&mut self, code: &str) {
         let fence = "`".repeat(longest_backtick_run(code) + 1);
-        let pad = if code.starts_with('`') || code.ends_with('`') { " " } else { "" };
+        let pad = if code.starts_with('`') || code.ends_with('`') {
+            " "
+        } else {
+            ""
+        };
         self.markup(&[&fence, pad, code, pad, &fence].concat());
     }
 
@@ -162,7 +183,11 @@ impl Writer {
     }
 
     pub fn end_cell(&mut self) {
-        self.text.push_str(if mem::take(&mut self.fresh) { "|" } else { " |" });
+        self.text.push_str(if mem::take(&mut self.fresh) {
+            "|"
+        } else {
+            " |"
+        });
         self.gap = Gap::None;
         self.flow = Flow::Lines;
     }
@@ -193,7 +218,8 @@ impl Writer {
             }
             self.margin(false);
         } else if !mem::take(&mut self.fresh) && gap != Gap::None {
-            self.text.push_str(if gap == Gap::Space { " " } else { "<br>" });
+            self.text
+                .push_str(if gap == Gap::Space { " " } else { "<br>" });
         }
         self.text.push_str(&self.openers);
         self.openers.clear();
@@ -206,10 +232,12 @@ impl Writer {
             if of_blank_line && margin.first.is_some() {
                 break;
             }
-            self.text.push_str(margin.first.take().as_ref().unwrap_or(&margin.rest));
+            self.text
+                .push_str(margin.first.take().as_ref().unwrap_or(&margin.rest));
         }
         if of_blank_line {
-            self.text.truncate(start + self.text[start..].trim_end().len());
+            self.text
+                .truncate(start + self.text[start..].trim_end().len());
         }
     }
 }
@@ -224,7 +252,16 @@ pub struct Span {
 /// headings after it. Nothing else is escaped: `snake_case` and `a*b` are to be copied as they are.
 fn opens_a_block(word: &str) -> bool {
     let is_run_of = |mark: u8| word.bytes().all(|byte| byte == mark);
-    let starts = ["```", "~~~", "<!", "<?", "<pre", "<script", "<style", "<textarea"];
+    let starts = [
+        "```",
+        "~~~",
+        "<!",
+        "<?",
+        "<pre",
+        "<script",
+        "<style",
+        "<textarea",
+    ];
     is_run_of(b'#')
         || (word.len() > 2 && (is_run_of(b'=') || is_run_of(b'-')))
         || starts.iter().any(|start| word.starts_with(start))

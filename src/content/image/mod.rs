@@ -9,7 +9,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Rgb, RgbImage, Rgba};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Rgb, RgbImage,
+    Rgba,
+};
 
 pub use self::terminal::Screen;
 use crate::error::{Code, Error, Result};
@@ -51,7 +54,12 @@ pub struct Encoded {
 impl Encoded {
     fn new(format: ImageFormat, pixels: &DynamicImage, bytes: &[u8]) -> Self {
         let base64 = BASE64_STANDARD.encode(bytes);
-        Self { mime: format.to_mime_type(), width: pixels.width(), height: pixels.height(), base64 }
+        Self {
+            mime: format.to_mime_type(),
+            width: pixels.width(),
+            height: pixels.height(),
+            base64,
+        }
     }
 }
 
@@ -60,7 +68,13 @@ impl<'a> Image<'a> {
         let format = image::guess_format(bytes).map_err(|why| failure(&file, why))?;
         let size = ImageReader::with_format(Cursor::new(bytes), format).into_dimensions();
         let (width, height) = size.map_err(|why| failure(&file, why))?;
-        Ok(Self { width, height, format, bytes, file: file.to_string() })
+        Ok(Self {
+            width,
+            height,
+            format,
+            bytes,
+            file: file.to_string(),
+        })
     }
 
     pub fn mime(&self) -> &'static str {
@@ -75,14 +89,22 @@ impl<'a> Image<'a> {
             return Ok(Encoded::new(self.format, &pixels, self.bytes));
         }
         // PNG keeps the text in a screenshot sharp.
-        let mut format = if self.format == ImageFormat::Jpeg { ImageFormat::Jpeg } else { ImageFormat::Png };
+        let mut format = if self.format == ImageFormat::Jpeg {
+            ImageFormat::Jpeg
+        } else {
+            ImageFormat::Png
+        };
         loop {
             let bytes = encode(&pixels, format).map_err(|why| failure(&self.file, why))?;
             if fits(&bytes) {
                 return Ok(Encoded::new(format, &pixels, &bytes));
             }
             if format == ImageFormat::Jpeg {
-                pixels = pixels.resize(pixels.width() * 3 / 4, pixels.height() * 3 / 4, FilterType::Triangle);
+                pixels = pixels.resize(
+                    pixels.width() * 3 / 4,
+                    pixels.height() * 3 / 4,
+                    FilterType::Triangle,
+                );
             }
             format = ImageFormat::Jpeg;
         }
@@ -94,8 +116,15 @@ impl<'a> Image<'a> {
         let reader = ImageReader::with_format(Cursor::new(self.bytes), self.format);
         let mut decoder = reader.into_decoder().map_err(failed)?;
         if decoder.total_bytes() > MAX_DECODED_BYTES {
-            let Self { file, width, height, .. } = self;
-            return Err(Code::TooLarge.error(format!("{file}: {width}x{height} pixels are too many to decode")));
+            let Self {
+                file,
+                width,
+                height,
+                ..
+            } = self;
+            return Err(Code::TooLarge.error(format!(
+                "{file}: {width}x{height} pixels are too many to decode"
+            )));
         }
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let mut pixels = DynamicImage::from_decoder(decoder).map_err(failed)?;
@@ -110,7 +139,8 @@ impl<'a> Image<'a> {
 fn encode(pixels: &DynamicImage, format: ImageFormat) -> ImageResult<Vec<u8>> {
     let mut bytes = Vec::new();
     match format {
-        ImageFormat::Jpeg => JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode_image(&on_white(pixels))?,
+        ImageFormat::Jpeg => JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)
+            .encode_image(&on_white(pixels))?,
         _ => pixels.write_to(Cursor::new(&mut bytes), format)?,
     }
     Ok(bytes)
@@ -121,13 +151,16 @@ fn on_white(pixels: &DynamicImage) -> RgbImage {
     let pixels = pixels.to_rgba8();
     RgbImage::from_fn(pixels.width(), pixels.height(), |x, y| {
         let Rgba([red, green, blue, alpha]) = *pixels.get_pixel(x, y);
-        Rgb([red, green, blue].map(|value| 255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8))
+        Rgb([red, green, blue]
+            .map(|value| 255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8))
     })
 }
 
 fn failure(file: impl Display, why: ImageError) -> Error {
     match why {
-        ImageError::Limits(_) => Code::TooLarge.error(format!("{file}: the image is too large to decode")),
+        ImageError::Limits(_) => {
+            Code::TooLarge.error(format!("{file}: the image is too large to decode"))
+        }
         ImageError::Unsupported(_) => Code::Unsupported.error(format!("{file}: {why}")),
         _ => Code::InvalidInput.error(format!("{file}: damaged image: {why}")),
     }

@@ -19,7 +19,9 @@ impl<'a> Layout<'a> {
             Some((before, indent)) => (if before.ends_with('\r') { "\r\n" } else { "\n" }, indent),
             None => ("", ""),
         };
-        let is_spaced = first_key.split_once(':').is_some_and(|(_, value)| value.starts_with(' '));
+        let is_spaced = first_key
+            .split_once(':')
+            .is_some_and(|(_, value)| value.starts_with(' '));
         // Control characters are escaped by every writer, so `\u001b` tells nothing.
         let escapes_unicode = text.is_ascii()
             && text
@@ -27,7 +29,12 @@ impl<'a> Layout<'a> {
                 .skip(1)
                 .filter_map(|rest| u16::from_str_radix(rest.get(..4)?, 16).ok())
                 .any(|unit| unit > 0x7f);
-        Self { newline, indent, colon: if is_spaced { ": " } else { ":" }, escapes_unicode }
+        Self {
+            newline,
+            indent,
+            colon: if is_spaced { ": " } else { ":" },
+            escapes_unicode,
+        }
     }
 
     pub fn string(&self, text: &str) -> String {
@@ -48,7 +55,11 @@ impl<'a> Layout<'a> {
 
     /// What stands between two items that are nested `depth` deep.
     pub fn comma(&self, depth: usize) -> String {
-        let space = if self.newline.is_empty() { &self.colon[1..] } else { "" };
+        let space = if self.newline.is_empty() {
+            &self.colon[1..]
+        } else {
+            ""
+        };
         format!(",{space}{}", self.margin(depth))
     }
 
@@ -57,15 +68,26 @@ impl<'a> Layout<'a> {
         format!("[{}]", self.items(items, depth))
     }
 
-    pub fn object<'m>(&self, members: impl Iterator<Item = (&'m str, &'m str)>, depth: usize) -> String {
-        let members: Vec<_> = members.map(|(key, value)| [&self.string(key), self.colon, value].concat()).collect();
+    pub fn object<'m>(
+        &self,
+        members: impl Iterator<Item = (&'m str, &'m str)>,
+        depth: usize,
+    ) -> String {
+        let members: Vec<_> = members
+            .map(|(key, value)| [&self.string(key), self.colon, value].concat())
+            .collect();
         format!("{{{}}}", self.items(&members, depth))
     }
 
     fn items(&self, items: &[String], depth: usize) -> String {
         match items {
             [] => String::new(),
-            _ => [self.margin(depth), items.join(&self.comma(depth)), self.margin(depth - 1)].concat(),
+            _ => [
+                self.margin(depth),
+                items.join(&self.comma(depth)),
+                self.margin(depth - 1),
+            ]
+            .concat(),
         }
     }
 

@@ -60,31 +60,53 @@ pub struct Notebook<'a> {
 pub fn is_notebook(path: &Path, start: &[u8]) -> bool {
     let start = without_bom(start);
     let opening = || start.iter().filter(|byte| !byte.is_ascii_whitespace());
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb")) {
+    if path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
+    {
         return opening().next() == Some(&b'{');
     }
     let as_jupyter_writes = br#"{"cells":[{"cell_type":"#;
-    opening().take(as_jupyter_writes.len()).eq(as_jupyter_writes)
+    opening()
+        .take(as_jupyter_writes.len())
+        .eq(as_jupyter_writes)
 }
 
 impl<'a> Notebook<'a> {
     /// Reads `text`, the content of `file`.
     pub fn parse(text: &'a str, file: impl Display) -> Result<Self> {
-        let damaged = |why: &dyn Display| Code::InvalidInput.error(format!("{file}: not a valid notebook: {why}"));
-        let top: Members = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|why| damaged(&why))?;
-        let version =
-            (member::<u32>(&top, "nbformat").unwrap_or(4), member::<u32>(&top, "nbformat_minor").unwrap_or(0));
+        let damaged = |why: &dyn Display| {
+            Code::InvalidInput.error(format!("{file}: not a valid notebook: {why}"))
+        };
+        let top: Members = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|why| damaged(&why))?;
+        let version = (
+            member::<u32>(&top, "nbformat").unwrap_or(4),
+            member::<u32>(&top, "nbformat_minor").unwrap_or(0),
+        );
         if version.0 != 4 {
             return Err(Code::Unsupported
-                .error(format!("{file}: nbformat {} is not supported, only 4", version.0))
+                .error(format!(
+                    "{file}: nbformat {} is not supported, only 4",
+                    version.0
+                ))
                 .hint("convert it with `jupyter nbconvert --to notebook`"));
         }
-        let (raw_cells, cells) = (top.get("cells").copied().zip(member::<Vec<&RawValue>>(&top, "cells")))
-            .ok_or_else(|| damaged(&"it has no list of cells"))?;
+        let (raw_cells, cells) = (top
+            .get("cells")
+            .copied()
+            .zip(member::<Vec<&RawValue>>(&top, "cells")))
+        .ok_or_else(|| damaged(&"it has no list of cells"))?;
         let cells = cells.into_iter().zip(1..).map(|(raw, number)| {
-            Cell::parse(raw, number).ok_or_else(|| damaged(&format!("cell {number} lacks a known type or a source")))
+            Cell::parse(raw, number)
+                .ok_or_else(|| damaged(&format!("cell {number} lacks a known type or a source")))
         });
-        Ok(Self { text, raw_cells, cells: cells.collect::<Result<_>>()?, has_ids: version.1 >= 5 })
+        Ok(Self {
+            text,
+            raw_cells,
+            cells: cells.collect::<Result<_>>()?,
+            has_ids: version.1 >= 5,
+        })
     }
 
     pub fn cells(&self) -> &[Cell<'a>] {
@@ -95,25 +117,37 @@ impl<'a> Notebook<'a> {
     pub fn cell(&self, name: &str) -> Result<&Cell<'a>> {
         let number = name.parse::<usize>().ok();
         let by_number = number.and_then(|number| self.cells.get(number.checked_sub(1)?));
-        let with_id: Vec<_> = self.cells.iter().filter(|cell| cell.id.as_deref() == Some(name)).collect();
+        let with_id: Vec<_> = self
+            .cells
+            .iter()
+            .filter(|cell| cell.id.as_deref() == Some(name))
+            .collect();
         match (by_number, &with_id[..]) {
             (Some(cell), _) | (None, &[cell]) => Ok(cell),
             (None, []) => Err(self.no_cell(name, number.is_some())),
             (None, several) => {
                 let numbers: Vec<_> = several.iter().map(|cell| cell.number.to_string()).collect();
                 let message = format!("cells {} all have the id `{name}`", numbers.join(", "));
-                Err(Code::Ambiguous.error(message).hint("name the cell by its number"))
+                Err(Code::Ambiguous
+                    .error(message)
+                    .hint("name the cell by its number"))
             }
         }
     }
 
     fn no_cell(&self, name: &str, is_number: bool) -> Error {
-        let extent = format!("the notebook has {}, numbered from 1", counted(self.cells.len(), "cell"));
+        let extent = format!(
+            "the notebook has {}, numbered from 1",
+            counted(self.cells.len(), "cell")
+        );
         if is_number {
             return Code::OutOfRange.error(format!("no cell {name}: {extent}"));
         }
         let error = Code::NotFound.error(format!("no cell has the id `{name}`: {extent}"));
-        let ids = self.cells.iter().filter_map(|cell| Some((cell.id.as_deref()?, cell.number)));
+        let ids = self
+            .cells
+            .iter()
+            .filter_map(|cell| Some((cell.id.as_deref()?, cell.number)));
         match ids.min_by_key(|(id, _)| strsim::levenshtein(id, name)) {
             Some((id, number)) => error.hint(format!("closest: {id} (cell {number})")),
             None => error,
@@ -128,13 +162,21 @@ impl<'a> Notebook<'a> {
             counted_to = offset;
             line
         };
-        self.cells.iter().map(move |cell| (cell, line_at(self.span(cell.raw).start)..=line_at(self.span(cell.raw).end)))
+        self.cells.iter().map(move |cell| {
+            (
+                cell,
+                line_at(self.span(cell.raw).start)..=line_at(self.span(cell.raw).end),
+            )
+        })
     }
 
     /// The cell whose JSON is on this line of the file, if it is the only one.
     pub fn cell_on_line(&self, line: usize) -> Option<&Cell<'a>> {
         let mut cells = self.cell_lines().filter(|(_, lines)| lines.contains(&line));
-        cells.next().filter(|_| cells.next().is_none()).map(|(cell, _)| cell)
+        cells
+            .next()
+            .filter(|_| cells.next().is_none())
+            .map(|(cell, _)| cell)
     }
 
     /// Where in the file a value stands.
@@ -149,12 +191,21 @@ impl<'a> Cell<'a> {
         let members: Members = serde_json::from_str(raw.get()).ok()?;
         let raw_source = *members.get("source")?;
         let (id, kind) = (member(&members, "id"), member(&members, "cell_type")?);
-        Some(Self { number, id, kind, source: multiline(raw_source)?, raw, raw_source, members })
+        Some(Self {
+            number,
+            id,
+            kind,
+            source: multiline(raw_source)?,
+            raw,
+            raw_source,
+            members,
+        })
     }
 
     /// Whether a change to the source would clear something.
     pub fn has_outputs(&self) -> bool {
-        member::<Vec<&RawValue>>(&self.members, "outputs").is_some_and(|outputs| !outputs.is_empty())
+        member::<Vec<&RawValue>>(&self.members, "outputs")
+            .is_some_and(|outputs| !outputs.is_empty())
     }
 }
 
@@ -165,7 +216,9 @@ fn member<'a, T: Deserialize<'a>>(members: &Members<'a>, name: &str) -> Option<T
 /// Notebooks store text either as one string or as a list of lines.
 fn multiline(value: &RawValue) -> Option<String> {
     match value.get().starts_with('[') {
-        true => serde_json::from_str::<Vec<String>>(value.get()).ok().map(|lines| lines.concat()),
+        true => serde_json::from_str::<Vec<String>>(value.get())
+            .ok()
+            .map(|lines| lines.concat()),
         false => serde_json::from_str(value.get()).ok(),
     }
 }

@@ -27,7 +27,11 @@ pub struct CellOutput {
 
 impl Cell<'_> {
     pub fn outputs(&self) -> Vec<CellOutput> {
-        member::<Vec<Members>>(&self.members, "outputs").unwrap_or_default().iter().map(CellOutput::of).collect()
+        member::<Vec<Members>>(&self.members, "outputs")
+            .unwrap_or_default()
+            .iter()
+            .map(CellOutput::of)
+            .collect()
     }
 }
 
@@ -35,31 +39,61 @@ impl CellOutput {
     fn of(output: &Members) -> Self {
         let string = |name| member::<String>(output, name).unwrap_or_default();
         let mut data: Members = member(output, "data").unwrap_or_default();
-        let plain = data.remove("text/plain").or(output.get("text").copied()).and_then(multiline).unwrap_or_default();
+        let plain = data
+            .remove("text/plain")
+            .or(output.get("text").copied())
+            .and_then(multiline)
+            .unwrap_or_default();
         // For `Markdown(…)` and its kin, the plain form names only the object's class.
-        let rich = || ["text/markdown", "text/latex", "text/html"].iter().find_map(|kind| data.remove(*kind));
-        let plain = plain.starts_with("<IPython.").then(rich).flatten().and_then(multiline).unwrap_or(plain);
+        let rich = || {
+            ["text/markdown", "text/latex", "text/html"]
+                .iter()
+                .find_map(|kind| data.remove(*kind))
+        };
+        let plain = plain
+            .starts_with("<IPython.")
+            .then(rich)
+            .flatten()
+            .and_then(multiline)
+            .unwrap_or(plain);
         let (kind, text) = match string("output_type").as_str() {
             "stream" => (string("name"), plain),
             "execute_result" => ("result".to_owned(), plain),
             "error" => {
-                let traceback = member::<Vec<String>>(output, "traceback").unwrap_or_default().join("\n");
-                ("error".to_owned(), format!("{}: {}\n{traceback}", string("ename"), string("evalue")))
+                let traceback = member::<Vec<String>>(output, "traceback")
+                    .unwrap_or_default()
+                    .join("\n");
+                (
+                    "error".to_owned(),
+                    format!("{}: {}\n{traceback}", string("ename"), string("evalue")),
+                )
             }
             _ => ("display".to_owned(), plain),
         };
-        Self { kind, text: as_displayed(&text), omitted: data.into_keys().collect(), is_abridged: false }
+        Self {
+            kind,
+            text: as_displayed(&text),
+            omitted: data.into_keys().collect(),
+            is_abridged: false,
+        }
     }
 
     /// Keeps both ends of a cell's outputs, and of each one's text.
     pub fn abridge(outputs: &mut Vec<Self>) {
         keep_ends(outputs, END_OUTPUTS, |count| {
             let text = format!("… {} …", counted(count, "more output"));
-            Self { kind: "skipped".to_owned(), text, omitted: Vec::new(), is_abridged: true }
+            Self {
+                kind: "skipped".to_owned(),
+                text,
+                omitted: Vec::new(),
+                is_abridged: true,
+            }
         });
         for output in outputs {
             let mut lines: Vec<Cow<str>> = output.text.lines().map(Cow::from).collect();
-            keep_ends(&mut lines, END_LINES, |count| format!("… {} …", counted(count, "more line")).into());
+            keep_ends(&mut lines, END_LINES, |count| {
+                format!("… {} …", counted(count, "more line")).into()
+            });
             for line in lines.iter_mut().filter(|line| line.len() > MAX_LINE_BYTES) {
                 *line = format!("{}…", &line[..line.floor_char_boundary(MAX_LINE_BYTES)]).into();
             }
@@ -81,5 +115,9 @@ fn keep_ends<T>(items: &mut Vec<T>, kept: usize, marker: impl FnOnce(usize) -> T
 fn as_displayed(text: &str) -> String {
     let text = anstream::adapter::strip_str(text).to_string();
     let last_frame = |line| str::rsplit(line, '\r').next().unwrap_or_default();
-    text.trim_end().lines().map(last_frame).collect::<Vec<_>>().join("\n")
+    text.trim_end()
+        .lines()
+        .map(last_frame)
+        .collect::<Vec<_>>()
+        .join("\n")
 }

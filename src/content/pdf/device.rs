@@ -5,7 +5,9 @@ use std::panic::resume_unwind;
 use hayro_interpret::font::{Glyph, GlyphRun, PositionedGlyph};
 use hayro_interpret::hayro_cmap::{BfString, WritingMode};
 use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect, Vec2};
-use hayro_interpret::{BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask};
+use hayro_interpret::{
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask,
+};
 
 use super::typesetter::{Placement, Typesetter};
 
@@ -49,7 +51,9 @@ impl TextDevice {
     pub fn finish(self) -> (String, Option<&'static str>) {
         let text = self.typesetter.finish();
         let note = match text.is_empty() {
-            true if self.has_image => Some("no text: the page is a scan or a picture, which needs OCR"),
+            true if self.has_image => {
+                Some("no text: the page is a scan or a picture, which needs OCR")
+            }
             true => Some("no text on this page"),
             false if self.unmapped_glyphs * 10 > self.glyphs => {
                 Some("� stands for glyphs that the PDF gives no letter")
@@ -61,17 +65,26 @@ impl TextDevice {
 
     fn draw_glyph(&mut self, glyph: &PositionedGlyph, transform: Affine, mode: WritingMode) {
         let placement = place(glyph, transform * glyph.transform(), mode);
-        if !self.area.inflate(placement.size, placement.size).contains(placement.origin) {
+        if !self
+            .area
+            .inflate(placement.size, placement.size)
+            .contains(placement.origin)
+        {
             return;
         }
         match glyph.as_unicode() {
-            Some(BfString::Char(letter)) => self.typesetter.add(letter.encode_utf8(&mut [0; 4]), placement),
+            Some(BfString::Char(letter)) => self
+                .typesetter
+                .add(letter.encode_utf8(&mut [0; 4]), placement),
             Some(BfString::String(letters)) => self.typesetter.add(&letters, placement),
             None => {
                 // Bitmap fonts from TeX name their glyphs by number, in an order that is mostly ASCII.
-                let letters = matches!(**glyph, Glyph::Type3(_)).then(|| tex_letters(glyph.char_code())).flatten();
+                let letters = matches!(**glyph, Glyph::Type3(_))
+                    .then(|| tex_letters(glyph.char_code()))
+                    .flatten();
                 self.unmapped_glyphs += usize::from(letters.is_none());
-                self.typesetter.add(letters.as_deref().unwrap_or("\u{fffd}"), placement);
+                self.typesetter
+                    .add(letters.as_deref().unwrap_or("\u{fffd}"), placement);
             }
         }
     }
@@ -101,8 +114,17 @@ fn place(glyph: &Glyph, transform: Affine, mode: WritingMode) -> Placement {
     };
     let unit = step.length();
     // A Type 3 font may use any scale, so that only its widths hint at its size.
-    let size = if is_bitmap && !(0.15 * EM..1.5 * EM).contains(&advance) { 2.0 * advance } else { EM };
-    Placement { origin: Point::new(x, y), direction: step / unit, width: advance * unit, size: size.abs() * unit }
+    let size = if is_bitmap && !(0.15 * EM..1.5 * EM).contains(&advance) {
+        2.0 * advance
+    } else {
+        EM
+    };
+    Placement {
+        origin: Point::new(x, y),
+        direction: step / unit,
+        width: advance * unit,
+        size: size.abs() * unit,
+    }
 }
 
 /// The interpreter has no way to be stopped but unwinding, which prints nothing.
@@ -118,13 +140,20 @@ impl Device<'_> for TextDevice {
         let glyphs = run.glyphs();
         spend(&mut self.glyphs, glyphs.len(), MAX_GLYPHS);
         let Some(first) = glyphs.first() else { return };
-        let start = place(first, props.transform * first.transform(), run.writing_mode());
+        let start = place(
+            first,
+            props.transform * first.transform(),
+            run.writing_mode(),
+        );
         let is_repeat = self.last_run.is_some_and(|(origin, length, code)| {
-            (length, code) == (glyphs.len(), first.char_code()) && origin.distance(start.origin) < 0.1 * start.size
+            (length, code) == (glyphs.len(), first.char_code())
+                && origin.distance(start.origin) < 0.1 * start.size
         });
         self.last_run = Some((start.origin, glyphs.len(), first.char_code()));
         if !is_repeat {
-            glyphs.iter().for_each(|glyph| self.draw_glyph(glyph, props.transform, run.writing_mode()));
+            glyphs
+                .iter()
+                .for_each(|glyph| self.draw_glyph(glyph, props.transform, run.writing_mode()));
         }
     }
 
@@ -134,7 +163,11 @@ impl Device<'_> for TextDevice {
 
     fn push_clip_path(&mut self, _: &ClipPath) {
         self.clip_depth += 1;
-        spend(&mut self.clip_cost, self.clip_depth.min(MAX_FORM_DEPTH).pow(2), MAX_CLIP_COST);
+        spend(
+            &mut self.clip_cost,
+            self.clip_depth.min(MAX_FORM_DEPTH).pow(2),
+            MAX_CLIP_COST,
+        );
     }
 
     fn push_clip_rect(&mut self, _: &Rect) {
@@ -147,6 +180,14 @@ impl Device<'_> for TextDevice {
 
     fn draw_path(&mut self, _: &BezPath, _: DrawProps<'_>, _: &DrawMode) {}
     fn draw_rect(&mut self, _: &Rect, _: DrawProps<'_>, _: &DrawMode) {}
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'_>>, _: BlendMode, _: bool, _: bool) {}
+    fn push_transparency_group(
+        &mut self,
+        _: f32,
+        _: Option<SoftMask<'_>>,
+        _: BlendMode,
+        _: bool,
+        _: bool,
+    ) {
+    }
     fn pop_transparency_group(&mut self) {}
 }

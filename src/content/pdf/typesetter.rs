@@ -55,7 +55,10 @@ impl Typesetter {
             self.follows_space = true;
             return;
         };
-        let gap = self.previous.replace(placement).map_or(Gap::None, |previous| self.gap(previous, placement, first));
+        let gap = self
+            .previous
+            .replace(placement)
+            .map_or(Gap::None, |previous| self.gap(previous, placement, first));
         self.follows_space = false;
         match gap {
             Gap::Overlap if self.add_accented(first) => return,
@@ -64,7 +67,12 @@ impl Typesetter {
             Gap::Word => self.end_word(),
             Gap::Line if first.is_lowercase() && self.ends_with_hyphenation() => {
                 // The hyphen in `--error-exitcode` or `state-of-the-art` is no typesetter's.
-                if self.text.rsplit([' ', '\n']).next().is_some_and(|word| word.matches('-').count() == 1) {
+                if self
+                    .text
+                    .rsplit([' ', '\n'])
+                    .next()
+                    .is_some_and(|word| word.matches('-').count() == 1)
+                {
                     self.text.pop();
                 }
                 self.owes_line_break = true;
@@ -104,8 +112,10 @@ impl Typesetter {
         let space = (previous.direction.dot(offset) - previous.width) / size;
         let is_unspaced = is_ideograph(letter) && self.text.ends_with(is_ideograph);
         let word_gap = if is_unspaced { IDEOGRAPH_GAP } else { WORD_GAP };
-        let is_spaced = space > word_gap || space < -STEP_BACK || (self.follows_space && space.abs() > KERNING);
-        let ends_superscript = rise < -SCRIPT_SHIFT && previous.size < 0.9 * next.size && letter.is_alphanumeric();
+        let is_spaced =
+            space > word_gap || space < -STEP_BACK || (self.follows_space && space.abs() > KERNING);
+        let ends_superscript =
+            rise < -SCRIPT_SHIFT && previous.size < 0.9 * next.size && letter.is_alphanumeric();
         let starts_superscript = rise > SCRIPT_SHIFT && next.size < 0.9 * previous.size;
         if shift > PARAGRAPH_SHIFT {
             Gap::Paragraph
@@ -127,17 +137,23 @@ impl Typesetter {
 
     /// Joins `letter` with the one before it, if either is an accent that was drawn on the other.
     fn add_accented(&mut self, letter: char) -> bool {
-        let Some(last) = self.text.chars().next_back() else { return false };
+        let Some(last) = self.text.chars().next_back() else {
+            return false;
+        };
         let dotted = |base| if base == 'ı' { 'i' } else { base };
         let join = |base, accent| compose(dotted(base), combining(accent)?);
-        let Some(joined) = join(letter, last).or_else(|| join(last, letter)) else { return false };
+        let Some(joined) = join(letter, last).or_else(|| join(last, letter)) else {
+            return false;
+        };
         self.text.pop();
         self.text.push(joined);
         true
     }
 
     fn ends_with_hyphenation(&self) -> bool {
-        self.text.strip_suffix('-').is_some_and(|stem| stem.ends_with(char::is_alphabetic))
+        self.text
+            .strip_suffix('-')
+            .is_some_and(|stem| stem.ends_with(char::is_alphabetic))
     }
 
     fn end_word(&mut self) {
@@ -160,7 +176,9 @@ fn combining(accent: char) -> Option<char> {
         '`' => '\u{300}',
         'ˆ' => '\u{302}',
         'ˇ' => '\u{30c}',
-        '´' | '˜' | '¯' | '˘' | '˙' | '¨' | '˚' | '˝' | '¸' | '˛' => accent.nfkd().last()?,
+        '´' | '˜' | '¯' | '˘' | '˙' | '¨' | '˚' | '˝' | '¸' | '˛' => {
+            accent.nfkd().last()?
+        }
         _ => return None,
     })
 }
@@ -177,7 +195,10 @@ fn is_right_to_left(letter: char) -> bool {
 fn push_in_reading_order(text: &mut String, mut line: &str) {
     while let Some(start) = line.find(is_right_to_left) {
         let (before, rest) = line.split_at(start);
-        let stretch = rest.split(|c: char| c.is_alphanumeric() && !is_right_to_left(c)).next().unwrap_or(rest);
+        let stretch = rest
+            .split(|c: char| c.is_alphanumeric() && !is_right_to_left(c))
+            .next()
+            .unwrap_or(rest);
         let stretch = stretch.trim_end_matches(|c| !is_right_to_left(c));
         text.push_str(before);
         text.extend(stretch.chars().rev());

@@ -23,7 +23,11 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
             let (text, after) = rest.split_at_checked(length(rest)?)?;
             rest = after;
             if !text.starts_with("//") && !text.starts_with("/*") {
-                return Some(Token { start, text, is_at_margin: source[..start].ends_with('\n') });
+                return Some(Token {
+                    start,
+                    text,
+                    is_at_margin: source[..start].ends_with('\n'),
+                });
             }
         }
     })
@@ -31,7 +35,11 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
 
 /// The length of the token or comment that `rest` begins with.
 fn length(rest: &str) -> Option<usize> {
-    let through = |from: usize, end: &str| rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len());
+    let through = |from: usize, end: &str| {
+        rest[from..]
+            .find(end)
+            .map_or(rest.len(), |at| from + at + end.len())
+    };
     let until = |ends: fn(char) -> bool| rest.find(ends).unwrap_or(rest.len());
     Some(match rest.chars().next()? {
         '/' if rest.starts_with("//") => through(2, "\n"),
@@ -39,12 +47,17 @@ fn length(rest: &str) -> Option<usize> {
         '#' => directive_length(rest),
         'R' if rest.starts_with("R\"") => {
             let opening = through(2, "(");
-            through(opening, &format!("){}\"", rest[2..opening].trim_end_matches('(')))
+            through(
+                opening,
+                &format!("){}\"", rest[2..opening].trim_end_matches('(')),
+            )
         }
         '"' | '\'' => literal_length(rest.as_bytes()),
         // A number may hold `'` between its digits.
         '0'..='9' => until(|c| !c.is_alphanumeric() && c != '\''),
-        first if first.is_alphabetic() || first == '_' => until(|c| !c.is_alphanumeric() && c != '_'),
+        first if first.is_alphabetic() || first == '_' => {
+            until(|c| !c.is_alphanumeric() && c != '_')
+        }
         mark => mark.len_utf8(),
     })
 }
@@ -72,5 +85,8 @@ fn literal_length(rest: &[u8]) -> usize {
         is_escaped = (byte == b'\\' && !is_escaped) || (byte == b'\r' && is_escaped);
         ends
     };
-    rest[1..].iter().position(ends).map_or(rest.len(), |at| at + 2)
+    rest[1..]
+        .iter()
+        .position(ends)
+        .map_or(rest.len(), |at| at + 2)
 }

@@ -33,8 +33,14 @@ pub struct Language {
 type Reveal = fn(&Language, &Tree, &str) -> Option<String>;
 
 /// Nodes that belong to the definition below them, in any language.
-pub const PREAMBLES: &[&str] =
-    &["comment", "line_comment", "block_comment", "documentation_comment", "attribute_item", "decorator"];
+pub const PREAMBLES: &[&str] = &[
+    "comment",
+    "line_comment",
+    "block_comment",
+    "documentation_comment",
+    "attribute_item",
+    "decorator",
+];
 
 /// Nodes that make what is declared in them local, though they define nothing themselves.
 pub const CLOSURES: &[&str] = &[
@@ -72,18 +78,33 @@ static LANGUAGES: &[Language] = &[
     Language {
         separator: "::",
         reveal: Some(super::rust_macros::unwrapped),
-        ..language("Rust", &["rs"], || tree_sitter_rust::LANGUAGE.into(), &[RUST])
+        ..language(
+            "Rust",
+            &["rs"],
+            || tree_sitter_rust::LANGUAGE.into(),
+            &[RUST],
+        )
     },
     Language {
         interpreters: &["python", "pypy"],
         wrappers: &["decorated_definition"],
         misplaced: Some(super::check::misindented),
-        ..language("Python", &["py", "pyi", "pyw"], || tree_sitter_python::LANGUAGE.into(), &[PYTHON])
+        ..language(
+            "Python",
+            &["py", "pyi", "pyw"],
+            || tree_sitter_python::LANGUAGE.into(),
+            &[PYTHON],
+        )
     },
     Language {
         interpreters: &["node"],
         wrappers: SCRIPT_WRAPPERS,
-        ..language("JavaScript", &["js", "jsx", "mjs", "cjs"], || tree_sitter_javascript::LANGUAGE.into(), &[JS])
+        ..language(
+            "JavaScript",
+            &["js", "jsx", "mjs", "cjs"],
+            || tree_sitter_javascript::LANGUAGE.into(),
+            &[JS],
+        )
     },
     Language {
         interpreters: &["deno", "bun", "tsx", "ts-node"],
@@ -97,7 +118,12 @@ static LANGUAGES: &[Language] = &[
     },
     Language {
         wrappers: SCRIPT_WRAPPERS,
-        ..language("TSX", &["tsx"], || tree_sitter_typescript::LANGUAGE_TSX.into(), &[JS, TS])
+        ..language(
+            "TSX",
+            &["tsx"],
+            || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            &[JS, TS],
+        )
     },
     Language {
         wrappers: &["type_declaration", "const_declaration", "var_declaration"],
@@ -105,37 +131,83 @@ static LANGUAGES: &[Language] = &[
     },
     Language {
         wrappers: &["field_declaration", "constant_declaration"],
-        ..language("Java", &["java"], || tree_sitter_java::LANGUAGE.into(), &[CLASSES, JAVA])
+        ..language(
+            "Java",
+            &["java"],
+            || tree_sitter_java::LANGUAGE.into(),
+            &[CLASSES, JAVA],
+        )
     },
-    Language { has_preprocessor: true, ..language("C", &["c", "h"], || tree_sitter_c::LANGUAGE.into(), &[C]) },
+    Language {
+        has_preprocessor: true,
+        ..language("C", &["c", "h"], || tree_sitter_c::LANGUAGE.into(), &[C])
+    },
     Language {
         separator: "::",
         wrappers: &["template_declaration"],
         has_preprocessor: true,
-        ..language("C++", CPP_FILES, || tree_sitter_cpp::LANGUAGE.into(), &[C, CPP])
+        ..language(
+            "C++",
+            CPP_FILES,
+            || tree_sitter_cpp::LANGUAGE.into(),
+            &[C, CPP],
+        )
     },
     Language {
-        wrappers: &["field_declaration", "event_field_declaration", "variable_declaration"],
-        ..language("C#", &["cs", "csx"], || tree_sitter_c_sharp::LANGUAGE.into(), &[CLASSES, C_SHARP])
+        wrappers: &[
+            "field_declaration",
+            "event_field_declaration",
+            "variable_declaration",
+        ],
+        ..language(
+            "C#",
+            &["cs", "csx"],
+            || tree_sitter_c_sharp::LANGUAGE.into(),
+            &[CLASSES, C_SHARP],
+        )
     },
-    Language { interpreters: &["ruby"], ..language("Ruby", RUBY_FILES, || tree_sitter_ruby::LANGUAGE.into(), &[RUBY]) },
+    Language {
+        interpreters: &["ruby"],
+        ..language(
+            "Ruby",
+            RUBY_FILES,
+            || tree_sitter_ruby::LANGUAGE.into(),
+            &[RUBY],
+        )
+    },
     Language {
         interpreters: &["php"],
         separator: "::",
         wrappers: &["const_declaration"],
-        ..language("PHP", &["php", "phtml"], || tree_sitter_php::LANGUAGE_PHP.into(), &[CLASSES, PHP])
+        ..language(
+            "PHP",
+            &["php", "phtml"],
+            || tree_sitter_php::LANGUAGE_PHP.into(),
+            &[CLASSES, PHP],
+        )
     },
     Language {
         interpreters: &["bash", "sh", "dash", "ksh"],
-        ..language("Bash", BASH_FILES, || tree_sitter_bash::LANGUAGE.into(), &[BASH])
+        ..language(
+            "Bash",
+            BASH_FILES,
+            || tree_sitter_bash::LANGUAGE.into(),
+            &[BASH],
+        )
     },
 ];
 
-const CPP_FILES: &[&str] = &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tcc", "inl", "cppm"];
+const CPP_FILES: &[&str] = &[
+    "cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tcc", "inl", "cppm",
+];
 const RUBY_FILES: &[&str] = &["rb", "rake", "gemspec", "rakefile", "gemfile"];
 const BASH_FILES: &[&str] = &["sh", "bash", ".bashrc", ".bash_profile", ".profile"];
-const SCRIPT_WRAPPERS: &[&str] =
-    &["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"];
+const SCRIPT_WRAPPERS: &[&str] = &[
+    "export_statement",
+    "lexical_declaration",
+    "variable_declaration",
+    "ambient_declaration",
+];
 
 const RUST: &[Rule] = &[
     named("function_item", Function),
@@ -229,7 +301,11 @@ const C_SHARP: &[Rule] = &[
     named("event_declaration", Property),
     named("enum_member_declaration", Variable),
     custom("operator_declaration", Method, rules::keyword_member),
-    custom("conversion_operator_declaration", Method, rules::keyword_member),
+    custom(
+        "conversion_operator_declaration",
+        Method,
+        rules::keyword_member,
+    ),
     custom("indexer_declaration", Property, rules::keyword_member),
 ];
 
@@ -279,24 +355,45 @@ impl Language {
 
     /// The language of a file, by its name or else by its `#!` line.
     pub fn of(path: &Path, source: &str) -> Option<&'static Self> {
-        let ending = path.extension().or(path.file_name()).unwrap_or_default().to_string_lossy().to_lowercase();
-        let ending = if ending == "h" && has_cpp_keywords(source) { "hpp" } else { &ending };
+        let ending = path
+            .extension()
+            .or(path.file_name())
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let ending = if ending == "h" && has_cpp_keywords(source) {
+            "hpp"
+        } else {
+            &ending
+        };
         // A file called `go` or `c` is not in that language.
-        let is_telling = path.extension().is_some() || ending.starts_with('.') || ending.ends_with("file");
-        LANGUAGES.iter().find(|language| is_telling && language.files.contains(&ending)).or_else(|| {
-            let program = interpreter(source)?;
-            LANGUAGES.iter().find(|language| language.interpreters.contains(&program))
-        })
+        let is_telling =
+            path.extension().is_some() || ending.starts_with('.') || ending.ends_with("file");
+        LANGUAGES
+            .iter()
+            .find(|language| is_telling && language.files.contains(&ending))
+            .or_else(|| {
+                let program = interpreter(source)?;
+                LANGUAGES
+                    .iter()
+                    .find(|language| language.interpreters.contains(&program))
+            })
     }
 
     /// Whether the grammar gives `word` a meaning of its own.
     pub fn knows(&self, word: &str) -> bool {
-        [false, true].into_iter().any(|named| (self.grammar)().id_for_node_kind(word, named) != 0)
+        [false, true]
+            .into_iter()
+            .any(|named| (self.grammar)().id_for_node_kind(word, named) != 0)
     }
 
     /// The text to parse for `source`, with every byte in the same place.
     pub fn code<'s>(&self, source: &'s str, keep_bodies: bool) -> Cow<'s, str> {
-        if self.has_preprocessor { super::macros::masked(source, keep_bodies).into() } else { source.into() }
+        if self.has_preprocessor {
+            super::macros::masked(source, keep_bodies).into()
+        } else {
+            source.into()
+        }
     }
 
     /// The syntax tree, unless the nesting is absurd or parsing takes far longer than real code needs.
@@ -304,9 +401,16 @@ impl Language {
         if is_too_deep(source) {
             return None;
         }
-        let deadline = Instant::now() + Duration::from_secs(2) + Duration::from_micros(2 * source.len() as u64);
-        let mut progress =
-            |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let deadline = Instant::now()
+            + Duration::from_secs(2)
+            + Duration::from_micros(2 * source.len() as u64);
+        let mut progress = |_: &ParseState| {
+            if Instant::now() < deadline {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
         let mut parser = Parser::new();
         parser.set_language(&(self.grammar)()).ok()?;
         parser.parse_with_options(
@@ -325,22 +429,42 @@ fn is_too_deep(source: &str) -> bool {
     source.bytes().any(|byte| {
         depth += usize::from(matches!(byte, b'(' | b'[' | b'{'));
         depth = depth.saturating_sub(usize::from(matches!(byte, b')' | b']' | b'}')));
-        angles = if matches!(byte, b'>' | b';' | b'\n') { 0 } else { angles + usize::from(byte == b'<') };
+        angles = if matches!(byte, b'>' | b';' | b'\n') {
+            0
+        } else {
+            angles + usize::from(byte == b'<')
+        };
         depth + angles > MAX_NESTING
     })
 }
 
 /// C and C++ share the `.h` extension.
 fn has_cpp_keywords(header: &str) -> bool {
-    const OPENINGS: [&str; 7] = ["class ", "namespace ", "template <", "template<", "public:", "using ", "virtual "];
-    header.lines().any(|line| OPENINGS.iter().any(|opening| line.trim_start().starts_with(opening)))
-        || header.contains("std::")
+    const OPENINGS: [&str; 7] = [
+        "class ",
+        "namespace ",
+        "template <",
+        "template<",
+        "public:",
+        "using ",
+        "virtual ",
+    ];
+    header.lines().any(|line| {
+        OPENINGS
+            .iter()
+            .any(|opening| line.trim_start().starts_with(opening))
+    }) || header.contains("std::")
 }
 
 /// The program that a `#!` line runs, less its version: `python` for `#!/usr/bin/env python3.12`.
 fn interpreter(source: &str) -> Option<&str> {
-    let words = source.strip_prefix("#!")?.lines().next()?.split_whitespace();
-    let program =
-        words.filter_map(|word| word.rsplit('/').next()).find(|word| *word != "env" && !word.starts_with('-'));
+    let words = source
+        .strip_prefix("#!")?
+        .lines()
+        .next()?
+        .split_whitespace();
+    let program = words
+        .filter_map(|word| word.rsplit('/').next())
+        .find(|word| *word != "env" && !word.starts_with('-'));
     Some(program?.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }

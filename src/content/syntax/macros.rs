@@ -28,7 +28,10 @@ pub fn masked(source: &str, keep_bodies: bool) -> String {
 pub fn blanked(source: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String {
     let mut text = source.as_bytes().to_vec();
     for bytes in ranges {
-        text[bytes].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        text[bytes]
+            .iter_mut()
+            .filter(|byte| **byte != b'\n')
+            .for_each(|byte| *byte = b' ');
     }
     String::from_utf8(text).unwrap_or_default()
 }
@@ -74,8 +77,15 @@ impl<'a> Branches<'a> {
             _ => return,
         };
         self.hidden.push(token.start..token.end());
-        let (code_before, hidden_before, brace_depth) = (self.code.len(), self.hidden.len(), self.brace_depth);
-        self.open.extend(next.map(|fate| Branch { start: token.end(), code_before, hidden_before, brace_depth, fate }));
+        let (code_before, hidden_before, brace_depth) =
+            (self.code.len(), self.hidden.len(), self.brace_depth);
+        self.open.extend(next.map(|fate| Branch {
+            start: token.end(),
+            code_before,
+            hidden_before,
+            brace_depth,
+            fate,
+        }));
     }
 
     /// Ends the innermost branch, and tells the fate of one that follows it.
@@ -83,12 +93,19 @@ impl<'a> Branches<'a> {
         let branch = self.open.pop()?;
         if branch.fate != Fate::Kept {
             self.code.truncate(branch.code_before);
-            self.hidden.splice(branch.hidden_before.., std::iter::once(branch.start..end));
+            self.hidden
+                .splice(branch.hidden_before.., std::iter::once(branch.start..end));
             self.brace_depth = branch.brace_depth;
         }
         let is_whole = self.brace_depth == branch.brace_depth
-            && self.code[branch.code_before..].last().is_none_or(|last| matches!(last.text, ";" | "}"));
-        Some(if is_whole && branch.fate != Fate::Replaced { Fate::Kept } else { Fate::Replaced })
+            && self.code[branch.code_before..]
+                .last()
+                .is_none_or(|last| matches!(last.text, ";" | "}"));
+        Some(if is_whole && branch.fate != Fate::Replaced {
+            Fate::Kept
+        } else {
+            Fate::Replaced
+        })
     }
 }
 
@@ -97,7 +114,8 @@ fn is_word(text: &str) -> bool {
 }
 
 fn is_macro(text: &str) -> bool {
-    text.starts_with("__") || (is_word(text) && text.len() > 3 && !text.contains(char::is_lowercase))
+    text.starts_with("__")
+        || (is_word(text) && text.len() > 3 && !text.contains(char::is_lowercase))
 }
 
 fn begins_statement(previous: &str) -> bool {
@@ -114,7 +132,9 @@ fn precedes_type(next: &str, second: &str) -> bool {
 /// `int __init f(`, `char __user *p`
 fn follows_type(previous: &str, word: &str, next: &str) -> bool {
     let is_type = previous == "*" || (is_word(previous) && !QUALIFIERS.contains(&previous));
-    is_type && ((is_word(next) && !is_macro(next)) || (next == "*" && previous != "*" && word.starts_with("__")))
+    is_type
+        && ((is_word(next) && !is_macro(next))
+            || (next == "*" && previous != "*" && word.starts_with("__")))
 }
 
 /// The tokens that the compiler would see, with their brackets paired.
@@ -128,7 +148,11 @@ impl<'a> Code<'a> {
         let mut partners: Vec<_> = (0..tokens.len()).collect();
         let (mut braces, mut parentheses) = (Vec::new(), Vec::new());
         for (index, token) in tokens.iter().enumerate() {
-            let open = if matches!(token.text, "{" | "}") { &mut braces } else { &mut parentheses };
+            let open = if matches!(token.text, "{" | "}") {
+                &mut braces
+            } else {
+                &mut parentheses
+            };
             match token.text {
                 "{" | "(" => open.push(index),
                 "}" | ")" => partners.swap(open.pop().unwrap_or(index), index),
@@ -140,19 +164,29 @@ impl<'a> Code<'a> {
 
     /// The bytes of the macros, and of the bodies, that are better left out.
     fn obstacles(&self, keep_bodies: bool) -> Vec<Range<usize>> {
-        let types: Vec<_> = (0..self.tokens.len()).filter(|&index| self.defines_type(index)).collect();
+        let types: Vec<_> = (0..self.tokens.len())
+            .filter(|&index| self.defines_type(index))
+            .collect();
         let types_before = |end| types.partition_point(|&index| index < end);
         let mut obstacles = Vec::new();
         let (mut index, mut previous, mut after_parameters) = (0, "", false);
         while let Some(token) = self.tokens.get(index) {
-            let last = if self.text(index + 1) == "(" { self.partner(index + 1) } else { index };
+            let last = if self.text(index + 1) == "(" {
+                self.partner(index + 1)
+            } else {
+                index
+            };
             if self.is_decoration(index, last, previous, after_parameters) {
                 obstacles.push(token.start..self.tokens[last].end());
                 index = last + 1;
                 continue;
             }
             let close = self.partner(index);
-            if is_macro(token.text) && begins_statement(previous) && self.text(last + 1) == "{" && last > index + 3 {
+            if is_macro(token.text)
+                && begins_statement(previous)
+                && self.text(last + 1) == "{"
+                && last > index + 3
+            {
                 // `SYSCALL_DEFINE1(close, int, fd) {` parses only with one argument.
                 obstacles.push(self.tokens[index + 3].start..self.tokens[last].start);
                 index = last;
@@ -166,7 +200,8 @@ impl<'a> Code<'a> {
                 index = close;
             }
             previous = self.text(index);
-            after_parameters = previous == ")" || (after_parameters && TRAILERS.contains(&previous));
+            after_parameters =
+                previous == ")" || (after_parameters && TRAILERS.contains(&previous));
             index += 1;
         }
         obstacles
@@ -182,32 +217,59 @@ impl<'a> Code<'a> {
     }
 
     /// Whether the word at `first`, with its arguments up to `last`, is a macro that the code parses better without.
-    fn is_decoration(&self, first: usize, last: usize, previous: &str, after_parameters: bool) -> bool {
+    fn is_decoration(
+        &self,
+        first: usize,
+        last: usize,
+        previous: &str,
+        after_parameters: bool,
+    ) -> bool {
         let (word, next, second) = (self.text(first), self.text(last + 1), self.text(last + 2));
         let has_arguments = last > first;
         let is_call = has_arguments && begins_statement(previous);
-        let is_at_margin = |index| self.tokens.get(index).is_some_and(|token: &Token| token.is_at_margin);
+        let is_at_margin = |index| {
+            self.tokens
+                .get(index)
+                .is_some_and(|token: &Token| token.is_at_margin)
+        };
         match previous {
-            _ if is_call && (word.contains("for_each") || word.contains("foreach")) => next == "{" || is_word(next),
+            _ if is_call && (word.contains("for_each") || word.contains("foreach")) => {
+                next == "{" || is_word(next)
+            }
             // `module_init(start)` with no semicolon
-            _ if is_call && is_at_margin(first) && is_at_margin(last + 1) && QUALIFIERS.contains(&next) => true,
-            _ if is_call && is_at_margin(first) && is_at_margin(last + 1) && self.text(last + 3) == "(" => {
+            _ if is_call
+                && is_at_margin(first)
+                && is_at_margin(last + 1)
+                && QUALIFIERS.contains(&next) =>
+            {
+                true
+            }
+            _ if is_call
+                && is_at_margin(first)
+                && is_at_margin(last + 1)
+                && self.text(last + 3) == "(" =>
+            {
                 is_word(next)
             }
             _ if !is_macro(word) => false,
             // `void f() LOCKS(mutex) {`, but not the cast in `(int)MAX;`
             _ if after_parameters => {
-                next == "{" || is_macro(next) || (matches!(next, ";" | ":" | "=") && !self.is_cast(first))
+                next == "{"
+                    || is_macro(next)
+                    || (matches!(next, ";" | ":" | "=") && !self.is_cast(first))
             }
             // `class EXPORT Widget {`
             "class" | "struct" => {
-                is_word(next) && next != "final" && (has_arguments || matches!(second, "{" | ":" | "<" | "final"))
+                is_word(next)
+                    && next != "final"
+                    && (has_arguments || matches!(second, "{" | ":" | "<" | "final"))
             }
             // `namespace std VISIBLE(default) {`
             _ if has_arguments && next == "{" => self.text(first.wrapping_sub(2)) == "namespace",
             // `DECLARE(x)` with no semicolon
             _ if has_arguments => {
-                begins_statement(previous) && (next == "}" || (is_word(next) && !TRAILERS.contains(&next)))
+                begins_statement(previous)
+                    && (next == "}" || (is_word(next) && !TRAILERS.contains(&next)))
             }
             // `END_NAMESPACE }`
             ";" | "}" if next == "}" => true,

@@ -13,7 +13,9 @@ const SEPARATOR: &str = " > ";
 
 pub fn is_markdown(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    ["md", "markdown", "mdx"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    ["md", "markdown", "mdx"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 pub fn headings(source: &str) -> Vec<Symbol> {
@@ -24,7 +26,9 @@ pub fn headings(source: &str) -> Vec<Symbol> {
         while let Some((_, closed)) = open.pop_if(|(outer, _)| *outer >= level) {
             symbols[closed].end_line = symbols[closed].start_line.max(line - 1);
         }
-        let outer = open.last().map(|&(_, outer)| format!("{}{SEPARATOR}", symbols[outer].name));
+        let outer = open
+            .last()
+            .map(|&(_, outer)| format!("{}{SEPARATOR}", symbols[outer].name));
         symbols.push(Symbol {
             kind: Kind::Heading,
             start_line: line,
@@ -43,7 +47,8 @@ pub fn headings(source: &str) -> Vec<Symbol> {
 
 /// The level, line and plain text of each heading.
 fn titles(source: &str) -> impl Iterator<Item = (HeadingLevel, usize, String)> {
-    let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
+    let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
     let mut events = Parser::new_ext(source, options).into_offset_iter();
     let (mut line, mut counted_to) = (1, 0);
     std::iter::from_fn(move || {

@@ -97,31 +97,51 @@ impl Outline {
         let shown = Name::of(path);
         if source.len() > MAX_SOURCE_BYTES {
             let limit = MAX_SOURCE_BYTES >> 20;
-            return Err(Code::TooLarge.error(format!("{shown}: files above {limit} MiB have no outline")));
+            return Err(
+                Code::TooLarge.error(format!("{shown}: files above {limit} MiB have no outline"))
+            );
         }
         if markdown::is_markdown(path) {
             return Ok(Self::of_markdown(source));
         }
         let language = Language::of(path, source).ok_or_else(|| Self::unsupported(path))?;
-        let too_deep = || Code::TooLarge.error(format!("{shown}: too deeply nested to parse as {}", language.name));
+        let too_deep = || {
+            Code::TooLarge.error(format!(
+                "{shown}: too deeply nested to parse as {}",
+                language.name
+            ))
+        };
         let mut code = language.code(source, false);
         let mut tree = language.parse(&code).ok_or_else(too_deep)?;
-        if let Some(opened) = language.reveal.and_then(|reveal| reveal(language, &tree, &code)) {
+        if let Some(opened) = language
+            .reveal
+            .and_then(|reveal| reveal(language, &tree, &code))
+        {
             tree = language.parse(&opened).ok_or_else(too_deep)?;
             code = opened.into();
         }
-        Ok(Self { symbols: collect::definitions(language, &tree, source, &code) })
+        Ok(Self {
+            symbols: collect::definitions(language, &tree, source, &code),
+        })
     }
 
     pub fn of_markdown(source: &str) -> Self {
-        Self { symbols: markdown::headings(source) }
+        Self {
+            symbols: markdown::headings(source),
+        }
     }
 
     /// The error for a file in no known language.
     pub fn unsupported(path: &Path) -> Error {
         Code::Unsupported
-            .error(format!("{}: definitions cannot be found in this kind of file", Name::of(path)))
-            .hint(format!("they can in {} and Markdown", Language::names().join(", ")))
+            .error(format!(
+                "{}: definitions cannot be found in this kind of file",
+                Name::of(path)
+            ))
+            .hint(format!(
+                "they can in {} and Markdown",
+                Language::names().join(", ")
+            ))
     }
 
     /// The symbols that an outline lists.
@@ -131,7 +151,9 @@ impl Outline {
 
     /// The innermost definition or section that holds `line`.
     pub fn enclosing(&self, line: usize) -> Option<&Symbol> {
-        let begun = self.symbols.partition_point(|symbol| symbol.start_line <= line);
+        let begun = self
+            .symbols
+            .partition_point(|symbol| symbol.start_line <= line);
         (self.symbols[..begun].iter().rev())
             .take_while(|symbol| symbol.depth > 0 || symbol.end_line >= line)
             .find(|symbol| symbol.end_line >= line && symbol.is_major())
@@ -139,6 +161,8 @@ impl Outline {
 
     /// The symbols of code that define their name, and do not merely declare or extend it.
     pub fn definitions(&self) -> impl Iterator<Item = &Symbol> {
-        self.symbols.iter().filter(|symbol| !matches!(symbol.kind, Kind::Prototype | Kind::Impl | Kind::Heading))
+        self.symbols
+            .iter()
+            .filter(|symbol| !matches!(symbol.kind, Kind::Prototype | Kind::Impl | Kind::Heading))
     }
 }

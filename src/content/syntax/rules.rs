@@ -31,7 +31,13 @@ pub struct Definition<'t> {
 
 impl<'t> Definition<'t> {
     fn new(name: Node<'t>) -> Self {
-        Self { name, name_end: name.end_byte(), owner: None, value: None, kind: None }
+        Self {
+            name,
+            name_end: name.end_byte(),
+            owner: None,
+            value: None,
+            kind: None,
+        }
     }
 }
 
@@ -49,7 +55,9 @@ fn field<'t>(node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
 
 /// Follows `step` for as long as it leads somewhere.
 fn innermost<'t>(node: Node<'t>, step: impl Fn(Node<'t>) -> Option<Node<'t>>) -> Node<'t> {
-    successors(Some(node), |&node| step(node)).last().unwrap_or(node)
+    successors(Some(node), |&node| step(node))
+        .last()
+        .unwrap_or(node)
 }
 
 fn by_name(node: Node) -> Option<Definition> {
@@ -59,9 +67,11 @@ fn by_name(node: Node) -> Option<Definition> {
 /// Splits `Owner::name<T>` into its owner and its bare name.
 fn qualified(whole: Node) -> Definition {
     let name = innermost(whole, |node| match node.kind() {
-        "qualified_identifier" | "scope_resolution" | "template_type" | "template_function" | "template_method" => {
-            field(node, &["name"])
-        }
+        "qualified_identifier"
+        | "scope_resolution"
+        | "template_type"
+        | "template_function"
+        | "template_method" => field(node, &["name"]),
         "member_expression" => field(node, &["property"]),
         _ => None,
     });
@@ -85,21 +95,32 @@ pub fn with_body(node: Node) -> Option<Definition> {
 }
 
 pub fn assigned(node: Node) -> Option<Definition> {
-    field(node, &["left"]).filter(|left| matches!(left.kind(), "identifier" | "constant")).map(Definition::new)
+    field(node, &["left"])
+        .filter(|left| matches!(left.kind(), "identifier" | "constant"))
+        .map(Definition::new)
 }
 
 pub fn python_alias(node: Node) -> Option<Definition> {
-    Some(Definition::new(innermost(field(node, &["left"])?, |node| node.named_child(0))))
+    Some(Definition::new(innermost(
+        field(node, &["left"])?,
+        |node| node.named_child(0),
+    )))
 }
 
 pub fn rust_impl(node: Node) -> Option<Definition> {
-    Some(Definition::new(innermost(field(node, &["type"])?, |node| field(node, &["type", "name", "trait"]))))
+    Some(Definition::new(innermost(
+        field(node, &["type"])?,
+        |node| field(node, &["type", "name", "trait"]),
+    )))
 }
 
 pub fn go_method(node: Node) -> Option<Definition> {
     let receiver = field(field(node, &["receiver"])?.named_child(0)?, &["type"])?;
     let owner = innermost(receiver, |node| node.named_child(0));
-    Some(Definition { owner: Some(owner.byte_range()), ..by_name(node)? })
+    Some(Definition {
+        owner: Some(owner.byte_range()),
+        ..by_name(node)?
+    })
 }
 
 pub fn go_type(node: Node) -> Option<Definition> {
@@ -108,12 +129,17 @@ pub fn go_type(node: Node) -> Option<Definition> {
         "interface_type" => Kind::Interface,
         _ => Kind::Type,
     };
-    Some(Definition { kind: Some(kind), ..by_name(node)? })
+    Some(Definition {
+        kind: Some(kind),
+        ..by_name(node)?
+    })
 }
 
 /// A member that is named by a keyword: `operator +`, `this[…]`, `new (…)`.
 pub fn keyword_member(node: Node) -> Option<Definition> {
-    let keyword = node.children(&mut node.walk()).find(|child| matches!(child.kind(), "operator" | "this" | "new"))?;
+    let keyword = node
+        .children(&mut node.walk())
+        .find(|child| matches!(child.kind(), "operator" | "this" | "new"))?;
     Some(Definition {
         name_end: field(node, &["type_parameters", "parameters"])?.start_byte(),
         ..Definition::new(keyword)
@@ -122,7 +148,8 @@ pub fn keyword_member(node: Node) -> Option<Definition> {
 
 /// A variable, field or key, which is a function or class if its value is one.
 pub fn script_binding(node: Node) -> Option<Definition> {
-    let name = field(node, &["name", "property", "key", "left"]).filter(|name| !name.kind().ends_with("pattern"))?;
+    let name = field(node, &["name", "property", "key", "left"])
+        .filter(|name| !name.kind().ends_with("pattern"))?;
     Some(bound_to(qualified(name), field(node, &["value", "right"])))
 }
 
@@ -133,7 +160,11 @@ pub fn script_function(node: Node) -> Option<Definition> {
     match field(found.value?, &["name"]) {
         // `module.exports = class Cart {}` defines `Cart`.
         Some(own) if target.is_some_and(|object| object.kind() == "identifier") => {
-            Some(Definition { kind: found.kind, value: found.value, ..Definition::new(own) })
+            Some(Definition {
+                kind: found.kind,
+                value: found.value,
+                ..Definition::new(own)
+            })
         }
         _ => Some(found),
     }
@@ -142,13 +173,17 @@ pub fn script_function(node: Node) -> Option<Definition> {
 /// `export default function () {}` goes by the name `default`.
 pub fn script_default(node: Node) -> Option<Definition> {
     let value = field(node, &["value"]).filter(|value| field(*value, &["name"]).is_none())?;
-    let keyword = node.children(&mut node.walk()).find(|child| child.kind() == "default")?;
+    let keyword = node
+        .children(&mut node.walk())
+        .find(|child| child.kind() == "default")?;
     Some(bound_to(Definition::new(keyword), Some(value))).filter(|found| found.value.is_some())
 }
 
 fn bound_to<'t>(binding: Definition<'t>, value: Option<Node<'t>>) -> Definition<'t> {
     let unwrap = |node: Node<'t>| match node.kind() {
-        "parenthesized_expression" | "as_expression" | "satisfies_expression" => node.named_child(0),
+        "parenthesized_expression" | "as_expression" | "satisfies_expression" => {
+            node.named_child(0)
+        }
         _ => None,
     };
     let value = value.map(|value| innermost(value, unwrap));
@@ -157,12 +192,18 @@ fn bound_to<'t>(binding: Definition<'t>, value: Option<Node<'t>>) -> Definition<
         Some("class") => Kind::Class,
         _ => return binding,
     };
-    Definition { kind: Some(kind), value, ..binding }
+    Definition {
+        kind: Some(kind),
+        value,
+        ..binding
+    }
 }
 
 fn inner_declarator(node: Node) -> Option<Node> {
     match node.kind() {
-        "reference_declarator" | "abstract_reference_declarator" | "attributed_declarator" => node.named_child(0),
+        "reference_declarator" | "abstract_reference_declarator" | "attributed_declarator" => {
+            node.named_child(0)
+        }
         "parenthesized_declarator" => node.named_children(&mut node.walk()).last(),
         "operator_cast" => None,
         _ => field(node, &["declarator"]),
@@ -174,7 +215,10 @@ fn declared(node: Node) -> Option<(Definition, bool)> {
     let mut is_function = false;
     let mut name = field(node, &["declarator"])?;
     while let Some(inner) = inner_declarator(name) {
-        if !matches!(name.kind(), "parenthesized_declarator" | "attributed_declarator") {
+        if !matches!(
+            name.kind(),
+            "parenthesized_declarator" | "attributed_declarator"
+        ) {
             is_function = name.kind() == "function_declarator";
         }
         name = inner;
@@ -188,7 +232,9 @@ fn declared(node: Node) -> Option<(Definition, bool)> {
 pub fn c_function(node: Node) -> Option<Definition> {
     match declared(node)? {
         (found, true) => Some(found),
-        _ => field(node, &["type"]).filter(|name| name.kind() == "type_identifier").map(Definition::new),
+        _ => field(node, &["type"])
+            .filter(|name| name.kind() == "type_identifier")
+            .map(Definition::new),
     }
 }
 
@@ -198,5 +244,8 @@ pub fn c_typedef(node: Node) -> Option<Definition> {
 
 pub fn c_declaration(node: Node) -> Option<Definition> {
     let (found, is_function) = declared(node)?;
-    Some(Definition { kind: is_function.then_some(Kind::Prototype), ..found })
+    Some(Definition {
+        kind: is_function.then_some(Kind::Prototype),
+        ..found
+    })
 }

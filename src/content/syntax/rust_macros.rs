@@ -25,6 +25,9 @@ pub fn unwrapped(rust: &Language, tree: &Tree, source: &str) -> Option<String> {
 
 fn items_in(rust: &Language, call: Node, source: &str) -> Option<Range<usize>> {
     let tokens = call.named_children(&mut call.walk()).last()?.byte_range();
-    let inside = source.get(tokens.clone())?.strip_prefix('{')?.strip_suffix('}')?;
+    let inside = source
+        .get(tokens.clone())?
+        .strip_prefix('{')?
+        .strip_suffix('}')?;
     (!rust.parse(inside)?.root_node().has_error()).then(|| tokens.start + 1..tokens.end - 1)
 }

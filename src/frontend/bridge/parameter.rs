@@ -37,12 +37,24 @@ pub struct Parameter {
 impl Parameter {
     pub(super) fn of(arg: &Arg) -> Self {
         let kind = kind_of(arg);
-        let longs = arg.get_all_aliases().unwrap_or_default().into_iter().map(|alias| alias.replace('-', "_"));
-        let choices = arg.get_possible_values().into_iter().filter(|choice| !choice.is_hide_set());
+        let longs = arg
+            .get_all_aliases()
+            .unwrap_or_default()
+            .into_iter()
+            .map(|alias| alias.replace('-', "_"));
+        let choices = arg
+            .get_possible_values()
+            .into_iter()
+            .filter(|choice| !choice.is_hide_set());
         Self {
             id: arg.get_id().to_string(),
-            name: arg.get_long().unwrap_or(arg.get_id().as_str()).replace('-', "_"),
-            aliases: longs.chain(arg.get_short().map(|short| format!("-{short}"))).collect(),
+            name: arg
+                .get_long()
+                .unwrap_or(arg.get_id().as_str())
+                .replace('-', "_"),
+            aliases: longs
+                .chain(arg.get_short().map(|short| format!("-{short}")))
+                .collect(),
             kind,
             is_list: matches!(arg.get_action(), ArgAction::Append),
             is_listed: !arg.is_hide_set() && arg.get_help_heading() != Some(RARE),
@@ -53,7 +65,9 @@ impl Parameter {
 
     /// Strict modes make a model send every argument, and null or nothing for those that it does not want.
     pub(super) fn is_left_blank(&self, value: &Value) -> bool {
-        const MAY_BE_EMPTY: [&str; 8] = ["old", "new", "content", "source", "pattern", "regexp", "patch", "todos"];
+        const MAY_BE_EMPTY: [&str; 8] = [
+            "old", "new", "content", "source", "pattern", "regexp", "patch", "todos",
+        ];
         let is_empty = value == "" || value.as_array().is_some_and(Vec::is_empty);
         value.is_null() || (is_empty && !MAY_BE_EMPTY.contains(&self.name.as_str()))
     }
@@ -62,7 +76,9 @@ impl Parameter {
     pub(super) fn spell(&self, value: Value, words: &mut Vec<String>) -> Result<()> {
         let id = &self.id;
         match (self.kind, self.decode(value)) {
-            (Kind::Switch, value) => words.extend(std::iter::repeat_n(format!("--{id}"), self.times(&value)?)),
+            (Kind::Switch, value) => {
+                words.extend(std::iter::repeat_n(format!("--{id}"), self.times(&value)?))
+            }
             (Kind::Records, Value::String(json)) => words.push(format!("--{id}={json}")),
             (Kind::Records, list @ Value::Array(_)) => words.push(format!("--{id}={list}")),
             (Kind::Records, one @ Value::Object(_)) => words.push(format!("--{id}=[{one}]")),
@@ -83,7 +99,12 @@ impl Parameter {
 
     /// Unwraps a list that was sent as a string. `[12]` stays text where it could be a name or a regex.
     fn decode(&self, value: Value) -> Value {
-        let Some(text) = value.as_str().filter(|text| self.is_list && text.starts_with('[')) else { return value };
+        let Some(text) = value
+            .as_str()
+            .filter(|text| self.is_list && text.starts_with('['))
+        else {
+            return value;
+        };
         let takes_numbers = self.kind == Kind::Integer || self.name == "ids";
         match serde_json::from_str::<Vec<Value>>(text) {
             Ok(items) if takes_numbers || items.iter().all(Value::is_string) => items.into(),
@@ -93,7 +114,11 @@ impl Parameter {
 
     /// How often a switch is given. Some count, as `-uu` does.
     fn times(&self, value: &Value) -> Result<usize> {
-        match value.as_str().map_or_else(|| value.to_string(), str::to_lowercase).as_str() {
+        match value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_lowercase)
+            .as_str()
+        {
             "false" | "0" => Ok(0),
             "true" | "1" => Ok(1),
             "2" => Ok(2),
@@ -108,9 +133,13 @@ impl Parameter {
                 .error("`-` means stdin, which a JSON call does not have")
                 .hint("a file of that name is ./-")),
             (_, Value::String(text)) => Ok(text),
-            (Kind::Integer, Value::Number(number)) => Ok(number.to_string().trim_end_matches(".0").to_owned()),
+            (Kind::Integer, Value::Number(number)) => {
+                Ok(number.to_string().trim_end_matches(".0").to_owned())
+            }
             // The digits of any other number may not be those that were sent: 1.10 is 1.1.
-            (Kind::Text, Value::Number(number)) if !number.is_f64() || self.name == "timeout" => Ok(number.to_string()),
+            (Kind::Text, Value::Number(number)) if !number.is_f64() || self.name == "timeout" => {
+                Ok(number.to_string())
+            }
             (_, other) => Err(self.wrong_type(&other)),
         }
     }
@@ -125,7 +154,11 @@ impl Parameter {
             (Kind::Path | Kind::Text, true) => "a list of strings",
         };
         let found = value.to_string();
-        Code::Usage.error(format!("{} must be {expected}, not {}", self.name, &found[..found.floor_char_boundary(60)]))
+        Code::Usage.error(format!(
+            "{} must be {expected}, not {}",
+            self.name,
+            &found[..found.floor_char_boundary(60)]
+        ))
     }
 }
 
@@ -144,7 +177,10 @@ fn kind_of(arg: &Arg) -> Kind {
     ];
     if !arg.get_action().takes_values() {
         Kind::Switch
-    } else if arg.get_value_names().is_some_and(|names| names.iter().any(|name| name == "JSON")) {
+    } else if arg
+        .get_value_names()
+        .is_some_and(|names| names.iter().any(|name| name == "JSON"))
+    {
         Kind::Records
     } else if integers.iter().any(|integer| parsed == *integer) {
         Kind::Integer

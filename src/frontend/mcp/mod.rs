@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -37,13 +37,23 @@ struct Server {
 
 /// Serves until the client goes away. Its commands and jobs are tethered to this process, and end with it.
 pub fn serve(service: Service) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().about("the server")?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .about("the server")?;
     let (present, client) = watch::channel(());
-    let server = Server { service: Arc::new(service), client };
+    let server = Server {
+        service: Arc::new(service),
+        client,
+    };
     let transport = Stdio::open(present).about("stdin")?;
     let served = runtime.block_on(async {
         match server.serve(transport).await {
-            Ok(running) => running.waiting().await.map(drop).map_err(|cause| cause.to_string()),
+            Ok(running) => running
+                .waiting()
+                .await
+                .map(drop)
+                .map_err(|cause| cause.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(cause.to_string()),
         }
@@ -61,7 +71,10 @@ impl ServerHandler for Server {
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
         // The TypeScript client still offers this draft, whose tools are those of the first release.
         let draft = serde_json::from_value("2024-10-07".into()).ok();
-        draft.into_iter().chain(ProtocolVersion::KNOWN_VERSIONS.iter().cloned()).collect()
+        draft
+            .into_iter()
+            .chain(ProtocolVersion::KNOWN_VERSIONS.iter().cloned())
+            .collect()
     }
 
     async fn list_tools(
@@ -70,8 +83,14 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let workspace = self.service.workspace();
-        let definitions = self.service.offer().listed(workspace.policy()).map(|tool| definition(tool, Format::Mcp));
-        serde_json::from_value(definitions.collect()).map(ListToolsResult::with_all_items).map_err(internal)
+        let definitions = self
+            .service
+            .offer()
+            .listed(workspace.policy())
+            .map(|tool| definition(tool, Format::Mcp));
+        serde_json::from_value(definitions.collect())
+            .map(ListToolsResult::with_all_items)
+            .map_err(internal)
     }
 
     async fn call_tool(
@@ -121,10 +140,21 @@ fn result(mut text: Vec<u8>, ending: Ending) -> CallToolResult {
     }
     text.extend(ending.stderr);
     // Some model APIs refuse an empty text.
-    let text = ContentBlock::text(if text.is_empty() { "[no output]".into() } else { text.to_str_lossy() });
-    let images = ending.images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime));
+    let text = ContentBlock::text(if text.is_empty() {
+        "[no output]".into()
+    } else {
+        text.to_str_lossy()
+    });
+    let images = ending
+        .images
+        .into_iter()
+        .map(|image| ContentBlock::image(image.base64, image.mime));
     let content = std::iter::once(text).chain(images).collect();
-    if ending.failed { CallToolResult::error(content) } else { CallToolResult::success(content) }
+    if ending.failed {
+        CallToolResult::error(content)
+    } else {
+        CallToolResult::success(content)
+    }
 }
 
 fn internal(cause: impl ToString) -> ErrorData {

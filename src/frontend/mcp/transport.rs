@@ -6,8 +6,8 @@ use std::sync::Arc;
 use regex::bytes::Regex;
 use rmcp::RoleServer;
 use rmcp::model::{
-    CallToolRequest, ClientJsonRpcMessage, ErrorCode, GetExtensions, JsonRpcMessage, JsonRpcRequest,
-    ServerJsonRpcMessage,
+    CallToolRequest, ClientJsonRpcMessage, ErrorCode, GetExtensions, JsonRpcMessage,
+    JsonRpcRequest, ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
 use serde::Serialize;
@@ -31,14 +31,20 @@ impl Stdio {
             let _present = present;
             forward(&sender)
         })?;
-        Ok(Self { messages, turns: Arc::new(Semaphore::new(MOST_AT_ONCE)) })
+        Ok(Self {
+            messages,
+            turns: Arc::new(Semaphore::new(MOST_AT_ONCE)),
+        })
     }
 }
 
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
-    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         // A client that no longer reads has gone, whatever it does with our stdin.
         std::future::ready(write(&message).inspect_err(|_| self.turns.close()))
     }
@@ -68,12 +74,16 @@ fn forward(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()> {
     let mut stdin = io::stdin().lock();
     while let Some(line) = lines::next(&mut stdin)? {
         match line {
-            Line::TooLong { start, end } => {
-                reject(&id_among(&start, &end), ErrorCode::INVALID_REQUEST, lines::TOO_LONG)?
-            }
+            Line::TooLong { start, end } => reject(
+                &id_among(&start, &end),
+                ErrorCode::INVALID_REQUEST,
+                lines::TOO_LONG,
+            )?,
             Line::Whole(line) => match parse(&line) {
                 Ok(message @ (JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_))) => {
-                    messages.blocking_send(message).map_err(|_| io::ErrorKind::BrokenPipe)?;
+                    messages
+                        .blocking_send(message)
+                        .map_err(|_| io::ErrorKind::BrokenPipe)?;
                 }
                 // This server asks nothing, so it awaits no answer.
                 Ok(_) => {}
@@ -94,10 +104,18 @@ fn parse(line: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
 
 fn reject_malformed(line: &[u8]) -> io::Result<()> {
     match serde_json::from_slice::<Value>(line) {
-        Err(cause) => reject(&id_among(line, line), ErrorCode::PARSE_ERROR, &format!("this is not JSON: {cause}")),
+        Err(cause) => reject(
+            &id_among(line, line),
+            ErrorCode::PARSE_ERROR,
+            &format!("this is not JSON: {cause}"),
+        ),
         // A notification is never answered.
         Ok(message) if message["method"].is_string() && message.get("id").is_none() => Ok(()),
-        Ok(message) => reject(&message["id"], ErrorCode::INVALID_REQUEST, "this is not a JSON-RPC 2.0 request of MCP"),
+        Ok(message) => reject(
+            &message["id"],
+            ErrorCode::INVALID_REQUEST,
+            "this is not a JSON-RPC 2.0 request of MCP",
+        ),
     }
 }
 
@@ -109,7 +127,9 @@ fn reject(id: &Value, code: ErrorCode, message: &str) -> io::Result<()> {
 /// put it before the parameters or last.
 fn id_among(start: &[u8], end: &[u8]) -> Value {
     const ID: &str = r#""id"\s*:\s*(-?[0-9]+|"[^"\\]*")"#;
-    let find = |pattern: String, text| serde_json::from_slice(&Regex::new(&pattern).ok()?.captures(text)?[1]).ok();
+    let find = |pattern: String, text| {
+        serde_json::from_slice(&Regex::new(&pattern).ok()?.captures(text)?[1]).ok()
+    };
     find(format!(r"^\s*\{{[^{{]*{ID}\s*,"), start)
         .or_else(|| find(format!(r"{ID}[^{{}}]*\}}\s*$"), end))
         .unwrap_or_default()

@@ -27,7 +27,10 @@ impl Candidates {
             file: OnceLock::new(),
             slabs: (0..segment.slabs()).map(|_| OnceLock::new()).collect(),
         };
-        Self { query, segments: segments.iter().map(open).collect() }
+        Self {
+            query,
+            segments: segments.iter().map(open).collect(),
+        }
     }
 
     /// Whether each of `columns` may hold a match. One that cannot be read may.
@@ -40,16 +43,26 @@ impl Candidates {
     }
 
     pub fn met_damage(&self) -> bool {
-        self.segments.iter().flat_map(|opened| &opened.slabs).any(|slab| matches!(slab.get(), Some(None)))
+        self.segments
+            .iter()
+            .flat_map(|opened| &opened.slabs)
+            .any(|slab| matches!(slab.get(), Some(None)))
     }
 }
 
 impl Opened {
     fn select(&self, store: &Dir, slab: u32, query: &Query) -> Option<&Bits> {
         let select = || {
-            let file = self.file.get_or_init(|| store.open_file(self.segment.file_name()).ok());
-            self.segment.select(file.as_ref()?, slab, query).map(Box::new)
+            let file = self
+                .file
+                .get_or_init(|| store.open_file(self.segment.file_name()).ok());
+            self.segment
+                .select(file.as_ref()?, slab, query)
+                .map(Box::new)
         };
-        self.slabs.get(slab as usize)?.get_or_init(select).as_deref()
+        self.slabs
+            .get(slab as usize)?
+            .get_or_init(select)
+            .as_deref()
     }
 }

@@ -64,16 +64,34 @@ impl<B: Deref<Target = [u8]>> Catalog<B> {
     pub fn read(bytes: B) -> Option<Self> {
         let mut fields = Fields(bytes.strip_prefix(&wire::preamble())?);
         let (id, text_files) = (fields.u64()?, fields.u32()?);
-        let (segment_count, folder_count, column_count) = (fields.u32()?, fields.usize()?, fields.usize()?);
-        let segment = |_| Some(Segment { id: fields.u64()?, columns: fields.u32()? });
+        let (segment_count, folder_count, column_count) =
+            (fields.u32()?, fields.usize()?, fields.usize()?);
+        let segment = |_| {
+            Some(Segment {
+                id: fields.u64()?,
+                columns: fields.u32()?,
+            })
+        };
         let segments = (0..segment_count).map(segment).collect::<Option<_>>()?;
         let mut table = |count: usize, length: usize| {
             let start = bytes.len() - fields.0.len();
-            fields.bytes(count.checked_mul(length)?).map(|table| start..start + table.len())
+            fields
+                .bytes(count.checked_mul(length)?)
+                .map(|table| start..start + table.len())
         };
-        let (summaries, columns) = (table(folder_count, SUMMARY_LENGTH)?, table(column_count, COLUMNS_LENGTH)?);
+        let (summaries, columns) = (
+            table(folder_count, SUMMARY_LENGTH)?,
+            table(column_count, COLUMNS_LENGTH)?,
+        );
         wire::unseal(bytes.get(..columns.end + CHECKSUM_LENGTH)?, 0)?;
-        Some(Self { bytes, id, text_files, segments, summaries, columns })
+        Some(Self {
+            bytes,
+            id,
+            text_files,
+            segments,
+            summaries,
+            columns,
+        })
     }
 
     pub fn folders(&self) -> FolderId {
@@ -81,45 +99,76 @@ impl<B: Deref<Target = [u8]>> Catalog<B> {
     }
 
     pub fn summary(&self, folder: FolderId) -> Option<Summary<'_>> {
-        let mut fields = Fields(self.bytes[self.summaries.clone()].chunks_exact(SUMMARY_LENGTH).nth(folder as usize)?);
+        let mut fields = Fields(
+            self.bytes[self.summaries.clone()]
+                .chunks_exact(SUMMARY_LENGTH)
+                .nth(folder as usize)?,
+        );
         let (stamp, rules, end) = (Stamp(fields.u64()?), fields.u64()?, fields.u32()?);
         let [has_unknown, has_ignored, has_binary, _] = fields.array()?.map(|flag| flag != 0);
         let columns = self.bytes[self.columns.clone()].get(fields.usize()?..fields.usize()?)?;
-        let start = (self.columns.end + CHECKSUM_LENGTH).checked_add(fields.u64()?.try_into().ok()?)?;
+        let start =
+            (self.columns.end + CHECKSUM_LENGTH).checked_add(fields.u64()?.try_into().ok()?)?;
         let body = start..start.checked_add(fields.usize()?)?;
-        let summary = Summary { stamp, rules, end, has_unknown, has_ignored, has_binary, columns, body };
+        let summary = Summary {
+            stamp,
+            rules,
+            end,
+            has_unknown,
+            has_ignored,
+            has_binary,
+            columns,
+            body,
+        };
         (folder < end && end <= self.folders()).then_some(summary)
     }
 
     /// A folder's entries in order of name; `None` if they are damaged.
     pub fn records(&self, folder: FolderId) -> Option<Vec<Record<'_>>> {
         let summary = self.summary(folder)?;
-        let mut fields = Fields(wire::unseal(self.bytes.get(summary.body)?, self.id ^ u64::from(folder))?);
+        let mut fields = Fields(wire::unseal(
+            self.bytes.get(summary.body)?,
+            self.id ^ u64::from(folder),
+        )?);
         let mut records = Vec::with_capacity(fields.0.len() / 32);
         while !fields.0.is_empty() {
-            records.push(Record::read(&mut fields).filter(|record| match &record.standing {
-                Standing::Folder(inner) => (folder + 1..summary.end).contains(inner),
-                Standing::Text(_, columns, _) => self.holds(columns),
-                _ => true,
-            })?);
+            records.push(
+                Record::read(&mut fields).filter(|record| match &record.standing {
+                    Standing::Folder(inner) => (folder + 1..summary.end).contains(inner),
+                    Standing::Text(_, columns, _) => self.holds(columns),
+                    _ => true,
+                })?,
+            );
         }
         Some(records)
     }
 
     fn holds(&self, columns: &Columns) -> bool {
-        self.segments.get(columns.segment as usize).is_some_and(|segment| columns.range.end <= segment.columns)
+        self.segments
+            .get(columns.segment as usize)
+            .is_some_and(|segment| columns.range.end <= segment.columns)
     }
 }
 
 /// The bytes of a new catalog.
 pub fn write(segments: &[Segment], folders: &[Listing]) -> Vec<u8> {
-    let (id, mut summaries, mut columns, mut bodies) = (random_id(), Vec::new(), Vec::new(), Vec::new());
+    let (id, mut summaries, mut columns, mut bodies) =
+        (random_id(), Vec::new(), Vec::new(), Vec::new());
     for (number, folder) in (0..).zip(folders) {
         let (first_column, body) = (columns.len(), bodies.len());
-        merged_columns(folder).iter().for_each(|run| run.write(&mut columns));
-        folder.records.iter().for_each(|record| record.write(&mut bodies));
+        merged_columns(folder)
+            .iter()
+            .for_each(|run| run.write(&mut columns));
+        folder
+            .records
+            .iter()
+            .for_each(|record| record.write(&mut bodies));
         wire::seal(&mut bodies, body, id ^ number);
-        summaries.extend([folder.stamp.0, folder.rules].map(u64::to_le_bytes).as_flattened());
+        summaries.extend(
+            [folder.stamp.0, folder.rules]
+                .map(u64::to_le_bytes)
+                .as_flattened(),
+        );
         put_u32s(&mut summaries, [folder.end]);
         summaries.extend(flags(folder).map(u8::from));
         put_u32s(&mut summaries, [first_column as u32, columns.len() as u32]);
@@ -127,9 +176,20 @@ pub fn write(segments: &[Segment], folders: &[Listing]) -> Vec<u8> {
         put_u32s(&mut summaries, [(bodies.len() - body) as u32]);
     }
     let records = folders.iter().flat_map(|folder| &folder.records);
-    let text_files = records.filter(|record| matches!(record.standing, Standing::Text(..))).count();
+    let text_files = records
+        .filter(|record| matches!(record.standing, Standing::Text(..)))
+        .count();
     let mut bytes = [wire::preamble(), id.to_le_bytes()].concat();
-    put_u32s(&mut bytes, [text_files, segments.len(), folders.len(), columns.len() / COLUMNS_LENGTH].map(|n| n as u32));
+    put_u32s(
+        &mut bytes,
+        [
+            text_files,
+            segments.len(),
+            folders.len(),
+            columns.len() / COLUMNS_LENGTH,
+        ]
+        .map(|n| n as u32),
+    );
     for segment in segments {
         bytes.extend(segment.id.to_le_bytes());
         put_u32s(&mut bytes, [segment.columns]);
@@ -150,16 +210,24 @@ fn flags(folder: &Listing) -> [bool; 4] {
         _ => false,
     };
     let is_binary = |record: &Record| matches!(record.standing, Standing::Binary(_));
-    [has(is_unknown), has(|record| record.standing.is_ignored()), has(is_binary), false]
+    [
+        has(is_unknown),
+        has(|record| record.standing.is_ignored()),
+        has(is_binary),
+        false,
+    ]
 }
 
 fn merged_columns(folder: &Listing) -> Vec<Columns> {
     let mut runs: Vec<Columns> = Vec::new();
     for record in &folder.records {
-        let Standing::Text(_, next, _) = &record.standing else { continue };
+        let Standing::Text(_, next, _) = &record.standing else {
+            continue;
+        };
         match runs.last_mut() {
             Some(run)
-                if run.segment == next.segment && (run.range.start..=run.range.end).contains(&next.range.start) =>
+                if run.segment == next.segment
+                    && (run.range.start..=run.range.end).contains(&next.range.start) =>
             {
                 run.range.end = run.range.end.max(next.range.end);
             }
@@ -175,24 +243,51 @@ mod tests {
     use super::*;
 
     fn sample() -> (Vec<Listing<'static>>, Vec<u8>) {
-        let record = |name: &'static str, kind, standing| Record { name: name.as_bytes().into(), kind, standing };
+        let record = |name: &'static str, kind, standing| Record {
+            name: name.as_bytes().into(),
+            kind,
+            standing,
+        };
         let mut cuts = Cuts::default();
         cuts.push(9000, 200).unwrap();
-        let text = Standing::Text(Stamp(3), Columns { segment: 0, range: 1..3 }, cuts);
-        let root = vec![record("a", Kind::File, text), record("d", Kind::Dir, Standing::Folder(1))];
-        let inner =
-            vec![record("b", Kind::File, Standing::Binary(Stamp(4))), record("l", Kind::Symlink, Standing::Ignored)];
-        let folders: Vec<_> =
-            [root, inner].map(|records| Listing { stamp: Stamp(1), rules: 2, end: 2, records }).into();
+        let text = Standing::Text(
+            Stamp(3),
+            Columns {
+                segment: 0,
+                range: 1..3,
+            },
+            cuts,
+        );
+        let root = vec![
+            record("a", Kind::File, text),
+            record("d", Kind::Dir, Standing::Folder(1)),
+        ];
+        let inner = vec![
+            record("b", Kind::File, Standing::Binary(Stamp(4))),
+            record("l", Kind::Symlink, Standing::Ignored),
+        ];
+        let folders: Vec<_> = [root, inner]
+            .map(|records| Listing {
+                stamp: Stamp(1),
+                rules: 2,
+                end: 2,
+                records,
+            })
+            .into();
         let bytes = write(&[Segment { id: 9, columns: 3 }], &folders);
         (folders, bytes)
     }
 
     /// How many folders can be read, all of which must read as they were written.
     fn readable(bytes: &[u8], folders: &[Listing]) -> usize {
-        let Some(catalog) = Catalog::read(bytes) else { return 0 };
-        let read = (0..).zip(folders).filter_map(|(id, folder)| Some((catalog.records(id)?, folder)));
-        read.inspect(|(records, folder)| assert_eq!(*records, folder.records)).count()
+        let Some(catalog) = Catalog::read(bytes) else {
+            return 0;
+        };
+        let read = (0..)
+            .zip(folders)
+            .filter_map(|(id, folder)| Some((catalog.records(id)?, folder)));
+        read.inspect(|(records, folder)| assert_eq!(*records, folder.records))
+            .count()
     }
 
     #[test]
@@ -202,7 +297,10 @@ mod tests {
         for at in 0..bytes.len() {
             let mut damaged = bytes.clone();
             damaged[at] ^= 0x81;
-            assert!(readable(&damaged, &folders) < 2 && readable(&bytes[..at], &folders) < 2, "byte {at}");
+            assert!(
+                readable(&damaged, &folders) < 2 && readable(&bytes[..at], &folders) < 2,
+                "byte {at}"
+            );
         }
     }
 
@@ -211,7 +309,11 @@ mod tests {
         for name in ["..", "../secret", "/etc", ""] {
             let (mut folders, _) = sample();
             folders[1].records[0].name = name.as_bytes().into();
-            assert_eq!(Catalog::read(write(&[], &folders)).unwrap().records(1), None, "{name}");
+            assert_eq!(
+                Catalog::read(write(&[], &folders)).unwrap().records(1),
+                None,
+                "{name}"
+            );
         }
     }
 }

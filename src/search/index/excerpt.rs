@@ -27,13 +27,21 @@ impl Excerpt {
     /// file is, such as a private key, is told by its start.
     pub(super) fn new(stamp: Stamp, cuts: &Cuts, wanted: impl Iterator<Item = bool>) -> Self {
         let (mut passages, mut next) = (Vec::<Passage>::new(), Passage::default());
-        for ((length, lines), wanted) in
-            cuts.iter().chain([(u64::MAX, 0)]).zip(std::iter::once(true).chain(wanted.skip(1)))
+        for ((length, lines), wanted) in cuts
+            .iter()
+            .chain([(u64::MAX, 0)])
+            .zip(std::iter::once(true).chain(wanted.skip(1)))
         {
             match passages.last_mut() {
                 _ if !wanted => next.skipped_lines += lines,
-                Some(last) if next.skipped_lines == 0 => last.length = last.length.saturating_add(length),
-                _ => passages.push(Passage { skipped_lines: std::mem::take(&mut next.skipped_lines), length, ..next }),
+                Some(last) if next.skipped_lines == 0 => {
+                    last.length = last.length.saturating_add(length)
+                }
+                _ => passages.push(Passage {
+                    skipped_lines: std::mem::take(&mut next.skipped_lines),
+                    length,
+                    ..next
+                }),
             }
             next.offset = next.offset.saturating_add(length);
         }
@@ -56,9 +64,24 @@ pub struct Abridged<'a> {
 impl<'a> Abridged<'a> {
     pub fn new(file: File, excerpt: Option<&'a Excerpt>, is_local: bool) -> Self {
         // The file may have been replaced since the walk looked at it.
-        match excerpt.filter(|excerpt| Meta::of(&file).is_ok_and(|meta| Stamp::of(&meta) == excerpt.stamp)) {
-            Some(excerpt) => Self { file, current: Passage::default(), later: &excerpt.passages, is_local },
-            None => Self { file, current: Passage { length: u64::MAX, ..Passage::default() }, later: &[], is_local },
+        match excerpt
+            .filter(|excerpt| Meta::of(&file).is_ok_and(|meta| Stamp::of(&meta) == excerpt.stamp))
+        {
+            Some(excerpt) => Self {
+                file,
+                current: Passage::default(),
+                later: &excerpt.passages,
+                is_local,
+            },
+            None => Self {
+                file,
+                current: Passage {
+                    length: u64::MAX,
+                    ..Passage::default()
+                },
+                later: &[],
+                is_local,
+            },
         }
     }
 }
@@ -66,7 +89,9 @@ impl<'a> Abridged<'a> {
 impl Read for Abridged<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.current.length == 0 {
-            let Some(next) = self.later.split_off_first() else { return Ok(0) };
+            let Some(next) = self.later.split_off_first() else {
+                return Ok(0);
+            };
             if next.offset > 0 {
                 self.file.seek(SeekFrom::Start(next.offset))?;
             }
@@ -80,7 +105,11 @@ impl Read for Abridged<'_> {
         }
         let read = (&self.file).take(self.current.length).read(buffer)?;
         let has_ended = self.is_local && read < buffer.len().min(LARGEST_READ);
-        self.current.length = if has_ended { 0 } else { self.current.length - read as u64 };
+        self.current.length = if has_ended {
+            0
+        } else {
+            self.current.length - read as u64
+        };
         Ok(read)
     }
 }

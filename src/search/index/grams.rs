@@ -37,11 +37,23 @@ pub struct Needed {
 
 /// The rows that are set in the signature of any block that holds `text`.
 pub fn rows_of(text: &[Needed]) -> impl Iterator<Item = Row> {
-    let word = |gram: &[Needed]| std::array::from_fn(|at| gram.get(at).map_or(0, |needed| needed.byte));
-    let folded = move |gram: &[Needed]| row(word(gram).map(|byte: u8| byte.to_ascii_lowercase()), gram.len());
-    let certain = text.windows(LONG).filter(|gram| gram.iter().all(|needed| !needed.any_case));
+    let word =
+        |gram: &[Needed]| std::array::from_fn(|at| gram.get(at).map_or(0, |needed| needed.byte));
+    let folded = move |gram: &[Needed]| {
+        row(
+            word(gram).map(|byte: u8| byte.to_ascii_lowercase()),
+            gram.len(),
+        )
+    };
+    let certain = text
+        .windows(LONG)
+        .filter(|gram| gram.iter().all(|needed| !needed.any_case));
     let as_written = certain.map(move |gram| row(word(gram), LONG));
-    text.windows(SHORT).chain(text.windows(LONG)).map(folded).chain(as_written).map(|row| row as Row)
+    text.windows(SHORT)
+        .chain(text.windows(LONG))
+        .map(folded)
+        .chain(as_written)
+        .map(|row| row as Row)
 }
 
 /// The signature of the block that is being read.
@@ -56,7 +68,12 @@ pub struct Signature {
 
 impl Signature {
     pub fn new() -> Self {
-        Self { rows: Box::new([0; ROWS]), taken: 0, next_count: LEAST_TEXT, folded: Vec::new() }
+        Self {
+            rows: Box::new([0; ROWS]),
+            taken: 0,
+            next_count: LEAST_TEXT,
+            folded: Vec::new(),
+        }
     }
 
     /// Takes the grams that start in `text`, short of its last [`LOOKAHEAD`] bytes.
@@ -90,7 +107,10 @@ impl Signature {
 
     /// Moves the signature into bit `bit` of each row's word, and starts an empty one.
     pub fn move_into(&mut self, words: &mut [u64], bit: u32) {
-        words.iter_mut().zip(self.rows.iter()).for_each(|(word, &set)| *word |= u64::from(set) << bit);
+        words
+            .iter_mut()
+            .zip(self.rows.iter())
+            .for_each(|(word, &set)| *word |= u64::from(set) << bit);
         self.rows.fill(0);
         (self.taken, self.next_count) = (0, LEAST_TEXT);
     }

@@ -60,16 +60,26 @@ impl<'a> Guide<'a> {
         scan: &ScanOptions,
         takes_binaries: bool,
     ) -> Option<Self> {
-        let store = Store::existing(workspace).filter(|_| !scan.invert && scan.encoding.is_none())?;
+        let store =
+            Store::existing(workspace).filter(|_| !scan.invert && scan.encoding.is_none())?;
         let catalog = open_catalog(workspace, &store)?;
         if is_tiny(&catalog) {
             return Some(Self::new(workspace, store, catalog, Interest::Growth));
         }
-        let query =
-            Query::of(pattern).filter(|query| query.size() <= ROWS_PER_BLOCK * blocks(&catalog).max(SHORT_SCAN))?;
+        let query = Query::of(pattern)
+            .filter(|query| query.size() <= ROWS_PER_BLOCK * blocks(&catalog).max(SHORT_SCAN))?;
         let candidates = Candidates::new(query, &catalog.segments);
         let takes_excerpts = scan.before == 0 && scan.after == 0 && !pattern.options.multiline;
-        Some(Self::new(workspace, store, catalog, Interest::Content { candidates, takes_excerpts, takes_binaries }))
+        Some(Self::new(
+            workspace,
+            store,
+            catalog,
+            Interest::Content {
+                candidates,
+                takes_excerpts,
+                takes_binaries,
+            },
+        ))
     }
 
     /// The guide for a search that wants only entries that pass `test`, if a watcher runs.
@@ -79,11 +89,32 @@ impl<'a> Guide<'a> {
         Some(Self::new(workspace, store, catalog, Interest::Names(test)))
     }
 
-    fn new(workspace: &'a Workspace, store: Store, catalog: Catalog<Mmap>, interest: Interest<'a>) -> Self {
-        let changed = (!is_tiny(&catalog)).then(|| watch::changed_folders(workspace, &store, catalog.id)).flatten();
-        let promising = changed.iter().flat_map(|_| 0..catalog.folders()).map(|_| OnceLock::new()).collect();
+    fn new(
+        workspace: &'a Workspace,
+        store: Store,
+        catalog: Catalog<Mmap>,
+        interest: Interest<'a>,
+    ) -> Self {
+        let changed = (!is_tiny(&catalog))
+            .then(|| watch::changed_folders(workspace, &store, catalog.id))
+            .flatten();
+        let promising = changed
+            .iter()
+            .flat_map(|_| 0..catalog.folders())
+            .map(|_| OnceLock::new())
+            .collect();
         let (is_wide, arrears, met_damage) = Default::default();
-        Self { workspace, store, catalog, interest, changed, promising, is_wide, arrears, met_damage }
+        Self {
+            workspace,
+            store,
+            catalog,
+            interest,
+            changed,
+            promising,
+            is_wide,
+            arrears,
+            met_damage,
+        }
     }
 
     /// Stops passing over folders that have only ignored or skipped files to offer. Says whether it did so far.
@@ -93,51 +124,72 @@ impl<'a> Guide<'a> {
 
     /// The guide to the folder at which a walk starts, if the catalog has it.
     pub(in crate::search) fn at(&'a self, start: &Place) -> Option<FolderGuide<'a>> {
-        let below = start.path().strip_prefix(self.workspace.root().path()).ok()?;
-        let inner = |folder, name: &[u8]| match record::named(&self.records(folder)?, name)?.standing {
-            Standing::Folder(inner) => Some(inner),
-            _ => None,
-        };
-        self.inside(&Hint::Folder(below.iter().map(OsStrExt::as_bytes).try_fold(0, inner)?))
+        let below = start
+            .path()
+            .strip_prefix(self.workspace.root().path())
+            .ok()?;
+        let inner =
+            |folder, name: &[u8]| match record::named(&self.records(folder)?, name)?.standing {
+                Standing::Folder(inner) => Some(inner),
+                _ => None,
+            };
+        self.inside(&Hint::Folder(
+            below.iter().map(OsStrExt::as_bytes).try_fold(0, inner)?,
+        ))
     }
 
     /// The guide to a folder that an outer one's guide gave `hint` about.
     pub(in crate::search) fn inside(&'a self, hint: &Hint) -> Option<FolderGuide<'a>> {
         let &Hint::Folder(id) = hint else { return None };
         let vouched_for = self.vouches_for(id);
-        Some(FolderGuide { guide: self, summary: self.catalog.summary(id)?, records: self.records(id)?, vouched_for })
+        Some(FolderGuide {
+            guide: self,
+            summary: self.catalog.summary(id)?,
+            records: self.records(id)?,
+            vouched_for,
+        })
     }
 
     /// With no watcher, only a look at each file can tell.
     pub(super) fn subtree_matters(&self, top: FolderId, takes_ignored: bool) -> bool {
         let is_wide = self.is_wide.load(Relaxed);
-        let takes_binaries =
-            matches!(self.interest, Interest::Content { takes_binaries, .. } if takes_binaries || is_wide);
+        let takes_binaries = matches!(self.interest, Interest::Content { takes_binaries, .. } if takes_binaries || is_wide);
         let matters = |folder: FolderId| {
-            self.catalog.summary(folder).zip(self.promising.get(folder as usize)).is_none_or(|(summary, promising)| {
-                (summary.has_ignored && (takes_ignored || is_wide))
-                    || (summary.has_binary && takes_binaries)
-                    || *promising.get_or_init(|| self.is_promising(folder, &summary))
-            })
+            self.catalog
+                .summary(folder)
+                .zip(self.promising.get(folder as usize))
+                .is_none_or(|(summary, promising)| {
+                    (summary.has_ignored && (takes_ignored || is_wide))
+                        || (summary.has_binary && takes_binaries)
+                        || *promising.get_or_init(|| self.is_promising(folder, &summary))
+                })
         };
-        self.changed.is_none() || self.catalog.summary(top).is_none_or(|summary| (top..summary.end).any(matters))
+        self.changed.is_none()
+            || self
+                .catalog
+                .summary(top)
+                .is_none_or(|summary| (top..summary.end).any(matters))
     }
 
     fn is_promising(&self, folder: FolderId, summary: &Summary) -> bool {
         match &self.interest {
             _ if summary.has_unknown || !self.vouches_for(folder) => true,
             Interest::Growth => true,
-            Interest::Content { candidates, .. } => {
-                summary.columns().any(|columns| candidates.among(self.store.dir(), columns).any(|wanted| wanted))
-            }
-            Interest::Names(test) => {
-                self.records(folder).is_none_or(|records| records.iter().any(|record| test(&record.name, record.kind)))
-            }
+            Interest::Content { candidates, .. } => summary.columns().any(|columns| {
+                candidates
+                    .among(self.store.dir(), columns)
+                    .any(|wanted| wanted)
+            }),
+            Interest::Names(test) => self
+                .records(folder)
+                .is_none_or(|records| records.iter().any(|record| test(&record.name, record.kind))),
         }
     }
 
     fn vouches_for(&self, folder: FolderId) -> bool {
-        self.changed.as_ref().is_some_and(|changed| changed.binary_search(&folder).is_err())
+        self.changed
+            .as_ref()
+            .is_some_and(|changed| changed.binary_search(&folder).is_err())
     }
 
     fn records(&self, folder: FolderId) -> Option<Vec<Record<'_>>> {
@@ -164,7 +216,11 @@ fn is_tiny(catalog: &Catalog<Mmap>) -> bool {
 }
 
 fn blocks(catalog: &Catalog<Mmap>) -> usize {
-    catalog.segments.iter().map(|segment| segment.columns as usize).sum()
+    catalog
+        .segments
+        .iter()
+        .map(|segment| segment.columns as usize)
+        .sum()
 }
 
 fn open_catalog(workspace: &Workspace, store: &Store) -> Option<Catalog<Mmap>> {

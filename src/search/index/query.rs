@@ -29,7 +29,12 @@ impl Query {
 
     /// `None` if the pattern needs no gram, so that no block can be ruled out.
     pub fn of(pattern: &Pattern) -> Option<Self> {
-        let regex = pattern.regexes.iter().map(|regex| format!("(?:{regex})")).collect::<Vec<_>>().join("|");
+        let regex = pattern
+            .regexes
+            .iter()
+            .map(|regex| format!("(?:{regex})"))
+            .collect::<Vec<_>>()
+            .join("|");
         if regex.len() > LONGEST_REGEX {
             return None;
         }
@@ -40,12 +45,25 @@ impl Query {
         };
         let query = |&ignore_case: &bool| {
             let mut parser = ParserBuilder::new();
-            parser.utf8(false).dot_matches_new_line(pattern.options.dot_all);
-            let hir = parser.case_insensitive(ignore_case).build().parse(&regex).ok()?;
+            parser
+                .utf8(false)
+                .dot_matches_new_line(pattern.options.dot_all);
+            let hir = parser
+                .case_insensitive(ignore_case)
+                .build()
+                .parse(&regex)
+                .ok()?;
             let mut reader = Reader { steps: 0 };
-            Some(if pattern.options.multiline { reader.one_line_of(&hir) } else { reader.sequence(&[hir]) })
+            Some(if pattern.options.multiline {
+                reader.one_line_of(&hir)
+            } else {
+                reader.sequence(&[hir])
+            })
         };
-        Some(Self::any(readings.iter().map(query).collect::<Option<Vec<_>>>()?)).filter(|query| query.strength() > 0)
+        Some(Self::any(
+            readings.iter().map(query).collect::<Option<Vec<_>>>()?,
+        ))
+        .filter(|query| query.strength() > 0)
     }
 
     fn all(parts: impl IntoIterator<Item = Self>) -> Self {
@@ -57,10 +75,19 @@ impl Query {
 
     /// What all the choices share is asked once.
     fn any(choices: impl IntoIterator<Item = Self>) -> Self {
-        let mut choices: Vec<_> = choices.into_iter().map(|choice| Self::all([choice]).into_conditions()).collect();
+        let mut choices: Vec<_> = choices
+            .into_iter()
+            .map(|choice| Self::all([choice]).into_conditions())
+            .collect();
         let mut shared = choices.first().cloned().unwrap_or_default();
-        shared.retain(|part| choices.iter().all(|choice| choice.binary_search(part).is_ok()));
-        choices.iter_mut().for_each(|choice| choice.retain(|part| shared.binary_search(part).is_err()));
+        shared.retain(|part| {
+            choices
+                .iter()
+                .all(|choice| choice.binary_search(part).is_ok())
+        });
+        choices
+            .iter_mut()
+            .for_each(|choice| choice.retain(|part| shared.binary_search(part).is_err()));
         if !choices.iter().any(Vec::is_empty) {
             shared.push(Self::Any(choices.into_iter().map(Self::All).collect()));
         }
@@ -103,13 +130,22 @@ struct Prefix {
 
 impl Prefix {
     fn ending_in(endings: Vec<Spelling>) -> Self {
-        Self { conditions: Vec::new(), endings }
+        Self {
+            conditions: Vec::new(),
+            endings,
+        }
     }
 
     /// Turns the endings into a condition, and keeps of each the last `kept` bytes.
     fn settle(&mut self, kept: usize) {
-        self.conditions.push(Query::any(self.endings.iter().map(|text| Query::all(rows_of(text).map(Query::Row)))));
-        self.endings.iter_mut().for_each(|text| drop(text.drain(..text.len().saturating_sub(kept))));
+        self.conditions.push(Query::any(
+            self.endings
+                .iter()
+                .map(|text| Query::all(rows_of(text).map(Query::Row))),
+        ));
+        self.endings
+            .iter_mut()
+            .for_each(|text| drop(text.drain(..text.len().saturating_sub(kept))));
         self.endings.sort_unstable();
         self.endings.dedup();
     }
@@ -130,10 +166,18 @@ impl Prefix {
 
     fn append(&mut self, choices: &[Spelling]) {
         self.make_room(choices.len());
-        let longer =
-            |ending: &Spelling| choices.iter().map(|choice| [&ending[..], choice].concat()).collect::<Vec<_>>();
+        let longer = |ending: &Spelling| {
+            choices
+                .iter()
+                .map(|choice| [&ending[..], choice].concat())
+                .collect::<Vec<_>>()
+        };
         self.endings = self.endings.iter().flat_map(longer).collect();
-        if self.endings.iter().any(|ending| ending.len() > LONGEST_PASSAGE) {
+        if self
+            .endings
+            .iter()
+            .any(|ending| ending.len() > LONGEST_PASSAGE)
+        {
             self.settle(LONG - 1);
         }
     }
@@ -158,11 +202,24 @@ impl Reader {
             _ if !spans_lines(hir) => self.sequence(std::slice::from_ref(hir)),
             HirKind::Capture(group) => self.one_line_of(&group.sub),
             HirKind::Repetition(repeated) if repeated.min > 0 => self.one_line_of(&repeated.sub),
-            HirKind::Alternation(choices) => Query::any(choices.iter().map(|choice| self.one_line_of(choice))),
+            HirKind::Alternation(choices) => {
+                Query::any(choices.iter().map(|choice| self.one_line_of(choice)))
+            }
             HirKind::Concat(parts) => {
-                let mut lines: Vec<_> = parts.split(spans_lines).map(|line| self.sequence(line)).collect();
-                lines.extend(parts.iter().filter(|part| spans_lines(part)).map(|part| self.one_line_of(part)));
-                lines.into_iter().max_by_key(Query::strength).unwrap_or(Query::ANYTHING)
+                let mut lines: Vec<_> = parts
+                    .split(spans_lines)
+                    .map(|line| self.sequence(line))
+                    .collect();
+                lines.extend(
+                    parts
+                        .iter()
+                        .filter(|part| spans_lines(part))
+                        .map(|part| self.one_line_of(part)),
+                );
+                lines
+                    .into_iter()
+                    .max_by_key(Query::strength)
+                    .unwrap_or(Query::ANYTHING)
             }
             _ => Query::ANYTHING,
         }
@@ -180,21 +237,36 @@ impl Reader {
             },
             HirKind::Capture(group) => self.read(&group.sub, prefix),
             HirKind::Concat(parts) => parts.iter().for_each(|part| self.read(part, prefix)),
-            HirKind::Alternation(choices) => self.read_choices(&choices.iter().collect::<Vec<_>>(), prefix),
+            HirKind::Alternation(choices) => {
+                self.read_choices(&choices.iter().collect::<Vec<_>>(), prefix)
+            }
             HirKind::Repetition(repeated) => self.read_repetition(repeated, prefix),
         }
     }
 
     fn read_choices(&mut self, choices: &[&Hir], prefix: &mut Prefix) {
         prefix.make_room(choices.len());
-        let mut branches: Vec<_> = choices.iter().map(|_| Prefix::ending_in(prefix.endings.clone())).collect();
-        choices.iter().zip(&mut branches).for_each(|(choice, branch)| self.read(choice, branch));
+        let mut branches: Vec<_> = choices
+            .iter()
+            .map(|_| Prefix::ending_in(prefix.endings.clone()))
+            .collect();
+        choices
+            .iter()
+            .zip(&mut branches)
+            .for_each(|(choice, branch)| self.read(choice, branch));
         if branches.iter().any(|branch| !branch.conditions.is_empty()) {
-            branches.iter_mut().for_each(|branch| branch.settle(LONG - 1));
-            let conditions = branches.iter_mut().map(|branch| Query::all(branch.conditions.drain(..)));
+            branches
+                .iter_mut()
+                .for_each(|branch| branch.settle(LONG - 1));
+            let conditions = branches
+                .iter_mut()
+                .map(|branch| Query::all(branch.conditions.drain(..)));
             prefix.conditions.push(Query::any(conditions));
         }
-        prefix.endings = branches.into_iter().flat_map(|branch| branch.endings).collect();
+        prefix.endings = branches
+            .into_iter()
+            .flat_map(|branch| branch.endings)
+            .collect();
         prefix.make_room(1);
     }
 
@@ -213,37 +285,59 @@ impl Reader {
 }
 
 fn exactly(bytes: &[u8]) -> Spelling {
-    bytes.iter().map(|&byte| Needed { byte, any_case: false }).collect()
+    bytes
+        .iter()
+        .map(|&byte| Needed {
+            byte,
+            any_case: false,
+        })
+        .collect()
 }
 
 /// The spellings of a small class. The two cases of an ASCII letter make one.
 fn members(class: &Class) -> Option<Vec<Spelling>> {
     let members: Vec<Spelling> = match class {
         Class::Unicode(class) => {
-            let characters = class.iter().flat_map(|range| range.start()..=range.end()).take(LARGEST_CLASS + 1);
-            characters.map(|character| exactly(character.encode_utf8(&mut [0; 4]).as_bytes())).collect()
+            let characters = class
+                .iter()
+                .flat_map(|range| range.start()..=range.end())
+                .take(LARGEST_CLASS + 1);
+            characters
+                .map(|character| exactly(character.encode_utf8(&mut [0; 4]).as_bytes()))
+                .collect()
         }
-        Class::Bytes(class) => {
-            class.iter().flat_map(|range| range.start()..=range.end()).map(|byte| exactly(&[byte])).collect()
-        }
+        Class::Bytes(class) => class
+            .iter()
+            .flat_map(|range| range.start()..=range.end())
+            .map(|byte| exactly(&[byte]))
+            .collect(),
     };
     let has = |byte: u8| members.contains(&exactly(&[byte]));
     let merged = members.iter().filter_map(|member| match member[..] {
         [Needed { byte, .. }] if byte.is_ascii_alphabetic() && has(byte ^ b' ') => {
-            byte.is_ascii_lowercase().then(|| vec![Needed { byte, any_case: true }])
+            byte.is_ascii_lowercase().then(|| {
+                vec![Needed {
+                    byte,
+                    any_case: true,
+                }]
+            })
         }
         _ => Some(member.clone()),
     });
-    (1..=LARGEST_CLASS).contains(&members.len()).then(|| merged.collect())
+    (1..=LARGEST_CLASS)
+        .contains(&members.len())
+        .then(|| merged.collect())
 }
 
 fn spans_lines(hir: &Hir) -> bool {
     match hir.kind() {
         HirKind::Literal(literal) => literal.0.contains(&b'\n'),
-        HirKind::Class(Class::Unicode(class)) => {
-            class.iter().any(|range| (range.start()..=range.end()).contains(&'\n'))
-        }
-        HirKind::Class(Class::Bytes(class)) => class.iter().any(|range| (range.start()..=range.end()).contains(&b'\n')),
+        HirKind::Class(Class::Unicode(class)) => class
+            .iter()
+            .any(|range| (range.start()..=range.end()).contains(&'\n')),
+        HirKind::Class(Class::Bytes(class)) => class
+            .iter()
+            .any(|range| (range.start()..=range.end()).contains(&b'\n')),
         other => other.subs().iter().any(spans_lines),
     }
 }
@@ -258,7 +352,14 @@ mod tests {
     use crate::search::PatternOptions;
 
     fn pattern(regex: &str, case: Case) -> Pattern {
-        Pattern::new(&[regex.to_owned()], PatternOptions { case, ..PatternOptions::default() }).unwrap()
+        Pattern::new(
+            &[regex.to_owned()],
+            PatternOptions {
+                case,
+                ..PatternOptions::default()
+            },
+        )
+        .unwrap()
     }
 
     fn admits(pattern: &Pattern, text: &str) -> bool {
@@ -279,27 +380,64 @@ mod tests {
     fn rules_out_text_that_comes_close() {
         for (regex, case, matching, close) in [
             ("PM_RESUME", Case::Sensitive, "PM_RESUME", "pm_resume"),
-            ("kelvins", Case::Insensitive, "\u{212a}ELVIN\u{17f}", "kelvin"),
+            (
+                "kelvins",
+                Case::Insensitive,
+                "\u{212a}ELVIN\u{17f}",
+                "kelvin",
+            ),
             ("привет", Case::Smart, "ПРИВЕТ", "привед"),
-            ("kvm_(vcpu|arch)_reset", Case::Sensitive, "kvm_arch_reset", "kvm_arch_ vcpu_reset"),
-            (r"colou?r\s+\w+_map", Case::Sensitive, "colour  x_map", "colour map"),
+            (
+                "kvm_(vcpu|arch)_reset",
+                Case::Sensitive,
+                "kvm_arch_reset",
+                "kvm_arch_ vcpu_reset",
+            ),
+            (
+                r"colou?r\s+\w+_map",
+                Case::Sensitive,
+                "colour  x_map",
+                "colour map",
+            ),
             ("(ab){2,}c", Case::Sensitive, "abababc", "abc abab"),
         ] {
             let pattern = pattern(regex, case);
-            assert_eq!((admits(&pattern, matching), admits(&pattern, close)), (true, false), "{regex}");
+            assert_eq!(
+                (admits(&pattern, matching), admits(&pattern, close)),
+                (true, false),
+                "{regex}"
+            );
         }
     }
 
     #[test]
     fn steps_aside_when_no_gram_is_certain() {
-        for regex in ["", "ab", r"\w+", "needle|.", "(needle)*", "(needle)?", "[a-z]{9}"] {
+        for regex in [
+            "",
+            "ab",
+            r"\w+",
+            "needle|.",
+            "(needle)*",
+            "(needle)?",
+            "[a-z]{9}",
+        ] {
             assert_eq!(Query::of(&pattern(regex, Case::Sensitive)), None, "{regex}");
         }
     }
 
     fn regexes() -> impl Strategy<Value = String> {
-        let classes =
-            prop::sample::select(&["[aA]", "[ab]", "[Ks_]", ".", r"\b", "(?i:k)", "(?-i:A)", "(?-u:[bB])"][..]);
+        let classes = prop::sample::select(
+            &[
+                "[aA]",
+                "[ab]",
+                "[Ks_]",
+                ".",
+                r"\b",
+                "(?i:k)",
+                "(?-i:A)",
+                "(?-u:[bB])",
+            ][..],
+        );
         prop_oneof![3 => "[abAKs_é]{1,4}", 1 => classes.prop_map(str::to_owned)].prop_recursive(3, 16, 4, |inner| {
             let counts = prop::sample::select(&["?", "*", "+", "{2}", "{1,3}", "{6}"][..]);
             prop_oneof![
@@ -313,8 +451,13 @@ mod tests {
     /// A regex, and a text that it matches if its assertions allow.
     fn examples() -> impl Strategy<Value = (String, Case, String)> {
         (regexes(), any::<bool>()).prop_flat_map(|(regex, ignore_case)| {
-            let (flag, case) = if ignore_case { ("(?i)", Case::Insensitive) } else { ("", Case::Sensitive) };
-            let text = prop::string::string_regex(&format!("{flag}{}", regex.replace(r"\b", ""))).unwrap();
+            let (flag, case) = if ignore_case {
+                ("(?i)", Case::Insensitive)
+            } else {
+                ("", Case::Sensitive)
+            };
+            let text =
+                prop::string::string_regex(&format!("{flag}{}", regex.replace(r"\b", ""))).unwrap();
             (Just(regex), Just(case), text)
         })
     }

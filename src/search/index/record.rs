@@ -8,7 +8,14 @@ use super::wire::{Fields, put_u32s};
 use crate::workspace::Kind;
 
 /// In the order of their stored numbers.
-const KINDS: [Kind; 6] = [Kind::File, Kind::Dir, Kind::Symlink, Kind::Fifo, Kind::Socket, Kind::Device];
+const KINDS: [Kind; 6] = [
+    Kind::File,
+    Kind::Dir,
+    Kind::Symlink,
+    Kind::Fifo,
+    Kind::Socket,
+    Kind::Device,
+];
 
 /// Folders are numbered in the order of a walk, from 0 for the root.
 pub type FolderId = u32;
@@ -43,7 +50,10 @@ pub struct Columns {
 
 impl Columns {
     pub fn read(fields: &mut Fields) -> Option<Self> {
-        Some(Self { segment: fields.u32()?, range: fields.u32()?..fields.u32()? })
+        Some(Self {
+            segment: fields.u32()?,
+            range: fields.u32()?..fields.u32()?,
+        })
     }
 
     pub fn write(&self, bytes: &mut Vec<u8>) {
@@ -58,7 +68,10 @@ pub struct Cuts<'a>(Cow<'a, [u8]>);
 impl Cuts<'_> {
     /// `None` if the block is too large to describe.
     pub fn push(&mut self, bytes: u64, lines: u64) -> Option<()> {
-        put_u32s(self.0.to_mut(), [bytes.try_into().ok()?, lines.try_into().ok()?]);
+        put_u32s(
+            self.0.to_mut(),
+            [bytes.try_into().ok()?, lines.try_into().ok()?],
+        );
         Some(())
     }
 
@@ -96,7 +109,11 @@ impl<'a> Record<'a> {
             3 => Standing::Folder(fields.u32()?),
             4 => Standing::Binary(Stamp(fields.u64()?)),
             5 => {
-                let (stamp, columns, length) = (Stamp(fields.u64()?), Columns::read(fields)?, fields.usize()?);
+                let (stamp, columns, length) = (
+                    Stamp(fields.u64()?),
+                    Columns::read(fields)?,
+                    fields.usize()?,
+                );
                 Standing::Text(stamp, columns, Cuts(fields.bytes(length)?.into()))
             }
             6 => Standing::IgnoredRules(Stamp(fields.u64()?)),
@@ -104,7 +121,11 @@ impl<'a> Record<'a> {
         };
         // A name is opened from its folder's handle, so it must not be able to lead elsewhere.
         let is_name = !matches!(name, b"" | b"." | b"..") && !name.contains(&b'/');
-        is_name.then_some(Self { name: name.into(), kind: *KINDS.get(usize::from(kind))?, standing })
+        is_name.then_some(Self {
+            name: name.into(),
+            kind: *KINDS.get(usize::from(kind))?,
+            standing,
+        })
     }
 
     pub(super) fn write(&self, bytes: &mut Vec<u8>) {
@@ -117,10 +138,18 @@ impl<'a> Record<'a> {
             Standing::Text(..) => 5,
             Standing::IgnoredRules(_) => 6,
         };
-        bytes.extend([KINDS.iter().take_while(|&&kind| kind != self.kind).count() as u8, standing]);
+        bytes.extend([
+            KINDS.iter().take_while(|&&kind| kind != self.kind).count() as u8,
+            standing,
+        ]);
         bytes.extend((self.name.len() as u16).to_le_bytes());
         bytes.extend_from_slice(&self.name);
-        bytes.extend(self.standing.stamp().into_iter().flat_map(|stamp| stamp.0.to_le_bytes()));
+        bytes.extend(
+            self.standing
+                .stamp()
+                .into_iter()
+                .flat_map(|stamp| stamp.0.to_le_bytes()),
+        );
         match &self.standing {
             Standing::Folder(id) => put_u32s(bytes, [*id]),
             Standing::Text(_, columns, cuts) => {
@@ -135,5 +164,9 @@ impl<'a> Record<'a> {
 
 /// The record called `name` among a folder's, which are in order of name.
 pub fn named<'r, 'a>(records: &'r [Record<'a>], name: &[u8]) -> Option<&'r Record<'a>> {
-    records.get(records.binary_search_by(|record| record.name[..].cmp(name)).ok()?)
+    records.get(
+        records
+            .binary_search_by(|record| record.name[..].cmp(name))
+            .ok()?,
+    )
 }

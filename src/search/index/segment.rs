@@ -58,7 +58,10 @@ impl Segment {
 
     /// The bytes of a row of `slab`, without its checksum.
     fn width(self, slab: u32) -> usize {
-        self.columns.saturating_sub(slab.saturating_mul(SLAB)).min(SLAB).div_ceil(8) as usize
+        self.columns
+            .saturating_sub(slab.saturating_mul(SLAB))
+            .min(SLAB)
+            .div_ceil(8) as usize
     }
 
     fn offset(self, slab: u32, row: usize) -> u64 {
@@ -98,7 +101,9 @@ impl Segment {
 }
 
 fn join(mut left: Bits, right: &Bits, operation: impl Fn(u8, u8) -> u8) -> Bits {
-    left.iter_mut().zip(right).for_each(|(left, &right)| *left = operation(*left, right));
+    left.iter_mut()
+        .zip(right)
+        .for_each(|(left, &right)| *left = operation(*left, right));
     left
 }
 
@@ -113,10 +118,18 @@ pub struct SegmentWriter {
 
 impl SegmentWriter {
     pub fn create(dir: &Dir) -> io::Result<Self> {
-        let segment = Segment { id: random_id(), columns: 0 };
+        let segment = Segment {
+            id: random_id(),
+            columns: 0,
+        };
         let mut file = dir.create_file(segment.file_name(), 0o600)?;
         file.write_all(&wire::preamble())?;
-        Ok(Self { file, segment, groups: Vec::new(), signature: Signature::new() })
+        Ok(Self {
+            file,
+            segment,
+            groups: Vec::new(),
+            signature: Signature::new(),
+        })
     }
 
     /// The segment, with the columns that are complete.
@@ -128,9 +141,14 @@ impl SegmentWriter {
         let column = self.segment.columns % SLAB;
         let group = (column / u64::BITS) as usize;
         self.groups.resize_with(group + 1, || vec![0; ROWS]);
-        self.signature.move_into(&mut self.groups[group], column % u64::BITS);
+        self.signature
+            .move_into(&mut self.groups[group], column % u64::BITS);
         self.segment.columns += 1;
-        if column + 1 == SLAB { self.write_slab() } else { Ok(()) }
+        if column + 1 == SLAB {
+            self.write_slab()
+        } else {
+            Ok(())
+        }
     }
 
     pub fn finish(mut self) -> io::Result<Segment> {
@@ -148,9 +166,15 @@ impl SegmentWriter {
         let (slab, mut bytes) = (self.segment.slabs() - 1, Vec::new());
         for row in 0..ROWS {
             let start = bytes.len();
-            self.groups.iter().for_each(|group| bytes.extend(group[row].to_le_bytes()));
+            self.groups
+                .iter()
+                .for_each(|group| bytes.extend(group[row].to_le_bytes()));
             bytes.truncate(start + self.segment.width(slab));
-            wire::seal(&mut bytes, start, self.segment.id ^ self.segment.offset(slab, row));
+            wire::seal(
+                &mut bytes,
+                start,
+                self.segment.id ^ self.segment.offset(slab, row),
+            );
             if (row + 1).is_multiple_of(ROWS_PER_WRITE) {
                 self.file.write_all(&bytes)?;
                 bytes.clear();

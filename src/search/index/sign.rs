@@ -42,41 +42,72 @@ struct Blocks {
 
 impl<'a> Signer<'a> {
     pub fn new(store: &'a Dir) -> Self {
-        Self { store, writer: None, finished: Vec::new(), buffer: Vec::with_capacity(CHUNK + 2 * LOOKAHEAD) }
+        Self {
+            store,
+            writer: None,
+            finished: Vec::new(),
+            buffer: Vec::with_capacity(CHUNK + 2 * LOOKAHEAD),
+        }
     }
 
     /// Fails only if the index cannot be written. The standing counts segments among this signer's own.
-    pub fn sign(&mut self, file: &File, name: &[u8], stamp: Stamp) -> io::Result<Standing<'static>> {
+    pub fn sign(
+        &mut self,
+        file: &File,
+        name: &[u8],
+        stamp: Stamp,
+    ) -> io::Result<Standing<'static>> {
         self.buffer.clear();
-        let Ok(mut ended) = read_chunk(file, &mut self.buffer) else { return Ok(Standing::Unknown) };
+        let Ok(mut ended) = read_chunk(file, &mut self.buffer) else {
+            return Ok(Standing::Unknown);
+        };
         let form = Form::of(&self.buffer, None);
         if !form.is_utf8() {
             return Ok(Standing::Unknown);
         } else if form.is_binary(OsStr::from_bytes(name).as_ref(), &self.buffer) {
             return Ok(Standing::Binary(stamp));
         }
-        if let Some(full) = self.writer.take_if(|writer| writer.so_far().columns >= SEGMENT_COLUMNS) {
+        if let Some(full) = self
+            .writer
+            .take_if(|writer| writer.so_far().columns >= SEGMENT_COLUMNS)
+        {
             self.finished.push(full.finish()?);
         }
         let writer = match &mut self.writer {
             Some(writer) => writer,
             none => none.insert(SegmentWriter::create(self.store)?),
         };
-        let columns = Columns { segment: self.finished.len() as u32, range: 0..0 };
-        let mut blocks = Blocks { columns, cuts: Some(Cuts::default()), bytes: 0, lines: 0, within_line: false };
+        let columns = Columns {
+            segment: self.finished.len() as u32,
+            range: 0..0,
+        };
+        let mut blocks = Blocks {
+            columns,
+            cuts: Some(Cuts::default()),
+            bytes: 0,
+            lines: 0,
+            within_line: false,
+        };
         while !ended {
             blocks.take(&self.buffer, writer)?;
             self.buffer.drain(..self.buffer.len() - LOOKAHEAD);
-            let Ok(at_end) = read_chunk(file, &mut self.buffer) else { return Ok(Standing::Unknown) };
+            let Ok(at_end) = read_chunk(file, &mut self.buffer) else {
+                return Ok(Standing::Unknown);
+            };
             ended = at_end;
         }
         self.buffer.extend([0; LOOKAHEAD]);
         blocks.take(&self.buffer, writer)?;
-        Ok(Standing::Text(stamp, blocks.columns, blocks.cuts.unwrap_or_default()))
+        Ok(Standing::Text(
+            stamp,
+            blocks.columns,
+            blocks.cuts.unwrap_or_default(),
+        ))
     }
 
     pub fn finish(mut self) -> io::Result<Vec<Segment>> {
-        self.finished.extend(self.writer.map(SegmentWriter::finish).transpose()?);
+        self.finished
+            .extend(self.writer.map(SegmentWriter::finish).transpose()?);
         Ok(self.finished)
     }
 }
@@ -95,7 +126,9 @@ impl Blocks {
         }
         while text.len() > LOOKAHEAD {
             let rest = &text[..text.len() - LOOKAHEAD];
-            let line_end = rest.get(PIECE..).and_then(|tail| memchr::memchr(b'\n', tail));
+            let line_end = rest
+                .get(PIECE..)
+                .and_then(|tail| memchr::memchr(b'\n', tail));
             let piece = line_end.map_or(rest, |at| &rest[..=PIECE + at]);
             if !self.within_line && writer.signature.is_full() {
                 writer.end_column()?;
@@ -103,7 +136,11 @@ impl Blocks {
             }
             writer.signature.add(&text[..piece.len() + LOOKAHEAD]);
             let column = writer.so_far().columns;
-            let first = if self.columns.range.is_empty() { column } else { self.columns.range.start };
+            let first = if self.columns.range.is_empty() {
+                column
+            } else {
+                self.columns.range.start
+            };
             self.columns.range = first..column + 1;
             self.bytes += piece.len() as u64;
             self.lines += count_newlines(piece);
@@ -115,7 +152,8 @@ impl Blocks {
 
     fn end_block(&mut self) {
         if self.bytes > 0 {
-            self.cuts.take_if(|cuts| cuts.push(self.bytes, self.lines).is_none());
+            self.cuts
+                .take_if(|cuts| cuts.push(self.bytes, self.lines).is_none());
         }
         (self.bytes, self.lines) = (0, 0);
     }

@@ -17,7 +17,13 @@ pub struct Stamp(pub u64);
 
 impl Stamp {
     pub fn of(meta: &Meta) -> Self {
-        let facts = [meta.device, meta.inode, meta.size, meta.mtime_ns.cast_unsigned(), meta.ctime_ns.cast_unsigned()];
+        let facts = [
+            meta.device,
+            meta.inode,
+            meta.size,
+            meta.mtime_ns.cast_unsigned(),
+            meta.ctime_ns.cast_unsigned(),
+        ];
         Self(xxh3_64(facts.map(u64::to_le_bytes).as_flattened()))
     }
 
@@ -25,7 +31,11 @@ impl Stamp {
     /// of the clock get the same time, so that of an entry which has only just changed is not.
     pub fn settled(meta: &Meta, moment: SystemTime) -> Option<Self> {
         let keeps_whole_seconds = meta.ctime_ns % 1_000_000_000 == 0;
-        let tick = if keeps_whole_seconds { Duration::from_secs(2) } else { CLOCK_LAG };
+        let tick = if keeps_whole_seconds {
+            Duration::from_secs(2)
+        } else {
+            CLOCK_LAG
+        };
         let changed = SystemTime::UNIX_EPOCH + Duration::from_nanos(meta.ctime_ns.try_into().ok()?);
         (changed + tick <= moment).then(|| Self::of(meta))
     }
@@ -51,8 +61,16 @@ pub fn is_local(entry: impl AsFd) -> bool {
 #[cfg(not(target_os = "linux"))]
 pub fn is_local(entry: impl AsFd) -> bool {
     rustix::fs::fstatfs(entry).is_ok_and(|system| {
-        let name: Vec<u8> = system.f_fstypename.iter().map(|&byte| byte as u8).take_while(|&byte| byte != 0).collect();
-        matches!(&name[..], b"apfs" | b"hfs" | b"ufs" | b"ffs" | b"zfs" | b"tmpfs")
+        let name: Vec<u8> = system
+            .f_fstypename
+            .iter()
+            .map(|&byte| byte as u8)
+            .take_while(|&byte| byte != 0)
+            .collect();
+        matches!(
+            &name[..],
+            b"apfs" | b"hfs" | b"ufs" | b"ffs" | b"zfs" | b"tmpfs"
+        )
     })
 }
 
@@ -64,7 +82,8 @@ pub fn has_writer(file: &File) -> bool {
     use std::os::fd::AsRawFd;
     const F_SETSIG: libc::c_int = 10;
     // SAFETY: the descriptor is open, and these commands take a number and touch no memory.
-    let control = |command, value: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, value) } == 0;
+    let control =
+        |command, value: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, value) } == 0;
     // A writer who comes while the lease is held raises a signal, and the default one would be fatal.
     if control(F_SETSIG, libc::SIGURG) && control(libc::F_SETLEASE, libc::F_RDLCK) {
         return !control(libc::F_SETLEASE, libc::F_UNLCK);
@@ -86,15 +105,34 @@ mod tests {
         let meta = Meta::of(tempfile::tempfile().unwrap()).unwrap();
         let settled = |ctime_ms: i64, now_ms| {
             let now = SystemTime::UNIX_EPOCH + Duration::from_millis(now_ms);
-            Stamp::settled(&Meta { ctime_ns: ctime_ms * 1_000_000, ..meta }, now).is_some()
+            Stamp::settled(
+                &Meta {
+                    ctime_ns: ctime_ms * 1_000_000,
+                    ..meta
+                },
+                now,
+            )
+            .is_some()
         };
-        assert_eq!([settled(5_001, 4_000), settled(5_001, 5_010), settled(5_001, 5_100)], [false, false, true]);
-        assert_eq!([settled(5_000, 6_500), settled(5_000, 7_000)], [false, true]);
+        assert_eq!(
+            [
+                settled(5_001, 4_000),
+                settled(5_001, 5_010),
+                settled(5_001, 5_100)
+            ],
+            [false, false, true]
+        );
+        assert_eq!(
+            [settled(5_000, 6_500), settled(5_000, 7_000)],
+            [false, true]
+        );
     }
 
     #[test]
     #[cfg(target_os = "linux")]
     fn a_file_system_that_makes_up_its_files_is_not_local() {
-        assert!(!is_local(crate::workspace::ambient::folder_above_root("/proc".as_ref()).unwrap()));
+        assert!(!is_local(
+            crate::workspace::ambient::folder_above_root("/proc".as_ref()).unwrap()
+        ));
     }
 }

@@ -49,22 +49,45 @@ impl Store {
     /// The names of the state folders beside this workspace's.
     pub(super) fn other_workspaces(&self) -> Vec<OsString> {
         let own = self.0.path.parent().and_then(|state| state.file_name());
-        let entries = self.dir().open_dir("../..").and_then(|base| base.entries()).unwrap_or_default();
-        entries.into_iter().map(|(name, _)| name).filter(|name| Some(&**name) != own).collect()
+        let entries = self
+            .dir()
+            .open_dir("../..")
+            .and_then(|base| base.entries())
+            .unwrap_or_default();
+        entries
+            .into_iter()
+            .map(|(name, _)| name)
+            .filter(|name| Some(&**name) != own)
+            .collect()
     }
 
     /// The index in one of those folders, if it is one that this release can tell for an index.
     pub(super) fn of_workspace(&self, name: &OsStr) -> Option<Self> {
-        let dir = self.dir().open_dir("../..").and_then(|base| base.open_dir(name)?.open_dir(AREA)).ok()?;
+        let dir = self
+            .dir()
+            .open_dir("../..")
+            .and_then(|base| base.open_dir(name)?.open_dir(AREA))
+            .ok()?;
         let path = self.0.path.ancestors().nth(2)?.join(name).join(AREA);
-        let is_ours = dir.entries().ok()?.iter().any(|(name, _)| name.to_string_lossy().starts_with(Segment::PREFIX));
+        let is_ours = dir
+            .entries()
+            .ok()?
+            .iter()
+            .any(|(name, _)| name.to_string_lossy().starts_with(Segment::PREFIX));
         is_ours.then_some(Self(Area { dir, path }))
     }
 
     /// To within the day or so that file systems allow themselves for times of access.
     pub(super) fn last_use(&self) -> io::Result<SystemTime> {
         let catalog = rustix::fs::statat(self.dir(), CATALOG, AtFlags::SYMLINK_NOFOLLOW)?;
-        Ok(SystemTime::UNIX_EPOCH + Duration::from_secs(catalog.st_atime.max(catalog.st_mtime).try_into().unwrap_or(0)))
+        Ok(SystemTime::UNIX_EPOCH
+            + Duration::from_secs(
+                catalog
+                    .st_atime
+                    .max(catalog.st_mtime)
+                    .try_into()
+                    .unwrap_or(0),
+            ))
     }
 
     pub fn dir(&self) -> &Dir {
@@ -77,7 +100,10 @@ impl Store {
 
     #[expect(unsafe_code)]
     pub fn catalog(&self) -> Result<Catalog<Mmap>, Unusable> {
-        let file = self.dir().open_file(CATALOG).map_err(|_| Unusable::Missing)?;
+        let file = self
+            .dir()
+            .open_file(CATALOG)
+            .map_err(|_| Unusable::Missing)?;
         // SAFETY: the file is private, and is only ever replaced whole, never written in place.
         let bytes = unsafe { Mmap::map(&file) }.map_err(|_| Unusable::Damaged)?;
         if wire::is_from_later_release(&bytes) {
@@ -88,7 +114,11 @@ impl Store {
 
     /// When the catalog was written, and the bytes that the whole index takes.
     pub fn age_and_size(&self) -> io::Result<(SystemTime, u64)> {
-        let sizes = self.dir().entries()?.into_iter().filter_map(|(name, _)| Some(self.dir().stat(name).ok()?.size));
+        let sizes = self
+            .dir()
+            .entries()?
+            .into_iter()
+            .filter_map(|(name, _)| Some(self.dir().stat(name).ok()?.size));
         Ok((self.dir().stat(CATALOG)?.modified(), sizes.sum()))
     }
 
@@ -108,7 +138,14 @@ impl Store {
         if self.dir().stat(LAST_TRY).is_ok_and(is_recent) {
             return None;
         }
-        self.dir().open_with(LAST_TRY, OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC, 0o600).ok().map(|_| turn)
+        self.dir()
+            .open_with(
+                LAST_TRY,
+                OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC,
+                0o600,
+            )
+            .ok()
+            .map(|_| turn)
     }
 
     fn turn(&self, operation: FlockOperation) -> io::Result<Turn> {
@@ -123,7 +160,10 @@ impl Store {
 
     /// Removes the segments that the catalog does not name, and what a killed update left.
     pub fn sweep(&self, _: &Turn) -> io::Result<()> {
-        let segments = self.catalog().map(|catalog| catalog.segments).unwrap_or_default();
+        let segments = self
+            .catalog()
+            .map(|catalog| catalog.segments)
+            .unwrap_or_default();
         let needed: Vec<_> = segments.into_iter().map(Segment::file_name).collect();
         let is_part = |name: &str| name.starts_with(Segment::PREFIX) || name.starts_with('.');
         self.remove_files(|name| is_part(name) && !needed.iter().any(|needed| needed == name))
@@ -131,14 +171,22 @@ impl Store {
 
     pub fn remove(&self, _: &Turn) -> io::Result<()> {
         self.remove_files(|_| true)?;
-        match self.dir().open_dir("..").and_then(|state| state.remove_dir(AREA)) {
+        match self
+            .dir()
+            .open_dir("..")
+            .and_then(|state| state.remove_dir(AREA))
+        {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             removed => removed,
         }
     }
 
     fn remove_files(&self, chosen: impl Fn(&str) -> bool) -> io::Result<()> {
-        let mut names = self.dir().entries()?.into_iter().filter(|(name, _)| chosen(&name.to_string_lossy()));
+        let mut names = self
+            .dir()
+            .entries()?
+            .into_iter()
+            .filter(|(name, _)| chosen(&name.to_string_lossy()));
         names.try_for_each(|(name, _)| self.dir().remove_file(name))
     }
 }

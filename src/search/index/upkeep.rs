@@ -27,7 +27,14 @@ pub fn build(workspace: &Workspace, store: &Store, progress: Progress) -> Result
     prune_others(store);
     // Lets the stamps settle of files that were written just before this call.
     std::thread::sleep(CLOCK_LAG);
-    Update { workspace, store, verify: true, most_bytes: u64::MAX, progress }.run(&turn)
+    Update {
+        workspace,
+        store,
+        verify: true,
+        most_bytes: u64::MAX,
+        progress,
+    }
+    .run(&turn)
 }
 
 /// The work that a search did only because the index was behind, as bytes of scanning.
@@ -54,9 +61,20 @@ impl Arrears {
 
     /// Folds the changes in. No answer depends on this, so a failure is not the search's to report.
     pub fn pay(&self, workspace: &Workspace, store: &Store, verify: bool) {
-        let Some(turn) = store.spare_turn() else { return };
+        let Some(turn) = store.spare_turn() else {
+            return;
+        };
         let most_bytes = SPARE_BYTES.max(self.0.load(Relaxed));
-        if (Update { workspace, store, verify, most_bytes, progress: &|_, _| {} }).run(&turn).is_ok() {
+        if (Update {
+            workspace,
+            store,
+            verify,
+            most_bytes,
+            progress: &|_, _| {},
+        })
+        .run(&turn)
+        .is_ok()
+        {
             watch::announce_update(workspace, store);
         }
     }

@@ -15,7 +15,10 @@ pub fn preamble() -> [u8; 8] {
 
 /// Whether a later release wrote the file that starts with `bytes`.
 pub fn is_from_later_release(bytes: &[u8]) -> bool {
-    bytes.strip_prefix(b"atix").and_then(|rest| Fields(rest).u32()).is_some_and(|version| version > VERSION)
+    bytes
+        .strip_prefix(b"atix")
+        .and_then(|rest| Fields(rest).u32())
+        .is_some_and(|version| version > VERSION)
 }
 
 /// The seed says where a part belongs, so that a sound part in the wrong place fails too.

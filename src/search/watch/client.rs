@@ -26,8 +26,19 @@ pub fn may_be_running(store: &Store) -> bool {
 }
 
 /// In order, the folders of `catalog` that may have changed up to this moment.
-pub fn changed_folders(workspace: &Workspace, store: &Store, catalog: u64) -> Option<Vec<FolderId>> {
-    match ask(workspace, store, Question::Changes { catalog }, SEARCH_PATIENCE).ok()? {
+pub fn changed_folders(
+    workspace: &Workspace,
+    store: &Store,
+    catalog: u64,
+) -> Option<Vec<FolderId>> {
+    match ask(
+        workspace,
+        store,
+        Question::Changes { catalog },
+        SEARCH_PATIENCE,
+    )
+    .ok()?
+    {
         Reply::Changed(folders) => Some(folders),
         Reply::GaveWay(limits) => spawn(workspace, limits).ok().and(None),
         _ => None,
@@ -55,7 +66,9 @@ pub fn start(workspace: &Workspace, store: &Store, limits: Limits) -> Result<Run
         match ask(workspace, store, Question::Ready, START_PATIENCE) {
             Ok(Reply::Running(running)) => return Ok(running),
             Ok(Reply::Failed(reason)) => return Err(reason),
-            Err(error) if error.kind() == ErrorKind::WouldBlock => return Err("it does not answer".to_owned()),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                return Err("it does not answer".to_owned());
+            }
             _ => {}
         }
         if let Err(error) = spawn(workspace, limits) {
@@ -68,20 +81,34 @@ pub fn start(workspace: &Workspace, store: &Store, limits: Limits) -> Result<Run
 /// Says whether there was a watcher to stop.
 pub fn stop(workspace: &Workspace, store: &Store) -> io::Result<bool> {
     match ask(workspace, store, Question::Stop, STATUS_PATIENCE) {
-        Err(error) if error.kind() == ErrorKind::WouldBlock => Err(io::Error::other("it does not answer")),
+        Err(error) if error.kind() == ErrorKind::WouldBlock => {
+            Err(io::Error::other("it does not answer"))
+        }
         reply => Ok(reply.is_ok()),
     }
 }
 
-fn ask(workspace: &Workspace, store: &Store, question: Question, patience: Duration) -> io::Result<Reply> {
+fn ask(
+    workspace: &Workspace,
+    store: &Store,
+    question: Question,
+    patience: Duration,
+) -> io::Result<Reply> {
     // A blocking socket would wait for ever on the full backlog of a suspended watcher.
-    let socket =
-        net::socket_with(AddressFamily::UNIX, SocketType::STREAM, SocketFlags::CLOEXEC | SocketFlags::NONBLOCK, None)?;
+    let socket = net::socket_with(
+        AddressFamily::UNIX,
+        SocketType::STREAM,
+        SocketFlags::CLOEXEC | SocketFlags::NONBLOCK,
+        None,
+    )?;
     net::connect(&socket, &SocketAddrUnix::new(protocol::socket_path(store))?)?;
     let stream = UnixStream::from(socket);
     stream.set_nonblocking(false)?;
     let mut line = Line::new(stream, patience)?;
-    line.send(&Request { from: Party::this(workspace)?, question })?;
+    line.send(&Request {
+        from: Party::this(workspace)?,
+        question,
+    })?;
     line.receive()
 }
 
@@ -91,8 +118,17 @@ fn spawn(workspace: &Workspace, limits: Limits) -> io::Result<()> {
     // The link leads to this very program even after an upgrade has replaced its file.
     let mut child = Command::new("/proc/self/exe")
         .arg0("at")
-        .args(["index", "--serve", "--idle", &format!("{}ms", limits.idle.as_millis())])
-        .args(limits.most_watches.map(|most| format!("--max-watches={most}")))
+        .args([
+            "index",
+            "--serve",
+            "--idle",
+            &format!("{}ms", limits.idle.as_millis()),
+        ])
+        .args(
+            limits
+                .most_watches
+                .map(|most| format!("--max-watches={most}")),
+        )
         .arg("--workspace")
         .arg(workspace.root().path())
         .stdin(Stdio::null())
@@ -103,5 +139,7 @@ fn spawn(workspace: &Workspace, limits: Limits) -> io::Result<()> {
     let _ = std::thread::Builder::new().spawn(move || child.wait());
     let mut complaint = String::new();
     complaints.read_to_string(&mut complaint)?;
-    complaint.lines().next().map_or(Ok(()), |line| Err(io::Error::other(line.trim_start_matches("error: "))))
+    complaint.lines().next().map_or(Ok(()), |line| {
+        Err(io::Error::other(line.trim_start_matches("error: ")))
+    })
 }

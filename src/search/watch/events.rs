@@ -31,9 +31,20 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn note(&mut self, Event { watch, flags, cookie, name }: Event) {
+    pub fn note(
+        &mut self,
+        Event {
+            watch,
+            flags,
+            cookie,
+            name,
+        }: Event,
+    ) {
         self.touched.insert(watch);
-        let (place, arrives) = ((watch, name), flags.intersects(ReadFlags::CREATE | ReadFlags::MOVED_TO));
+        let (place, arrives) = (
+            (watch, name),
+            flags.intersects(ReadFlags::CREATE | ReadFlags::MOVED_TO),
+        );
         if flags.intersects(ReadFlags::QUEUE_OVERFLOW | ReadFlags::UNMOUNT)
             // A folder's mode decides whether all below it can be read.
 || (flags.contains(ReadFlags::ISDIR) && (arrives || flags.contains(ReadFlags::ATTRIB)))
@@ -61,16 +72,28 @@ mod tests {
     fn after(events: &[(ReadFlags, &str)]) -> Findings {
         let mut findings = Findings::default();
         for &(flags, name) in events {
-            findings.note(Event { watch: 1, flags, cookie: 7, name: CString::new(name).unwrap() });
+            findings.note(Event {
+                watch: 1,
+                flags,
+                cookie: 7,
+                name: CString::new(name).unwrap(),
+            });
         }
         findings
     }
 
     #[test]
     fn a_save_by_rename_is_followed() {
-        let findings = after(&[(ReadFlags::CREATE, "a~"), (ReadFlags::MOVED_FROM, "a~"), (ReadFlags::MOVED_TO, "a")]);
+        let findings = after(&[
+            (ReadFlags::CREATE, "a~"),
+            (ReadFlags::MOVED_FROM, "a~"),
+            (ReadFlags::MOVED_TO, "a"),
+        ]);
         assert!(!findings.is_incomplete());
-        assert_eq!((findings.touched, findings.newborn), ([1].into(), [(1, c"a".to_owned())].into()));
+        assert_eq!(
+            (findings.touched, findings.newborn),
+            ([1].into(), [(1, c"a".to_owned())].into())
+        );
     }
 
     #[test]

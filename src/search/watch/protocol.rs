@@ -55,11 +55,20 @@ pub enum Reply {
 
 impl Party {
     pub fn this(workspace: &Workspace) -> io::Result<Self> {
-        let (binary, root) = (Meta::from(rustix::fs::stat("/proc/self/exe")?), Meta::of(workspace.root().dir())?);
-        let release =
-            [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+        let (binary, root) = (
+            Meta::from(rustix::fs::stat("/proc/self/exe")?),
+            Meta::of(workspace.root().dir())?,
+        );
+        let release = [
+            env!("CARGO_PKG_VERSION_MAJOR"),
+            env!("CARGO_PKG_VERSION_MINOR"),
+            env!("CARGO_PKG_VERSION_PATCH"),
+        ];
         let [major, minor, patch] = release.map(|number| number.parse().unwrap_or(0));
-        Ok(Self { program: [major, minor, patch, binary.mtime_ns], root: [root.device, root.inode] })
+        Ok(Self {
+            program: [major, minor, patch, binary.mtime_ns],
+            root: [root.device, root.inode],
+        })
     }
 
     /// Whether `caller` is newer, or has another folder at the root's path.

@@ -43,9 +43,15 @@ struct Server<'a> {
 
 /// Serves as the workspace's watcher until it is stopped or idle, unless there is one already.
 pub fn serve(workspace: &Workspace, store: &Store, limits: Limits) -> io::Result<()> {
-    let Some((listener, socket)) = listen(store)? else { return Ok(()) };
+    let Some((listener, socket)) = listen(store)? else {
+        return Ok(());
+    };
     let removals = inotify::init(inotify::CreateFlags::CLOEXEC | inotify::CreateFlags::NONBLOCK)?;
-    inotify::add_watch(&removals, protocol::path_of(store.dir()), inotify::WatchFlags::DELETE)?;
+    inotify::add_watch(
+        &removals,
+        protocol::path_of(store.dir()),
+        inotify::WatchFlags::DELETE,
+    )?;
     let (party, last_question) = (Party::this(workspace)?, Instant::now());
     let mut server = Server {
         workspace,
@@ -81,7 +87,9 @@ fn listen(store: &Store) -> io::Result<Option<(UnixListener, Meta)>> {
 }
 
 fn lock(store: &Store) -> io::Result<File> {
-    let file = store.dir().open_with(LOCK, OFlags::WRONLY | OFlags::CREATE, 0o600)?;
+    let file = store
+        .dir()
+        .open_with(LOCK, OFlags::WRONLY | OFlags::CREATE, 0o600)?;
     fs::flock(&file, FlockOperation::LockExclusive)?;
     Ok(file)
 }
@@ -94,9 +102,19 @@ fn detach() -> io::Result<()> {
     let _ = rustix::thread::set_name(c"at");
     std::env::set_current_dir("/")?;
     let nowhere = fs::open("/dev/null", OFlags::WRONLY | OFlags::CLOEXEC, Mode::empty())?;
-    let mut open = fs::Dir::new(fs::open("/proc/self/fd", OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?)?;
+    let mut open = fs::Dir::new(fs::open(
+        "/proc/self/fd",
+        OFlags::DIRECTORY | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?)?;
     while let Some(entry) = open.read().transpose()? {
-        let Some(fd) = entry.file_name().to_str().ok().and_then(|name| name.parse().ok()).filter(|&fd| fd > 2) else {
+        let Some(fd) = entry
+            .file_name()
+            .to_str()
+            .ok()
+            .and_then(|name| name.parse().ok())
+            .filter(|&fd| fd > 2)
+        else {
             continue;
         };
         // SAFETY: all that this program opens is marked to close on exec. So one that is not was
@@ -112,9 +130,16 @@ fn detach() -> io::Result<()> {
 
 impl Server<'_> {
     fn step(&mut self) -> ControlFlow<()> {
-        let wants_restart = self.may_restart && self.tracker.as_ref().is_none_or(Tracker::is_in_doubt);
-        let Some(time_left) = self.limits.idle.checked_sub(self.last_question.elapsed()) else { return Break(()) };
-        let [asked, removed, changed] = self.sleep(if wants_restart { QUIET.min(time_left) } else { time_left });
+        let wants_restart =
+            self.may_restart && self.tracker.as_ref().is_none_or(Tracker::is_in_doubt);
+        let Some(time_left) = self.limits.idle.checked_sub(self.last_question.elapsed()) else {
+            return Break(());
+        };
+        let [asked, removed, changed] = self.sleep(if wants_restart {
+            QUIET.min(time_left)
+        } else {
+            time_left
+        });
         if removed && !self.owns_socket() {
             return Break(());
         }
@@ -123,24 +148,36 @@ impl Server<'_> {
         }
         match asked {
             true => self.answer(),
-            false if wants_restart && !changed => self.restart().map_or(Break(()), |_| Continue(())),
+            false if wants_restart && !changed => {
+                self.restart().map_or(Break(()), |_| Continue(()))
+            }
             false => Continue(()),
         }
     }
 
     /// Whether there is a caller, a removal in the store, and a change in the tree.
     fn sleep(&self, longest: Duration) -> [bool; 3] {
-        let sources =
-            [self.listener.as_fd(), self.removals.as_fd()].into_iter().chain(self.tracker.as_ref().map(AsFd::as_fd));
-        let mut sources: Vec<_> = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
+        let sources = [self.listener.as_fd(), self.removals.as_fd()]
+            .into_iter()
+            .chain(self.tracker.as_ref().map(AsFd::as_fd));
+        let mut sources: Vec<_> = sources
+            .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
+            .collect();
         // An interrupted call leaves every event unset, and the loop comes round again.
         let _ = poll(&mut sources, Timespec::try_from(longest).ok().as_ref());
-        std::array::from_fn(|at| sources.get(at).is_some_and(|source| !source.revents().is_empty()))
+        std::array::from_fn(|at| {
+            sources
+                .get(at)
+                .is_some_and(|source| !source.revents().is_empty())
+        })
     }
 
     fn owns_socket(&self) -> bool {
         while rustix::io::read(&self.removals, &mut [0; 4096]).is_ok() {}
-        self.store.dir().stat(SOCKET).is_ok_and(|socket| socket.inode == self.socket.inode)
+        self.store
+            .dir()
+            .stat(SOCKET)
+            .is_ok_and(|socket| socket.inode == self.socket.inode)
     }
 
     fn leave(&self) {
@@ -150,14 +187,25 @@ impl Server<'_> {
     }
 
     fn answer(&mut self) -> ControlFlow<()> {
-        let mut line = match self.listener.accept().and_then(|(stream, _)| Line::new(stream, PATIENCE)) {
+        let mut line = match self
+            .listener
+            .accept()
+            .and_then(|(stream, _)| Line::new(stream, PATIENCE))
+        {
             Ok(line) => line,
-            Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::WouldBlock) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::PermissionDenied | ErrorKind::WouldBlock
+                ) =>
+            {
                 return Continue(());
             }
             Err(_) => return Break(()),
         };
-        let Ok(request) = line.receive() else { return Continue(()) };
+        let Ok(request) = line.receive() else {
+            return Continue(());
+        };
         let reply = self.reply_to(&request);
         let leaves = matches!(reply, Reply::GaveWay(_) | Reply::Stopped | Reply::Failed(_));
         if leaves {
@@ -165,19 +213,32 @@ impl Server<'_> {
         }
         // A caller that has stopped waiting checks the files itself.
         let _ = line.send(&reply);
-        if leaves || (matches!(reply, Reply::Unsure) && self.restart().is_err()) { Break(()) } else { Continue(()) }
+        if leaves || (matches!(reply, Reply::Unsure) && self.restart().is_err()) {
+            Break(())
+        } else {
+            Continue(())
+        }
     }
 
     fn reply_to(&mut self, request: &Request) -> Reply {
-        let running = |watches| Reply::Running(Running { pid: std::process::id(), watches });
+        let running = |watches| {
+            Reply::Running(Running {
+                pid: std::process::id(),
+                watches,
+            })
+        };
         let reply = match request.question {
             Question::Stop => return Reply::Stopped,
             Question::Status => return running(self.tracker.as_ref().map_or(0, Tracker::watches)),
             _ if self.party.must_give_way_to(&request.from) => Reply::GaveWay(self.limits),
-            Question::Ready => self.restart().map_or_else(|error| Reply::Failed(error.to_string()), running),
+            Question::Ready => self
+                .restart()
+                .map_or_else(|error| Reply::Failed(error.to_string()), running),
             Question::Changes { catalog } => {
-                let changes =
-                    self.tracker.as_mut().and_then(|tracker| tracker.changes(self.workspace.root().dir(), catalog));
+                let changes = self
+                    .tracker
+                    .as_mut()
+                    .and_then(|tracker| tracker.changes(self.workspace.root().dir(), catalog));
                 changes.map_or(Reply::Unsure, Reply::Changed)
             }
         };
@@ -189,7 +250,17 @@ impl Server<'_> {
     fn restart(&mut self) -> io::Result<usize> {
         // The old watches count against the user's limit, so they go first.
         (self.tracker, self.may_restart) = (None, false);
-        let catalog = self.store.catalog().map_err(|_| io::Error::other("the index cannot be read"))?;
-        Ok(self.tracker.insert(Tracker::new(self.workspace, &catalog, self.limits.most_watches)?).watches())
+        let catalog = self
+            .store
+            .catalog()
+            .map_err(|_| io::Error::other("the index cannot be read"))?;
+        Ok(self
+            .tracker
+            .insert(Tracker::new(
+                self.workspace,
+                &catalog,
+                self.limits.most_watches,
+            )?)
+            .watches())
     }
 }

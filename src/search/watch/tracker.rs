@@ -21,10 +21,15 @@ use crate::search::index::{Catalog, FolderId, Stamp, Standing, is_local};
 use crate::workspace::{Dir, Kind, Meta, Workspace};
 
 /// For every folder, ignored ones too: a link to an indexed file can be made anywhere.
-const ENTRIES: WatchFlags = WatchFlags::CREATE.union(WatchFlags::DELETE).union(WatchFlags::MOVE);
+const ENTRIES: WatchFlags = WatchFlags::CREATE
+    .union(WatchFlags::DELETE)
+    .union(WatchFlags::MOVE);
 
 /// For the catalog's folders. No read raises any of these, so no reader is slowed.
-const CHANGES: WatchFlags = ENTRIES.union(WatchFlags::MODIFY).union(WatchFlags::ATTRIB).union(WatchFlags::CLOSE_WRITE);
+const CHANGES: WatchFlags = ENTRIES
+    .union(WatchFlags::MODIFY)
+    .union(WatchFlags::ATTRIB)
+    .union(WatchFlags::CLOSE_WRITE);
 
 /// Events that keep coming must not keep a caller waiting: past these numbers, the tracker gives up.
 const MOST_EVENTS: usize = 100_000;
@@ -48,7 +53,11 @@ struct Watched {
 
 impl Tracker {
     /// Watches first and compares afterwards, so each change is found by the one or the other.
-    pub fn new(workspace: &Workspace, catalog: &Catalog<Mmap>, most_watches: Option<usize>) -> io::Result<Self> {
+    pub fn new(
+        workspace: &Workspace,
+        catalog: &Catalog<Mmap>,
+        most_watches: Option<usize>,
+    ) -> io::Result<Self> {
         let mut tracker = Self {
             inotify: inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?,
             mounts: rustix::fs::open("/proc/self/mounts", OFlags::CLOEXEC, Mode::empty())?,
@@ -73,17 +82,31 @@ impl Tracker {
     /// The kernel queues an event before the call that caused it returns, so this misses no finished write.
     pub fn changes(&mut self, root: &Dir, catalog: u64) -> Option<Vec<FolderId>> {
         self.catch_up(root);
-        if poll(&mut [PollFd::new(&self.mounts, PollFlags::PRI)], Some(&Timespec::default())) != Ok(0) {
+        if poll(
+            &mut [PollFd::new(&self.mounts, PollFlags::PRI)],
+            Some(&Timespec::default()),
+        ) != Ok(0)
+        {
             self.changed = None;
         }
-        Some(self.changed.as_ref().filter(|_| catalog == self.catalog)?.iter().copied().collect())
+        Some(
+            self.changed
+                .as_ref()
+                .filter(|_| catalog == self.catalog)?
+                .iter()
+                .copied()
+                .collect(),
+        )
     }
 
     /// Empties the kernel's queue.
     pub fn catch_up(&mut self, root: &Dir) {
         let mut findings = Findings::default();
         let is_complete = self.follow(root, &mut findings) && !findings.is_incomplete();
-        let touched = findings.touched.iter().filter_map(|watch| self.watched.get(watch)?.id);
+        let touched = findings
+            .touched
+            .iter()
+            .filter_map(|watch| self.watched.get(watch)?.id);
         self.changed.take_if(|_| !is_complete);
         if let Some(changed) = &mut self.changed {
             changed.extend(touched);
@@ -99,7 +122,10 @@ impl Tracker {
                 Some(_) if findings.newborn.is_empty() || self.is_in_doubt() => return true,
                 Some(0) if examined => return true,
                 Some(_) => {
-                    examined = findings.newborn.iter().all(|(watch, name)| self.is_only_link(root, *watch, name))
+                    examined = findings
+                        .newborn
+                        .iter()
+                        .all(|(watch, name)| self.is_only_link(root, *watch, name))
                 }
             }
         }
@@ -115,22 +141,39 @@ impl Tracker {
                 Err(Errno::AGAIN) => return Some(count),
                 event => event.ok()?,
             };
-            let (flags, name) = (event.events(), event.file_name().unwrap_or_default().to_owned());
+            let (flags, name) = (
+                event.events(),
+                event.file_name().unwrap_or_default().to_owned(),
+            );
             count += usize::from(flags.bits() & ENTRIES.bits() != 0);
-            findings.note(Event { watch: event.wd(), flags, cookie: event.cookie(), name });
+            findings.note(Event {
+                watch: event.wd(),
+                flags,
+                cookie: event.cookie(),
+                name,
+            });
         }
         None
     }
 
     fn is_only_link(&self, root: &Dir, watch: Watch, name: &CStr) -> bool {
         let stat = |folder: &Watched| root.open_dir_below(&folder.path)?.stat(name);
-        self.watched.get(&watch).is_some_and(|folder| stat(folder).is_ok_and(|meta| meta.links == 1))
+        self.watched
+            .get(&watch)
+            .is_some_and(|folder| stat(folder).is_ok_and(|meta| meta.links == 1))
     }
 
     fn watch_tree(&mut self, workspace: &Workspace) -> io::Result<()> {
         let (root, mut due) = (workspace.root(), vec![PathBuf::new()]);
         while let Some(path) = due.pop() {
-            let Some(dir) = root.dir().open_dir_below(&path).ok().filter(|dir| is_local(dir)) else { continue };
+            let Some(dir) = root
+                .dir()
+                .open_dir_below(&path)
+                .ok()
+                .filter(|dir| is_local(dir))
+            else {
+                continue;
+            };
             self.watch(&dir, path.clone(), ENTRIES)?;
             // A folder that cannot be listed is not in the catalog either.
             let _ = dir.scan(|name, kind| {
@@ -144,18 +187,28 @@ impl Tracker {
 
     /// The folders that differ from the catalog, or in which a change might raise no event.
     fn compare(&mut self, root: &Dir, catalog: &Catalog<Mmap>) -> io::Result<BTreeSet<FolderId>> {
-        let (mut changed, mut due): (BTreeSet<_>, _) = ((0..catalog.folders()).collect(), vec![(0, PathBuf::new())]);
+        let (mut changed, mut due): (BTreeSet<_>, _) =
+            ((0..catalog.folders()).collect(), vec![(0, PathBuf::new())]);
         while let Some((id, path)) = due.pop() {
-            let (Some(summary), Some(records)) = (catalog.summary(id), catalog.records(id)) else { continue };
-            let Some(dir) = root.open_dir_below(&path).ok().filter(|dir| is_local(dir)) else { continue };
-            let Some(watched) = self.watch(&dir, path.clone(), CHANGES)? else { continue };
+            let (Some(summary), Some(records)) = (catalog.summary(id), catalog.records(id)) else {
+                continue;
+            };
+            let Some(dir) = root.open_dir_below(&path).ok().filter(|dir| is_local(dir)) else {
+                continue;
+            };
+            let Some(watched) = self.watch(&dir, path.clone(), CHANGES)? else {
+                continue;
+            };
             // Through a bind mount, one folder can be in the tree twice. Its watch serves only the first.
-            let mut is_same = *watched.id.get_or_insert(id) == id && Stamp::of(&Meta::of(&dir)?) == summary.stamp;
+            let mut is_same =
+                *watched.id.get_or_insert(id) == id && Stamp::of(&Meta::of(&dir)?) == summary.stamp;
             for record in records {
                 if let Standing::Folder(inner) = record.standing {
                     due.push((inner, path.join(OsStr::from_bytes(&record.name))));
                 } else if let Some(stamp) = record.standing.stamp().filter(|_| is_same) {
-                    is_same = dir.stat(&*record.name).is_ok_and(|meta| Stamp::of(&meta) == stamp && meta.links == 1);
+                    is_same = dir
+                        .stat(&*record.name)
+                        .is_ok_and(|meta| Stamp::of(&meta) == stamp && meta.links == 1);
                 }
             }
             if is_same {
@@ -166,15 +219,28 @@ impl Tracker {
     }
 
     /// `None` for a folder that has gone or may not be read.
-    fn watch(&mut self, dir: &Dir, path: PathBuf, events: WatchFlags) -> io::Result<Option<&mut Watched>> {
-        let has_room =
-            |watch| self.watched.contains_key(watch) || self.most_watches.is_none_or(|most| self.watches() < most);
+    fn watch(
+        &mut self,
+        dir: &Dir,
+        path: PathBuf,
+        events: WatchFlags,
+    ) -> io::Result<Option<&mut Watched>> {
+        let has_room = |watch| {
+            self.watched.contains_key(watch)
+                || self.most_watches.is_none_or(|most| self.watches() < most)
+        };
         match inotify::add_watch(&self.inotify, path_of(dir), events) {
-            Ok(watch) if has_room(&watch) => Ok(Some(self.watched.entry(watch).or_insert(Watched { path, id: None }))),
-            Ok(_) => Err(io::Error::other("the workspace has more folders than --max-watches allows")),
-            Err(Errno::NOSPC) => {
-                Err(io::Error::other("the workspace has more folders than fs.inotify.max_user_watches allows"))
-            }
+            Ok(watch) if has_room(&watch) => Ok(Some(
+                self.watched
+                    .entry(watch)
+                    .or_insert(Watched { path, id: None }),
+            )),
+            Ok(_) => Err(io::Error::other(
+                "the workspace has more folders than --max-watches allows",
+            )),
+            Err(Errno::NOSPC) => Err(io::Error::other(
+                "the workspace has more folders than fs.inotify.max_user_watches allows",
+            )),
             Err(Errno::ACCESS | Errno::NOENT) => Ok(None),
             Err(error) => Err(error.into()),
         }

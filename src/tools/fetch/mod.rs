@@ -80,28 +80,52 @@ at fetch docs.python.org/3/library/json.html
 at fetch docs.python.org/3/library/json.html 'how do I sort the keys?'
 at fetch doc.rust-lang.org/std/vec/struct.Vec.html --section retain
 at fetch example.org/logo.png --output logo.png";
-    const EFFECTS: Effects = Effects { writes: true, ..Effects::NETWORK };
+    const EFFECTS: Effects = Effects {
+        writes: true,
+        ..Effects::NETWORK
+    };
 
     const FOREIGN_FLAGS: &[(&str, &str)] = &[
-        ("-A --user-agent -b --cookie -e --referer", "send it as a header, as in -H 'User-Agent: NAME'"),
+        (
+            "-A --user-agent -b --cookie -e --referer",
+            "send it as a header, as in -H 'User-Agent: NAME'",
+        ),
         ("-u --user", "put USER:PASSWORD@ before the URL's host"),
-        ("-d --data --data-raw -F --form -T -I --head", "fetch sends only GET requests"),
-        ("-k --insecure --cacert", "to trust a private authority, name its certificate's file in $SSL_CERT_FILE"),
+        (
+            "-d --data --data-raw -F --form -T -I --head",
+            "fetch sends only GET requests",
+        ),
+        (
+            "-k --insecure --cacert",
+            "to trust a private authority, name its certificate's file in $SSL_CERT_FILE",
+        ),
         ("-O", "name the file with --output PATH"),
         ("--pages", "end the URL with #page=3"),
     ];
 
     fn effects(&self) -> Effects {
-        Effects { writes: self.output.is_some(), ..Effects::NETWORK }
+        Effects {
+            writes: self.output.is_some(),
+            ..Effects::NETWORK
+        }
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
-        if self.question.as_ref().is_some_and(|word| !word.contains(' ') && word.contains("://")) {
-            return Err(Code::Usage.error("fetch takes one URL").hint("make a call for each"));
+        if self
+            .question
+            .as_ref()
+            .is_some_and(|word| !word.contains(' ') && word.contains("://"))
+        {
+            return Err(Code::Usage
+                .error("fetch takes one URL")
+                .hint("make a call for each"));
         }
         self.view.query = self.view.query.take().or(self.question.take());
         let url = address::parse(&self.url)?;
-        let client = Client { guard: self.guard(&url, cx)?, deadline: Deadline::after(self.timeout) };
+        let client = Client {
+            guard: self.guard(&url, cx)?,
+            deadline: Deadline::after(self.timeout),
+        };
         let url = address::github_raw_file(&url).unwrap_or(url);
         if let Some(path) = &self.output {
             return self.save(path, &url, &client, cx, out);
@@ -109,11 +133,23 @@ at fetch example.org/logo.png --output logo.png";
 
         let reply = self.download(&url, &client, cx, out)?;
         let (address, status) = (reply.url.clone(), reply.status);
-        let fragment = address.fragment().or(url.fragment()).filter(|fragment| !fragment.is_empty());
-        let fragment = fragment.map(address::percent_decoded).filter(|_| !self.raw && !self.view.overrides_fragment());
-        let reading = Reading { raw: self.raw, whole: self.whole, encoding: self.encoding, fragment: fragment.clone() };
+        let fragment = address
+            .fragment()
+            .or(url.fragment())
+            .filter(|fragment| !fragment.is_empty());
+        let fragment = fragment
+            .map(address::percent_decoded)
+            .filter(|_| !self.raw && !self.view.overrides_fragment());
+        let reading = Reading {
+            raw: self.raw,
+            whole: self.whole,
+            encoding: self.encoding,
+            fragment: fragment.clone(),
+        };
         let document = Document::read(reply, reading, client.deadline)?;
-        let document = self.view.narrow(document, fragment, out.room(), client.deadline)?;
+        let document = self
+            .view
+            .narrow(document, fragment, out.room(), client.deadline)?;
         self.view.show(document, &address, status.as_u16(), out)
     }
 }
@@ -123,50 +159,98 @@ impl Fetch {
         let mut guard = Guard::configured(cx.workspace.policy())?;
         if cx.is_command_line() {
             guard.can_widen = true;
-            guard.allowed.extend(NamedHost::of(url).filter(|_| address::is_loopback(url)));
+            guard
+                .allowed
+                .extend(NamedHost::of(url).filter(|_| address::is_loopback(url)));
             for host in &self.allow_host {
                 guard.allowed.push(host.parse()?);
             }
         } else if !self.allow_host.is_empty() {
             return Err(Code::Denied
-                .error(phrase![arg_name("allow_host"), " works only on the command line"])
-                .hint("the user can list hosts in allow_hosts under [fetch] in their configuration"));
+                .error(phrase![
+                    arg_name("allow_host"),
+                    " works only on the command line"
+                ])
+                .hint(
+                    "the user can list hosts in allow_hosts under [fetch] in their configuration",
+                ));
         }
         Ok(guard)
     }
 
-    fn save(&self, path: &Path, url: &Url, client: &Client, cx: &Context, out: &mut Output) -> Result<()> {
+    fn save(
+        &self,
+        path: &Path,
+        url: &Url,
+        client: &Client,
+        cx: &Context,
+        out: &mut Output,
+    ) -> Result<()> {
         if path == Path::new("-") {
-            let instead = phrase!["for text on stdout, use ", flag("raw"), " with ", flag("no_limit")];
-            return Err(Code::Usage.error(phrase![arg_name("output"), " needs a file's name"]).hint(instead));
+            let instead = phrase![
+                "for text on stdout, use ",
+                flag("raw"),
+                " with ",
+                flag("no_limit")
+            ];
+            return Err(Code::Usage
+                .error(phrase![arg_name("output"), " needs a file's name"])
+                .hint(instead));
         }
         // A refusal should not cost a download.
         cx.workspace.policy().require_writable()?;
         let place = cx.workspace.resolve_for_change(path, Links::Follow)?;
         if names_folder(path) {
-            return Err(Code::IsDirectory.error(format!("{place} names a folder")).hint("add the file's name"));
+            return Err(Code::IsDirectory
+                .error(format!("{place} names a folder"))
+                .hint("add the file's name"));
         }
         let reply = self.download(url, client, cx, out)?;
         out.field("url", reply.url.as_str());
         out.field("status", reply.status.as_u16());
-        self.changing.carry_out(Self::NAME, cx, out, |plan| plan.write(&place, reply.body))
+        self.changing
+            .carry_out(Self::NAME, cx, out, |plan| plan.write(&place, reply.body))
     }
 
     /// A successful reply: the cached one for a later page, and otherwise one that the server vouches for.
-    fn download(&self, url: &Url, client: &Client, cx: &Context, out: &mut Output) -> Result<Reply> {
-        let headers = self.header.iter().map(|line| line.parse()).collect::<Result<Vec<Header>>>()?;
+    fn download(
+        &self,
+        url: &Url,
+        client: &Client,
+        cx: &Context,
+        out: &mut Output,
+    ) -> Result<Reply> {
+        let headers = self
+            .header
+            .iter()
+            .map(|line| line.parse())
+            .collect::<Result<Vec<Header>>>()?;
         // It would pick another site at an allowed address.
         if !client.guard.can_widen && headers.iter().any(Header::is_host) {
             return Err(Code::Denied.error("a Host header can be given only on the command line"));
         }
         let mut url = url.clone();
         url.set_fragment(None);
-        let accept = if self.raw || self.output.is_some() { ANYTHING } else { MARKDOWN_FIRST };
-        let request = Request { url: &url, accept, headers: &headers };
+        let accept = if self.raw || self.output.is_some() {
+            ANYTHING
+        } else {
+            MARKDOWN_FIRST
+        };
+        let request = Request {
+            url: &url,
+            accept,
+            headers: &headers,
+        };
 
-        let slot =
-            self.output.is_none().then(|| cache::Slot::open(cx.workspace.state(), &request, &client.guard)).flatten();
-        let cached = slot.as_ref().filter(|_| !self.refresh).and_then(cache::Slot::load);
+        let slot = self
+            .output
+            .is_none()
+            .then(|| cache::Slot::open(cx.workspace.state(), &request, &client.guard))
+            .flatten();
+        let cached = slot
+            .as_ref()
+            .filter(|_| !self.refresh)
+            .and_then(cache::Slot::load);
         let cached = match (cached, self.view.offset) {
             (Some(cached), Some(_)) => return Ok(cached),
             (None, Some(1..)) if !self.refresh => {
@@ -176,7 +260,9 @@ impl Fetch {
             (cached, _) => cached,
         };
         let mut progress = Progress::start(cx.is_command_line());
-        let reply = client.get(&request, cached, &mut |bytes, total| progress.downloaded(bytes, total))?;
+        let reply = client.get(&request, cached, &mut |bytes, total| {
+            progress.downloaded(bytes, total)
+        })?;
         if !reply.status.is_success() {
             return Err(status_error(reply, client.deadline));
         }

@@ -21,7 +21,12 @@ const MAX_TITLE: usize = 200;
 #[derive(Args, Clone, Debug)]
 pub struct View {
     /// Return only the passages that best answer this
-    #[arg(long, visible_alias = "prompt", value_name = "QUESTION", conflicts_with = "outline")]
+    #[arg(
+        long,
+        visible_alias = "prompt",
+        value_name = "QUESTION",
+        conflicts_with = "outline"
+    )]
     pub query: Option<String>,
     /// List the headings
     #[arg(long)]
@@ -58,15 +63,30 @@ impl View {
         deadline.convert(move || view.select(document, fragment.as_deref(), answer_length))
     }
 
-    pub fn show(&self, mut document: Document, url: &Url, status: u16, out: &mut Output) -> Result<()> {
-        if let Some(offset) = self.offset.filter(|&offset| offset > 0 && document.text.chars().nth(offset).is_none()) {
+    pub fn show(
+        &self,
+        mut document: Document,
+        url: &Url,
+        status: u16,
+        out: &mut Output,
+    ) -> Result<()> {
+        if let Some(offset) = self
+            .offset
+            .filter(|&offset| offset > 0 && document.text.chars().nth(offset).is_none())
+        {
             let end = counted(document.text.chars().count(), "character");
-            return Err(Code::OutOfRange.error(phrase![arg("offset", offset), " is past the end of ", end]));
+            return Err(Code::OutOfRange.error(phrase![
+                arg("offset", offset),
+                " is past the end of ",
+                end
+            ]));
         }
 
         out.for_reading();
         document.notes.drain(..).for_each(|note| out.note(note));
-        let title = &document.title[..document.title.floor_char_boundary(MAX_TITLE.min(out.room() / 8))];
+        let title = &document.title[..document
+            .title
+            .floor_char_boundary(MAX_TITLE.min(out.room() / 8))];
         let url = out.fit(url.as_str(), out.room() / 2);
         out.field("url", url);
         out.field("status", status);
@@ -80,23 +100,49 @@ impl View {
                 text.styled(style::LINK, url).newline().newline();
             });
         }
-        self.page(&document.text, !self.overrides_fragment() && !matches!(document.kind, Kind::Text(_)), out);
+        self.page(
+            &document.text,
+            !self.overrides_fragment() && !matches!(document.kind, Kind::Text(_)),
+            out,
+        );
         Ok(())
     }
 
-    fn select(&self, mut document: Document, fragment: Option<&str>, answer_length: usize) -> Result<Document> {
+    fn select(
+        &self,
+        mut document: Document,
+        fragment: Option<&str>,
+        answer_length: usize,
+    ) -> Result<Document> {
         let sections = document.sections();
         let (everything, mut notes) = (0..document.text.len(), Vec::new());
-        let parts = self.parts(&sections, fragment, &mut notes)?.unwrap_or_else(|| vec![everything]);
-        let whole_parts = || parts.iter().map(|part| &document.text[part.clone()]).collect::<String>();
+        let parts = self
+            .parts(&sections, fragment, &mut notes)?
+            .unwrap_or_else(|| vec![everything]);
+        let whole_parts = || {
+            parts
+                .iter()
+                .map(|part| &document.text[part.clone()])
+                .collect::<String>()
+        };
         document.text = if self.outline {
             let outline = outline(&sections, &parts);
-            notes.extend(outline.is_empty().then(|| "the page has no headings".into()));
+            notes.extend(
+                outline
+                    .is_empty()
+                    .then(|| "the page has no headings".into()),
+            );
             outline
         } else if let Some(question) = &self.query {
-            match Passages::new(&document.text, &sections.all, &parts).answer(question, answer_length) {
+            match Passages::new(&document.text, &sections.all, &parts)
+                .answer(question, answer_length)
+            {
                 Some(answer) => {
-                    notes.push(phrase!["the best passages only; ", arg_name("section"), " shows all under a heading"]);
+                    notes.push(phrase![
+                        "the best passages only; ",
+                        arg_name("section"),
+                        " shows all under a heading"
+                    ]);
                     answer
                 }
                 None => {
@@ -123,16 +169,27 @@ impl View {
         notes: &mut Vec<Phrase>,
     ) -> Result<Option<Vec<Range<usize>>>> {
         if let Some(name) = &self.section {
-            let parts =
-                sections.named(name).map_err(|error| error.hint(phrase![flag("outline"), " lists the headings"]))?;
-            notes.extend((parts.len() > 1).then(|| format!("{} sections have that name", parts.len()).into()));
+            let parts = sections
+                .named(name)
+                .map_err(|error| error.hint(phrase![flag("outline"), " lists the headings"]))?;
+            notes.extend(
+                (parts.len() > 1)
+                    .then(|| format!("{} sections have that name", parts.len()).into()),
+            );
             return Ok(Some(parts));
         }
-        let Some(fragment) = fragment else { return Ok(None) };
+        let Some(fragment) = fragment else {
+            return Ok(None);
+        };
         let part = sections.at_fragment(fragment);
         notes.push(match part {
-            Some(_) => format!("only the part at #{fragment}; the URL without it gives the whole page").into(),
-            None => format!("nothing on the page is named #{fragment}, so this is all of it").into(),
+            Some(_) => {
+                format!("only the part at #{fragment}; the URL without it gives the whole page")
+                    .into()
+            }
+            None => {
+                format!("nothing on the page is named #{fragment}, so this is all of it").into()
+            }
         });
         Ok(part.map(|part| vec![part]))
     }
@@ -140,9 +197,15 @@ impl View {
     /// Shows as much of `text` as fits, from the offset on.
     fn page(&self, text: &str, has_sections: bool, out: &mut Output) {
         let (offset, total) = (self.offset.unwrap_or(0), text.chars().count());
-        let after = |text: &str, count: usize| text.char_indices().nth(count).map_or(text.len(), |(at, _)| at);
+        let after = |text: &str, count: usize| {
+            text.char_indices()
+                .nth(count)
+                .map_or(text.len(), |(at, _)| at)
+        };
         let rest = &text[after(text, offset)..];
-        let wanted = &rest[..self.limit.map_or(rest.len(), |limit| after(rest, limit.max(1)))];
+        let wanted = &rest[..self
+            .limit
+            .map_or(rest.len(), |limit| after(rest, limit.max(1)))];
         let mut shown = out.fit(wanted, out.room());
         if shown.len() < wanted.len() {
             shown = before_open_listing(shown);
@@ -159,10 +222,19 @@ impl View {
         });
         if is_cut {
             let end = offset + shown.chars().count();
-            let mut notice =
-                phrase![format!("characters {offset}-{end} of {total}; "), arg("offset", end), " for more"];
+            let mut notice = phrase![
+                format!("characters {offset}-{end} of {total}; "),
+                arg("offset", end),
+                " for more"
+            ];
             if has_sections {
-                notice = phrase![notice, ", or narrow with ", arg_name("query"), " or ", flag("outline")];
+                notice = phrase![
+                    notice,
+                    ", or narrow with ",
+                    arg_name("query"),
+                    " or ",
+                    flag("outline")
+                ];
             }
             out.cut(notice);
             out.next("offset", end);
@@ -174,9 +246,16 @@ fn outline(sections: &Sections<'_>, within: &[Range<usize>]) -> String {
     let mut outline = String::new();
     for section in &sections.all {
         let begun = &within[..within.partition_point(|part| part.start <= section.range.start)];
-        if begun.last().is_some_and(|part| part.contains(&section.range.start)) {
+        if begun
+            .last()
+            .is_some_and(|part| part.contains(&section.range.start))
+        {
             // A heading's marks show its depth already.
-            let depth = if section.signature.starts_with('#') { 0 } else { section.depth };
+            let depth = if section.signature.starts_with('#') {
+                0
+            } else {
+                section.depth
+            };
             outline.extend([&*"  ".repeat(depth), &section.signature, "\n"]);
         }
     }
@@ -187,7 +266,9 @@ fn outline(sections: &Sections<'_>, within: &[Range<usize>]) -> String {
 fn before_open_listing(page: &str) -> &str {
     let fences: Vec<_> = page.match_indices("\n```").map(|(at, _)| at + 1).collect();
     match fences.last() {
-        Some(&last) if fences.len() % 2 == 1 && last > page.len() / 2 && page[..last].ends_with("\n\n") => {
+        Some(&last)
+            if fences.len() % 2 == 1 && last > page.len() / 2 && page[..last].ends_with("\n\n") =>
+        {
             &page[..last]
         }
         _ => page,

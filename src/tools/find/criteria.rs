@@ -27,17 +27,42 @@ pub struct Criteria {
 impl Criteria {
     pub fn new(find: &Find, starts: &[Start]) -> Result<Self> {
         let extension = |extension: &String| {
-            Glob::with(&format!("*.{}", extension.trim_start_matches('.')), true, true).map(Test::Name)
+            Glob::with(
+                &format!("*.{}", extension.trim_start_matches('.')),
+                true,
+                true,
+            )
+            .map(Test::Name)
         };
-        let extensions = find.extension.iter().map(extension).collect::<Result<Vec<_>>>()?;
-        let kinds = find.r#type.iter().map(|wanted| Test::Kind(wanted.kind())).collect();
-        let choices = [extensions, kinds].into_iter().filter(|choices| !choices.is_empty()).map(Test::Any);
+        let extensions = find
+            .extension
+            .iter()
+            .map(extension)
+            .collect::<Result<Vec<_>>>()?;
+        let kinds = find
+            .r#type
+            .iter()
+            .map(|wanted| Test::Kind(wanted.kind()))
+            .collect();
+        let choices = [extensions, kinds]
+            .into_iter()
+            .filter(|choices| !choices.is_empty())
+            .map(Test::Any);
         // A folder's own size says nothing, though GNU find compares it.
-        let sizes = find.size.iter().flat_map(|&bounds| [Test::Kind(Kind::File), Test::Size(bounds)]);
-        let tests = choices.chain(sizes).chain(find.mtime.iter().copied().map(Test::Age));
+        let sizes = find
+            .size
+            .iter()
+            .flat_map(|&bounds| [Test::Kind(Kind::File), Test::Size(bounds)]);
+        let tests = choices
+            .chain(sizes)
+            .chain(find.mtime.iter().copied().map(Test::Age));
         let expression = Expression::parse(&find.gnu, &find.paths, starts)?.and(tests);
         Ok(Self {
-            names: find.name.iter().map(|name| NamePattern::new(name, !find.case_sensitive)).collect::<Result<_>>()?,
+            names: find
+                .name
+                .iter()
+                .map(|name| NamePattern::new(name, !find.case_sensitive))
+                .collect::<Result<_>>()?,
             path_globs: find
                 .path_glob
                 .iter()
@@ -56,20 +81,44 @@ impl Criteria {
     pub fn may_fit(&self, name: &[u8], kind: Kind) -> bool {
         let buffer = &mut Vec::new();
         any_or_none(&self.names, |pattern| pattern.may_match(name, buffer))
-            && self.expression.admits(Known { name, kind, entry: None, size_and_age: None }, buffer)
+            && self.expression.admits(
+                Known {
+                    name,
+                    kind,
+                    entry: None,
+                    size_and_age: None,
+                },
+                buffer,
+            )
     }
 
     fn fits(&self, entry: &Entry, size_and_age: Option<(u64, u64)>, buffer: &mut Vec<u8>) -> bool {
         entry.depth >= self.min_depth
             && any_or_none(&self.names, |name| name.matches(entry, buffer))
-            && any_or_none(&self.path_globs, |glob| glob.is_match(entry.shown) || glob.is_match(entry.below))
-            && self
-                .expression
-                .admits(Known { name: entry.name, kind: entry.kind, entry: Some(entry), size_and_age }, buffer)
+            && any_or_none(&self.path_globs, |glob| {
+                glob.is_match(entry.shown) || glob.is_match(entry.below)
+            })
+            && self.expression.admits(
+                Known {
+                    name: entry.name,
+                    kind: entry.kind,
+                    entry: Some(entry),
+                    size_and_age,
+                },
+                buffer,
+            )
     }
 
     fn size_and_age(&self, entry: &Entry) -> io::Result<(u64, u64)> {
-        entry.stat().map(|meta| (meta.size, self.now.duration_since(meta.modified()).unwrap_or_default().as_secs()))
+        entry.stat().map(|meta| {
+            (
+                meta.size,
+                self.now
+                    .duration_since(meta.modified())
+                    .unwrap_or_default()
+                    .as_secs(),
+            )
+        })
     }
 }
 
@@ -85,11 +134,19 @@ impl Visitor for Criteria {
         Vec::new()
     }
 
-    fn visit(&self, buffer: &mut Vec<u8>, entry: &Entry, sink: &mut Sink<Self::Item>) -> io::Result<()> {
+    fn visit(
+        &self,
+        buffer: &mut Vec<u8>,
+        entry: &Entry,
+        sink: &mut Sink<Self::Item>,
+    ) -> io::Result<()> {
         if self.fits(entry, None, buffer)
             && (!self.needs_stat || self.fits(entry, Some(self.size_and_age(entry)?), buffer))
         {
-            let _ = sink.emit((Listed::new(entry), self.sorting.rank(entry)?), entry.shown.len());
+            let _ = sink.emit(
+                (Listed::new(entry), self.sorting.rank(entry)?),
+                entry.shown.len(),
+            );
         }
         Ok(())
     }

@@ -48,20 +48,34 @@ pub struct Known<'a> {
 impl Expression {
     pub fn parse(words: &[String], given: &[PathBuf], starts: &[Start]) -> Result<Self> {
         if words.iter().filter(|word| *word == "(").count() > MOST_PARENTHESES {
-            return Err(Code::Usage.error(format!("there are more than {MOST_PARENTHESES} parentheses")));
+            return Err(Code::Usage.error(format!(
+                "there are more than {MOST_PARENTHESES} parentheses"
+            )));
         }
         let prefix = |index: usize| match given.get(index).filter(|_| given.len() == starts.len()) {
             Some(path) => path.join(""),
             None => starts[index].0.shown().join(""),
         };
-        let prefixes = (0..starts.len()).map(|index| prefix(index).as_os_str().as_bytes().to_vec()).collect();
-        let mut expression = Self { test: Test::All(Vec::new()), prefixes, min_depth: None, max_depth: None };
+        let prefixes = (0..starts.len())
+            .map(|index| prefix(index).as_os_str().as_bytes().to_vec())
+            .collect();
+        let mut expression = Self {
+            test: Test::All(Vec::new()),
+            prefixes,
+            min_depth: None,
+            max_depth: None,
+        };
         let mut words = with_names_joined(words).into_iter().peekable();
         expression.test = expression.alternatives(&mut words)?;
-        words.next().map_or(Ok(expression), |_| Err(Code::Usage.error("a `)` has no `(`")))
+        words.next().map_or(Ok(expression), |_| {
+            Err(Code::Usage.error("a `)` has no `(`"))
+        })
     }
 
-    fn alternatives<'w>(&mut self, words: &mut Peekable<impl Iterator<Item = &'w str>>) -> Result<Test> {
+    fn alternatives<'w>(
+        &mut self,
+        words: &mut Peekable<impl Iterator<Item = &'w str>>,
+    ) -> Result<Test> {
         let mut alternatives = Vec::new();
         loop {
             let mut tests = Vec::new();
@@ -70,10 +84,14 @@ impl Expression {
                     "-a" | "-and" | "-print" => {}
                     "(" => {
                         tests.push(self.alternatives(words)?);
-                        words.next().ok_or_else(|| Code::Usage.error("a `(` has no `)`"))?;
+                        words
+                            .next()
+                            .ok_or_else(|| Code::Usage.error("a `(` has no `)`"))?;
                     }
                     _ => {
-                        let value = words.next().ok_or_else(|| Code::Usage.error(format!("{word} needs a value")))?;
+                        let value = words
+                            .next()
+                            .ok_or_else(|| Code::Usage.error(format!("{word} needs a value")))?;
                         tests.extend(self.test(word, value)?);
                     }
                 }
@@ -94,22 +112,42 @@ impl Expression {
         let invalid = |problem: &str| Code::Usage.error(format!("{word} {value}: {problem}"));
         // GNU has no `{a,b}`, but people expect it.
         let globs = |test: fn(Glob) -> Test, within_folder| {
-            let glob = |text: &str| Glob::with(text, word.starts_with("-i"), within_folder).map(test);
+            let glob =
+                |text: &str| Glob::with(text, word.starts_with("-i"), within_folder).map(test);
             let with_braces = value.contains(',').then(|| glob(value).ok()).flatten();
-            Result::<_>::Ok(Test::Any(with_braces.into_iter().chain([glob(&from_posix_syntax(value))?]).collect()))
+            Result::<_>::Ok(Test::Any(
+                with_braces
+                    .into_iter()
+                    .chain([glob(&from_posix_syntax(value))?])
+                    .collect(),
+            ))
         };
         Ok(Some(match word {
             "-name" | "-iname" => globs(Test::Name, true)?,
             "-path" | "-ipath" => globs(Test::Path, false)?,
             "-type" => {
-                let kinds = value.split(',').map(|letter| Some(Test::Kind(Type::from_str(letter, false).ok()?.kind())));
-                Test::Any(kinds.collect::<Option<_>>().ok_or_else(|| invalid("a type is f, d or l"))?)
+                let kinds = value
+                    .split(',')
+                    .map(|letter| Some(Test::Kind(Type::from_str(letter, false).ok()?.kind())));
+                Test::Any(
+                    kinds
+                        .collect::<Option<_>>()
+                        .ok_or_else(|| invalid("a type is f, d or l"))?,
+                )
             }
             "-size" => Test::Size(Bounds::of_gnu_size(value).map_err(|problem| invalid(&problem))?),
             "-mtime" => Test::Age(Bounds::of_gnu_age(value).map_err(|problem| invalid(&problem))?),
             _ if DEPTHS.contains(&word) => {
-                let depth = if word == "-mindepth" { &mut self.min_depth } else { &mut self.max_depth };
-                *depth = Some(value.parse().map_err(|_| invalid("a depth is a whole number"))?);
+                let depth = if word == "-mindepth" {
+                    &mut self.min_depth
+                } else {
+                    &mut self.max_depth
+                };
+                *depth = Some(
+                    value
+                        .parse()
+                        .map_err(|_| invalid("a depth is a whole number"))?,
+                );
                 return Ok(None);
             }
             _ => return Err(invalid("no such test")),
@@ -118,7 +156,10 @@ impl Expression {
 
     /// This expression, for only the entries that also pass all of `tests`.
     pub fn and(self, tests: impl IntoIterator<Item = Test>) -> Self {
-        Self { test: Test::All(tests.into_iter().chain([self.test]).collect()), ..self }
+        Self {
+            test: Test::All(tests.into_iter().chain([self.test]).collect()),
+            ..self
+        }
     }
 
     pub fn needs_stat(&self) -> bool {
@@ -139,8 +180,12 @@ impl Expression {
                 (!entry.is_named() && glob.is_match(buffer)) || glob.is_match(entry.shown)
             }),
             Test::Kind(kind) => known.kind == *kind,
-            Test::Size(bounds) => known.size_and_age.is_none_or(|(size, _)| bounds.contains(size)),
-            Test::Age(bounds) => known.size_and_age.is_none_or(|(_, age)| bounds.contains(age)),
+            Test::Size(bounds) => known
+                .size_and_age
+                .is_none_or(|(size, _)| bounds.contains(size)),
+            Test::Age(bounds) => known
+                .size_and_age
+                .is_none_or(|(_, age)| bounds.contains(age)),
             Test::All(tests) => tests.iter().all(|test| self.passes(test, known, buffer)),
             Test::Any(tests) => tests.iter().any(|test| self.passes(test, known, buffer)),
         }
@@ -152,13 +197,25 @@ impl Expression {
 fn with_names_joined(words: &[String]) -> Vec<&str> {
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     let is_or = |word: &&str| ["-o", "-or"].contains(word);
-    let span = words.iter().position(is_or).and_then(|first| first.checked_sub(2)).zip(words.iter().rposition(is_or));
-    let Some((start, end)) = span.map(|(start, last)| (start, last + 3)).filter(|(_, end)| *end <= words.len()) else {
+    let span = words
+        .iter()
+        .position(is_or)
+        .and_then(|first| first.checked_sub(2))
+        .zip(words.iter().rposition(is_or));
+    let Some((start, end)) = span
+        .map(|(start, last)| (start, last + 3))
+        .filter(|(_, end)| *end <= words.len())
+    else {
         return words;
     };
     let (before, names, after) = (&words[..start], &words[start..end], &words[end..]);
-    let are_names = names.split(is_or).all(|test| matches!(test, ["-name" | "-iname", _]));
-    let has_test = |side: &[&str]| side.iter().any(|word| WITH_VALUE.contains(word) && !DEPTHS.contains(word));
+    let are_names = names
+        .split(is_or)
+        .all(|test| matches!(test, ["-name" | "-iname", _]));
+    let has_test = |side: &[&str]| {
+        side.iter()
+            .any(|word| WITH_VALUE.contains(word) && !DEPTHS.contains(word))
+    };
     if !are_names || words.contains(&"(") || has_test(before) && has_test(after) {
         return words;
     }

@@ -118,8 +118,11 @@ at find . -name '*.py' -type f -maxdepth 2";
         };
         let may_fit = |name: &[u8], kind| criteria.may_fit(name, kind);
         let guide = self.list.guide(cx, &may_fit);
-        let search =
-            Search { walk: cx.walk(&options).guided(guide.as_ref()), criteria: &criteria, null: self.list.null };
+        let search = Search {
+            walk: cx.walk(&options).guided(guide.as_ref()),
+            criteria: &criteria,
+            null: self.list.null,
+        };
         let mut page = self.list.paging.open(out, "entries", "entry", PAGE);
         let gaps = search.run(&starts, &mut page, out);
         if page.seen() == 0 && self.paths.is_empty() {
@@ -139,14 +142,20 @@ at find . -name '*.py' -type f -maxdepth 2";
 impl Find {
     /// On the command line the first positional is NAME, unless it can only be a folder.
     fn take_name(&mut self, cx: &Context) {
-        let Some(first) =
-            self.paths.first().filter(|_| cx.is_command_line() && self.name.is_empty() && self.gnu.is_empty())
+        let Some(first) = self
+            .paths
+            .first()
+            .filter(|_| cx.is_command_line() && self.name.is_empty() && self.gnu.is_empty())
         else {
             return;
         };
         let word = first.to_string_lossy().into_owned();
         let is_folder = || cx.workspace.leads_to(first, Kind::Dir);
-        if !(word == "." || first.starts_with("..") || first.is_absolute() || (word.contains('/') && is_folder())) {
+        if !(word == "."
+            || first.starts_with("..")
+            || first.is_absolute()
+            || (word.contains('/') && is_folder()))
+        {
             self.name.push(word);
             self.paths.remove(0);
         } else if word == "." && self.paths.len() > 1 {
@@ -161,22 +170,35 @@ impl Find {
             Some(rest) if rest.contains(r"\|") => {
                 r"nothing found; in a regex, | means 'or' and \| is the character".into()
             }
-            Some(rest) if rest.starts_with('*') => {
-                format!("nothing found; a glob needs no re: so try {}", shell_word(rest)).into()
-            }
+            Some(rest) if rest.starts_with('*') => format!(
+                "nothing found; a glob needs no re: so try {}",
+                shell_word(rest)
+            )
+            .into(),
             None if self.paths.is_empty() && cx.workspace.leads_to(name, Kind::Dir) => format!(
                 "nothing found by the name {name}; to look inside that folder, write {}",
                 shell_word(&format!("{name}/"))
             )
             .into(),
-            None if name.contains(['^', '$', '|', '\\']) || name.contains(".*") && !name.ends_with(".*") => {
-                format!("nothing found; for a regex, use {}", shell_word(&format!("re:{name}"))).into()
+            None if name.contains(['^', '$', '|', '\\'])
+                || name.contains(".*") && !name.ends_with(".*") =>
+            {
+                format!(
+                    "nothing found; for a regex, use {}",
+                    shell_word(&format!("re:{name}"))
+                )
+                .into()
             }
             _ if self.case_sensitive => {
-                phrase!["nothing found; ", flag("case_sensitive"), " leaves out other letter cases"]
+                phrase![
+                    "nothing found; ",
+                    flag("case_sensitive"),
+                    " leaves out other letter cases"
+                ]
             }
             _ if self.gnu.iter().any(|word| word == "-name") => {
-                "nothing found; -name takes the whole name in its exact case, and -iname any case".into()
+                "nothing found; -name takes the whole name in its exact case, and -iname any case"
+                    .into()
             }
             _ => "nothing found".into(),
         }
@@ -195,14 +217,30 @@ impl Search<'_> {
         let mut leaders = Leaders::new(sorting, page);
         let gaps = self.walk.run(starts, self.criteria, |(listed, rank)| {
             if sorting.is_walk_order() {
-                page.offer(out, &Found { listed, null: self.null });
+                page.offer(
+                    out,
+                    &Found {
+                        listed,
+                        null: self.null,
+                    },
+                );
             } else {
                 leaders.add(rank, &listed.path, listed.kind);
             }
-            if out.is_closed() { Break(()) } else { Continue(()) }
+            if out.is_closed() {
+                Break(())
+            } else {
+                Continue(())
+            }
         });
         leaders.empty_onto(page, |page, path, &kind| {
-            page.offer(out, &Found { listed: Listed::at(path, kind), null: self.null });
+            page.offer(
+                out,
+                &Found {
+                    listed: Listed::at(path, kind),
+                    null: self.null,
+                },
+            );
         });
         gaps
     }
@@ -210,7 +248,12 @@ impl Search<'_> {
     /// Looks in each folder above the current one, until one has hits.
     fn try_parents(&self, as_results: bool, page: &mut Page, out: &mut Output) {
         let workspace = self.walk.workspace;
-        for start in workspace.cwd().ancestors().skip(1).map_while(|parent| workspace.existing(parent).ok()) {
+        for start in workspace
+            .cwd()
+            .ancestors()
+            .skip(1)
+            .map_while(|parent| workspace.existing(parent).ok())
+        {
             let (parent, mut named, mut count) = (start.0.clone(), Vec::new(), 0);
             if as_results {
                 self.run(&[start], page, out);

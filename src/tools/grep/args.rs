@@ -14,7 +14,12 @@ use crate::tools::{Context, Paging, RARE, Walking};
 
 const LARGEST_PATTERN_FILE: u64 = 16 << 20;
 const CASES: [&str; 3] = ["ignore_case", "smart_case", "case_sensitive"];
-const MODES: [&str; 4] = ["files_with_matches", "files_without_match", "count", "count_matches"];
+const MODES: [&str; 4] = [
+    "files_with_matches",
+    "files_without_match",
+    "count",
+    "count_matches",
+];
 
 /// Search file contents by regex
 #[derive(Args, Debug)]
@@ -145,7 +150,13 @@ pub struct Grep {
     multiline_dotall: bool,
     #[arg(short = 'n', long, hide = true, overrides_with = "no_line_number")]
     line_number: bool,
-    #[arg(short, long, hide = true, short_alias = 'R', alias = "dereference-recursive")]
+    #[arg(
+        short,
+        long,
+        hide = true,
+        short_alias = 'R',
+        alias = "dereference-recursive"
+    )]
     recursive: bool,
     /// To ripgrep `--follow`, and to grep, whose users also say `-r`, `--files-without-match`.
     #[arg(short = 'L', hide = true)]
@@ -183,9 +194,15 @@ impl Grep {
 
     pub fn mode(&self) -> Mode {
         match () {
-            () if self.files_without_match || (self.follow_or_without && self.recursive) => Mode::FilesWithout,
+            () if self.files_without_match || (self.follow_or_without && self.recursive) => {
+                Mode::FilesWithout
+            }
             () if self.files_with_matches || self.quiet => Mode::FilesWith,
-            () if (self.count_matches || self.count && self.only_matching) && !self.invert_match => Mode::CountMatches,
+            () if (self.count_matches || self.count && self.only_matching)
+                && !self.invert_match =>
+            {
+                Mode::CountMatches
+            }
             () if self.count || self.count_matches => Mode::CountLines,
             () => Mode::Lines,
         }
@@ -203,24 +220,34 @@ impl Grep {
     pub fn take_patterns(&mut self, cx: &Context) -> Result<Vec<String>> {
         let mut patterns = std::mem::take(&mut self.regexp);
         match self.pattern.take() {
-            Some(path) if cx.is_command_line() && !(patterns.is_empty() && self.file.is_empty()) => {
+            Some(path)
+                if cx.is_command_line() && !(patterns.is_empty() && self.file.is_empty()) =>
+            {
                 self.paths.insert(0, path.into())
             }
             Some(pattern) => patterns.push(pattern.into_string().map_err(|_| {
-                Code::InvalidPattern.error("the pattern is not valid UTF-8").hint(r"match other bytes as (?-u:\xE9)")
+                Code::InvalidPattern
+                    .error("the pattern is not valid UTF-8")
+                    .hint(r"match other bytes as (?-u:\xE9)")
             })?),
             None => {}
         }
         for path in &self.file {
             let mut bytes = Vec::new();
             if path.as_os_str() == "-" {
-                cx.stdin()?.take(LARGEST_PATTERN_FILE).read_to_end(&mut bytes).about("stdin")?;
+                cx.stdin()?
+                    .take(LARGEST_PATTERN_FILE)
+                    .read_to_end(&mut bytes)
+                    .about("stdin")?;
             } else {
                 bytes = cx.workspace.existing(path)?.0.read(LARGEST_PATTERN_FILE)?.0;
             }
             let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
             if is_malformed {
-                return Err(Code::Encoding.error(format!("the patterns in {} are not valid UTF-8", Name::of(path))));
+                return Err(Code::Encoding.error(format!(
+                    "the patterns in {} are not valid UTF-8",
+                    Name::of(path)
+                )));
             }
             patterns.extend(text.lines().map(str::to_owned));
         }
@@ -233,8 +260,19 @@ impl Grep {
             (_, true) => Case::Smart,
             _ => Case::Sensitive,
         };
-        let (fixed, word, whole_line) = (self.fixed_strings, self.word_regexp && !self.line_regexp, self.line_regexp);
-        PatternOptions { fixed, case, word, whole_line, multiline: self.multiline, dot_all: self.multiline_dotall }
+        let (fixed, word, whole_line) = (
+            self.fixed_strings,
+            self.word_regexp && !self.line_regexp,
+            self.line_regexp,
+        );
+        PatternOptions {
+            fixed,
+            case,
+            word,
+            whole_line,
+            multiline: self.multiline,
+            dot_all: self.multiline_dotall,
+        }
     }
 
     pub fn scan_options(&self) -> ScanOptions {
@@ -254,13 +292,28 @@ impl Grep {
 
     pub fn walk_options(&self) -> Result<WalkOptions> {
         let mut filter = Filter::default();
-        self.glob.iter().try_for_each(|glob| filter.glob(glob, false))?;
-        self.iglob.iter().try_for_each(|glob| filter.glob(glob, true))?;
-        self.exclude_dir.iter().try_for_each(|glob| filter.exclude(&format!("{}/", glob.trim_end_matches('/'))))?;
+        self.glob
+            .iter()
+            .try_for_each(|glob| filter.glob(glob, false))?;
+        self.iglob
+            .iter()
+            .try_for_each(|glob| filter.glob(glob, true))?;
+        self.exclude_dir
+            .iter()
+            .try_for_each(|glob| filter.exclude(&format!("{}/", glob.trim_end_matches('/'))))?;
         filter.types(&self.r#type, &self.type_not)?;
         let options = self.walking.options(filter)?;
-        let max_depth = if self.no_recursive { Some(1) } else { self.max_depth };
+        let max_depth = if self.no_recursive {
+            Some(1)
+        } else {
+            self.max_depth
+        };
         let follow = options.follow || (self.follow_or_without && !self.recursive);
-        Ok(WalkOptions { max_depth, follow, no_ignore: options.no_ignore || self.unrestricted > 0, ..options })
+        Ok(WalkOptions {
+            max_depth,
+            follow,
+            no_ignore: options.no_ignore || self.unrestricted > 0,
+            ..options
+        })
     }
 }

@@ -60,7 +60,13 @@ impl Hit {
 
     /// The heap that the hit owns, roughly.
     pub fn weight(&self) -> usize {
-        self.text.len() + self.before.iter().chain(&self.after).map(|line| line.len() + 40).sum::<usize>()
+        self.text.len()
+            + self
+                .before
+                .iter()
+                .chain(&self.after)
+                .map(|line| line.len() + 40)
+                .sum::<usize>()
     }
 }
 
@@ -69,12 +75,26 @@ pub fn window(line: &[u8], focus: impl FnOnce() -> usize) -> (String, Option<usi
     if line.len() <= WINDOW || line.chars().nth(WINDOW).is_none() {
         return (line.to_str_lossy().into_owned(), None);
     }
-    let back_from =
-        |end: usize, count| line[..end].char_indices().rev().take(count).last().map_or(0, |(start, _, _)| start);
+    let back_from = |end: usize, count| {
+        line[..end]
+            .char_indices()
+            .rev()
+            .take(count)
+            .last()
+            .map_or(0, |(start, _, _)| start)
+    };
     let start = back_from(focus().min(line.len()), LEAD).min(back_from(line.len(), WINDOW));
-    let end = line[start..].char_indices().nth(WINDOW).map_or(line.len(), |(at, _, _)| start + at);
+    let end = line[start..]
+        .char_indices()
+        .nth(WINDOW)
+        .map_or(line.len(), |(at, _, _)| start + at);
     let mark = |cut: bool| if cut { "…" } else { "" };
-    let text = [mark(start > 0), &line[start..end].to_str_lossy(), mark(end < line.len())].concat();
+    let text = [
+        mark(start > 0),
+        &line[start..end].to_str_lossy(),
+        mark(end < line.len()),
+    ]
+    .concat();
     (text, Some(line[..start].chars().count() + 1))
 }
 
@@ -119,17 +139,25 @@ pub struct Shown<'a> {
 
 impl Render for Shown<'_> {
     fn render(&self, text: &mut Text) {
-        let Self { hit, previous, layout } = *self;
+        let Self {
+            hit,
+            previous,
+            layout,
+        } = *self;
         let first = hit.line - hit.before.len() as u64;
         let same_file = previous.filter(|previous| Arc::ptr_eq(&previous.path, &hit.path));
-        let adjoins = same_file.is_some_and(|previous| previous.line + previous.after.len() as u64 + 1 >= first);
+        let adjoins = same_file
+            .is_some_and(|previous| previous.line + previous.after.len() as u64 + 1 >= first);
         if same_file.is_none() && layout.paths == Paths::AsHeadings {
             text.raw(if previous.is_some() { b"\n" } else { b"" });
             self.path(text, b"\n");
         } else if layout.with_context && previous.is_some() && !adjoins {
             text.styled(style::FAINT, "--").newline();
         }
-        if let Some(scope) = hit.scope.as_ref().filter(|_| same_file.is_none_or(|previous| previous.scope != hit.scope))
+        if let Some(scope) = hit
+            .scope
+            .as_ref()
+            .filter(|_| same_file.is_none_or(|previous| previous.scope != hit.scope))
         {
             self.scope(text, scope);
         }
@@ -158,24 +186,44 @@ impl Shown<'_> {
     fn scope(&self, text: &mut Text, Scope { name, lines }: &Scope) {
         let name = match name {
             ScopeName::Symbol(name) => name.clone(),
-            ScopeName::Cell(number) if self.layout.paths == Paths::AsHeadings => format!("cell {number}"),
+            ScopeName::Cell(number) if self.layout.paths == Paths::AsHeadings => {
+                format!("cell {number}")
+            }
             // Nobody asked for this line, and a pipe would take it for a match.
             ScopeName::Cell(_) => return,
         };
         let words = format!("{name} ({}-{})", lines.start(), lines.end());
-        self.margin(text, *lines.start() as u64, b"=").painted(style::FAINT, |text| text.content(words)).newline();
+        self.margin(text, *lines.start() as u64, b"=")
+            .painted(style::FAINT, |text| text.content(words))
+            .newline();
     }
 
-    fn margin<'t, 'b>(&self, text: &'t mut Text<'b>, number: u64, separator: &[u8]) -> &'t mut Text<'b> {
+    fn margin<'t, 'b>(
+        &self,
+        text: &'t mut Text<'b>,
+        number: u64,
+        separator: &[u8],
+    ) -> &'t mut Text<'b> {
         if self.layout.paths == Paths::OnEachLine {
             self.path(text, separator);
         }
-        if self.layout.numbers { text.number(style::LINE_NUMBER, number).raw(separator) } else { text }
+        if self.layout.numbers {
+            text.number(style::LINE_NUMBER, number).raw(separator)
+        } else {
+            text
+        }
     }
 
     fn matching_line<'t, 'b>(&self, text: &'t mut Text<'b>) -> &'t mut Text<'b> {
         if self.hit.secret || self.hit.binary {
-            return text.styled(style::FAINT, if self.hit.secret { "[secret]" } else { "[binary]" });
+            return text.styled(
+                style::FAINT,
+                if self.hit.secret {
+                    "[secret]"
+                } else {
+                    "[binary]"
+                },
+            );
         }
         let (line, mut written) = (self.hit.text.as_bytes(), 0);
         if text.settings().color {

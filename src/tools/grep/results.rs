@@ -55,7 +55,8 @@ impl Named {
         }
         path.clone_into(&mut self.last);
         self.count += 1;
-        self.first.extend((self.count <= MOST_NAMED).then(|| Name(path).to_string()));
+        self.first
+            .extend((self.count <= MOST_NAMED).then(|| Name(path).to_string()));
     }
 
     fn list(&self) -> Option<String> {
@@ -64,7 +65,13 @@ impl Named {
 }
 
 impl<'a> Results<'a> {
-    pub fn open(mode: Mode, layout: Layout<'a>, scopes: Scopes<'a>, paging: Paging, out: &mut Output) -> Self {
+    pub fn open(
+        mode: Mode,
+        layout: Layout<'a>,
+        scopes: Scopes<'a>,
+        paging: Paging,
+        out: &mut Output,
+    ) -> Self {
         let page = match mode {
             Mode::Lines => paging.open(out, "matches", "match", PAGE),
             Mode::FilesWith | Mode::FilesWithout => paging.open(out, "files", "file", PAGE),
@@ -104,22 +111,61 @@ impl<'a> Results<'a> {
             Found::Hit(hit) => self.add_hit(hit, out),
             Found::File(path, count) if self.is_counting() => {
                 self.sum_of_counts += count;
-                self.page.offer(out, &Count { path: Name(&path), count, layout: self.layout });
+                self.page.offer(
+                    out,
+                    &Count {
+                        path: Name(&path),
+                        count,
+                        layout: self.layout,
+                    },
+                );
             }
-            Found::File(path, _) => _ = self.page.offer(out, &PathLine { path: Name(&path), null: self.layout.null }),
+            Found::File(path, _) => {
+                _ = self.page.offer(
+                    out,
+                    &PathLine {
+                        path: Name(&path),
+                        null: self.layout.null,
+                    },
+                )
+            }
         }
         Continue(())
     }
 
     fn add_hit(&mut self, mut hit: Hit, out: &mut Output) {
-        hit.scope = self.page.wants_next().then(|| self.scopes.of(&hit, out)).flatten();
+        hit.scope = self
+            .page
+            .wants_next()
+            .then(|| self.scopes.of(&hit, out))
+            .flatten();
         // The first hit is shown whatever its size, and it is the match that must survive.
-        let overflows =
-            |hit: &Hit, out: &Output| out.size_of(&Shown { hit, previous: None, layout: self.layout }) > out.room();
-        while self.previous.is_none() && self.page.wants_next() && overflows(&hit, out) && hit.shed_context() {
-            out.cut(format!("context cut to fit; read {}:{} for more", Name(&hit.path), hit.line));
+        let overflows = |hit: &Hit, out: &Output| {
+            out.size_of(&Shown {
+                hit,
+                previous: None,
+                layout: self.layout,
+            }) > out.room()
+        };
+        while self.previous.is_none()
+            && self.page.wants_next()
+            && overflows(&hit, out)
+            && hit.shed_context()
+        {
+            out.cut(format!(
+                "context cut to fit; read {}:{} for more",
+                Name(&hit.path),
+                hit.line
+            ));
         }
-        if !self.page.offer(out, &Shown { hit: &hit, previous: self.previous.as_ref(), layout: self.layout }) {
+        if !self.page.offer(
+            out,
+            &Shown {
+                hit: &hit,
+                previous: self.previous.as_ref(),
+                layout: self.layout,
+            },
+        ) {
             match self.beyond.last_mut() {
                 _ if self.page.beyond() == 0 => {}
                 Some((path, count)) if Arc::ptr_eq(path, &hit.path) => *count += 1,
@@ -136,18 +182,31 @@ impl<'a> Results<'a> {
         if hit.malformed {
             self.malformed.add(&hit.path);
         }
-        if let (None, Some(line)) = (&self.first_long_line, hit.column.map(|_| hit.line).or(hit.context_cut)) {
-            let (place, column) = (format!("{}:{line}-{line}", Name(&hit.path)), hit.column.unwrap_or(1));
-            let columns = arg("columns", format_args!("{}-{}", column.saturating_sub(1000).max(1), column + 2000));
-            self.first_long_line =
-                Some(phrase![format!("long lines show {WINDOW} characters; for more, read {place} "), columns]);
+        if let (None, Some(line)) = (
+            &self.first_long_line,
+            hit.column.map(|_| hit.line).or(hit.context_cut),
+        ) {
+            let (place, column) = (
+                format!("{}:{line}-{line}", Name(&hit.path)),
+                hit.column.unwrap_or(1),
+            );
+            let columns = arg(
+                "columns",
+                format_args!("{}-{}", column.saturating_sub(1000).max(1), column + 2000),
+            );
+            self.first_long_line = Some(phrase![
+                format!("long lines show {WINDOW} characters; for more, read {place} "),
+                columns
+            ]);
         }
         self.previous = Some(hit);
     }
 
     pub fn close(self, out: &mut Output) {
         if let Some(secrets) = self.secrets.list() {
-            out.note(format!("text withheld in secret files: {secrets}; name such a file to see it"));
+            out.note(format!(
+                "text withheld in secret files: {secrets}; name such a file to see it"
+            ));
         }
         if let Some(malformed) = self.malformed.list() {
             out.note(not_valid(malformed, encoding_rs::UTF_8));
@@ -170,7 +229,11 @@ impl<'a> Results<'a> {
         }
         self.page.close_with(
             out,
-            if self.stopped_counting { Total::AtLeast(seen) } else { Total::Exact(seen) },
+            if self.stopped_counting {
+                Total::AtLeast(seen)
+            } else {
+                Total::Exact(seen)
+            },
             aside.into(),
         );
         out.field("total_exact", !self.stopped_counting);
@@ -183,12 +246,22 @@ impl<'a> Results<'a> {
 /// The files that hold most of the hits past the page or, if those are spread thin, the folders.
 fn where_the_rest_is(files: &[(Arc<[u8]>, usize)]) -> String {
     let total: usize = files.iter().map(|(_, count)| count).sum();
-    let deepest = files.iter().map(|(path, _)| path.find_iter("/").count()).max().unwrap_or(0);
+    let deepest = files
+        .iter()
+        .map(|(path, _)| path.find_iter("/").count())
+        .max()
+        .unwrap_or(0);
     let mut leaders = Vec::new();
     for depth in (0..=deepest).rev() {
         let mut groups = BTreeMap::<&[u8], usize>::new();
         for (path, count) in files {
-            *groups.entry(path.find_iter("/").nth(depth).map_or(path, |slash| &path[..=slash])).or_default() += count;
+            *groups
+                .entry(
+                    path.find_iter("/")
+                        .nth(depth)
+                        .map_or(path, |slash| &path[..=slash]),
+                )
+                .or_default() += count;
         }
         leaders = groups.into_iter().collect();
         leaders.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
@@ -197,8 +270,15 @@ fn where_the_rest_is(files: &[(Arc<[u8]>, usize)]) -> String {
             break;
         }
     }
-    let named: Vec<_> = leaders.iter().map(|(path, count)| format!("{} ({count})", Name(path))).collect();
-    if named.is_empty() { String::new() } else { format!("; most in {}", named.join(", ")) }
+    let named: Vec<_> = leaders
+        .iter()
+        .map(|(path, count)| format!("{} ({count})", Name(path)))
+        .collect();
+    if named.is_empty() {
+        String::new()
+    } else {
+        format!("; most in {}", named.join(", "))
+    }
 }
 
 #[derive(Serialize)]
@@ -212,7 +292,10 @@ struct Count<'a> {
 impl Render for Count<'_> {
     fn render(&self, text: &mut Text) {
         match self.layout {
-            Layout { paths: Paths::Never, .. } => &mut *text,
+            Layout {
+                paths: Paths::Never,
+                ..
+            } => &mut *text,
             Layout { null: true, .. } => text.raw(self.path.0).raw(b"\0"),
             _ => text.name(style::PATH, self.path).raw(b":"),
         };

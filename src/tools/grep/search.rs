@@ -15,7 +15,8 @@ use super::hit::{Hit, matches_in, window};
 use super::structure::Definitions;
 use crate::content::lines::{count_newlines, without_ending};
 use crate::search::{
-    Entry, Line, Origin, Pattern, Role, SMALLEST_READ_AHEAD, ScanOptions, Scanned, Scanner, Sink, Visitor, read_ahead,
+    Entry, Line, Origin, Pattern, Role, SMALLEST_READ_AHEAD, ScanOptions, Scanned, Scanner, Sink,
+    Visitor, read_ahead,
 };
 use crate::workspace::{Kind, Place, is_private_key, is_secret};
 
@@ -56,14 +57,25 @@ impl Visitor for Search<'_> {
         Scanner::new(self.pattern, self.scan)
     }
 
-    fn visit(&self, scanner: &mut Scanner, entry: &Entry, sink: &mut Sink<Found>) -> io::Result<()> {
+    fn visit(
+        &self,
+        scanner: &mut Scanner,
+        entry: &Entry,
+        sink: &mut Sink<Found>,
+    ) -> io::Result<()> {
         if entry.kind != Kind::File {
             return Ok(());
         }
-        let origin = if entry.is_named() || self.searches_binaries { Origin::Named } else { Origin::Walked };
+        let origin = if entry.is_named() || self.searches_binaries {
+            Origin::Named
+        } else {
+            Origin::Walked
+        };
         let is_secret = |start: &[u8]| {
             !entry.is_named()
-                && (is_private_key(start) || is_secret(entry.place().path()) || is_secret(entry.file_name()))
+                && (is_private_key(start)
+                    || is_secret(entry.place().path())
+                    || is_secret(entry.file_name()))
         };
         let subject = Subject {
             shown: entry.shown,
@@ -73,7 +85,11 @@ impl Visitor for Search<'_> {
             place: &|| Some(entry.place()),
         };
         let mut emit = |found| {
-            let weight = if let Found::Hit(hit) = &found { hit.weight() } else { entry.shown.len() };
+            let weight = if let Found::Hit(hit) = &found {
+                hit.weight()
+            } else {
+                entry.shown.len()
+            };
             sink.emit(found, weight)
         };
         let file = entry.open_abridged()?;
@@ -94,13 +110,23 @@ impl Search<'_> {
         subject: &Subject,
         emit: &mut dyn FnMut(Found) -> ControlFlow<()>,
     ) -> io::Result<()> {
-        let mut hits =
-            Hits { search: self, subject, emit, file: None, before: Vec::new(), context_cut: None, pending: None };
+        let mut hits = Hits {
+            search: self,
+            subject,
+            emit,
+            file: None,
+            before: Vec::new(),
+            context_cut: None,
+            pending: None,
+        };
         let (mut count, mut defining_lines) = (0, None);
         let scanned = scanner.scan(file, subject.name, subject.origin, |matcher, mut line| {
             if let Some(definitions) = &self.definitions {
-                let kept = defining_lines.get_or_insert_with(|| definitions.lines(matcher, (subject.place)()));
-                let Some(recast) = definitions.recast(kept, line) else { return Continue(()) };
+                let kept = defining_lines
+                    .get_or_insert_with(|| definitions.lines(matcher, (subject.place)()));
+                let Some(recast) = definitions.recast(kept, line) else {
+                    return Continue(());
+                };
                 line = recast;
             }
             count += match self.mode {
@@ -108,8 +134,14 @@ impl Search<'_> {
                 // Matches that touch come as one passage.
                 Mode::CountLines if self.pattern.options.multiline && !self.scan.invert => {
                     let matches = matches_in(matcher, line.bytes);
-                    let spans_lines = matches.iter().any(|found| line.bytes[found.clone()].contains(&b'\n'));
-                    (if spans_lines { matches.len() } else { line.bytes.lines().count() }) as u64
+                    let spans_lines = matches
+                        .iter()
+                        .any(|found| line.bytes[found.clone()].contains(&b'\n'));
+                    (if spans_lines {
+                        matches.len()
+                    } else {
+                        line.bytes.lines().count()
+                    }) as u64
                 }
                 _ => 1,
             };
@@ -125,7 +157,9 @@ impl Search<'_> {
                 Continue(())
             }
             (Mode::Lines, _) => hits.flush(),
-            (mode, _) if (count == 0) == (mode == Mode::FilesWithout) => emit(Found::File(subject.shown.into(), count)),
+            (mode, _) if (count == 0) == (mode == Mode::FilesWithout) => {
+                emit(Found::File(subject.shown.into(), count))
+            }
             _ => Continue(()),
         };
         Ok(())
@@ -149,7 +183,12 @@ impl Hits<'_, '_> {
     fn add(&mut self, matcher: &RegexMatcher, line: Line) -> ControlFlow<()> {
         let (path, secret) = self
             .file
-            .get_or_insert_with(|| (self.subject.shown.into(), (self.subject.is_secret)(line.file_start)))
+            .get_or_insert_with(|| {
+                (
+                    self.subject.shown.into(),
+                    (self.subject.is_secret)(line.file_start),
+                )
+            })
             .clone();
         let binary = line.in_binary && !self.search.binaries_as_text;
         if line.role != Role::Match {
@@ -162,9 +201,15 @@ impl Hits<'_, '_> {
         let by_line = !self.search.only_matching || self.search.scan.invert;
         let mut add = |line: u64, bytes: &[u8], focus: &dyn Fn() -> usize| {
             self.flush()?;
-            let (text, column) =
-                if secret || binary { (String::new(), None) } else { self.shorten(without_ending(bytes), focus) };
-            let (before, context_cut) = (std::mem::take(&mut self.before), std::mem::take(&mut self.context_cut));
+            let (text, column) = if secret || binary {
+                (String::new(), None)
+            } else {
+                self.shorten(without_ending(bytes), focus)
+            };
+            let (before, context_cut) = (
+                std::mem::take(&mut self.before),
+                std::mem::take(&mut self.context_cut),
+            );
             self.pending = Some(Hit {
                 path: path.clone(),
                 line,
@@ -187,20 +232,26 @@ impl Hits<'_, '_> {
         };
         if by_line {
             let first_match = |text| matcher.find(text).ok().flatten().map(|part| part.start());
-            return (line.number..).zip(line.bytes.lines_with_terminator()).try_for_each(|(number, bytes)| {
-                // A match of several lines is in none of them alone.
-                let whole = || first_match(line.bytes).filter(|_| number == line.number);
-                add(number, bytes, &|| first_match(bytes).or_else(whole).unwrap_or(0))
-            });
+            return (line.number..)
+                .zip(line.bytes.lines_with_terminator())
+                .try_for_each(|(number, bytes)| {
+                    // A match of several lines is in none of them alone.
+                    let whole = || first_match(line.bytes).filter(|_| number == line.number);
+                    add(number, bytes, &|| {
+                        first_match(bytes).or_else(whole).unwrap_or(0)
+                    })
+                });
         }
         let (mut number, mut counted) = (line.number, 0);
-        matches_in(matcher, line.bytes).into_iter().try_for_each(|part| {
-            number += count_newlines(&line.bytes[counted..part.start]);
-            counted = part.start;
-            (number..)
-                .zip(line.bytes[part].lines_with_terminator())
-                .try_for_each(|(number, bytes)| add(number, bytes, &|| 0))
-        })
+        matches_in(matcher, line.bytes)
+            .into_iter()
+            .try_for_each(|part| {
+                number += count_newlines(&line.bytes[counted..part.start]);
+                counted = part.start;
+                (number..)
+                    .zip(line.bytes[part].lines_with_terminator())
+                    .try_for_each(|(number, bytes)| add(number, bytes, &|| 0))
+            })
     }
 
     fn add_context(&mut self, line: Line) {
@@ -214,10 +265,16 @@ impl Hits<'_, '_> {
     }
 
     fn shorten(&self, line: &[u8], focus: &dyn Fn() -> usize) -> (String, Option<usize>) {
-        if self.search.whole_lines { (line.to_str_lossy().into_owned(), None) } else { window(line, focus) }
+        if self.search.whole_lines {
+            (line.to_str_lossy().into_owned(), None)
+        } else {
+            window(line, focus)
+        }
     }
 
     fn flush(&mut self) -> ControlFlow<()> {
-        self.pending.take().map_or(Continue(()), |hit| (self.emit)(Found::Hit(hit)))
+        self.pending
+            .take()
+            .map_or(Continue(()), |hit| (self.emit)(Found::Hit(hit)))
     }
 }

@@ -46,40 +46,68 @@ impl<'a> Definitions<'a> {
     pub fn new(pattern: &'a Pattern, scan: &mut ScanOptions) -> Self {
         let asked = *scan;
         (scan.max_count, scan.numbered) = (None, true);
-        Self { pattern, scan: asked, dropped_mentions: false.into(), dropped_files: false.into() }
+        Self {
+            pattern,
+            scan: asked,
+            dropped_mentions: false.into(),
+            dropped_files: false.into(),
+        }
     }
 
     /// The lines of the file at `place` where the pattern matches a definition, in order.
     pub fn lines(&self, matcher: &RegexMatcher, place: Option<Place>) -> Vec<u64> {
         let parsed = place.and_then(|place| {
             let source = Source::open(&place, self.scan.encoding).ok()?;
-            Some((source.outline(place.shown()).ok()?, source.whole_text(&place).ok()?))
+            Some((
+                source.outline(place.shown()).ok()?,
+                source.whole_text(&place).ok()?,
+            ))
         });
         let Some((outline, text)) = parsed else {
             self.dropped_files.store(true, Ordering::Relaxed);
             return Vec::new();
         };
         let lines: Vec<_> = text.lines().collect();
-        let mut names: Vec<_> =
-            outline.definitions().map(|symbol| (symbol.line, symbol.name_columns.clone())).collect();
+        let mut names: Vec<_> = outline
+            .definitions()
+            .map(|symbol| (symbol.line, symbol.name_columns.clone()))
+            .collect();
         names.sort_by_key(|(line, _)| *line);
         let is_hit = |names: &&[(usize, Range<usize>)]| {
-            lines.get(names[0].0 - 1).is_some_and(|line| self.is_about(matcher, line.as_bytes(), names))
+            lines
+                .get(names[0].0 - 1)
+                .is_some_and(|line| self.is_about(matcher, line.as_bytes(), names))
         };
-        let hits = names.chunk_by(|a, b| a.0 == b.0).filter(is_hit).map(|names| names[0].0 as u64);
-        hits.take(self.scan.max_count.map_or(usize::MAX, |most| most as usize)).collect()
+        let hits = names
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(is_hit)
+            .map(|names| names[0].0 as u64);
+        hits.take(self.scan.max_count.map_or(usize::MAX, |most| most as usize))
+            .collect()
     }
 
     /// Whether the pattern is about one of the `names` defined in `line`, and not a parameter or a type.
-    fn is_about(&self, matcher: &RegexMatcher, line: &[u8], names: &[(usize, Range<usize>)]) -> bool {
+    fn is_about(
+        &self,
+        matcher: &RegexMatcher,
+        line: &[u8],
+        names: &[(usize, Range<usize>)],
+    ) -> bool {
         let parts = matches_in(matcher, line);
         if self.scan.invert || parts.is_empty() {
-            return self.pattern.options.multiline || matcher.is_match(line) == Ok(!self.scan.invert);
+            return self.pattern.options.multiline
+                || matcher.is_match(line) == Ok(!self.scan.invert);
         }
         parts.into_iter().any(|part| {
-            let first_word = line[part.clone()].fields_with(|c| !c.is_alphanumeric() && c != '_').next();
-            let has_keyword = KEYWORDS.iter().any(|keyword| first_word == Some(keyword.as_bytes()));
-            names.iter().any(|(_, name)| part.start < name.end && (part.end > name.start || has_keyword))
+            let first_word = line[part.clone()]
+                .fields_with(|c| !c.is_alphanumeric() && c != '_')
+                .next();
+            let has_keyword = KEYWORDS
+                .iter()
+                .any(|keyword| first_word == Some(keyword.as_bytes()));
+            names
+                .iter()
+                .any(|(_, name)| part.start < name.end && (part.end > name.start || has_keyword))
         })
     }
 
@@ -105,10 +133,16 @@ impl<'a> Definitions<'a> {
     pub fn report(&self, found_nothing: bool, out: &mut Output) -> bool {
         let explains = found_nothing && self.dropped_mentions.load(Ordering::Relaxed);
         if explains {
-            out.note(phrase!["there are matches, but none is a definition; search without ", flag("defs")]);
+            out.note(phrase![
+                "there are matches, but none is a definition; search without ",
+                flag("defs")
+            ]);
         }
         if self.dropped_files.load(Ordering::Relaxed) {
-            out.note(phrase![flag("defs"), " left out matches in files whose definitions cannot be told"]);
+            out.note(phrase![
+                flag("defs"),
+                " left out matches in files whose definitions cannot be told"
+            ]);
         }
         explains
     }
@@ -146,8 +180,17 @@ enum Parts {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn new(workspace: &'a Workspace, encoding: Option<&'static Encoding>, names_symbols: bool) -> Self {
-        Self { workspace, encoding, names_symbols, file: None }
+    pub fn new(
+        workspace: &'a Workspace,
+        encoding: Option<&'static Encoding>,
+        names_symbols: bool,
+    ) -> Self {
+        Self {
+            workspace,
+            encoding,
+            names_symbols,
+            file: None,
+        }
     }
 
     pub fn of(&mut self, hit: &Hit, out: &mut Output) -> Option<Scope> {
@@ -155,19 +198,31 @@ impl<'a> Scopes<'a> {
         if hit.secret || !(self.names_symbols || is_notebook) {
             return None;
         }
-        if !self.file.as_ref().is_some_and(|(path, _)| Arc::ptr_eq(path, &hit.path)) {
+        if !self
+            .file
+            .as_ref()
+            .is_some_and(|(path, _)| Arc::ptr_eq(path, &hit.path))
+        {
             let parts = self.parts(Path::new(OsStr::from_bytes(&hit.path)), is_notebook, out);
             self.file = Some((hit.path.clone(), parts.unwrap_or(Parts::Unknown)));
         }
         let line = hit.line as usize;
         match &self.file.as_ref()?.1 {
             Parts::Unknown => None,
-            Parts::Symbols(outline) => (outline.enclosing(line))
-                .map(|symbol| Scope { name: ScopeName::Symbol(symbol.qualified_name.clone()), lines: symbol.lines() }),
+            Parts::Symbols(outline) => (outline.enclosing(line)).map(|symbol| Scope {
+                name: ScopeName::Symbol(symbol.qualified_name.clone()),
+                lines: symbol.lines(),
+            }),
             Parts::Cells(cells) => {
-                let mut holders = cells.iter().zip(1..).filter(|(lines, _)| lines.contains(&line));
+                let mut holders = cells
+                    .iter()
+                    .zip(1..)
+                    .filter(|(lines, _)| lines.contains(&line));
                 let (lines, number) = holders.next().filter(|_| holders.next().is_none())?;
-                Some(Scope { name: ScopeName::Cell(number), lines: lines.clone() })
+                Some(Scope {
+                    name: ScopeName::Cell(number),
+                    lines: lines.clone(),
+                })
             }
         }
     }
@@ -176,9 +231,18 @@ impl<'a> Scopes<'a> {
         let source = Source::open(&self.workspace.resolve(shown).ok()?, self.encoding).ok()?;
         if is_notebook {
             let json = source.whole_text("").ok()?;
-            return Some(Parts::Cells(Notebook::parse(&json, "").ok()?.cell_lines().map(|(_, lines)| lines).collect()));
+            return Some(Parts::Cells(
+                Notebook::parse(&json, "")
+                    .ok()?
+                    .cell_lines()
+                    .map(|(_, lines)| lines)
+                    .collect(),
+            ));
         }
         let outline = source.has_outline().then(|| source.outline(shown))?;
-        outline.map(Parts::Symbols).map_err(|error| out.note(error.message)).ok()
+        outline
+            .map(Parts::Symbols)
+            .map_err(|error| out.note(error.message))
+            .ok()
     }
 }

@@ -36,7 +36,14 @@ impl Render for Row {
         let details = listed.details.as_deref();
         let meta = details.and_then(|details| details.meta);
         let facts = meta.map(|meta| {
-            (if meta.kind == Kind::File { units::size(meta.size) } else { "-".into() }, units::age(meta.modified()))
+            (
+                if meta.kind == Kind::File {
+                    units::size(meta.size)
+                } else {
+                    "-".into()
+                },
+                units::age(meta.modified()),
+            )
         });
         match facts {
             // Padding helps an eye, and only costs a model tokens.
@@ -47,7 +54,14 @@ impl Render for Row {
             None => {}
         }
         indent(text, self.depth);
-        listed.render_as(if self.depth == 0 { Name(&listed.path) } else { listed.name() }, text);
+        listed.render_as(
+            if self.depth == 0 {
+                Name(&listed.path)
+            } else {
+                listed.name()
+            },
+            text,
+        );
         if let Some(target) = details.and_then(|details| details.target.as_ref()) {
             text.plain(" -> ").name(style::PLAIN, Name::of(target));
         }
@@ -78,7 +92,11 @@ pub struct Drawing<'a> {
 
 impl<'a> Drawing<'a> {
     pub fn new(starts: &'a [(Place, Meta)]) -> Self {
-        Self { starts, start: None, above: Vec::new() }
+        Self {
+            starts,
+            start: None,
+            above: Vec::new(),
+        }
     }
 
     /// Offers a row to the page, and says whether it was shown.
@@ -105,19 +123,30 @@ impl Render for Placed<'_> {
         let Self { row, drawing } = *self;
         let same_start = drawing.start == Some(row.start);
         let is_folder = |start: usize| drawing.starts[start].1.kind == Kind::Dir;
-        if !same_start && drawing.start.is_some_and(|above| is_folder(above) || is_folder(row.start)) {
+        if !same_start
+            && drawing
+                .start
+                .is_some_and(|above| is_folder(above) || is_folder(row.start))
+        {
             text.newline();
         }
         if !same_start && drawing.starts.len() > 1 && is_folder(row.start) {
-            text.name(style::PATH, drawing.starts[row.start].0.name()).plain(":").newline();
+            text.name(style::PATH, drawing.starts[row.start].0.name())
+                .plain(":")
+                .newline();
         }
         let path = &row.listed.path;
-        let folder_ends: Vec<_> = path.rfind_iter("/").take(row.depth.saturating_sub(1)).collect();
+        let folder_ends: Vec<_> = path
+            .rfind_iter("/")
+            .take(row.depth.saturating_sub(1))
+            .collect();
         for (depth, &end) in (1..).zip(folder_ends.iter().rev()) {
             if !(same_start && drawing.above.starts_with(&path[..=end])) {
                 indent(text, depth);
                 let start = path[..end].rfind_byte(b'/').map_or(0, |slash| slash + 1);
-                text.name(style::FOLDER, Name(&path[start..end])).raw(b"/").newline();
+                text.name(style::FOLDER, Name(&path[start..end]))
+                    .raw(b"/")
+                    .newline();
             }
         }
         row.render(text);

@@ -35,15 +35,27 @@ struct Open {
 impl Tree {
     pub fn new(page: &Page, out: &Output) -> Self {
         // No row takes less than two bytes.
-        let most = page.end().min(page.offset().saturating_add(out.room() / 2 + 1));
-        Self { chosen: BTreeMap::new(), most, open: Vec::new(), top_level: 0, seen: 0, results: 0 }
+        let most = page
+            .end()
+            .min(page.offset().saturating_add(out.room() / 2 + 1));
+        Self {
+            chosen: BTreeMap::new(),
+            most,
+            open: Vec::new(),
+            top_level: 0,
+            seen: 0,
+            results: 0,
+        }
     }
 
     /// Takes the rows in the order of the walk.
     pub fn add(&mut self, row: Row) {
         self.leave_until(row.depth.saturating_sub(1));
         let parent = self.open.last().map(|open| open.rank);
-        let siblings = self.open.last_mut().map_or(&mut self.top_level, |open| &mut open.holds);
+        let siblings = self
+            .open
+            .last_mut()
+            .map_or(&mut self.top_level, |open| &mut open.holds);
         *siblings += 1;
         self.seen += 1;
         let rank = (row.depth, *siblings, self.seen);
@@ -52,7 +64,12 @@ impl Tree {
         }
         if row.is_result {
             self.results += 1;
-            if self.chosen.len() < self.most || self.chosen.last_key_value().is_some_and(|(worst, _)| rank < *worst) {
+            if self.chosen.len() < self.most
+                || self
+                    .chosen
+                    .last_key_value()
+                    .is_some_and(|(worst, _)| rank < *worst)
+            {
                 self.chosen.insert(rank, Node { row, parent });
             }
             if self.chosen.len() > self.most {
@@ -74,23 +91,42 @@ impl Tree {
         let mut ranks: Vec<Rank> = self.chosen.keys().skip(page.offset()).copied().collect();
         (0..page.offset().min(self.results)).for_each(|_| page.pass());
         // The rows are drawn in another order than they are chosen in, so the budget cannot just cut the end.
-        while ranks.len() > 1 && !out.rehearse(|out| self.draw(&ranks, &mut page.clone(), drawing.clone(), out)).0 {
+        while ranks.len() > 1
+            && !out
+                .rehearse(|out| self.draw(&ranks, &mut page.clone(), drawing.clone(), out))
+                .0
+        {
             ranks.truncate(ranks.len() - ranks.len().div_ceil(16));
         }
         self.draw(&ranks, &mut page, drawing, out);
-        page.close_with(out, Total::Exact(self.results), Phrase::from(", or list one folder"));
+        page.close_with(
+            out,
+            Total::Exact(self.results),
+            Phrase::from(", or list one folder"),
+        );
     }
 
     /// Says whether all the rows were shown.
-    fn draw(&mut self, ranks: &[Rank], page: &mut Page, mut drawing: Drawing, out: &mut Output) -> bool {
+    fn draw(
+        &mut self,
+        ranks: &[Rank],
+        page: &mut Page,
+        mut drawing: Drawing,
+        out: &mut Output,
+    ) -> bool {
         self.chosen.values_mut().for_each(|node| node.row.shown = 0);
         for rank in ranks {
-            if let Some(parent) = self.chosen[rank].parent.and_then(|parent| self.chosen.get_mut(&parent)) {
+            if let Some(parent) = self.chosen[rank]
+                .parent
+                .and_then(|parent| self.chosen.get_mut(&parent))
+            {
                 parent.row.shown += 1;
             }
         }
         let mut in_walk_order = ranks.to_vec();
         in_walk_order.sort_by_key(|&(_, _, position)| position);
-        in_walk_order.iter().all(|rank| drawing.offer(&self.chosen[rank].row, page, out))
+        in_walk_order
+            .iter()
+            .all(|rank| drawing.offer(&self.chosen[rank].row, page, out))
     }
 }

@@ -24,22 +24,39 @@ pub struct Cells {
 
 impl Cells {
     /// `None` where lines of the JSON are asked for, or where other JSON merely begins like a notebook.
-    pub fn open(path: Name, source: &Source, cells: Option<&Spans>, selection: &Selection) -> Result<Option<Self>> {
-        let is_named_so = source.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
-        let wants_lines =
-            cells.is_none() && *selection != Selection::all() && !matches!(selection, Selection::Around(_));
+    pub fn open(
+        path: Name,
+        source: &Source,
+        cells: Option<&Spans>,
+        selection: &Selection,
+    ) -> Result<Option<Self>> {
+        let is_named_so = source
+            .path()
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
+        let wants_lines = cells.is_none()
+            && *selection != Selection::all()
+            && !matches!(selection, Selection::Around(_));
         if wants_lines || source.size().is_none() {
             return Ok(None);
         }
         let json = source.whole_text(path)?;
         let spans = match (Notebook::parse(&json, path), selection) {
-            (Ok(notebook), &Selection::Around(line)) => match notebook.cell_on_line(line as usize) {
-                Some(cell) => Spans(vec![Span { first: cell.number as u64, last: cell.number as u64 }]),
-                None => return Ok(None),
-            },
+            (Ok(notebook), &Selection::Around(line)) => {
+                match notebook.cell_on_line(line as usize) {
+                    Some(cell) => Spans(vec![Span {
+                        first: cell.number as u64,
+                        last: cell.number as u64,
+                    }]),
+                    None => return Ok(None),
+                }
+            }
             (Ok(_), _) => cells.cloned().unwrap_or(Spans(vec![Span::ALL])),
             (Err(damage), Selection::Lines(_)) if is_named_so => {
-                return Err(damage.hint(format!("to see its JSON, read {}", shell_word(&format!("{path}:1-200")))));
+                return Err(damage.hint(format!(
+                    "to see its JSON, read {}",
+                    shell_word(&format!("{path}:1-200"))
+                )));
             }
             (Err(_), _) => return Ok(None),
         };
@@ -51,10 +68,20 @@ impl Cells {
         let notebook = Notebook::parse(&self.json, path)?;
         let total_cells = notebook.cells().len();
         let wanted = Wanted::new(path, Unit::Cell, &self.spans, view, total_cells)?;
-        let mut shown = Shown { path, kind: "notebook", total_cells, tag: self.tag, cells: Vec::new() };
+        let mut shown = Shown {
+            path,
+            kind: "notebook",
+            total_cells,
+            tag: self.tag,
+            cells: Vec::new(),
+        };
         let (bare_size, mut rest) = (out.size_of(&shown), None);
         let mut room = Room::beside(bare_size, out);
-        for mut cell in wanted.numbers.iter().map(|number| ShownCell::of(&notebook.cells()[number - 1], out)) {
+        for mut cell in wanted
+            .numbers
+            .iter()
+            .map(|number| ShownCell::of(&notebook.cells()[number - 1], out))
+        {
             if shown.cells.is_empty() {
                 let source = std::mem::take(&mut cell.source);
                 // Long outputs must leave the source some room, and come with its last part.
@@ -72,10 +99,22 @@ impl Cells {
         if !out.push(&shown) {
             return Ok(wanted.after(0));
         }
-        if shown.cells.iter().flat_map(|cell| &cell.outputs).any(|output| output.is_abridged) {
-            out.cut(phrase!["long outputs are abridged; ", flag("no_limit"), " shows them whole"]);
+        if shown
+            .cells
+            .iter()
+            .flat_map(|cell| &cell.outputs)
+            .any(|output| output.is_abridged)
+        {
+            out.cut(phrase![
+                "long outputs are abridged; ",
+                flag("no_limit"),
+                " shows them whole"
+            ]);
         }
-        Ok(rest.map_or_else(|| wanted.after(shown.cells.len()), |skip| wanted.within_first(skip)))
+        Ok(rest.map_or_else(
+            || wanted.after(shown.cells.len()),
+            |skip| wanted.within_first(skip),
+        ))
     }
 }
 
@@ -90,9 +129,14 @@ struct Shown<'a> {
 
 impl Render for Shown<'_> {
     fn render(&self, text: &mut Text) {
-        let tag = self.tag.map(|tag| format!(" tag:{tag}")).unwrap_or_default();
+        let tag = self
+            .tag
+            .map(|tag| format!(" tag:{tag}"))
+            .unwrap_or_default();
         let facts = format_args!(" notebook, {}{tag}", counted(self.total_cells, "cell"));
-        text.name(style::PATH, self.path).styled(style::FAINT, facts).newline();
+        text.name(style::PATH, self.path)
+            .styled(style::FAINT, facts)
+            .newline();
         self.cells.iter().for_each(|cell| cell.render(text));
     }
 }
@@ -112,20 +156,42 @@ impl<'a> ShownCell<'a> {
         if !out.settings().no_limit {
             CellOutput::abridge(&mut outputs);
         }
-        Self { number: cell.number, id: cell.id.as_deref(), r#type: cell.kind, source: &cell.source, outputs }
+        Self {
+            number: cell.number,
+            id: cell.id.as_deref(),
+            r#type: cell.kind,
+            source: &cell.source,
+            outputs,
+        }
     }
 }
 
 impl Render for ShownCell<'_> {
     fn render(&self, text: &mut Text) {
-        let id = self.id.map(|id| format!(" id:{}", Name(id.as_bytes()))).unwrap_or_default();
-        text.styled(style::LINE_NUMBER, format_args!("--- cell {} {}{id}", self.number, self.r#type)).newline();
-        self.source.lines().for_each(|line| _ = text.content(line).newline());
+        let id = self
+            .id
+            .map(|id| format!(" id:{}", Name(id.as_bytes())))
+            .unwrap_or_default();
+        text.styled(
+            style::LINE_NUMBER,
+            format_args!("--- cell {} {}{id}", self.number, self.r#type),
+        )
+        .newline();
+        self.source
+            .lines()
+            .for_each(|line| _ = text.content(line).newline());
         for output in &self.outputs {
-            let omitted: String = output.omitted.iter().map(|kind| format!(", {kind} not shown")).collect();
+            let omitted: String = output
+                .omitted
+                .iter()
+                .map(|kind| format!(", {kind} not shown"))
+                .collect();
             let title = format!("--> {}{omitted}", output.kind);
             text.name(style::FAINT, Name(title.as_bytes())).newline();
-            output.text.lines().for_each(|line| _ = text.content(line).newline());
+            output
+                .text
+                .lines()
+                .for_each(|line| _ = text.content(line).newline());
         }
     }
 }

@@ -24,13 +24,21 @@ impl<'a> Cursor<'a> {
         open: impl Fn(u64) -> Box<dyn BufRead + 'a>,
     ) -> io::Result<Self> {
         let (&Selection::Last(count @ 1..), None) = (selection, total) else {
-            return Ok(Self { text: open(0), next: 1, spans: selection.spans(total.unwrap_or(0)), from_end: None });
+            return Ok(Self {
+                text: open(0),
+                next: 1,
+                spans: selection.spans(total.unwrap_or(0)),
+                from_end: None,
+            });
         };
         if let Some((offset, found)) = source.last_lines(count)? {
             return Ok(Self {
                 text: open(offset),
                 next: 1,
-                spans: Spans(vec![Span { first: 1, last: found }]),
+                spans: Spans(vec![Span {
+                    first: 1,
+                    last: found,
+                }]),
                 from_end: Some(found),
             });
         }
@@ -44,13 +52,23 @@ impl<'a> Cursor<'a> {
             last.push_back(line);
             last.pop_front_if(|_| total > count);
         }
-        let (next, kept) = (total + 1 - last.len() as u64, last.into_iter().flatten().collect::<Vec<u8>>());
-        Ok(Self { text: Box::new(Memory::new(kept)), next, spans: selection.spans(total), from_end: None })
+        let (next, kept) = (
+            total + 1 - last.len() as u64,
+            last.into_iter().flatten().collect::<Vec<u8>>(),
+        );
+        Ok(Self {
+            text: Box::new(Memory::new(kept)),
+            next,
+            spans: selection.spans(total),
+            from_end: None,
+        })
     }
 
     /// The number by which the line at `position` goes.
     pub fn number(&self, position: u64) -> i64 {
-        position.cast_signed().wrapping_sub(self.from_end.map_or(0, |count| count + 1).cast_signed())
+        position
+            .cast_signed()
+            .wrapping_sub(self.from_end.map_or(0, |count| count + 1).cast_signed())
     }
 
     /// The position of the line that goes by `number`, which counts from the end if it is negative.

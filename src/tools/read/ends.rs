@@ -40,8 +40,14 @@ struct End {
 }
 
 const FOREIGN_FLAGS: &[(&str, &str)] = &[
-    ("-c --bytes", "only lines are counted; `at read --columns 1-100` shows a part of each"),
-    ("-f -F --follow", "a call always ends; to wait for output, use `at run --background` and `at job wait --until`"),
+    (
+        "-c --bytes",
+        "only lines are counted; `at read --columns 1-100` shows a part of each",
+    ),
+    (
+        "-f -F --follow",
+        "a call always ends; to wait for output, use `at run --background` and `at job wait --until`",
+    ),
 ];
 
 impl End {
@@ -51,12 +57,29 @@ impl End {
     }
 
     fn into_read(self, cx: &Context) -> Result<Read> {
-        let Self { mut paths, offset, resume, limit, raw, encoding, .. } = self;
+        let Self {
+            mut paths,
+            offset,
+            resume,
+            limit,
+            raw,
+            encoding,
+            ..
+        } = self;
         if paths.is_empty() {
-            cx.piped_stdin().ok_or_else(|| Code::Usage.error("name a file to read"))?;
+            cx.piped_stdin()
+                .ok_or_else(|| Code::Usage.error("name a file to read"))?;
             paths.push("-".into());
         }
-        Ok(Read { paths, offset, resume, limit, raw, encoding, ..Read::default() })
+        Ok(Read {
+            paths,
+            offset,
+            resume,
+            limit,
+            raw,
+            encoding,
+            ..Read::default()
+        })
     }
 }
 
@@ -78,7 +101,11 @@ impl Tool for Head {
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        Read { head: Some(self.end.count('+')?), ..self.end.into_read(cx)? }.run(cx, out)
+        Read {
+            head: Some(self.end.count('+')?),
+            ..self.end.into_read(cx)?
+        }
+        .run(cx, out)
     }
 }
 
@@ -97,8 +124,15 @@ impl Tool for Tail {
     const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
     fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
-        let is_start = |word: &str| word.strip_prefix('+').is_some_and(|line| line.parse::<u64>().is_ok());
-        if words.first().and_then(|word| word.to_str()).is_some_and(is_start) {
+        let is_start = |word: &str| {
+            word.strip_prefix('+')
+                .is_some_and(|line| line.parse::<u64>().is_ok())
+        };
+        if words
+            .first()
+            .and_then(|word| word.to_str())
+            .is_some_and(is_start)
+        {
             words.insert(0, "--lines".into());
         }
         Ok(bare_number::<Self>(words, "lines"))
@@ -106,7 +140,16 @@ impl Tool for Tail {
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let count = Some(self.end.count('-')?);
-        let (start_line, tail) = if self.end.lines.starts_with('+') { (count, None) } else { (None, count) };
-        Read { start_line, tail, ..self.end.into_read(cx)? }.run(cx, out)
+        let (start_line, tail) = if self.end.lines.starts_with('+') {
+            (count, None)
+        } else {
+            (None, count)
+        };
+        Read {
+            start_line,
+            tail,
+            ..self.end.into_read(cx)?
+        }
+        .run(cx, out)
     }
 }

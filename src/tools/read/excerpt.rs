@@ -37,7 +37,17 @@ impl<'a> Header<'a> {
     pub fn new(path: Name<'a>, form: Form, survey: Option<Survey>) -> Self {
         let (total_lines, tag) = survey.map(|survey| (survey.lines, survey.tag)).unzip();
         let encoding = Lowercase(form.encoding.name());
-        Self { path, kind: "text", start_line: 1, end_line: None, total_lines, tag, encoding, form, survey }
+        Self {
+            path,
+            kind: "text",
+            start_line: 1,
+            end_line: None,
+            total_lines,
+            tag,
+            encoding,
+            form,
+            survey,
+        }
     }
 
     #[must_use]
@@ -47,37 +57,55 @@ impl<'a> Header<'a> {
 
     /// What a reader cannot see in the lines.
     fn unseen(&self) -> Vec<String> {
-        let (lf, crlf) = self.survey.map_or((false, false), |survey| (survey.lf_endings > 0, survey.crlf_endings > 0));
+        let (lf, crlf) = self.survey.map_or((false, false), |survey| {
+            (survey.lf_endings > 0, survey.crlf_endings > 0)
+        });
         let traits = [
             (crlf && !lf, "crlf"),
             (crlf && lf, "mixed line endings"),
             (!self.form.is_utf8(), self.encoding.0),
             (self.form.bom > 0, "bom"),
-            (self.survey.is_some_and(|survey| survey.lacks_final_newline()), "no final newline"),
+            (
+                self.survey
+                    .is_some_and(|survey| survey.lacks_final_newline()),
+                "no final newline",
+            ),
         ];
-        traits.into_iter().filter(|(holds, _)| *holds).map(|(_, name)| name.to_ascii_lowercase()).collect()
+        traits
+            .into_iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, name)| name.to_ascii_lowercase())
+            .collect()
     }
 }
 
 impl Render for Header<'_> {
     fn render(&self, text: &mut Text) {
-        text.name(style::PATH, self.path).painted(style::FAINT, |text| {
-            match (self.start_line, self.end_line) {
-                _ if self.total_lines == Some(0) => text.plain(" empty"),
-                (start, Some(end)) if end < start => text.plain(" no lines"),
-                (start @ ..0, end) => text.plain(format_args!(" {start} to {} from the end", end.unwrap_or(-1))),
-                (start, Some(end)) => text.plain(format_args!(" {start}-{end}")),
-                (start, None) => text.plain(format_args!(" {start}-")),
-            };
-            if let Some(total @ 1..) = self.total_lines {
-                text.plain(format_args!(" of {total}"));
-            }
-            if let Some(tag) = self.tag {
-                text.plain(format_args!(" tag:{tag}"));
-            }
-            let unseen = self.unseen();
-            if unseen.is_empty() { text } else { text.plain(format_args!(" ({})", unseen.join(", "))) }
-        });
+        text.name(style::PATH, self.path)
+            .painted(style::FAINT, |text| {
+                match (self.start_line, self.end_line) {
+                    _ if self.total_lines == Some(0) => text.plain(" empty"),
+                    (start, Some(end)) if end < start => text.plain(" no lines"),
+                    (start @ ..0, end) => text.plain(format_args!(
+                        " {start} to {} from the end",
+                        end.unwrap_or(-1)
+                    )),
+                    (start, Some(end)) => text.plain(format_args!(" {start}-{end}")),
+                    (start, None) => text.plain(format_args!(" {start}-")),
+                };
+                if let Some(total @ 1..) = self.total_lines {
+                    text.plain(format_args!(" of {total}"));
+                }
+                if let Some(tag) = self.tag {
+                    text.plain(format_args!(" tag:{tag}"));
+                }
+                let unseen = self.unseen();
+                if unseen.is_empty() {
+                    text
+                } else {
+                    text.plain(format_args!(" ({})", unseen.join(", ")))
+                }
+            });
         text.newline();
     }
 }
@@ -102,6 +130,9 @@ impl Render for Excerpt<'_> {
 
 pub fn render_lines(text: &mut Text, first: i64, content: &str) {
     for (number, line) in (first..).zip(content.split_inclusive('\n')) {
-        text.number(style::LINE_NUMBER, number).raw(b"\t").content(without_ending(line.as_bytes())).newline();
+        text.number(style::LINE_NUMBER, number)
+            .raw(b"\t")
+            .content(without_ending(line.as_bytes()))
+            .newline();
     }
 }

@@ -87,8 +87,14 @@ at read data.csv:2- --raw | sort";
 
     /// Lines are always numbered, so the `-n` of `cat -n` asks for nothing.
     fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
-        let is_number = |word: &OsString| word.to_str().is_some_and(|word| word.parse::<u64>().is_ok());
-        if let Some(index) = words.iter().take_while(|word| *word != "--").position(|word| word == "-n")
+        let is_number = |word: &OsString| {
+            word.to_str()
+                .is_some_and(|word| word.parse::<u64>().is_ok())
+        };
+        if let Some(index) = words
+            .iter()
+            .take_while(|word| *word != "--")
+            .position(|word| word == "-n")
             && !words.get(index + 1).is_some_and(is_number)
         {
             words.remove(index);
@@ -111,7 +117,12 @@ at read data.csv:2- --raw | sort";
             out.for_reading();
         }
 
-        if self.structure.outline && self.paths.iter().any(|path| cx.workspace.leads_to(path, Kind::Dir)) {
+        if self.structure.outline
+            && self
+                .paths
+                .iter()
+                .any(|path| cx.workspace.leads_to(path, Kind::Dir))
+        {
             outline::show_folders(cx, &self.paths, view, self.encoding, out);
             return Ok(());
         }
@@ -130,8 +141,14 @@ at read data.csv:2- --raw | sort";
 impl Read {
     /// Reads `PATH 10-20` and `PATH 10 20` as `PATH:10-20`, unless files have those names.
     fn take_loose_range(&mut self, cx: &Context) {
-        let Some((_, words @ ([_] | [_, _]))) = self.paths.split_first() else { return };
-        let range = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join("-");
+        let Some((_, words @ ([_] | [_, _]))) = self.paths.split_first() else {
+            return;
+        };
+        let range = words
+            .iter()
+            .map(|word| word.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("-");
         let is_range = Selection::from_suffix(&range).is_some_and(|lines| lines.is_ok());
         if is_range && words.iter().all(|word| cx.workspace.probe(word).is_none()) {
             self.paths.truncate(1);
@@ -141,11 +158,17 @@ impl Read {
 
     /// The lines wanted of a path that has no range of its own.
     fn selection(&self) -> Result<Selection> {
-        let span = Span { first: self.start_line.unwrap_or(1).max(1), last: self.end_line.unwrap_or(u64::MAX) };
+        let span = Span {
+            first: self.start_line.unwrap_or(1).max(1),
+            last: self.end_line.unwrap_or(u64::MAX),
+        };
         if span.first > span.last {
             return Err(Code::Usage.error(format!("the range {span} ends before it starts")));
         }
-        let from_end = self.offset.filter(|offset| *offset < 0).map(i64::unsigned_abs);
+        let from_end = self
+            .offset
+            .filter(|offset| *offset < 0)
+            .map(i64::unsigned_abs);
         Ok(match (&self.lines, self.head, self.tail.or(from_end)) {
             (Some(spans), ..) => Selection::Lines(spans.clone()),
             (_, Some(count), _) => Selection::first(count),

@@ -20,11 +20,19 @@ pub struct Pages {
 
 impl Pages {
     /// A PDF has no lines, so a `selection` counts pages.
-    pub fn open(path: Name, source: &Source, pages: Option<&Spans>, selection: &Selection) -> Result<Self> {
+    pub fn open(
+        path: Name,
+        source: &Source,
+        pages: Option<&Spans>,
+        selection: &Selection,
+    ) -> Result<Self> {
         let pdf = source.pdf(path)?;
         let spans = match (selection, pages) {
             (_, Some(pages)) => pages.clone(),
-            (&Selection::Around(page), _) => Spans(vec![Span { first: page.max(1), last: page.max(1) }]),
+            (&Selection::Around(page), _) => Spans(vec![Span {
+                first: page.max(1),
+                last: page.max(1),
+            }]),
             _ => selection.spans(pdf.page_count() as u64),
         };
         Ok(Self { pdf, spans })
@@ -33,7 +41,12 @@ impl Pages {
     pub fn show(&self, path: Name, view: View, out: &mut Output) -> Result<Option<Unshown>> {
         let total_pages = self.pdf.page_count();
         let wanted = Wanted::new(path, Unit::Page, &self.spans, view, total_pages)?;
-        let mut shown = Shown { path, kind: "pdf", total_pages, pages: Vec::new() };
+        let mut shown = Shown {
+            path,
+            kind: "pdf",
+            total_pages,
+            pages: Vec::new(),
+        };
         let (bare_size, mut rest) = (out.size_of(&shown), None);
         let mut room = Room::beside(bare_size, out);
         let _ = self.pdf.read_pages(&wanted.numbers, |mut page| {
@@ -47,12 +60,17 @@ impl Pages {
                 return ControlFlow::Break(());
             }
             shown.pages.push(page);
-            if rest.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if rest.is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
         if !out.push(&shown) {
             return Ok(wanted.after(0));
         }
-        let (damaged, sound): (Vec<_>, Vec<_>) = shown.pages.iter().partition(|page| page.is_damaged);
+        let (damaged, sound): (Vec<_>, Vec<_>) =
+            shown.pages.iter().partition(|page| page.is_damaged);
         if let Some(summary) = summary(path, &damaged) {
             out.fail(Code::InvalidInput.error(summary));
         }
@@ -60,17 +78,25 @@ impl Pages {
         if let Some(summary) = summary(path, &sound).filter(|_| out.is_json()) {
             out.note(summary);
         }
-        Ok(rest.map_or_else(|| wanted.after(shown.pages.len()), |skip| wanted.within_first(skip)))
+        Ok(rest.map_or_else(
+            || wanted.after(shown.pages.len()),
+            |skip| wanted.within_first(skip),
+        ))
     }
 }
 
 /// The first of the notes on `pages`, and how many follow.
 fn summary(path: Name, pages: &[&Page]) -> Option<String> {
-    let mut notes = pages.iter().filter_map(|page| Some((page.number, page.note?)));
+    let mut notes = pages
+        .iter()
+        .filter_map(|page| Some((page.number, page.note?)));
     let (number, note) = notes.next()?;
     Some(match notes.count() {
         0 => format!("{path} page {number}: {note}"),
-        others => format!("{path} page {number}: {note}; see also the notes on {}", counted(others, "later page")),
+        others => format!(
+            "{path} page {number}: {note}; see also the notes on {}",
+            counted(others, "later page")
+        ),
     })
 }
 
@@ -85,17 +111,23 @@ struct Shown<'a> {
 impl Render for Shown<'_> {
     fn render(&self, text: &mut Text) {
         let facts = format_args!(" PDF, {}", counted(self.total_pages, "page"));
-        text.name(style::PATH, self.path).styled(style::FAINT, facts).newline();
+        text.name(style::PATH, self.path)
+            .styled(style::FAINT, facts)
+            .newline();
         self.pages.iter().for_each(|page| page.render(text));
     }
 }
 
 impl Render for Page {
     fn render(&self, text: &mut Text) {
-        text.styled(style::LINE_NUMBER, format_args!("--- page {}", self.number)).newline();
-        self.text.lines().for_each(|line| _ = text.content(line).newline());
+        text.styled(style::LINE_NUMBER, format_args!("--- page {}", self.number))
+            .newline();
+        self.text
+            .lines()
+            .for_each(|line| _ = text.content(line).newline());
         if let Some(note) = self.note {
-            text.styled(style::NOTICE, format_args!("[{note}]")).newline();
+            text.styled(style::NOTICE, format_args!("[{note}]"))
+                .newline();
         }
     }
 }

@@ -42,7 +42,11 @@ impl Request {
         let (mut selection, mut structure) = (selection.clone(), read.structure.clone());
         let mut has_suffix = false;
         let (place, source) = if given == Path::new("-") {
-            (None, Source::from_stream(cx.stdin()?, read.encoding, selection.last_line()).about("stdin")?)
+            (
+                None,
+                Source::from_stream(cx.stdin()?, read.encoding, selection.last_line())
+                    .about("stdin")?,
+            )
         } else {
             let (place, meta, suffix) = locate(cx, given)?;
             has_suffix = suffix.is_some();
@@ -53,7 +57,11 @@ impl Request {
             if meta.kind == Kind::Dir {
                 if structure.symbol.is_some() {
                     let error = Code::IsDirectory.error(format!("{place} is a folder"));
-                    return Err(error.hint(phrase!["grep with ", flag("defs"), " finds the file that defines a name"]));
+                    return Err(error.hint(phrase![
+                        "grep with ",
+                        flag("defs"),
+                        " finds the file that defines a name"
+                    ]));
                 }
                 return Ok(Self {
                     place: Some(place.clone()),
@@ -73,7 +81,9 @@ impl Request {
         match (read.head, read.tail) {
             (Some(count), _) if has_suffix => selection = selection.head(count),
             (_, Some(count)) if has_suffix => {
-                let total = Survey::of(&source).about(Name::of(shown))?.map(|survey| survey.lines);
+                let total = Survey::of(&source)
+                    .about(Name::of(shown))?
+                    .map(|survey| survey.lines);
                 selection = selection.tail(count, total);
             }
             _ => {}
@@ -87,7 +97,13 @@ impl Request {
         } else {
             Subject::Text(source)
         };
-        Ok(Self { place, subject, selection, structure, has_suffix })
+        Ok(Self {
+            place,
+            subject,
+            selection,
+            structure,
+            has_suffix,
+        })
     }
 
     pub fn path(&self) -> Name<'_> {
@@ -107,8 +123,12 @@ impl Request {
     /// Adds items to the open list, within the room that `out` has.
     pub fn show(&self, cx: &Context, view: View, out: &mut Output) -> Result<Option<Unshown>> {
         let source = match &self.subject {
-            Subject::Folder(place, meta) => return ls::show_folder(cx, place, *meta, out).map(|()| None),
-            Subject::Outline(outline) => return Ok(outline.show(self.path(), &self.selection, view, out)),
+            Subject::Folder(place, meta) => {
+                return ls::show_folder(cx, place, *meta, out).map(|()| None);
+            }
+            Subject::Outline(outline) => {
+                return Ok(outline.show(self.path(), &self.selection, view, out));
+            }
             Subject::Document(document) => return document.show(self.path(), view, out),
             Subject::Text(source) => source,
         };
@@ -118,7 +138,10 @@ impl Request {
             && a.first == a.last
             && b.first == b.last
         {
-            out.note(format!("these are two single lines; {}-{} has those between them too", a.first, b.last));
+            out.note(format!(
+                "these are two single lines; {}-{} has those between them too",
+                a.first, b.last
+            ));
         }
         let as_stored = view.raw && !out.is_json() && cx.is_command_line();
         if source.is_binary() && (!as_stored || out.settings().terminal) {
@@ -134,30 +157,55 @@ impl Request {
         {
             return copy_raw(source, out).about(self.path()).map(|()| None);
         }
-        TextReader::new(self.path(), source, &self.selection, view, !source.form.is_utf16())?.write_raw(out)
+        TextReader::new(
+            self.path(),
+            source,
+            &self.selection,
+            view,
+            !source.form.is_utf16(),
+        )?
+        .write_raw(out)
     }
 
     fn binary(&self, source: &Source) -> Error {
-        let size = source.size().map(|size| format!(" of {}", units::size(size))).unwrap_or_default();
+        let size = source
+            .size()
+            .map(|size| format!(" of {}", units::size(size)))
+            .unwrap_or_default();
         let error = Code::Unsupported.error(format!("{} is a binary file{size}", self.path()));
         match source.start() {
-            [1..=255, 0, 1..=255, 0, 1..=255, 0, ..] => {
-                error.hint(phrase!["if it is UTF-16 text, add ", arg("encoding", "utf-16le")])
-            }
-            [0, 1..=255, 0, 1..=255, 0, 1..=255, ..] => {
-                error.hint(phrase!["if it is UTF-16 text, add ", arg("encoding", "utf-16be")])
-            }
-            _ => error.hint(phrase!["on the command line, ", flag("raw"), " writes its bytes to a pipe"]),
+            [1..=255, 0, 1..=255, 0, 1..=255, 0, ..] => error.hint(phrase![
+                "if it is UTF-16 text, add ",
+                arg("encoding", "utf-16le")
+            ]),
+            [0, 1..=255, 0, 1..=255, 0, 1..=255, ..] => error.hint(phrase![
+                "if it is UTF-16 text, add ",
+                arg("encoding", "utf-16be")
+            ]),
+            _ => error.hint(phrase![
+                "on the command line, ",
+                flag("raw"),
+                " writes its bytes to a pipe"
+            ]),
         }
     }
 }
 
 /// What follows a path's colon comes before the call's flags.
-fn apply_suffix(suffix: String, selection: &mut Selection, structure: &mut Structure) -> Result<(), String> {
+fn apply_suffix(
+    suffix: String,
+    selection: &mut Selection,
+    structure: &mut Structure,
+) -> Result<(), String> {
     if let Some(cells) = suffix.strip_prefix(CELLS_SUFFIX) {
         structure.cells = Some(cells.parse()?);
     } else if let Some(lines) = Selection::from_suffix(&suffix) {
-        (*selection, structure.symbol, structure.pages, structure.cells) = (lines?, None, None, None);
+        (
+            *selection,
+            structure.symbol,
+            structure.pages,
+            structure.cells,
+        ) = (lines?, None, None, None);
     } else {
         structure.symbol = Some(suffix);
     }
@@ -173,10 +221,18 @@ fn locate(cx: &Context, given: &Path) -> Result<(Place, Meta, Option<String>)> {
     for end in std::iter::once(bytes.len()).chain(colons().take(16)) {
         if let Some((place, meta)) = cx.workspace.probe(prefix(end)) {
             let suffix = bytes.get(end + 1..).filter(|suffix| !suffix.is_empty());
-            return Ok((place, meta, suffix.map(|suffix| suffix.to_str_lossy().into_owned())));
+            return Ok((
+                place,
+                meta,
+                suffix.map(|suffix| suffix.to_str_lossy().into_owned()),
+            ));
         }
     }
-    let (place, meta) =
-        cx.workspace.existing(prefix(colons().filter(|colon| *colon > name_start).last().unwrap_or(bytes.len())))?;
+    let (place, meta) = cx.workspace.existing(prefix(
+        colons()
+            .filter(|colon| *colon > name_start)
+            .last()
+            .unwrap_or(bytes.len()),
+    ))?;
     Ok((place, meta, None))
 }

@@ -17,7 +17,10 @@ pub struct Span {
 }
 
 impl Span {
-    pub const ALL: Self = Self { first: 1, last: u64::MAX };
+    pub const ALL: Self = Self {
+        first: 1,
+        last: u64::MAX,
+    };
 }
 
 impl FromStr for Span {
@@ -26,19 +29,34 @@ impl FromStr for Span {
     fn from_str(text: &str) -> Result<Self, String> {
         let number = |text: &str, absent: u64| match text.trim().trim_start_matches('L') {
             "" | "$" => Ok(absent),
-            digits => digits.parse().map_err(|_| format!("'{text}' is no number; a range is 10-50, 10- or 10")),
+            digits => digits
+                .parse()
+                .map_err(|_| format!("'{text}' is no number; a range is 10-50, 10- or 10")),
         };
-        let (first, last) = text.split_once('-').or_else(|| text.split_once("..")).unwrap_or((text, text));
+        let (first, last) = text
+            .split_once('-')
+            .or_else(|| text.split_once(".."))
+            .unwrap_or((text, text));
         let span = match text.split_once('+') {
             Some((first, more)) => {
                 let first = number(first, 1)?.max(1);
-                Self { first, last: first.saturating_add(number(more, 0)?) }
+                Self {
+                    first,
+                    last: first.saturating_add(number(more, 0)?),
+                }
             }
-            None => Self { first: number(first, 1)?.max(1), last: number(last, u64::MAX)?.max(1) },
+            None => Self {
+                first: number(first, 1)?.max(1),
+                last: number(last, u64::MAX)?.max(1),
+            },
         };
         match span {
-            _ if !text.contains(|c: char| c.is_ascii_digit()) => Err("a range is 10-50, 10- or 10".to_owned()),
-            Self { first, last } if first > last => Err(format!("the range {text} ends before it starts")),
+            _ if !text.contains(|c: char| c.is_ascii_digit()) => {
+                Err("a range is 10-50, 10- or 10".to_owned())
+            }
+            Self { first, last } if first > last => {
+                Err(format!("the range {text} ends before it starts"))
+            }
             span => Ok(span),
         }
     }
@@ -62,7 +80,11 @@ impl Spans {
         spans.sort_by_key(|span| span.first);
         spans.dedup_by(|next, kept| {
             let joins = next.first <= kept.last.saturating_add(1);
-            kept.last = if joins { kept.last.max(next.last) } else { kept.last };
+            kept.last = if joins {
+                kept.last.max(next.last)
+            } else {
+                kept.last
+            };
             joins
         });
         Self(spans)
@@ -71,7 +93,9 @@ impl Spans {
     /// The first `count` positions.
     fn head(&self, mut count: u64) -> Self {
         let shorten = |span: &Span| {
-            let last = span.last.min(span.first.saturating_add(count.checked_sub(1)?));
+            let last = span
+                .last
+                .min(span.first.saturating_add(count.checked_sub(1)?));
             count -= last - span.first + 1;
             Some(Span { last, ..*span })
         };
@@ -80,7 +104,10 @@ impl Spans {
 
     /// The last `count` positions, of those up to `total`.
     fn tail(&self, count: u64, total: u64) -> Self {
-        let lengths = self.0.iter().map(|span| (span.last.min(total) + 1).saturating_sub(span.first));
+        let lengths = self
+            .0
+            .iter()
+            .map(|span| (span.last.min(total) + 1).saturating_sub(span.first));
         let dropped = self.head(lengths.sum::<u64>().saturating_sub(count));
         self.from(dropped.0.last().map_or(1, |span| span.last + 1))
     }
@@ -89,7 +116,13 @@ impl Spans {
     #[must_use]
     pub fn from(&self, first: u64) -> Self {
         let left = self.0.iter().filter(|span| span.last >= first);
-        Self(left.map(|span| Span { first: span.first.max(first), ..*span }).collect())
+        Self(
+            left.map(|span| Span {
+                first: span.first.max(first),
+                ..*span
+            })
+            .collect(),
+        )
     }
 }
 
@@ -97,13 +130,23 @@ impl FromStr for Spans {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        text.split(',').map(str::parse).collect::<Result<_, _>>().map(Self::new)
+        text.split(',')
+            .map(str::parse)
+            .collect::<Result<_, _>>()
+            .map(Self::new)
     }
 }
 
 impl Display for Spans {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Span::to_string).collect::<Vec<_>>().join(","))
+        f.write_str(
+            &self
+                .0
+                .iter()
+                .map(Span::to_string)
+                .collect::<Vec<_>>()
+                .join(","),
+        )
     }
 }
 
@@ -121,7 +164,14 @@ impl Selection {
     }
 
     pub fn first(count: u64) -> Self {
-        Self::Lines(Spans(if count == 0 { Vec::new() } else { vec![Span { first: 1, last: count }] }))
+        Self::Lines(Spans(if count == 0 {
+            Vec::new()
+        } else {
+            vec![Span {
+                first: 1,
+                last: count,
+            }]
+        }))
     }
 
     /// What follows the colon of `PATH:…`; `None` if it is not about lines.
@@ -130,9 +180,13 @@ impl Selection {
             return count.parse().ok().map(|count| Ok(Self::Last(count)));
         }
         // As sed has it.
-        let suffix = &suffix.strip_suffix('p').map_or_else(|| suffix.to_owned(), |range| range.replacen(',', "-", 1));
+        let suffix = &suffix
+            .strip_suffix('p')
+            .map_or_else(|| suffix.to_owned(), |range| range.replacen(',', "-", 1));
         let is_version = suffix.replace("..", "-").contains('.');
-        if !suffix.bytes().all(|byte| b"0123456789,-+:.L$".contains(&byte))
+        if !suffix
+            .bytes()
+            .all(|byte| b"0123456789,-+:.L$".contains(&byte))
             || !suffix.contains(|c: char| c.is_ascii_digit())
             || is_version
         {
@@ -140,12 +194,19 @@ impl Selection {
         }
         // Compilers add a column, and grep a last colon.
         let line = suffix.split(':').next().and_then(|line| line.parse().ok());
-        Some(line.map_or_else(|| suffix.trim_end_matches(':').parse().map(Self::Lines), |line| Ok(Self::Around(line))))
+        Some(line.map_or_else(
+            || suffix.trim_end_matches(':').parse().map(Self::Lines),
+            |line| Ok(Self::Around(line)),
+        ))
     }
 
     /// The first `count` of these lines.
     pub fn head(&self, count: u64) -> Self {
-        if let Self::Last(_) = self { self.clone() } else { Self::Lines(self.spans(0).head(count)) }
+        if let Self::Last(_) = self {
+            self.clone()
+        } else {
+            Self::Lines(self.spans(0).head(count))
+        }
     }
 
     /// The last `count` of these lines, in a file of `total` lines if that is known.
@@ -171,7 +232,10 @@ impl Selection {
                 last: line.saturating_add(SURROUNDINGS),
             }]),
             Self::Last(0) => Spans(Vec::new()),
-            Self::Last(count) => Spans(vec![Span { first: total.saturating_sub(count) + 1, last: u64::MAX }]),
+            Self::Last(count) => Spans(vec![Span {
+                first: total.saturating_sub(count) + 1,
+                last: u64::MAX,
+            }]),
         }
     }
 }

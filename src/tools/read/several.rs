@@ -36,8 +36,13 @@ impl FromStr for Resume {
     type Err = ParseIntError;
 
     fn from_str(text: &str) -> Result<Self, ParseIntError> {
-        let (path, offset) = text.split_once(':').map_or((text, None), |(path, offset)| (path, Some(offset)));
-        Ok(Self { path: path.parse()?, offset: offset.map(str::parse).transpose()? })
+        let (path, offset) = text
+            .split_once(':')
+            .map_or((text, None), |(path, offset)| (path, Some(offset)));
+        Ok(Self {
+            path: path.parse()?,
+            offset: offset.map(str::parse).transpose()?,
+        })
     }
 }
 
@@ -68,14 +73,23 @@ pub fn show_all(
             && unfinished.is_empty()
             && (waiting.len() == paths.len() || out.room() >= SMALLEST_SHARE)
         {
-            let (group, rest) =
-                waiting.split_at((out.room() / SMALLEST_SHARE).clamp(1, MOST_AT_ONCE).min(waiting.len()));
-            let requests: Vec<_> =
-                group.iter().filter_map(|path| open(path).map_err(|error| out.fail(error)).ok()).collect();
+            let (group, rest) = waiting.split_at(
+                (out.room() / SMALLEST_SHARE)
+                    .clamp(1, MOST_AT_ONCE)
+                    .min(waiting.len()),
+            );
+            let requests: Vec<_> = group
+                .iter()
+                .filter_map(|path| open(path).map_err(|error| out.fail(error)).ok())
+                .collect();
             (waiting, unfinished) = (rest, show_fairly(&requests, cx, view, out));
         }
     });
-    unfinished.extend(waiting.iter().map(|path| path.to_string_lossy().into_owned()));
+    unfinished.extend(
+        waiting
+            .iter()
+            .map(|path| path.to_string_lossy().into_owned()),
+    );
     if !unfinished.is_empty() {
         announce(unfinished, out);
     }
@@ -84,21 +98,41 @@ pub fn show_all(
 
 fn show_one(request: &Request, cx: &Context, view: View, out: &mut Output) -> Result<()> {
     out.list("files");
-    let Some(Unshown { offset, spans, total, unit, skip }) = request.show(cx, view, out)? else { return Ok(()) };
+    let Some(Unshown {
+        offset,
+        spans,
+        total,
+        unit,
+        skip,
+    }) = request.show(cx, view, out)?
+    else {
+        return Ok(());
+    };
     let (name, value): (_, Value) = match unit {
         Unit::Page if request.takes_ranges() => ("pages", spans.to_string().into()),
         Unit::Cell if request.takes_ranges() => ("cells", spans.to_string().into()),
         _ => ("offset", offset.into()),
     };
-    let total = total.map(|total| format!(" of {total}")).unwrap_or_default();
-    let mut way_on = arg(name, value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    let total = total
+        .map(|total| format!(" of {total}"))
+        .unwrap_or_default();
+    let mut way_on = arg(
+        name,
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned),
+    );
     out.next(name, value);
     if skip > 0 || view.skip.is_some_and(|earlier| earlier > 0) {
         way_on = phrase![way_on, " ", arg("skip", skip)];
         out.next("skip", skip);
     }
     let place = if skip > 0 { "within" } else { "before" };
-    out.cut(phrase![format!("cut {place} {} {offset}{total}; ", unit.noun()), way_on, " for more"]);
+    out.cut(phrase![
+        format!("cut {place} {} {offset}{total}; ", unit.noun()),
+        way_on,
+        " for more"
+    ]);
     Ok(())
 }
 
@@ -112,12 +146,20 @@ fn show_in_turn(
 ) {
     let first = resume.map_or(1, |resume| resume.path.get());
     for (number, path) in (1..).zip(paths).skip(first - 1) {
-        let offset = resume.filter(|_| number == first).and_then(|resume| resume.offset).or(view.offset);
+        let offset = resume
+            .filter(|_| number == first)
+            .and_then(|resume| resume.offset)
+            .or(view.offset);
         let way_on = if number > first && out.room() < SMALLEST_SHARE {
             Some(number.to_string())
         } else {
-            let shown = open(path).and_then(|request| request.show(cx, View { offset, ..view }, out));
-            shown.map_err(|error| out.fail(error)).ok().flatten().map(|unshown| format!("{number}:{}", unshown.offset))
+            let shown =
+                open(path).and_then(|request| request.show(cx, View { offset, ..view }, out));
+            shown
+                .map_err(|error| out.fail(error))
+                .ok()
+                .flatten()
+                .map(|unshown| format!("{number}:{}", unshown.offset))
         };
         match way_on {
             // A file that ends at the caller's own limit leaves room for the next.
@@ -146,11 +188,20 @@ fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output)
     };
     let (wants, mut unfinished): (Vec<_>, _) = (requests.iter().map(want).collect(), Vec::new());
     for (index, request) in requests.iter().enumerate() {
-        let others = fair_shares(&wants[index..], out.room())[1..].iter().sum::<usize>();
+        let others = fair_shares(&wants[index..], out.room())[1..]
+            .iter()
+            .sum::<usize>();
         match out.within(out.room() - others, |out| request.show(cx, view, out)) {
             // Lines that are numbered from the end make no range.
-            Ok(Some(Unshown { offset: offset @ ..0, .. })) => {
-                unfinished.push(format!("{}:{LAST_SUFFIX}{}", request.path().0.to_str_lossy(), offset.unsigned_abs()));
+            Ok(Some(Unshown {
+                offset: offset @ ..0,
+                ..
+            })) => {
+                unfinished.push(format!(
+                    "{}:{LAST_SUFFIX}{}",
+                    request.path().0.to_str_lossy(),
+                    offset.unsigned_abs()
+                ));
             }
             Ok(Some(Unshown { spans, unit, .. })) => {
                 let lead = if unit == Unit::Cell { CELLS_SUFFIX } else { "" };
@@ -164,10 +215,23 @@ fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output)
 }
 
 fn announce(unfinished: Vec<String>, out: &mut Output) {
-    let mut room = out.settings().budget.map_or(usize::MAX, |budget| budget / 48);
-    let fits = |path: &&String| room.checked_sub(path.len() + 4).inspect(|left| room = *left).is_some();
+    let mut room = out
+        .settings()
+        .budget
+        .map_or(usize::MAX, |budget| budget / 48);
+    let fits = |path: &&String| {
+        room.checked_sub(path.len() + 4)
+            .inspect(|left| room = *left)
+            .is_some()
+    };
     let named = unfinished.iter().take_while(fits).count().max(1);
-    let words: Vec<_> = unfinished[..named].iter().map(|path| shell_word(path)).collect();
-    out.cut(format!("cut; for more, read {}", some_of(&[words.join(" ")], unfinished.len() - named + 1)));
+    let words: Vec<_> = unfinished[..named]
+        .iter()
+        .map(|path| shell_word(path))
+        .collect();
+    out.cut(format!(
+        "cut; for more, read {}",
+        some_of(&[words.join(" ")], unfinished.len() - named + 1)
+    ));
     out.next("paths", unfinished);
 }

@@ -51,11 +51,21 @@ impl Structure {
         selection: &Selection,
     ) -> Result<Option<Document>> {
         Ok(match source.format() {
-            Some(Format::Pdf) => Some(Document::Pdf(Pages::open(path, source, self.pages.as_ref(), selection)?)),
+            Some(Format::Pdf) => Some(Document::Pdf(Pages::open(
+                path,
+                source,
+                self.pages.as_ref(),
+                selection,
+            )?)),
             Some(Format::Notebook) => {
                 Cells::open(path, source, self.cells.as_ref(), selection)?.map(Document::Notebook)
             }
-            Some(Format::Image) => Some(Document::Image(Picture::open(cx, path, source, self.base64)?)),
+            Some(Format::Image) => Some(Document::Image(Picture::open(
+                cx,
+                path,
+                source,
+                self.base64,
+            )?)),
             None => None,
         })
     }
@@ -68,7 +78,11 @@ impl Structure {
             (self.base64, "base64", "image"),
         ];
         for (_, name, kind) in flags.into_iter().filter(|(is_given, ..)| *is_given) {
-            out.note(phrase![format!("{path} is no {kind}, so "), arg_name(name), " does not apply"]);
+            out.note(phrase![
+                format!("{path} is no {kind}, so "),
+                arg_name(name),
+                " does not apply"
+            ]);
         }
     }
 }
@@ -113,22 +127,54 @@ pub struct Wanted {
 
 impl Wanted {
     pub fn new(path: Name, unit: Unit, spans: &Spans, view: View, total: usize) -> Result<Self> {
-        let spans = spans.from(view.offset.map_or(1, |offset| offset.try_into().unwrap_or(1)));
-        if let Some(Span { first, .. }) = spans.0.iter().find(|span| span.first > total.max(1) as u64) {
+        let spans = spans.from(
+            view.offset
+                .map_or(1, |offset| offset.try_into().unwrap_or(1)),
+        );
+        if let Some(Span { first, .. }) =
+            spans.0.iter().find(|span| span.first > total.max(1) as u64)
+        {
             let noun = unit.noun();
-            let message = format!("{path} has {}, so there is no {noun} {first}", counted(total, noun));
-            return Err(Code::OutOfRange.error(message).detail(&format!("total_{noun}s"), total));
+            let message = format!(
+                "{path} has {}, so there is no {noun} {first}",
+                counted(total, noun)
+            );
+            return Err(Code::OutOfRange
+                .error(message)
+                .detail(&format!("total_{noun}s"), total));
         }
-        let mut all = spans.0.iter().flat_map(|span| span.first as usize..=span.last.min(total as u64) as usize);
-        let numbers = all.by_ref().take(view.limit.map_or(usize::MAX, |limit| limit as usize)).collect();
-        Ok(Self { numbers, first_beyond_limit: all.next(), spans, total, unit })
+        let mut all = spans
+            .0
+            .iter()
+            .flat_map(|span| span.first as usize..=span.last.min(total as u64) as usize);
+        let numbers = all
+            .by_ref()
+            .take(view.limit.map_or(usize::MAX, |limit| limit as usize))
+            .collect();
+        Ok(Self {
+            numbers,
+            first_beyond_limit: all.next(),
+            spans,
+            total,
+            unit,
+        })
     }
 
     /// What is left once the first `shown` are shown.
     pub fn after(&self, shown: usize) -> Option<Unshown> {
-        let next = self.numbers.get(shown).copied().or(self.first_beyond_limit)?;
+        let next = self
+            .numbers
+            .get(shown)
+            .copied()
+            .or(self.first_beyond_limit)?;
         let (spans, total) = (self.spans.from(next as u64), Some(self.total as u64));
-        Some(Unshown { offset: next as i64, spans, total, unit: self.unit, skip: 0 })
+        Some(Unshown {
+            offset: next as i64,
+            spans,
+            total,
+            unit: self.unit,
+            skip: 0,
+        })
     }
 
     /// What is left once the first is shown up to the character `skip`.
@@ -139,11 +185,24 @@ impl Wanted {
 
 /// What there is room for of the first page's or cell's `text`, and the character at which the rest starts.
 /// Without that text, the reply takes `bare_size`.
-pub fn first_part<'t>(text: &'t str, bare_size: usize, view: View, out: &Output) -> (&'t str, Option<usize>) {
-    let Some(skip) = view.skip else { return (text, None) };
-    let rest = &text[text.char_indices().nth(skip).map_or(text.len(), |(at, _)| at)..];
+pub fn first_part<'t>(
+    text: &'t str,
+    bare_size: usize,
+    view: View,
+    out: &Output,
+) -> (&'t str, Option<usize>) {
+    let Some(skip) = view.skip else {
+        return (text, None);
+    };
+    let rest = &text[text
+        .char_indices()
+        .nth(skip)
+        .map_or(text.len(), |(at, _)| at)..];
     let part = out.fit(rest, out.room().saturating_sub(bare_size + 16));
-    (part, (part.len() < rest.len()).then(|| skip + part.chars().count()))
+    (
+        part,
+        (part.len() < rest.len()).then(|| skip + part.chars().count()),
+    )
 }
 
 /// The room for the parts of one item. The first part always goes in, to be clipped if need be.
@@ -156,7 +215,10 @@ impl Room {
     /// What `out` has left after an item that takes `bare_size` without its parts.
     pub fn beside(bare_size: usize, out: &Output) -> Self {
         // The header grows by the numbers of the parts.
-        Self { left: out.room().saturating_sub(bare_size + 16), is_untouched: true }
+        Self {
+            left: out.room().saturating_sub(bare_size + 16),
+            is_untouched: true,
+        }
     }
 
     pub fn takes(&mut self, size: usize) -> bool {

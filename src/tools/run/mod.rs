@@ -19,7 +19,8 @@ use crate::output::Output;
 use crate::process::Program;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
-const WHOLE_COMMAND: &str = "quote the whole command, as in `at run 'ls -l'`, or put all of it last: `at run -- ls -l`";
+const WHOLE_COMMAND: &str =
+    "quote the whole command, as in `at run 'ls -l'`, or put all of it last: `at run -- ls -l`";
 
 /// Run a shell command; long output keeps its start, errors and end
 ///
@@ -57,16 +58,23 @@ impl Tool for Run {
         at run --sandbox 'make install DESTDIR=out'";
     const EFFECTS: Effects = Effects::RUNS;
     const REACH: Reach = Reach::Shell;
-    const FOREIGN_FLAGS: &[(&str, &str)] = &[("-t", "use --timeout"), ("-c", "give the command alone, as one word")];
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        ("-t", "use --timeout"),
+        ("-c", "give the command alone, as one word"),
+    ];
 
     /// In `at run ls -la` the flag is the program's, as we have no short ones.
     fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         let any_starts = |words: &[OsString], dashes: &str| {
-            words.iter().any(|word| word.as_encoded_bytes().starts_with(dashes.as_bytes()))
+            words
+                .iter()
+                .any(|word| word.as_encoded_bytes().starts_with(dashes.as_bytes()))
         };
         if let Some((first, rest)) = words.split_at_checked(1)
             && !any_starts(first, "-")
-            && !first.iter().any(|word| word.as_encoded_bytes().contains(&b' '))
+            && !first
+                .iter()
+                .any(|word| word.as_encoded_bytes().contains(&b' '))
             && any_starts(rest, "-")
             && !any_starts(rest, "--")
         {
@@ -76,23 +84,38 @@ impl Tool for Run {
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let mut order = Order::new(cx, program(self.command, self.arguments, self.argv)?, self.background);
+        let mut order = Order::new(
+            cx,
+            program(self.command, self.arguments, self.argv)?,
+            self.background,
+        );
         order.summary = self.summary;
         order.limit_time(self.timeout, USUAL_TIMEOUT);
         let roots = cx.workspace.roots().map(|root| root.path().into());
-        order.launch.sandbox = self.sandbox.then(|| roots.chain([std::env::temp_dir().into()]).collect());
+        order.launch.sandbox = self
+            .sandbox
+            .then(|| roots.chain([std::env::temp_dir().into()]).collect());
         order.place(Self::NAME, cx, out)
     }
 }
 
 /// One word is a script. Several, as in `at run cargo test`, have been through a shell already.
-fn program(command: Option<OsString>, arguments: Vec<OsString>, argv: Vec<OsString>) -> Result<Program> {
+fn program(
+    command: Option<OsString>,
+    arguments: Vec<OsString>,
+    argv: Vec<OsString>,
+) -> Result<Program> {
     if command.is_some() && !argv.is_empty() {
-        return Err(Code::Usage.error("there are words both before and after `--`").hint(WHOLE_COMMAND));
+        return Err(Code::Usage
+            .error("there are words both before and after `--`")
+            .hint(WHOLE_COMMAND));
     }
     let is_script = command.is_some() && arguments.is_empty();
     let mut words = command.into_iter().chain(arguments).chain(argv);
-    match words.next().filter(|first| !first.as_encoded_bytes().trim_ascii().is_empty()) {
+    match words
+        .next()
+        .filter(|first| !first.as_encoded_bytes().trim_ascii().is_empty())
+    {
         None => Err(Code::Usage.error("the command is empty")),
         Some(script) if is_script => Ok(Program::Script(script)),
         Some(program) => Ok(Program::Direct(program, words.collect())),

@@ -25,7 +25,8 @@ pub struct Order {
 
 impl Order {
     pub(super) fn new(cx: &Context, program: Program, background: bool) -> Self {
-        let label = (!cx.agent.is_empty()).then(|| ("AT_AGENT".to_owned(), cx.agent.as_str().into()));
+        let label =
+            (!cx.agent.is_empty()).then(|| ("AT_AGENT".to_owned(), cx.agent.as_str().into()));
         let launch = Launch {
             program,
             directory: cx.workspace.cwd().into(),
@@ -36,12 +37,17 @@ impl Order {
             background,
             tethered: false,
         };
-        Self { launch, summary: None }
+        Self {
+            launch,
+            summary: None,
+        }
     }
 
     /// A background job has only the timeout that is asked for. Zero is none, as for timeout(1).
     pub(super) fn limit_time(&mut self, asked: Option<Duration>, usual: Duration) {
-        self.launch.timeout = asked.or((!self.launch.background).then_some(usual)).filter(|time| !time.is_zero());
+        self.launch.timeout = asked
+            .or((!self.launch.background).then_some(usual))
+            .filter(|time| !time.is_zero());
     }
 
     /// Carries the order out, unless the configuration makes it wait for a person's approval.
@@ -49,17 +55,35 @@ impl Order {
         if !cx.workspace.policy().approve() {
             return self.carry_out(cx, out);
         }
-        let Launch { program, directory, input, .. } = &self.launch;
-        let input = input.as_ref().map(|input| format!("\nwith the input: {input}")).unwrap_or_default();
+        let Launch {
+            program,
+            directory,
+            input,
+            ..
+        } = &self.launch;
+        let input = input
+            .as_ref()
+            .map(|input| format!("\nwith the input: {input}"))
+            .unwrap_or_default();
         let summary = format!("{program}\nin {}{input}", Name::of(directory));
         let stored = serde_json::to_value(&self).about("the command")?;
-        Err(approval::hold_command(cx.workspace, tool, &cx.agent, summary, stored))
+        Err(approval::hold_command(
+            cx.workspace,
+            tool,
+            &cx.agent,
+            summary,
+            stored,
+        ))
     }
 
     /// Starts the command, and replies with its result or, for a background job, its id.
     pub fn carry_out(mut self, cx: &Context, out: &mut Output) -> Result<()> {
         self.launch.tethered = cx.caller == Caller::Mcp;
-        let birth = if cx.is_command_line() { Birth::Fork } else { Birth::Spawn };
+        let birth = if cx.is_command_line() {
+            Birth::Fork
+        } else {
+            Birth::Spawn
+        };
         let started = Jobs::open(cx.workspace.state())?.start(&self.launch, self.summary, birth);
         let (job, running) = started.map_err(|error| explain(error, &self.launch.program))?;
         if !self.launch.background {
@@ -69,7 +93,10 @@ impl Order {
         out.field("id", job.id);
         out.field("log", Name::of(&job.log_path));
         out.text(|text| _ = text.plain(job.id).newline());
-        out.note(format!("job {0} has started; `job wait {0}` gives its result, `job kill {0}` ends it", job.id));
+        out.note(format!(
+            "job {0} has started; `job wait {0}` gives its result, `job kill {0}` ends it",
+            job.id
+        ));
         Ok(())
     }
 }
@@ -98,13 +125,17 @@ fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result
     if cx.is_command_line() {
         running.catch_interruptions()?;
     }
-    let live = cx.is_command_line() && !out.is_json() && (out.settings().terminal || out.settings().budget.is_none());
+    let live = cx.is_command_line()
+        && !out.is_json()
+        && (out.settings().terminal || out.settings().budget.is_none());
     let mut ended = live && running.sleep(None, Some(Instant::now() + UNWATCHED));
     let watch = (live && !ended).then(|| Watch::new(std::slice::from_ref(job), true));
     let (mut follower, mut unfinished) = (Follower::default(), Vec::new());
     loop {
         if live {
-            follower.advance(&job.log, |growth| display(&growth, &mut unfinished, out)).about("the log")?;
+            follower
+                .advance(&job.log, |growth| display(&growth, &mut unfinished, out))
+                .about("the log")?;
         }
         if ended {
             break;
@@ -118,8 +149,15 @@ fn attend(job: &Job, running: Running, cx: &Context, out: &mut Output) -> Result
     let interruption = running.interruption();
     let standing = Standing::of(job, running.finish().map_or(Status::Lost, Status::Ended));
     out.set_status(interruption.map_or(standing.exit_status(), |signal| 128 + signal));
-    standing.require_known().unwrap_or_else(|error| out.fail(error));
-    show(&[standing], if live { Shown::Already } else { Shown::NotYet }, cx, out)
+    standing
+        .require_known()
+        .unwrap_or_else(|error| out.fail(error));
+    show(
+        &[standing],
+        if live { Shown::Already } else { Shown::NotYet },
+        cx,
+        out,
+    )
 }
 
 /// A pipe cannot take back a line that the command redraws, so it gets whole lines only.
@@ -132,7 +170,9 @@ fn display(growth: &Growth, unfinished: &mut Vec<u8>, out: &mut Output) {
     unfinished.extend_from_slice(&growth.text[growth.seen..]);
     let ready = match terminal || unfinished.len() > LONGEST_HELD {
         true => unfinished.len(),
-        false => unfinished.rfind_byte(b'\n').map_or(0, |newline| newline + 1),
+        false => unfinished
+            .rfind_byte(b'\n')
+            .map_or(0, |newline| newline + 1),
     };
     out.outside_budget(|out| {
         out.text(|text| {

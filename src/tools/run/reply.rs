@@ -82,7 +82,10 @@ impl<'a> Standing<'a> {
             return Ok(());
         }
         let cause = "the machine stopped, its keeper process was killed, or the disk was full";
-        Err(Code::Io.error(format!("job {} is lost, so how it ended is not known: {cause}", self.id)))
+        Err(Code::Io.error(format!(
+            "job {} is lost, so how it ended is not known: {cause}",
+            self.id
+        )))
     }
 
     /// `exit 2`, `running`, `signal 9 (SIGKILL)`
@@ -90,7 +93,10 @@ impl<'a> Standing<'a> {
         match (&self.ending, self.exit_code, self.signal) {
             (Some(ending), ..) if ending.timed_out => match ending.elapsed_ms {
                 ..1000 => format!("timed out after {}ms", ending.elapsed_ms),
-                _ => format!("timed out after {}", units::duration(Duration::from_millis(ending.elapsed_ms))),
+                _ => format!(
+                    "timed out after {}",
+                    units::duration(Duration::from_millis(ending.elapsed_ms))
+                ),
             },
             (Some(ending), ..) if ending.killed => "killed".to_owned(),
             (_, Some(code), _) => format!("exit {code}"),
@@ -104,7 +110,12 @@ impl<'a> Standing<'a> {
 
     /// Says what the output itself cannot.
     fn annotate(&self, out: &mut Output) {
-        let Some(Ending { losses, lingering, .. }) = &self.ending else { return };
+        let Some(Ending {
+            losses, lingering, ..
+        }) = &self.ending
+        else {
+            return;
+        };
         if *lingering {
             out.note(format!(
                 "it left processes running; `job log {0}` shows their output, `job kill {0}` ends them",
@@ -121,14 +132,20 @@ impl<'a> Standing<'a> {
             ));
         }
         if let Some(cause) = &losses.failure {
-            out.cut(format!("the log could not be written to its end, so output is missing: {cause}"));
+            out.cut(format!(
+                "the log could not be written to its end, so output is missing: {cause}"
+            ));
         }
     }
 
     fn output(&self, room: usize, out: &mut Output) -> Result<String> {
-        let unsaved = self.ending.as_ref().map_or("", |ending| &ending.losses.unsaved);
+        let unsaved = self
+            .ending
+            .as_ref()
+            .map_or("", |ending| &ending.losses.unsaved);
         let room = room.saturating_sub(out.cost(unsaved));
-        let Digest { mut text, cut } = digest(&self.job.log, room, &|text| out.cost(text)).about(self.log)?;
+        let Digest { mut text, cut } =
+            digest(&self.job.log, room, &|text| out.cost(text)).about(self.log)?;
         if let Some((first, total)) = cut {
             let log = self.log;
             out.cut(format!(
@@ -139,7 +156,10 @@ impl<'a> Standing<'a> {
             text.extend(["\n[output lost]\n", unsaved]);
         }
         // The notice that follows starts a line of its own.
-        let is_annotated = self.ending.as_ref().is_some_and(|ending| ending.lingering || ending.losses.binary);
+        let is_annotated = self
+            .ending
+            .as_ref()
+            .is_some_and(|ending| ending.lingering || ending.losses.binary);
         if !out.is_json()
             && (cut.is_some() || is_annotated || self.exit_status() != 0)
             && !text.is_empty()
@@ -151,7 +171,10 @@ impl<'a> Standing<'a> {
     }
 
     fn stream(&self, out: &mut Output) -> Result<()> {
-        let mut blocks = Blocks::new(&self.job.log, 0..self.job.log.metadata().about(self.log)?.len());
+        let mut blocks = Blocks::new(
+            &self.job.log,
+            0..self.job.log.metadata().about(self.log)?.len(),
+        );
         while let Some((_, block)) = blocks.read().about(self.log)?.filter(|_| !out.is_closed()) {
             out.text(|text| _ = text.content(block));
         }
@@ -162,8 +185,11 @@ impl<'a> Standing<'a> {
 impl Render for Answer<'_> {
     fn render(&self, text: &mut Text) {
         if self.headed {
-            text.styled(style::STRONG, format_args!("job {}: {}", self.standing.id, self.standing.in_words()))
-                .newline();
+            text.styled(
+                style::STRONG,
+                format_args!("job {}: {}", self.standing.id, self.standing.in_words()),
+            )
+            .newline();
         }
         text.content(&self.output);
         if self.headed && !self.output.is_empty() && !self.output.ends_with('\n') {
@@ -172,10 +198,17 @@ impl Render for Answer<'_> {
     }
 }
 
-pub(super) fn show(standings: &[Standing], shown: Shown, cx: &Context, out: &mut Output) -> Result<()> {
+pub(super) fn show(
+    standings: &[Standing],
+    shown: Shown,
+    cx: &Context,
+    out: &mut Output,
+) -> Result<()> {
     out.for_reading();
     standings.iter().for_each(|standing| standing.annotate(out));
-    let [standing] = standings else { return show_several(standings, out) };
+    let [standing] = standings else {
+        return show_several(standings, out);
+    };
     // A shell has the status, and JSON its fields.
     if !out.is_json() && (standing.exit_status() != 0 || !cx.is_command_line()) {
         out.note(standing.in_words());
@@ -185,23 +218,46 @@ pub(super) fn show(standings: &[Standing], shown: Shown, cx: &Context, out: &mut
         usize::MAX if !out.is_json() => standing.stream(out)?,
         room => {
             let output = standing.output(room.saturating_sub(overhead(standing, out)), out)?;
-            out.record(&Answer { standing, output, headed: false });
+            out.record(&Answer {
+                standing,
+                output,
+                headed: false,
+            });
         }
     }
     Ok(())
 }
 
 fn show_several(standings: &[Standing], out: &mut Output) -> Result<()> {
-    let size = |standing: &Standing| standing.job.log.metadata().map_or(0, |log| log.len() as usize);
+    let size = |standing: &Standing| {
+        standing
+            .job
+            .log
+            .metadata()
+            .map_or(0, |log| log.len() as usize)
+    };
     // Escaping for JSON at most doubles a log.
-    let wants: Vec<_> = standings.iter().map(|standing| 2 * size(standing) + OVERHEAD).collect();
-    let overheads: usize = standings.iter().map(|standing| overhead(standing, out)).sum();
+    let wants: Vec<_> = standings
+        .iter()
+        .map(|standing| 2 * size(standing) + OVERHEAD)
+        .collect();
+    let overheads: usize = standings
+        .iter()
+        .map(|standing| overhead(standing, out))
+        .sum();
     let shares = fair_shares(&wants, out.room().saturating_sub(overheads));
     out.list("jobs");
     for (standing, share) in standings.iter().zip(shares) {
         let output = standing.output(share, out)?;
-        if !out.push(&Answer { standing, output, headed: true }) {
-            out.cut(format!("job {} and those after it did not fit; ask for them apart", standing.id));
+        if !out.push(&Answer {
+            standing,
+            output,
+            headed: true,
+        }) {
+            out.cut(format!(
+                "job {} and those after it did not fit; ask for them apart",
+                standing.id
+            ));
             break;
         }
     }

@@ -61,7 +61,10 @@ impl Tool for Task {
         if let Some(piped) = cx.stdin_for_dash(Some(self.prompt.as_ref()))? {
             self.prompt = encoding_rs::UTF_8.decode(&piped).0.into_owned();
         }
-        let depth = std::env::var(DEPTH_VARIABLE).ok().and_then(|depth| depth.parse().ok()).unwrap_or(0);
+        let depth = std::env::var(DEPTH_VARIABLE)
+            .ok()
+            .and_then(|depth| depth.parse().ok())
+            .unwrap_or(0);
         if depth >= DEEPEST {
             return Err(Code::Denied
                 .error(format!("tasks are nested {DEEPEST} deep already"))
@@ -70,20 +73,38 @@ impl Tool for Task {
         let Some(first_line) = self.prompt.trim().lines().next() else {
             return Err(Code::Usage.error("the prompt is empty"));
         };
-        let mut order = Order::new(cx, agent(cx.workspace.policy(), &self.kind)?, self.background);
-        let purpose = || format!("{}: {}", self.kind, &first_line[..first_line.floor_char_boundary(100)]);
+        let mut order = Order::new(
+            cx,
+            agent(cx.workspace.policy(), &self.kind)?,
+            self.background,
+        );
+        let purpose = || {
+            format!(
+                "{}: {}",
+                self.kind,
+                &first_line[..first_line.floor_char_boundary(100)]
+            )
+        };
         order.summary = Some(self.summary.unwrap_or_else(purpose));
         order.limit_time(self.timeout, USUAL_TIMEOUT);
         let launch = &mut order.launch;
         launch.environment.extend([
             ("AT_AGENT".to_owned(), fresh_label("task").into()),
-            ("AGENT_WORKSPACE".to_owned(), cx.workspace.root().path().into()),
+            (
+                "AGENT_WORKSPACE".to_owned(),
+                cx.workspace.root().path().into(),
+            ),
             (DEPTH_VARIABLE.to_owned(), (depth + 1).to_string().into()),
         ]);
         launch.input = Some(self.prompt);
         if self.kind == VERIFIER {
-            launch.environment.push(("AT_READ_ONLY".to_owned(), "1".into()));
-            launch.input = launch.input.take().map(|prompt| format!("{VERIFIER_BRIEF}{prompt}\n"));
+            launch
+                .environment
+                .push(("AT_READ_ONLY".to_owned(), "1".into()));
+            launch.input = launch
+                .input
+                .take()
+                .map(|prompt| format!("{VERIFIER_BRIEF}{prompt}\n"));
         }
         order.place(Self::NAME, cx, out)
     }
@@ -96,16 +117,26 @@ fn agent(policy: &Policy, kind: &str) -> Result<Program> {
     let Some((program, arguments)) = agent.command.split_first() else {
         return Err(Code::InvalidInput.error(format!("the command of [agents.{name}] is empty")));
     };
-    Ok(Program::Direct(program.into(), arguments.iter().map(Into::into).collect()))
+    Ok(Program::Direct(
+        program.into(),
+        arguments.iter().map(Into::into).collect(),
+    ))
 }
 
 fn not_configured(policy: &Policy, kind: &str) -> Error {
     let section = if kind == VERIFIER { DEFAULT } else { kind };
-    let file = policy.user_file().map_or("the file that AT_CONFIG names".to_owned(), |file| Name::of(file).to_string());
-    let mut error = Code::NotConfigured.error(format!("no agent is configured for the type {kind}"));
+    let file = policy
+        .user_file()
+        .map_or("the file that AT_CONFIG names".to_owned(), |file| {
+            Name::of(file).to_string()
+        });
+    let mut error =
+        Code::NotConfigured.error(format!("no agent is configured for the type {kind}"));
     let known: Vec<_> = policy.agents().map(|(name, _)| name).collect();
     if !known.is_empty() {
         error = error.hint(format!("these are: {}", known.join(", ")));
     }
-    error.hint(format!("add to {file}:\n[agents.{section}]\ncommand = [\"claude\", \"--print\"]"))
+    error.hint(format!(
+        "add to {file}:\n[agents.{section}]\ncommand = [\"claude\", \"--print\"]"
+    ))
 }

@@ -60,22 +60,30 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(content: String, status: Status) -> Self {
-        Self { id: Value::Null, content, status }
+        Self {
+            id: Value::Null,
+            content,
+            status,
+        }
     }
 
     /// A JSON list of todos or of plain texts, bare or as the reply of `todo list` holds it.
     pub fn parse_list(json: &[u8]) -> Result<Vec<Self>> {
         let invalid = |cause: &dyn Display| {
             let example = r#"for example: [{"content":"Write the parser","status":"in_progress"}]"#;
-            Code::InvalidInput.error(format!("these are not todos: {cause}")).hint(example)
+            Code::InvalidInput
+                .error(format!("these are not todos: {cause}"))
+                .hint(example)
         };
-        let mut value: Value = serde_json::from_str(&UTF_8.decode(json).0).map_err(|cause| invalid(&cause))?;
+        let mut value: Value =
+            serde_json::from_str(&UTF_8.decode(json).0).map_err(|cause| invalid(&cause))?;
         let Value::Array(items) = value.get_mut("todos").map(Value::take).unwrap_or(value) else {
             return Err(invalid(&"expected a list"));
         };
         let draft = |(item, number): (Value, usize)| match item {
             Value::String(content) => Ok(Self::new(content, Status::Pending)),
-            item => Self::deserialize(item).map_err(|cause| invalid(&format_args!("item {number}: {cause}"))),
+            item => Self::deserialize(item)
+                .map_err(|cause| invalid(&format_args!("item {number}: {cause}"))),
         };
         items.into_iter().zip(1..).map(draft).collect()
     }
@@ -97,12 +105,14 @@ impl List {
         let parsed = serde_json::from_slice::<Self>(bytes);
         let version = match &parsed {
             Ok(list) => Some(list.version),
-            Err(_) => serde_json::from_slice::<Value>(bytes).ok().and_then(|list| list["version"].as_u64()),
+            Err(_) => serde_json::from_slice::<Value>(bytes)
+                .ok()
+                .and_then(|list| list["version"].as_u64()),
         };
         if let Some(version) = version.filter(|&version| version > VERSION) {
-            return Err(
-                Code::Unsupported.error(format!("{file} has format {version}, which needs a later version of at"))
-            );
+            return Err(Code::Unsupported.error(format!(
+                "{file} has format {version}, which needs a later version of at"
+            )));
         }
         let mut list = parsed.map_err(|cause| damaged(&cause))?;
         let mut ids = HashSet::with_capacity(list.todos.len());
@@ -115,10 +125,15 @@ impl List {
 
     /// JSON with a line for each todo, so that a list under version control has small diffs.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = format!(r#"{{"version":{VERSION},"last_id":{},"todos":["#, self.last_id).into_bytes();
+        let mut bytes = format!(
+            r#"{{"version":{VERSION},"last_id":{},"todos":["#,
+            self.last_id
+        )
+        .into_bytes();
         for (index, item) in self.todos.iter().enumerate() {
             bytes.extend(if index == 0 { "\n" } else { ",\n" }.bytes());
-            serde_json::to_writer(&mut bytes, item).map_err(|cause| Error::io("the todo list", cause))?;
+            serde_json::to_writer(&mut bytes, item)
+                .map_err(|cause| Error::io("the todo list", cause))?;
         }
         bytes.extend(b"\n]}\n");
         if bytes.len() as u64 > LARGEST_FILE {
@@ -129,7 +144,10 @@ impl List {
 
     /// Appends the drafts, and gives their ids.
     pub fn add(&mut self, drafts: Vec<Draft>) -> Result<Vec<u64>> {
-        drafts.into_iter().map(|draft| self.push(draft, None)).collect()
+        drafts
+            .into_iter()
+            .map(|draft| self.push(draft, None))
+            .collect()
     }
 
     /// Replaces the list. A todo keeps its id if the draft has that id or else the same text.
@@ -137,17 +155,28 @@ impl List {
         let old = std::mem::take(&mut self.todos);
         let mut free: HashSet<u64> = old.iter().map(|item| item.id).collect();
         let claimed: Vec<_> = drafts.iter().map(|draft| free.take(&draft.id()?)).collect();
-        let by_content: HashMap<_, _> = old.iter().rev().map(|item| (item.content.as_str(), item.id)).collect();
+        let by_content: HashMap<_, _> = old
+            .iter()
+            .rev()
+            .map(|item| (item.content.as_str(), item.id))
+            .collect();
         let others: HashMap<_, _> = old.iter().map(|item| (item.id, &item.others)).collect();
         for (draft, id) in drafts.into_iter().zip(claimed) {
             let id = id.or_else(|| free.take(by_content.get(draft.content.as_str())?));
             self.push(draft, id)?;
         }
-        self.todos.iter_mut().for_each(|item| item.others = others.get(&item.id).copied().cloned().unwrap_or_default());
+        self.todos.iter_mut().for_each(|item| {
+            item.others = others.get(&item.id).copied().cloned().unwrap_or_default()
+        });
         Ok(())
     }
 
-    pub fn update(&mut self, ids: &[u64], status: Option<Status>, content: Option<&str>) -> Result<()> {
+    pub fn update(
+        &mut self,
+        ids: &[u64],
+        status: Option<Status>,
+        content: Option<&str>,
+    ) -> Result<()> {
         let ids = self.known(ids)?;
         content.map(require_text).transpose()?;
         for item in self.todos.iter_mut().filter(|item| ids.contains(&item.id)) {
@@ -165,11 +194,24 @@ impl List {
         Ok(())
     }
 
-    fn push(&mut self, Draft { content, status, .. }: Draft, id: Option<u64>) -> Result<u64> {
+    fn push(
+        &mut self,
+        Draft {
+            content, status, ..
+        }: Draft,
+        id: Option<u64>,
+    ) -> Result<u64> {
         require_text(&content)?;
-        let id = id.or(self.last_id.checked_add(1)).ok_or_else(|| Code::OutOfRange.error("no id is left"))?;
+        let id = id
+            .or(self.last_id.checked_add(1))
+            .ok_or_else(|| Code::OutOfRange.error("no id is left"))?;
         self.last_id = self.last_id.max(id);
-        self.todos.push(Item { id, content, status, others: Map::new() });
+        self.todos.push(Item {
+            id,
+            content,
+            status,
+            others: Map::new(),
+        });
         Ok(id)
     }
 
@@ -178,17 +220,26 @@ impl List {
         let Some(unknown) = ids.iter().find(|id| !present.contains(id)) else {
             return Ok(ids.iter().copied().collect());
         };
-        let some: Vec<_> = self.todos.iter().take(30).map(|item| item.id.to_string()).collect();
-        Err(Code::NotFound.error(format!("there is no todo {unknown}; nothing was changed")).hint(
-            match self.todos.len() {
+        let some: Vec<_> = self
+            .todos
+            .iter()
+            .take(30)
+            .map(|item| item.id.to_string())
+            .collect();
+        Err(Code::NotFound
+            .error(format!("there is no todo {unknown}; nothing was changed"))
+            .hint(match self.todos.len() {
                 0 => "the list is empty".to_owned(),
                 1..=30 => format!("the ids are {}", some.join(", ")),
                 _ => format!("the ids are {} and more", some.join(", ")),
-            },
-        ))
+            }))
     }
 }
 
 fn require_text(content: &str) -> Result<()> {
-    if content.trim().is_empty() { Err(Code::InvalidInput.error("a todo needs some text")) } else { Ok(()) }
+    if content.trim().is_empty() {
+        Err(Code::InvalidInput.error("a todo needs some text"))
+    } else {
+        Ok(())
+    }
 }

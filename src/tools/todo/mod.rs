@@ -88,23 +88,42 @@ impl Tool for Todo {
     const EFFECTS: Effects = Effects::REMEMBERS;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let store = self.file.clone().map_or_else(|| Store::named(&self.list), |path| Ok(Store::File(path)))?;
+        let store = self
+            .file
+            .clone()
+            .map_or_else(|| Store::named(&self.list), |path| Ok(Store::File(path)))?;
         let (paging, status) = (self.paging, self.status);
         let Some(change) = self.change(cx)? else {
             let list = store.load(cx)?;
-            show(&list, |item| status.is_none_or(|status| item.status == status), paging, Phrase::default(), out);
+            show(
+                &list,
+                |item| status.is_none_or(|status| item.status == status),
+                paging,
+                Phrase::default(),
+                out,
+            );
             return Ok(());
         };
         let (list, touched) = store.update(cx, out, |list| change.apply(list))?;
         let touched: HashSet<u64> = touched.into_iter().collect();
         if list.todos.len() > SHORT_LIST {
             // They may be past the first page.
-            let changed = list.todos.iter().map(|item| item.id).filter(|id| touched.contains(id));
+            let changed = list
+                .todos
+                .iter()
+                .map(|item| item.id)
+                .filter(|id| touched.contains(id));
             out.field("changed", changed.take(SHORT_LIST).collect::<Vec<_>>());
         }
         let whole = list.todos.len() <= SHORT_LIST || out.is_json();
         // Repeating this call with an offset would make the change again.
-        if show(&list, |item| whole || touched.contains(&item.id), paging, ", with the action `list`".into(), out) {
+        if show(
+            &list,
+            |item| whole || touched.contains(&item.id),
+            paging,
+            ", with the action `list`".into(),
+            out,
+        ) {
             out.next("action", "list");
         }
         Ok(())
@@ -114,8 +133,17 @@ impl Tool for Todo {
 impl Todo {
     /// What the call asks to change; `None` if it only lists.
     fn change(self, cx: &Context) -> Result<Option<Change>> {
-        let Self { action, ids: words, content, todos, status, .. } = self;
-        let content = content.filter(|text| !text.is_empty() || matches!(action, Some(Action::Add | Action::Update)));
+        let Self {
+            action,
+            ids: words,
+            content,
+            todos,
+            status,
+            ..
+        } = self;
+        let content = content.filter(|text| {
+            !text.is_empty() || matches!(action, Some(Action::Add | Action::Update))
+        });
         let action = match action {
             Some(action) => action,
             None if content.is_some() || !words.is_empty() => {
@@ -138,10 +166,18 @@ impl Todo {
             Action::List => return Ok(None),
             Action::Add => {
                 let texts = words.into_iter().chain(content);
-                let mut drafts: Vec<_> = texts.map(|text| Draft::new(text, status.unwrap_or_default())).collect();
-                drafts.extend(todos.map(|json| Draft::parse_list(json.as_bytes())).transpose()?.unwrap_or_default());
+                let mut drafts: Vec<_> = texts
+                    .map(|text| Draft::new(text, status.unwrap_or_default()))
+                    .collect();
+                drafts.extend(
+                    todos
+                        .map(|json| Draft::parse_list(json.as_bytes()))
+                        .transpose()?
+                        .unwrap_or_default(),
+                );
                 if drafts.is_empty() {
-                    return Err(Code::Usage.error(phrase!["give the text to add, as ", arg_name("content")]));
+                    return Err(Code::Usage
+                        .error(phrase!["give the text to add, as ", arg_name("content")]));
                 }
                 Ok(Change::Add(drafts))
             }
@@ -149,7 +185,12 @@ impl Todo {
             Action::Done => mark(Status::Completed),
             Action::Reopen => mark(Status::Pending),
             Action::Update if status.is_none() && content.is_none() => {
-                Err(Code::Usage.error(phrase!["give ", arg_name("status"), " or ", arg_name("content")]))
+                Err(Code::Usage.error(phrase![
+                    "give ",
+                    arg_name("status"),
+                    " or ",
+                    arg_name("content")
+                ]))
             }
             Action::Update => Ok(Change::Update(ids(&words)?, status, content)),
             Action::Rm => Ok(Change::Remove(ids(&words)?)),
@@ -158,8 +199,11 @@ impl Todo {
                 .hint("`rm` and `update` take ids")),
             Action::Clear => Ok(Change::Clear(status)),
             Action::Set => {
-                let json = todos.map_or_else(|| cx.read_stdin(), |json| Ok(Some(json.into_bytes())))?;
-                let json = json.ok_or_else(|| Code::Usage.error(phrase!["give the list as ", arg_name("todos")]))?;
+                let json =
+                    todos.map_or_else(|| cx.read_stdin(), |json| Ok(Some(json.into_bytes())))?;
+                let json = json.ok_or_else(|| {
+                    Code::Usage.error(phrase!["give the list as ", arg_name("todos")])
+                })?;
                 Ok(Change::Set(Draft::parse_list(&json)?))
             }
         };
@@ -172,10 +216,14 @@ impl Change {
     fn apply(self, list: &mut List) -> Result<Vec<u64>> {
         match self {
             Self::Add(drafts) => return list.add(drafts),
-            Self::Update(ids, status, content) => return list.update(&ids, status, content.as_deref()).map(|()| ids),
+            Self::Update(ids, status, content) => {
+                return list.update(&ids, status, content.as_deref()).map(|()| ids);
+            }
             Self::Set(drafts) => list.set(drafts)?,
             Self::Remove(ids) => list.remove(&ids)?,
-            Self::Clear(status) => list.todos.retain(|item| status.is_some_and(|status| item.status != status)),
+            Self::Clear(status) => list
+                .todos
+                .retain(|item| status.is_some_and(|status| item.status != status)),
         }
         Ok(Vec::new())
     }
@@ -187,21 +235,47 @@ fn ids(words: &[String]) -> Result<Vec<u64>> {
     }
     let id = |word: &str| {
         let number = word.trim().trim_start_matches('#').parse();
-        number.map_err(|_| Code::Usage.error(format!("`{word}` is not an id; ids are the numbers in the list")))
+        number.map_err(|_| {
+            Code::Usage.error(format!(
+                "`{word}` is not an id; ids are the numbers in the list"
+            ))
+        })
     };
-    words.iter().flat_map(|word| word.split(',')).map(id).collect()
+    words
+        .iter()
+        .flat_map(|word| word.split(','))
+        .map(id)
+        .collect()
 }
 
 /// Shows the progress and the todos that are `wanted`. Says whether some of those did not fit.
-fn show(list: &List, wanted: impl Fn(&Item) -> bool, paging: Paging, aside: Phrase, out: &mut Output) -> bool {
+fn show(
+    list: &List,
+    wanted: impl Fn(&Item) -> bool,
+    paging: Paging,
+    aside: Phrase,
+    out: &mut Output,
+) -> bool {
     out.for_reading();
-    let count = |status| list.todos.iter().filter(|item| item.status == status).count();
+    let count = |status| {
+        list.todos
+            .iter()
+            .filter(|item| item.status == status)
+            .count()
+    };
     out.record(&Progress {
         completed: count(Status::Completed),
         in_progress: count(Status::InProgress),
         pending: count(Status::Pending),
     });
-    let width = list.todos.iter().map(|item| item.id).max().unwrap_or(0).to_string().len();
+    let width = list
+        .todos
+        .iter()
+        .map(|item| item.id)
+        .max()
+        .unwrap_or(0)
+        .to_string()
+        .len();
     let mut page = paging.open(out, "todos", "todo", usize::MAX);
     for item in list.todos.iter().filter(|item| wanted(item)) {
         page.offer(out, &Row { item, width });
@@ -228,10 +302,15 @@ impl Render for Progress {
         if text.settings().terminal {
             let done = self.completed * BAR_WIDTH / total;
             let begun = ((self.completed + self.in_progress) * BAR_WIDTH / total) - done;
-            text.styled(style::ADDED, "█".repeat(done)).styled(style::NOTICE, "▒".repeat(begun));
-            text.styled(style::FAINT, "░".repeat(BAR_WIDTH - done - begun)).plain(" ");
+            text.styled(style::ADDED, "█".repeat(done))
+                .styled(style::NOTICE, "▒".repeat(begun));
+            text.styled(style::FAINT, "░".repeat(BAR_WIDTH - done - begun))
+                .plain(" ");
         }
-        text.styled(style::STRONG, format_args!("{}/{total} done", self.completed));
+        text.styled(
+            style::STRONG,
+            format_args!("{}/{total} done", self.completed),
+        );
         if self.in_progress > 0 {
             text.plain(format_args!(", {} in progress", self.in_progress));
         }
@@ -254,9 +333,21 @@ impl Render for Row<'_> {
             Status::InProgress => ("[>]", "●", style::NOTICE, style::STRONG),
             Status::Completed => ("[x]", "✓", style::ADDED, style::FAINT),
         };
-        let mark = if text.settings().terminal { drawn } else { plain };
-        text.styled(style::FAINT, format_args!("{:>1$} ", self.item.id, self.width)).styled(colour, mark).plain(" ");
+        let mark = if text.settings().terminal {
+            drawn
+        } else {
+            plain
+        };
+        text.styled(
+            style::FAINT,
+            format_args!("{:>1$} ", self.item.id, self.width),
+        )
+        .styled(colour, mark)
+        .plain(" ");
         let indent = format!("\n{:1$}", "", self.width + mark.chars().count() + 2);
-        text.painted(emphasis, |text| text.content(self.item.content.trim_end().replace('\n', &indent))).newline();
+        text.painted(emphasis, |text| {
+            text.content(self.item.content.trim_end().replace('\n', &indent))
+        })
+        .newline();
     }
 }

@@ -26,9 +26,15 @@ pub enum Store {
 impl Store {
     pub fn named(name: &str) -> Result<Self> {
         if !(1..=LONGEST_NAME).contains(&name.len()) {
-            return Err(Code::Usage.error(format!("the name of a list has 1 to {LONGEST_NAME} bytes")));
+            return Err(
+                Code::Usage.error(format!("the name of a list has 1 to {LONGEST_NAME} bytes"))
+            );
         }
-        Ok(Self::State(url::form_urlencoded::byte_serialize(name.as_bytes()).chain([".json"]).collect()))
+        Ok(Self::State(
+            url::form_urlencoded::byte_serialize(name.as_bytes())
+                .chain([".json"])
+                .collect(),
+        ))
     }
 
     pub fn load(&self, cx: &Context) -> Result<List> {
@@ -39,7 +45,10 @@ impl Store {
             },
             Self::File(path) => {
                 let place = cx.workspace.resolve(path)?;
-                let bytes = place.stat()?.map(|_| place.read(LARGEST_FILE)).transpose()?;
+                let bytes = place
+                    .stat()?
+                    .map(|_| place.read(LARGEST_FILE))
+                    .transpose()?;
                 parse_file(bytes.map(|(bytes, _)| bytes), &place)
             }
         }
@@ -56,20 +65,35 @@ impl Store {
             Self::State(name) => {
                 let area = cx.workspace.state().area(AREA)?;
                 let path = area.path.join(name);
-                area.dir.lock(FlockOperation::LockExclusive).about(Name::of(&path))?;
+                area.dir
+                    .lock(FlockOperation::LockExclusive)
+                    .about(Name::of(&path))?;
                 let mut list = read(&area, name)?;
                 let result = change(&mut list)?;
-                area.dir.replace_file(name, &list.to_bytes()?, true).about(Name::of(&path))?;
+                area.dir
+                    .replace_file(name, &list.to_bytes()?, true)
+                    .about(Name::of(&path))?;
                 Ok((list, result))
             }
             Self::File(path) => {
                 let place = cx.workspace.resolve_for_change(path, Links::Follow)?;
-                let changing = Changing { quiet: true, ..Changing::default() };
+                let changing = Changing {
+                    quiet: true,
+                    ..Changing::default()
+                };
                 let mut plan = changing.plan("todo", cx, out)?;
                 let mut list = parse_file(plan.read(&place)?, &place)?;
                 let result = change(&mut list)?;
                 plan.waive_tag(&place);
-                write(&mut plan, &place, list.to_bytes()?, Options { force: true, ..Options::default() })?;
+                write(
+                    &mut plan,
+                    &place,
+                    list.to_bytes()?,
+                    Options {
+                        force: true,
+                        ..Options::default()
+                    },
+                )?;
                 plan.commit()?.show_notes(out);
                 Ok((list, result))
             }

@@ -23,7 +23,9 @@ pub struct Passage {
 /// The passages of a stretch of `text` that holds no heading.
 pub fn divide(text: &str, stretch: Range<usize>, section: Option<usize>) -> Vec<Passage> {
     let mut divider = Divider::new(text, stretch.start);
-    let mut passages: Vec<_> = lines(text, stretch).filter_map(|line| divider.feed(line, section)).collect();
+    let mut passages: Vec<_> = lines(text, stretch)
+        .filter_map(|line| divider.feed(line, section))
+        .collect();
     passages.extend(divider.take(section));
     passages
 }
@@ -33,9 +35,13 @@ pub fn divide(text: &str, stretch: Range<usize>, section: Option<usize>) -> Vec<
 fn lines(text: &str, stretch: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut start = stretch.start;
     std::iter::from_fn(move || {
-        let rest = text.get(start..stretch.end).filter(|rest| !rest.is_empty())?;
+        let rest = text
+            .get(start..stretch.end)
+            .filter(|rest| !rest.is_empty())?;
         let window = &rest[..rest.floor_char_boundary(MAX_PASSAGE)];
-        let late = |found: Option<usize>| found.filter(|&at| at > MAX_PASSAGE / 2 && window.len() < rest.len());
+        let late = |found: Option<usize>| {
+            found.filter(|&at| at > MAX_PASSAGE / 2 && window.len() < rest.len())
+        };
         let last = window
             .find('\n')
             .or_else(|| late(window.rfind(". ").map(|stop| stop + 1)))
@@ -61,7 +67,14 @@ struct Divider<'d> {
 
 impl<'d> Divider<'d> {
     fn new(text: &'d str, start: usize) -> Self {
-        Self { text, range: start..start, lead: 0..0, fence: 0..0, header: 0..0, last_line: start..start }
+        Self {
+            text,
+            range: start..start,
+            lead: 0..0,
+            fence: 0..0,
+            header: 0..0,
+            last_line: start..start,
+        }
     }
 
     /// Takes the next line, and returns the passage that ended ahead of it.
@@ -76,18 +89,25 @@ impl<'d> Divider<'d> {
         let closes = !opening.is_empty() && own_fence == line && own_fence.starts_with(opening);
         let follows_a_blank = range.start > self.last_line.end;
         let is_introduced = !own_fence.is_empty() || introduces(last_line.trim());
-        let is_too_long = range.end - self.range.start > MAX_PASSAGE && !closes && self.range.len() > MAX_LABEL;
+        let is_too_long =
+            range.end - self.range.start > MAX_PASSAGE && !closes && self.range.len() > MAX_LABEL;
         if !line.starts_with('|') && last_line.ends_with('\n') {
             self.header = 0..0;
         }
 
         // Each row stands alone, but for the first, which stays with the header.
         let is_a_further_row = !self.header.is_empty() && self.header.end < range.start;
-        let ends = is_too_long || is_a_further_row || (follows_a_blank && opening.is_empty() && !is_introduced);
+        let ends = is_too_long
+            || is_a_further_row
+            || (follows_a_blank && opening.is_empty() && !is_introduced);
         let ended = if ends { self.take(section) } else { None };
         if ends || self.range.is_empty() {
             self.range.start = range.start;
-            self.lead = if opening.is_empty() { self.header.clone() } else { self.fence.clone() };
+            self.lead = if opening.is_empty() {
+                self.header.clone()
+            } else {
+                self.fence.clone()
+            };
         }
         if closes {
             self.fence = 0..0;
@@ -103,8 +123,9 @@ impl<'d> Divider<'d> {
 
     fn take(&self, section: Option<usize>) -> Option<Passage> {
         let opening = &self.text[self.fence.clone()];
-        let fence_end =
-            self.fence.start + (opening.len() - opening.trim_start().len()) + fence_of(opening.trim()).len();
+        let fence_end = self.fence.start
+            + (opening.len() - opening.trim_start().len())
+            + fence_of(opening.trim()).len();
         let passage = Passage {
             range: self.range.clone(),
             section,
@@ -119,7 +140,11 @@ impl<'d> Divider<'d> {
 /// The backticks with which a line opens or closes a listing, or nothing.
 fn fence_of(line: &str) -> &str {
     let rest = line.trim_start_matches('`');
-    if line.starts_with("```") && !rest.contains('`') { &line[..line.len() - rest.len()] } else { "" }
+    if line.starts_with("```") && !rest.contains('`') {
+        &line[..line.len() - rest.len()]
+    } else {
+        ""
+    }
 }
 
 fn is_delimiter_row(line: &str) -> bool {
@@ -128,5 +153,7 @@ fn is_delimiter_row(line: &str) -> bool {
 
 fn introduces(line: &str) -> bool {
     line.ends_with(':')
-        || (line.len() < MAX_LABEL && !line.ends_with(['.', '!', '。', '|']) && fence_of(line).is_empty())
+        || (line.len() < MAX_LABEL
+            && !line.ends_with(['.', '!', '。', '|'])
+            && fence_of(line).is_empty())
 }

@@ -40,7 +40,10 @@ impl Tally {
 
     /// Counts the terms of `other` too, as of a heading above the text.
     pub fn include(&mut self, other: &Self, weight: f32) {
-        other.counts.iter().for_each(|&(term, count)| self.count(term, count * weight));
+        other
+            .counts
+            .iter()
+            .for_each(|&(term, count)| self.count(term, count * weight));
     }
 
     /// Makes this the tally of both texts together.
@@ -64,13 +67,26 @@ impl Question {
 
         let (mut stems, mut order) = (Vec::new(), Vec::new());
         for stem in words.iter().take(MAX_WORDS).map(|word| stemmer.stem(word)) {
-            order.push(stems.iter().position(|known| *known == stem).unwrap_or(stems.len()));
+            order.push(
+                stems
+                    .iter()
+                    .position(|known| *known == stem)
+                    .unwrap_or(stems.len()),
+            );
             if order.last() == Some(&stems.len()) {
                 stems.push(stem.into_owned());
             }
         }
-        let pairs = order.array_windows().map(|&[first, second]| (first, second)).collect();
-        Self { stemmer, stems, pairs, stop_words }
+        let pairs = order
+            .array_windows()
+            .map(|&[first, second]| (first, second))
+            .collect();
+        Self {
+            stemmer,
+            stems,
+            pairs,
+            stop_words,
+        }
     }
 
     pub fn tally(&self, text: &str) -> Tally {
@@ -84,7 +100,11 @@ impl Question {
             let term = self.term(word);
             if let Some(term) = term {
                 tally.count(term, 1.0);
-                if let Some(pair) = self.pairs.iter().position(|&pair| Some(pair) == previous.zip(Some(term))) {
+                if let Some(pair) = self
+                    .pairs
+                    .iter()
+                    .position(|&pair| Some(pair) == previous.zip(Some(term)))
+                {
                     tally.count(self.stems.len() + pair, 1.0);
                 }
             }
@@ -104,7 +124,10 @@ impl Question {
     /// Each text's score, where a term that few of them hold counts for more. The best scores 1.
     pub fn scores(&self, texts: &[Tally]) -> Vec<f32> {
         let mut holders = vec![0.0; self.stems.len() + self.pairs.len()];
-        texts.iter().flat_map(|text| &text.counts).for_each(|&(term, _)| holders[term] += 1.0);
+        texts
+            .iter()
+            .flat_map(|text| &text.counts)
+            .for_each(|&(term, _)| holders[term] += 1.0);
         let total = texts.len() as f32;
         let usual_length = (texts.iter().map(|text| text.length).sum::<f32>() / total).max(1.0);
         let score = |text: &Tally| {
@@ -113,7 +136,11 @@ impl Question {
             let damping = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length);
             let of_term = |&(term, count): &(usize, f32)| {
                 let rarity = ((total - holders[term] + 0.5) / (holders[term] + 0.5)).ln_1p();
-                let weight = if term < self.stems.len() { 1.0 } else { PAIR_WEIGHT };
+                let weight = if term < self.stems.len() {
+                    1.0
+                } else {
+                    PAIR_WEIGHT
+                };
                 weight * rarity * count / (count + damping)
             };
             text.counts.iter().map(of_term).sum::<f32>()
@@ -135,10 +162,15 @@ fn for_each_word(markdown: &str, mut visit: impl FnMut(&str)) {
         }
     };
     for (index, piece) in markdown.split("](").enumerate() {
-        let text = piece.split_once(')').filter(|_| index > 0).map_or(piece, |(_, after_target)| after_target);
+        let text = piece
+            .split_once(')')
+            .filter(|_| index > 0)
+            .map_or(piece, |(_, after_target)| after_target);
         let mut previous = ' ';
         for c in text.chars() {
-            let starts_anew = is_unspaced(c) || is_unspaced(previous) || (c.is_uppercase() && previous.is_lowercase());
+            let starts_anew = is_unspaced(c)
+                || is_unspaced(previous)
+                || (c.is_uppercase() && previous.is_lowercase());
             if starts_anew || !c.is_alphanumeric() {
                 end_word(&mut word);
             }
@@ -168,7 +200,10 @@ mod tests {
     #[test]
     fn words_are_found_in_identifiers_but_not_in_link_targets() {
         let mut words = Vec::new();
-        for_each_word("See [maxAge](https://example.org/x), max_size 重试", |word| words.push(word.to_owned()));
+        for_each_word(
+            "See [maxAge](https://example.org/x), max_size 重试",
+            |word| words.push(word.to_owned()),
+        );
         assert_eq!(words, ["see", "max", "age", "max", "size", "重", "试"]);
     }
 }

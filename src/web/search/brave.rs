@@ -55,23 +55,40 @@ struct Entry {
 
 impl Brave {
     pub fn with(key: String) -> Result<Self> {
-        let mut endpoint = server("AT_BRAVE_URL", setting("AT_BRAVE_URL").as_deref().unwrap_or(SERVER))?;
-        endpoint.set_path(&format!("{}/res/v1/web/search", endpoint.path().trim_end_matches('/')));
+        let mut endpoint = server(
+            "AT_BRAVE_URL",
+            setting("AT_BRAVE_URL").as_deref().unwrap_or(SERVER),
+        )?;
+        endpoint.set_path(&format!(
+            "{}/res/v1/web/search",
+            endpoint.path().trim_end_matches('/')
+        ));
         let token = format!("X-Subscription-Token: {key}").parse();
-        let token = token.map_err(|_| Code::NotConfigured.error("$BRAVE_API_KEY holds characters that no key has"))?;
-        Ok(Self { endpoint, key, token: [token] })
+        let token = token.map_err(|_| {
+            Code::NotConfigured.error("$BRAVE_API_KEY holds characters that no key has")
+        })?;
+        Ok(Self {
+            endpoint,
+            key,
+            token: [token],
+        })
     }
 
     fn failure(&self, reply: &Reply) -> Error {
         let body: serde_json::Value = serde_json::from_slice(&reply.body).unwrap_or_default();
-        let [code, detail] = ["code", "detail"].map(|name| body["error"][name].as_str().unwrap_or_default());
+        let [code, detail] =
+            ["code", "detail"].map(|name| body["error"][name].as_str().unwrap_or_default());
         let message = format!("Brave: {} {code} {detail}", reply.status);
-        let error = Code::Http.error(message.trim_end()).detail("status", reply.status.as_u16());
+        let error = Code::Http
+            .error(message.trim_end())
+            .detail("status", reply.status.as_u16());
         match self.wait(reply) {
             Some(wait) if reply.status == StatusCode::TOO_MANY_REQUESTS => {
                 error.hint(format!("the limit is lifted in {}", units::duration(wait)))
             }
-            _ if code == "SUBSCRIPTION_TOKEN_INVALID" || reply.status == StatusCode::UNAUTHORIZED => {
+            _ if code == "SUBSCRIPTION_TOKEN_INVALID"
+                || reply.status == StatusCode::UNAUTHORIZED =>
+            {
                 error.hint("check the key in $BRAVE_API_KEY")
             }
             _ => error,
@@ -82,9 +99,13 @@ impl Brave {
 impl Provider for Brave {
     fn page_url(&self, query: &Query, page: usize) -> Result<Url> {
         let text = query.with_site(&query.text);
-        if text.chars().count() > MAX_QUERY_CHARACTERS || text.split_whitespace().count() > MAX_QUERY_WORDS {
+        if text.chars().count() > MAX_QUERY_CHARACTERS
+            || text.split_whitespace().count() > MAX_QUERY_WORDS
+        {
             let limits = format!("{MAX_QUERY_CHARACTERS} characters and {MAX_QUERY_WORDS} words");
-            return Err(Code::InvalidInput.error(format!("Brave takes a query of at most {limits}")));
+            return Err(
+                Code::InvalidInput.error(format!("Brave takes a query of at most {limits}"))
+            );
         }
         let mut url = self.endpoint.clone();
         url.query_pairs_mut()
@@ -112,13 +133,24 @@ impl Provider for Brave {
     /// limit is 0 has none.
     fn wait(&self, reply: &Reply) -> Option<Duration> {
         let [limits, remaining, resets] = ["limit", "remaining", "reset"].map(|name| {
-            let list = reply.header(format!("x-ratelimit-{name}")).unwrap_or_default();
-            list.split(',').filter_map(|number| number.trim().parse().ok()).collect::<Vec<u64>>()
+            let list = reply
+                .header(format!("x-ratelimit-{name}"))
+                .unwrap_or_default();
+            list.split(',')
+                .filter_map(|number| number.trim().parse().ok())
+                .collect::<Vec<u64>>()
         });
-        let is_spent = |window: &usize| remaining.get(*window) == Some(&0) && limits.get(*window) != Some(&0);
-        let spent = (0..resets.len()).filter(is_spent).map(|window| resets[window]).max();
+        let is_spent =
+            |window: &usize| remaining.get(*window) == Some(&0) && limits.get(*window) != Some(&0);
+        let spent = (0..resets.len())
+            .filter(is_spent)
+            .map(|window| resets[window])
+            .max();
 
-        spent.or(resets.first().copied()).map(Duration::from_secs).or_else(|| reply.retry_after())
+        spent
+            .or(resets.first().copied())
+            .map(Duration::from_secs)
+            .or_else(|| reply.retry_after())
     }
 
     fn read(&self, reply: Reply, _: &Query, deadline: Deadline) -> Result<Found> {
@@ -127,15 +159,37 @@ impl Provider for Brave {
         }
         let answer: Answer = parse_json("Brave", &reply)?;
         // Its only tag is the highlight; any other `<` is text, as in `Vec<T>`.
-        let plain = |text: &str| html::unescape(&text.replace("<strong>", "").replace("</strong>", ""), deadline.end());
-        let hits = answer.web.into_iter().flat_map(|web| web.results).map(|entry| {
-            let (title, snippet) = (plain(&entry.title)?, plain(&entry.description.unwrap_or_default())?);
-            Ok(Hit::new(&title, entry.url, &snippet, entry.page_age.as_deref()))
-        });
+        let plain = |text: &str| {
+            html::unescape(
+                &text.replace("<strong>", "").replace("</strong>", ""),
+                deadline.end(),
+            )
+        };
+        let hits = answer
+            .web
+            .into_iter()
+            .flat_map(|web| web.results)
+            .map(|entry| {
+                let (title, snippet) = (
+                    plain(&entry.title)?,
+                    plain(&entry.description.unwrap_or_default())?,
+                );
+                Ok(Hit::new(
+                    &title,
+                    entry.url,
+                    &snippet,
+                    entry.page_age.as_deref(),
+                ))
+            });
         Ok(Found {
             hits: hits.collect::<Result<_>>()?,
             has_more: answer.query.more_results_available.unwrap_or(false),
-            notes: answer.query.altered.iter().map(|altered| format!("Brave searched for: {altered}")).collect(),
+            notes: answer
+                .query
+                .altered
+                .iter()
+                .map(|altered| format!("Brave searched for: {altered}"))
+                .collect(),
             failure: None,
         })
     }

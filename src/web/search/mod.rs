@@ -42,7 +42,11 @@ impl Query {
     fn with_site(&self, text: &str) -> String {
         match &self.site {
             Some(site) => {
-                format!("{text} site:{}{}", site.host_str().unwrap_or_default(), site.path().trim_end_matches('/'))
+                format!(
+                    "{text} site:{}{}",
+                    site.host_str().unwrap_or_default(),
+                    site.path().trim_end_matches('/')
+                )
             }
             None => text.to_owned(),
         }
@@ -50,7 +54,8 @@ impl Query {
 
     /// The first day that counts, as `YYYY-MM-DD`.
     fn since(&self) -> Option<String> {
-        let start = Timestamp::now().checked_sub(SignedDuration::from_hours(24 * i64::from(self.days?)));
+        let start =
+            Timestamp::now().checked_sub(SignedDuration::from_hours(24 * i64::from(self.days?)));
         Some(day(start.unwrap_or_default().max(Timestamp::UNIX_EPOCH)))
     }
 
@@ -81,8 +86,15 @@ pub struct Hit {
 impl Hit {
     fn new(title: &str, url: String, snippet: &str, published: Option<&str>) -> Self {
         let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let date = published.and_then(|moment| moment.get(..10)).filter(|day| day.parse::<jiff::civil::Date>().is_ok());
-        Self { title: one_line(title), url, snippet: one_line(snippet), date: date.map(str::to_owned) }
+        let date = published
+            .and_then(|moment| moment.get(..10))
+            .filter(|day| day.parse::<jiff::civil::Date>().is_ok());
+        Self {
+            title: one_line(title),
+            url,
+            snippet: one_line(snippet),
+            date: date.map(str::to_owned),
+        }
     }
 }
 
@@ -118,31 +130,52 @@ trait Provider {
 /// Searches until there are `wanted` hits or no more.
 pub fn search(query: &Query, wanted: usize, client: &Client) -> Result<Found> {
     let provider = configured()?;
-    let mut all = Found { has_more: true, ..Found::default() };
+    let mut all = Found {
+        has_more: true,
+        ..Found::default()
+    };
     let mut seen = HashSet::new();
     let redact = |error: Error| {
         let message = redacted(&*provider, error.to_string().as_bytes());
-        Error { message: message.to_str_lossy().as_ref().into(), ..error }
+        Error {
+            message: message.to_str_lossy().as_ref().into(),
+            ..error
+        }
     };
     for page in 0..MAX_PAGES {
         let mut found = match ask(&*provider, query, page, client).map_err(redact) {
             Ok(found) => found,
             Err(error) if all.hits.is_empty() => return Err(error),
-            Err(error) => return Ok(Found { failure: Some(error), ..all }),
+            Err(error) => {
+                return Ok(Found {
+                    failure: Some(error),
+                    ..all
+                });
+            }
         };
         found.hits.retain(|hit| seen.insert(hit.url.clone()));
         // An engine that cannot page repeats itself.
         all.has_more = found.has_more && !found.hits.is_empty();
         let since = query.since();
         let is_recent = |hit: &Hit| hit.date.is_none() || hit.date >= since;
-        all.hits.extend(found.hits.into_iter().filter(|hit| query.admits(hit) && is_recent(hit)));
+        all.hits.extend(
+            found
+                .hits
+                .into_iter()
+                .filter(|hit| query.admits(hit) && is_recent(hit)),
+        );
         all.notes.append(&mut found.notes);
         if !all.has_more || all.hits.len() >= wanted {
             return Ok(all);
         }
     }
-    all.notes.push(format!("only the provider's first {MAX_PAGES} pages were read; narrow the query for others"));
-    Ok(Found { has_more: false, ..all })
+    all.notes.push(format!(
+        "only the provider's first {MAX_PAGES} pages were read; narrow the query for others"
+    ));
+    Ok(Found {
+        has_more: false,
+        ..all
+    })
 }
 
 fn configured() -> Result<Box<dyn Provider>> {
@@ -161,11 +194,17 @@ fn ask(provider: &dyn Provider, query: &Query, page: usize, client: &Client) -> 
     // The user chose this server, so it may be private. Where it redirects to may not.
     let (mut client, deadline) = (client.clone(), client.deadline);
     client.guard.allowed.extend(NamedHost::of(&url));
-    let request = Request { url: &url, accept: "application/json", headers: provider.headers() };
+    let request = Request {
+        url: &url,
+        accept: "application/json",
+        headers: provider.headers(),
+    };
     let mut retries = 0..MAX_RETRIES;
     loop {
         let mut reply = client.get(&request, None, &mut |_, _| {})?;
-        let wait = provider.wait(&reply).filter(|_| reply.status == StatusCode::TOO_MANY_REQUESTS);
+        let wait = provider
+            .wait(&reply)
+            .filter(|_| reply.status == StatusCode::TOO_MANY_REQUESTS);
         match wait.filter(|&wait| wait <= MAX_WAIT.min(deadline.remaining())) {
             Some(wait) if retries.next().is_some() => thread::sleep(wait),
             _ => {
@@ -177,16 +216,25 @@ fn ask(provider: &dyn Provider, query: &Query, page: usize, client: &Client) -> 
 }
 
 fn redacted(provider: &dyn Provider, text: &[u8]) -> Vec<u8> {
-    let secrets = provider.secrets().into_iter().filter(|secret| secret.len() >= MIN_SECRET);
-    secrets.fold(text.to_vec(), |text, secret| text.replace(secret, "[secret]"))
+    let secrets = provider
+        .secrets()
+        .into_iter()
+        .filter(|secret| secret.len() >= MIN_SECRET);
+    secrets.fold(text.to_vec(), |text, secret| {
+        text.replace(secret, "[secret]")
+    })
 }
 
 fn parse_json<T: DeserializeOwned>(provider: &str, reply: &Reply) -> Result<T> {
-    serde_json::from_slice(&reply.body)
-        .map_err(|_| Code::Http.error(format!("{provider} did not answer with search results as JSON")))
+    serde_json::from_slice(&reply.body).map_err(|_| {
+        Code::Http.error(format!(
+            "{provider} did not answer with search results as JSON"
+        ))
+    })
 }
 
 /// The URL in a variable. It may hold a password, so no message repeats it.
 fn server(variable: &str, value: &str) -> Result<Url> {
-    address::parse(value).map_err(|_| Code::NotConfigured.error(format!("${variable} is not an http or https URL")))
+    address::parse(value)
+        .map_err(|_| Code::NotConfigured.error(format!("${variable} is not an http or https URL")))
 }

@@ -33,7 +33,10 @@ impl Searxng {
     pub fn at(address: &str) -> Result<Self> {
         let mut endpoint = server("AT_SEARXNG_URL", address)?;
         let folder = endpoint.path().trim_end_matches('/');
-        endpoint.set_path(&format!("{}/search", folder.strip_suffix("/search").unwrap_or(folder)));
+        endpoint.set_path(&format!(
+            "{}/search",
+            folder.strip_suffix("/search").unwrap_or(folder)
+        ));
         Ok(Self { endpoint })
     }
 }
@@ -46,38 +49,59 @@ impl Provider for Searxng {
             .append_pair("q", &query.with_site(&words.join(" ")))
             .append_pair("format", "json")
             .append_pair("pageno", &(page + 1).to_string())
-            .extend_pairs(query.days.and_then(time_range).map(|(_, name)| ("time_range", name)));
+            .extend_pairs(
+                query
+                    .days
+                    .and_then(time_range)
+                    .map(|(_, name)| ("time_range", name)),
+            );
         Ok(url)
     }
 
     fn secrets(&self) -> Vec<String> {
-        let password =
-            self.endpoint.password().into_iter().flat_map(|typed| [typed.to_owned(), address::percent_decoded(typed)]);
-        address::basic_credentials(&self.endpoint).into_iter().chain(password).collect()
+        let password = self
+            .endpoint
+            .password()
+            .into_iter()
+            .flat_map(|typed| [typed.to_owned(), address::percent_decoded(typed)]);
+        address::basic_credentials(&self.endpoint)
+            .into_iter()
+            .chain(password)
+            .collect()
     }
 
     fn read(&self, mut reply: Reply, query: &Query, deadline: Deadline) -> Result<Found> {
         if !reply.status.is_success() {
             let advice = match reply.status {
-                StatusCode::FORBIDDEN => Some("add json to search.formats in the server's settings.yml"),
-                StatusCode::TOO_MANY_REQUESTS => {
-                    Some("the server's limiter blocks programs; see server.limiter in its settings.yml")
+                StatusCode::FORBIDDEN => {
+                    Some("add json to search.formats in the server's settings.yml")
                 }
+                StatusCode::TOO_MANY_REQUESTS => Some(
+                    "the server's limiter blocks programs; see server.limiter in its settings.yml",
+                ),
                 _ => None,
             };
             // The configured address may carry a token.
             reply.url.set_query(None);
-            return Err(advice.into_iter().fold(status_error(reply, deadline), Error::hint));
+            return Err(advice
+                .into_iter()
+                .fold(status_error(reply, deadline), Error::hint));
         }
         let answer: Answer = parse_json("SearXNG", &reply)?;
-        let failed: Vec<_> = answer.unresponsive_engines.iter().map(|engine| engine.join(": ")).collect();
-        let failed = (!failed.is_empty()).then(|| format!("SearXNG got no answer from {}", failed.join("; ")));
+        let failed: Vec<_> = answer
+            .unresponsive_engines
+            .iter()
+            .map(|engine| engine.join(": "))
+            .collect();
+        let failed = (!failed.is_empty())
+            .then(|| format!("SearXNG got no answer from {}", failed.join("; ")));
         if let Some(failed) = failed.as_deref().filter(|_| answer.results.is_empty()) {
             return Err(Code::Http.error(failed));
         }
         let hits = answer.results.into_iter().filter_map(|entry| {
             let [url, title, snippet, published, published_by_searx] =
-                ["url", "title", "content", "publishedDate", "published_date"].map(|name| entry[name].as_str());
+                ["url", "title", "content", "publishedDate", "published_date"]
+                    .map(|name| entry[name].as_str());
             Some(Hit::new(
                 title.unwrap_or_default(),
                 url?.to_owned(),
@@ -85,14 +109,26 @@ impl Provider for Searxng {
                 published.or(published_by_searx),
             ))
         });
-        let notes = failed.into_iter().chain(query.days.and_then(rounding_note)).collect();
-        Ok(Found { hits: hits.collect(), has_more: true, notes, failure: None })
+        let notes = failed
+            .into_iter()
+            .chain(query.days.and_then(rounding_note))
+            .collect();
+        Ok(Found {
+            hits: hits.collect(),
+            has_more: true,
+            notes,
+            failure: None,
+        })
     }
 }
 
 /// Bare, such a word would pick an engine, a language or a timeout, or redirect to another site.
 fn as_plain_word(word: &str) -> String {
-    if word.starts_with(['!', '?', ':', '<']) { format!("\"{word}\"") } else { word.to_owned() }
+    if word.starts_with(['!', '?', ':', '<']) {
+        format!("\"{word}\"")
+    } else {
+        word.to_owned()
+    }
 }
 
 fn time_range(days: u32) -> Option<(u32, &'static str)> {
@@ -105,5 +141,8 @@ fn rounding_note(days: u32) -> Option<String> {
         Some((_, name)) => format!("the past {name}"),
         None => "any time".to_owned(),
     };
-    Some(format!("SearXNG cannot filter by {}: results without a date are from {range}", counted(days, "day")))
+    Some(format!(
+        "SearXNG cannot filter by {}: results without a date are from {range}",
+        counted(days, "day")
+    ))
 }

@@ -22,11 +22,18 @@ impl Indexed {
     fn tree() -> Self {
         let sandbox = Sandbox::new();
         (0..60).for_each(|n| {
-            sandbox.put(format!("d{}/e{}/f{n}.c", n % 5, n % 2), format!("int value_{n};\n") + &filler(n, 60))
+            sandbox.put(
+                format!("d{}/e{}/f{n}.c", n % 5, n % 2),
+                format!("int value_{n};\n") + &filler(n, 60),
+            )
         });
         sandbox.put(
             "big.h",
-            format!("first_needle\n{}middle_needle\n{}last_needle", filler(100, 2000), filler(101, 2000)),
+            format!(
+                "first_needle\n{}middle_needle\n{}last_needle",
+                filler(100, 2000),
+                filler(101, 2000)
+            ),
         );
         Self(sandbox)
     }
@@ -51,7 +58,9 @@ impl Indexed {
 
     #[track_caller]
     fn matches(&self, args: &[&str]) -> usize {
-        self.same(&[&["grep", "--no-limit", "--no-heading"], args].concat()).lines().count()
+        self.same(&[&["grep", "--no-limit", "--no-heading"], args].concat())
+            .lines()
+            .count()
     }
 
     fn status(&self) -> Value {
@@ -59,12 +68,21 @@ impl Indexed {
     }
 
     fn store(&self) -> PathBuf {
-        fs::read_dir(self.base.join("state")).unwrap().next().unwrap().unwrap().path().join("index")
+        fs::read_dir(self.base.join("state"))
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .path()
+            .join("index")
     }
 
     fn stored(&self, prefix: &str) -> Vec<PathBuf> {
         let files = fs::read_dir(self.store()).unwrap().flatten();
-        files.filter(|file| file.file_name().to_string_lossy().starts_with(prefix)).map(|file| file.path()).collect()
+        files
+            .filter(|file| file.file_name().to_string_lossy().starts_with(prefix))
+            .map(|file| file.path())
+            .collect()
     }
 }
 
@@ -85,7 +103,12 @@ impl Drop for Indexed {
 /// Lines that have little in common with any others, and so fill blocks quickly.
 fn filler(seed: u64, lines: u64) -> String {
     (0..lines)
-        .map(|line| format!("{:032x}\n", xxhash_rust::xxh3::xxh3_128_with_seed(&line.to_le_bytes(), seed)))
+        .map(|line| {
+            format!(
+                "{:032x}\n",
+                xxhash_rust::xxh3::xxh3_128_with_seed(&line.to_le_bytes(), seed)
+            )
+        })
         .collect()
 }
 
@@ -102,13 +125,19 @@ fn eventually(mut holds: impl FnMut() -> bool) {
 #[test]
 fn every_kind_of_file_and_search() {
     let prepare = |ws: &Indexed| {
-        let utf16: Vec<u8> = "\u{feff}wide_needle\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = "\u{feff}wide_needle\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         ws.put("d0/wide.txt", utf16);
         ws.put("d1/kelvin.txt", "\u{feff}\u{212a}elvin_\u{17f}cale\r\n");
         ws.put("d2/latin.txt", b"caf\xe9_needle\n");
         ws.put("d3/e0/blob.bin", b"\0\0\0binary_needle\n");
         ws.put("d4/late.dat", format!("{}\0nul_needle\n", filler(7, 1000)));
-        ws.put("d4/line.js", filler(8, 9000).replace('\n', " ") + "long_needle");
+        ws.put(
+            "d4/line.js",
+            filler(8, 9000).replace('\n', " ") + "long_needle",
+        );
         ws.put("empty", "");
         ws.link("link", "d1");
     };
@@ -133,17 +162,30 @@ fn every_kind_of_file_and_search() {
         ] {
             assert_eq!(ws.matches(args), count, "{args:?}");
         }
-        assert_eq!(ws.same(&["grep", "--no-heading", "last_needle"]), "big.h:4003:last_needle\n");
+        assert_eq!(
+            ws.same(&["grep", "--no-heading", "last_needle"]),
+            "big.h:4003:last_needle\n"
+        );
     });
 }
 
 #[test]
 fn a_secret_is_known_by_its_start_wherever_the_match_is() {
-    let prepare =
-        |ws: &Indexed| ws.put("bundle", format!("-----BEGIN PRIVATE KEY-----\n{}deep_secret\n", filler(9, 2000)));
+    let prepare = |ws: &Indexed| {
+        ws.put(
+            "bundle",
+            format!(
+                "-----BEGIN PRIVATE KEY-----\n{}deep_secret\n",
+                filler(9, 2000)
+            ),
+        )
+    };
     Indexed::both_ways(prepare, |ws| {
         let shown = ws.same(&["grep", "deep_secret"]);
-        assert!(shown.contains("2002") && !shown.contains("deep_secret"), "{shown}");
+        assert!(
+            shown.contains("2002") && !shown.contains("deep_secret"),
+            "{shown}"
+        );
     });
 }
 
@@ -153,7 +195,10 @@ fn straight_after_a_write() {
         |_| {},
         |ws| {
             for n in 0..12 {
-                ws.put(["d1/e1/f1.c", "d2/e0/new.c", "fresh/a/b.c"][n % 3], format!("fresh_{n:02}\n"));
+                ws.put(
+                    ["d1/e1/f1.c", "d2/e0/new.c", "fresh/a/b.c"][n % 3],
+                    format!("fresh_{n:02}\n"),
+                );
                 assert_eq!(ws.matches(&[&format!("fresh_{n:02}")]), 1);
             }
         },
@@ -168,7 +213,10 @@ fn a_change_that_keeps_size_and_time() {
             let path = ws.root.join("d1/e1/f1.c");
             let modified = path.metadata().unwrap().modified().unwrap();
             ws.put(&path, ws.get(&path).replace("value", "other"));
-            fs::File::open(path).unwrap().set_modified(modified).unwrap();
+            fs::File::open(path)
+                .unwrap()
+                .set_modified(modified)
+                .unwrap();
             assert_eq!(ws.matches(&["other_1;"]), 1);
         },
     );
@@ -179,8 +227,19 @@ fn ignore_rules_from_every_source_and_their_notice() {
     Indexed::both_ways(
         |ws| ws.put("d4/.gitignore", ".*\nf4.c\n"),
         |ws| {
-            assert_eq!([ws.matches(&["value_4;"]), ws.matches(&["--no-ignore", "value_4;"])], [0, 1]);
-            for rules in [".git/info/exclude", "../home/.config/git/ignore", ".ignore", "d2/.gitignore"] {
+            assert_eq!(
+                [
+                    ws.matches(&["value_4;"]),
+                    ws.matches(&["--no-ignore", "value_4;"])
+                ],
+                [0, 1]
+            );
+            for rules in [
+                ".git/info/exclude",
+                "../home/.config/git/ignore",
+                ".ignore",
+                "d2/.gitignore",
+            ] {
                 ws.put(rules, "f2*.c\n");
                 assert_eq!(ws.matches(&["value_2;"]), 0);
                 ws.put(rules, "");
@@ -197,9 +256,15 @@ fn the_policy_of_each_caller_applies() {
     Indexed::both_ways(
         |ws| ws.put(".at.toml", "deny = ['d1/**']"),
         |ws| {
-            assert_eq!([ws.matches(&["value_1;"]), ws.matches(&["value_2;"])], [0, 1]);
+            assert_eq!(
+                [ws.matches(&["value_1;"]), ws.matches(&["value_2;"])],
+                [0, 1]
+            );
             ws.put(".at.toml", "deny = ['d2/**']");
-            assert_eq!([ws.matches(&["value_1;"]), ws.matches(&["value_2;"])], [1, 0]);
+            assert_eq!(
+                [ws.matches(&["value_1;"]), ws.matches(&["value_2;"])],
+                [1, 0]
+            );
             assert_eq!(ws.same(&["find", "f2.c"]), "");
         },
     );
@@ -219,9 +284,11 @@ fn a_write_through_another_link() {
     Indexed::both_ways(prepare, |ws| {
         ws.put("../outside", "linked_before\n");
         assert_eq!(ws.matches(&["linked_before"]), 1);
-        for (file, name, count) in
-            [("d1/e1/f1.c", "twin", 2), ("d2/e0/f2.c", "out/twin", 1), ("d3/e1/f3.c", "new/twin", 2)]
-        {
+        for (file, name, count) in [
+            ("d1/e1/f1.c", "twin", 2),
+            ("d2/e0/f2.c", "out/twin", 1),
+            ("d3/e1/f3.c", "new/twin", 2),
+        ] {
             link(ws, file, name);
             ws.put(name, format!("through {name}\n"));
             assert_eq!(ws.matches(&[&format!("through {name}")]), count);
@@ -240,8 +307,15 @@ fn a_branch_switch_during_searches() {
         |ws| {
             let switch = |branch: u64| {
                 for n in 0..20 {
-                    ws.put("staged", format!("{}branch_{branch}\n", filler(branch + n, 400)));
-                    fs::rename(ws.root.join("staged"), ws.root.join(format!("d{}/switched{n}.c", n % 5))).unwrap();
+                    ws.put(
+                        "staged",
+                        format!("{}branch_{branch}\n", filler(branch + n, 400)),
+                    );
+                    fs::rename(
+                        ws.root.join("staged"),
+                        ws.root.join(format!("d{}/switched{n}.c", n % 5)),
+                    )
+                    .unwrap();
                 }
             };
             switch(0);
@@ -250,7 +324,12 @@ fn a_branch_switch_during_searches() {
                 let switching = scope.spawn(|| (1..=30).for_each(switch));
                 while !switching.is_finished() {
                     let found = ws.ok(&["grep", "branch_", "-g", "switched*"]);
-                    let lines: Vec<_> = found["matches"].as_array().unwrap().iter().map(|hit| &hit["line"]).collect();
+                    let lines: Vec<_> = found["matches"]
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .map(|hit| &hit["line"])
+                        .collect();
                     assert_eq!(lines, [401; 20]);
                 }
             });

@@ -8,14 +8,56 @@ use proptest::sample::select;
 use super::{Indexed, filler};
 use crate::sandbox::seeded;
 
-const WORDS: &[&str] =
-    &["alpha", "ALPHA", "Beta_", "\u{212a}elvin", "kelvin", "straße", "ПРИВЕТ", "привет", " ", "\n", "\r\n"];
-const PIECES: &[&str] =
-    &["alpha", "LPHA", "[Bb]eta_", "kelvin", "stra(ß|ss)e", "привет", "(alpha|Beta_)", "(pha){1,2}"];
+const WORDS: &[&str] = &[
+    "alpha",
+    "ALPHA",
+    "Beta_",
+    "\u{212a}elvin",
+    "kelvin",
+    "straße",
+    "ПРИВЕТ",
+    "привет",
+    " ",
+    "\n",
+    "\r\n",
+];
+const PIECES: &[&str] = &[
+    "alpha",
+    "LPHA",
+    "[Bb]eta_",
+    "kelvin",
+    "stra(ß|ss)e",
+    "привет",
+    "(alpha|Beta_)",
+    "(pha){1,2}",
+];
 const JOINTS: &[&str] = &["", "", "|", ".*", r"\s*", r"\b", "?", "+"];
-const FLAGS: &[&str] =
-    &["-n", "-n", "-i", "-S", "-w", "-l", "-c", "-C1", "-U", "-a", "-m1", "--no-ignore", "-g*.c", "--json"];
-const RULES: &[&str] = &["", "*.c", "a/", "/b", "x*", "!x.c", "*\n!*/\n!y", ".gitignore"];
+const FLAGS: &[&str] = &[
+    "-n",
+    "-n",
+    "-i",
+    "-S",
+    "-w",
+    "-l",
+    "-c",
+    "-C1",
+    "-U",
+    "-a",
+    "-m1",
+    "--no-ignore",
+    "-g*.c",
+    "--json",
+];
+const RULES: &[&str] = &[
+    "",
+    "*.c",
+    "a/",
+    "/b",
+    "x*",
+    "!x.c",
+    "*\n!*/\n!y",
+    ".gitignore",
+];
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -43,14 +85,19 @@ fn paths() -> impl Strategy<Value = String> {
 /// The filler puts the words in different blocks.
 fn contents() -> impl Strategy<Value = String> {
     let words = prop::collection::vec(select(WORDS), 0..4).prop_map(|words| words.concat());
-    let part =
-        (words, 0..99u64, select(&[0, 0, 250][..])).prop_map(|(words, seed, lines)| filler(seed, lines) + &words);
+    let part = (words, 0..99u64, select(&[0, 0, 250][..]))
+        .prop_map(|(words, seed, lines)| filler(seed, lines) + &words);
     let start = select(&["", "", "", "", "\u{feff}", "\0\0\0\0"][..]);
-    (start, prop::collection::vec(part, 0..4)).prop_map(|(start, parts)| start.to_owned() + &parts.concat())
+    (start, prop::collection::vec(part, 0..4))
+        .prop_map(|(start, parts)| start.to_owned() + &parts.concat())
 }
 
 fn writes() -> impl Strategy<Value = Step> {
-    let rules = (folders(), select(&[".gitignore", ".ignore", ".git/info/exclude"][..]), select(RULES));
+    let rules = (
+        folders(),
+        select(&[".gitignore", ".ignore", ".git/info/exclude"][..]),
+        select(RULES),
+    );
     prop_oneof![
         4 => (files(), contents()).prop_map(|(path, content)| Step::Write(path, content)),
         1 => rules.prop_map(|(folder, name, rules)| Step::Write(folder + name, rules.to_owned())),
@@ -59,8 +106,11 @@ fn writes() -> impl Strategy<Value = Step> {
 
 fn steps() -> impl Strategy<Value = Step> {
     let more = prop::option::of((select(JOINTS), select(PIECES)));
-    let regex = (select(PIECES), more)
-        .prop_map(|(first, more)| more.map_or(first.to_owned(), |(joint, next)| [first, joint, next].concat()));
+    let regex = (select(PIECES), more).prop_map(|(first, more)| {
+        more.map_or(first.to_owned(), |(joint, next)| {
+            [first, joint, next].concat()
+        })
+    });
     prop_oneof![
         5 => writes(),
         2 => (paths(), paths()).prop_map(|(from, to)| Step::Rename(from, to)),
@@ -77,14 +127,24 @@ fn take(ws: &Indexed, step: &Step) {
     let at = |path: &str| ws.root.join(path);
     match step {
         Step::Write(path, content) => {
-            _ = fs::create_dir_all(at(path).parent().unwrap()).and_then(|()| fs::write(at(path), content));
+            _ = fs::create_dir_all(at(path).parent().unwrap())
+                .and_then(|()| fs::write(at(path), content));
         }
         Step::Rename(from, to) => _ = fs::rename(at(from), at(to)),
         Step::Link(from, to) => _ = fs::hard_link(at(from), at(to)),
-        Step::Delete(path) => _ = fs::remove_file(at(path)).or_else(|_| fs::remove_dir_all(at(path))),
+        Step::Delete(path) => {
+            _ = fs::remove_file(at(path)).or_else(|_| fs::remove_dir_all(at(path)))
+        }
         Step::Index => _ = ws.ok(&["index"]),
-        Step::Grep(flag, regex, folder) => _ = ws.same(&["grep", flag, "-e", regex, &format!("./{folder}")]),
-        Step::Find(name) => _ = [ws.same(&["find", name]), ws.same(&["glob", &format!("**/{name}")])],
+        Step::Grep(flag, regex, folder) => {
+            _ = ws.same(&["grep", flag, "-e", regex, &format!("./{folder}")])
+        }
+        Step::Find(name) => {
+            _ = [
+                ws.same(&["find", name]),
+                ws.same(&["glob", &format!("**/{name}")]),
+            ]
+        }
     }
 }
 

@@ -34,7 +34,10 @@ fn an_update_reads_only_what_changed() {
     ws.put("new/file.c", "added\n");
     fs::remove_dir_all(ws.root.join("d1")).unwrap();
     let update = ws.ok(&["index"]);
-    assert_eq!((&update["files_read"], &update["files"]), (&2.into(), &50.into()));
+    assert_eq!(
+        (&update["files_read"], &update["files"]),
+        (&2.into(), &50.into())
+    );
 }
 
 #[test]
@@ -50,7 +53,10 @@ fn many_updates_leave_few_segments() {
 
 #[test]
 fn a_search_folds_changes_in() {
-    for (ws, files) in [(Indexed::tree(), 111), (Indexed(Sandbox::with(&[("d0/only.c", "")])), 51)] {
+    for (ws, files) in [
+        (Indexed::tree(), 111),
+        (Indexed(Sandbox::with(&[("d0/only.c", "")])), 51),
+    ] {
         ws.ok(&["index"]);
         (0..50).for_each(|n| ws.put(format!("d0/new{n}.c"), filler(n, 10) + "newcomer\n"));
         // An update passes over a file that has only just been written, so let these age.
@@ -69,9 +75,17 @@ fn damage_ends_in_the_right_answer_and_is_repaired() {
         Vec::clear,
         |bytes| bytes.truncate(bytes.len() / 2),
         |bytes| bytes.iter_mut().skip(900).for_each(|byte| *byte = 0),
-        |bytes| bytes.iter_mut().step_by(11).skip(1).for_each(|byte| *byte &= 0x55),
+        |bytes| {
+            bytes
+                .iter_mut()
+                .step_by(11)
+                .skip(1)
+                .for_each(|byte| *byte &= 0x55)
+        },
     ];
-    for (prefix, damage) in ["catalog", "segment"].into_iter().flat_map(|prefix| damages.map(|damage| (prefix, damage)))
+    for (prefix, damage) in ["catalog", "segment"]
+        .into_iter()
+        .flat_map(|prefix| damages.map(|damage| (prefix, damage)))
     {
         let ws = built();
         for path in ws.stored(prefix) {
@@ -79,8 +93,15 @@ fn damage_ends_in_the_right_answer_and_is_repaired() {
             damage(&mut bytes);
             fs::write(path, bytes).unwrap();
         }
-        assert_eq!([ws.matches(&["value_"]), ws.matches(&["middle_needle"])], [60, 1]);
-        assert_eq!(ws.ok(&["index"])["files_read"], 0, "the search left {prefix} damaged");
+        assert_eq!(
+            [ws.matches(&["value_"]), ws.matches(&["middle_needle"])],
+            [60, 1]
+        );
+        assert_eq!(
+            ws.ok(&["index"])["files_read"],
+            0,
+            "the search left {prefix} damaged"
+        );
     }
 }
 
@@ -88,7 +109,9 @@ fn damage_ends_in_the_right_answer_and_is_repaired() {
 fn what_a_killed_builder_left_is_swept() {
     let ws = built();
     let litter = ["segment-0000000000000001", ".new-1-0"].map(|name| ws.store().join(name));
-    litter.iter().for_each(|path| fs::write(path, "half").unwrap());
+    litter
+        .iter()
+        .for_each(|path| fs::write(path, "half").unwrap());
     fs::remove_file(ws.store().join("catalog")).unwrap();
     assert_eq!(ws.matches(&["value_7;"]), 1);
     assert_eq!(ws.ok(&["index"])["files_read"], 61);
@@ -100,7 +123,10 @@ fn a_search_leaves_the_index_of_a_later_release_alone() {
     let ws = built();
     fs::write(ws.store().join("catalog"), b"atix\xff\0\0\0").unwrap();
     assert_eq!(ws.matches(&["value_7;"]), 1);
-    assert_eq!(fs::read(ws.store().join("catalog")).unwrap(), b"atix\xff\0\0\0");
+    assert_eq!(
+        fs::read(ws.store().join("catalog")).unwrap(),
+        b"atix\xff\0\0\0"
+    );
 }
 
 #[test]
@@ -109,8 +135,13 @@ fn a_build_removes_indexes_long_out_of_use() {
     let store = ws.store();
     ws.ok(&["index", "--workspace", "d0"]);
     assert!(store.exists());
-    let long_ago = fs::FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH).set_modified(SystemTime::UNIX_EPOCH);
-    fs::File::open(store.join("catalog")).unwrap().set_times(long_ago).unwrap();
+    let long_ago = fs::FileTimes::new()
+        .set_accessed(SystemTime::UNIX_EPOCH)
+        .set_modified(SystemTime::UNIX_EPOCH);
+    fs::File::open(store.join("catalog"))
+        .unwrap()
+        .set_times(long_ago)
+        .unwrap();
     ws.ok(&["index", "--workspace", "d0"]);
     assert!(!store.exists());
 }
@@ -118,10 +149,24 @@ fn a_build_removes_indexes_long_out_of_use() {
 #[test]
 fn simultaneous_builders_share_the_work() {
     let ws = Indexed::tree();
-    let builders: Vec<_> = (0..4).map(|_| ws.command(&["index"]).stdout(Stdio::null()).spawn().unwrap()).collect();
+    let builders: Vec<_> = (0..4)
+        .map(|_| {
+            ws.command(&["index"])
+                .stdout(Stdio::null())
+                .spawn()
+                .unwrap()
+        })
+        .collect();
     assert_eq!(ws.matches(&["value_"]), 60);
-    assert!(builders.into_iter().all(|mut builder| builder.wait().unwrap().success()));
-    assert_eq!((ws.matches(&["value_"]), ws.stored("segment").len()), (60, 1));
+    assert!(
+        builders
+            .into_iter()
+            .all(|mut builder| builder.wait().unwrap().success())
+    );
+    assert_eq!(
+        (ws.matches(&["value_"]), ws.stored("segment").len()),
+        (60, 1)
+    );
 }
 
 #[test]
@@ -129,7 +174,11 @@ fn simultaneous_builders_share_the_work() {
 #[expect(unsafe_code)]
 fn writes_through_a_mapping_that_was_open_while_indexing() {
     let ws = Indexed::tree();
-    let file = fs::File::options().read(true).write(true).open(ws.root.join("d0/e0/f0.c")).unwrap();
+    let file = fs::File::options()
+        .read(true)
+        .write(true)
+        .open(ws.root.join("d0/e0/f0.c"))
+        .unwrap();
     // SAFETY: nothing else changes the file.
     let mut mapping = unsafe { memmap2::MmapMut::map_mut(&file) }.unwrap();
     mapping[..6].copy_from_slice(b"before");

@@ -30,8 +30,16 @@ fn glob_and_find_follow_every_change() {
     assert_eq!(ws.same(&["find", "f7.c"]), "d2/e1/f7.c\n");
     ws.put("d3/e0/f7.c", "");
     fs::rename(ws.root.join("d2"), ws.root.join("moved")).unwrap();
-    assert_eq!(ws.same(&["glob", "**/f7.c", "--sort", "path"]), "d3/e0/f7.c\nmoved/e1/f7.c\n");
-    assert_eq!(ws.same(&["find", ".", "-name", "e1", "-type", "d"]).lines().count(), 5);
+    assert_eq!(
+        ws.same(&["glob", "**/f7.c", "--sort", "path"]),
+        "d3/e0/f7.c\nmoved/e1/f7.c\n"
+    );
+    assert_eq!(
+        ws.same(&["find", ".", "-name", "e1", "-type", "d"])
+            .lines()
+            .count(),
+        5
+    );
 }
 
 /// The documented exception, which also shows that a search does not look at what was ruled out.
@@ -49,9 +57,21 @@ fn an_unreported_write_is_seen_with_no_index_and_after_indexing() {
 #[test]
 fn starts_once_under_a_race() {
     let ws = Indexed::tree();
-    let start = |_| ws.command(&["--json", "index", "--watch"]).stdout(Stdio::piped()).spawn().unwrap();
-    let pid = |start: Child| pid_in(&serde_json::from_slice(&start.wait_with_output().unwrap().stdout).unwrap());
-    let pids: Vec<_> = (0..4).map(start).collect::<Vec<_>>().into_iter().map(pid).collect();
+    let start = |_| {
+        ws.command(&["--json", "index", "--watch"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    let pid = |start: Child| {
+        pid_in(&serde_json::from_slice(&start.wait_with_output().unwrap().stdout).unwrap())
+    };
+    let pids: Vec<_> = (0..4)
+        .map(start)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .map(pid)
+        .collect();
     assert_eq!(pids, [Some(pid_in(&ws.status()).unwrap()); 4]);
 }
 
@@ -59,9 +79,24 @@ fn starts_once_under_a_race() {
 fn holds_no_pipe_of_its_caller_and_keeps_its_socket_private() {
     let ws = Indexed::tree();
     // This returns only once every copy of the pipe is closed.
-    assert!(ws.program("sh", &["-c", "\"$0\" index --watch 7>&1", AT]).output().unwrap().status.success());
+    assert!(
+        ws.program("sh", &["-c", "\"$0\" index --watch 7>&1", AT])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     assert!(pid_in(&ws.status()).is_some());
-    assert_eq!(ws.store().join("watcher.socket").metadata().unwrap().permissions().mode() & 0o077, 0);
+    assert_eq!(
+        ws.store()
+            .join("watcher.socket")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o077,
+        0
+    );
 }
 
 #[test]
@@ -81,7 +116,10 @@ fn exits_when_stopped_dropped_idle_or_bereft_of_its_state() {
 #[test]
 fn a_killed_or_suspended_watcher_costs_only_time() {
     let (ws, pid) = watched(&[]);
-    for (signal, text) in [(Signal::STOP, "while_suspended"), (Signal::KILL, "after_the_kill")] {
+    for (signal, text) in [
+        (Signal::STOP, "while_suspended"),
+        (Signal::KILL, "after_the_kill"),
+    ] {
         kill_process(pid, signal).unwrap();
         ws.put("d1/e1/f1.c", text);
         assert_eq!(ws.matches(&[text]), 1);
@@ -94,7 +132,11 @@ fn too_few_watches_leave_the_stored_index() {
     let ws = Indexed::tree();
     let report = ws.ok(&["index", "--watch", "--max-watches", "5"]);
     assert!(
-        pid_in(&report).is_none() && report["notes"][0].as_str().unwrap().contains("more folders than"),
+        pid_in(&report).is_none()
+            && report["notes"][0]
+                .as_str()
+                .unwrap()
+                .contains("more folders than"),
         "{report}"
     );
 
@@ -110,8 +152,18 @@ fn gives_way_to_a_newer_binary() {
     let (ws, old) = watched(&[]);
     let newer = ws.base.join("at");
     // Were this process to write the copy, another test's child could hold it open, and so busy.
-    assert!(ws.program("cp", &[AT, newer.to_str().unwrap()]).status().unwrap().success());
-    assert!(ws.program(&newer, &["grep", "-q", "value_7;"]).status().unwrap().success());
+    assert!(
+        ws.program("cp", &[AT, newer.to_str().unwrap()])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert!(
+        ws.program(&newer, &["grep", "-q", "value_7;"])
+            .status()
+            .unwrap()
+            .success()
+    );
     eventually(|| has_exited(old));
     let successor = pid_in(&ws.status()).unwrap();
     assert_eq!(ws.matches(&["value_7;"]), 1);
@@ -123,5 +175,8 @@ fn another_folder_at_the_path_of_the_root() {
     let (ws, _) = watched(&[]);
     fs::rename(&ws.root, ws.base.join("former")).unwrap();
     ws.put("d1/e1/f1.c", "replacement\n");
-    assert_eq!([ws.matches(&["replacement"]), ws.matches(&["value_"])], [1, 0]);
+    assert_eq!(
+        [ws.matches(&["replacement"]), ws.matches(&["value_"])],
+        [1, 0]
+    );
 }

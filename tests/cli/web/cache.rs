@@ -11,22 +11,42 @@ use crate::sandbox::Sandbox;
 /// Answers `version 0`, `version 1` and so on.
 fn changing_site() -> Server {
     let count = AtomicUsize::new(0);
-    Server::start(move |_| Response::of("text/plain", format!("version {}", count.fetch_add(1, Ordering::Relaxed))))
+    Server::start(move |_| {
+        Response::of(
+            "text/plain",
+            format!("version {}", count.fetch_add(1, Ordering::Relaxed)),
+        )
+    })
 }
 
 #[test]
 fn pages_fit_the_budget_and_add_up_from_one_download() {
     let text = format!("{}{}", "a line with \"é\"\n".repeat(200), "重".repeat(2000));
-    let (site, sandbox) = (Server::always(Response::of("text/plain", &text)), Sandbox::new());
+    let (site, sandbox) = (
+        Server::always(Response::of("text/plain", &text)),
+        Sandbox::new(),
+    );
     let (mut whole, mut next) = (String::new(), Some("0".to_owned()));
     while let Some(offset) = next {
-        let call = ["fetch", &site.url("/"), "--max-bytes", "1500", "--offset", &offset];
-        for output in [sandbox.run(&call), sandbox.run(&[&call[..], &["--json"]].concat())] {
+        let call = [
+            "fetch",
+            &site.url("/"),
+            "--max-bytes",
+            "1500",
+            "--offset",
+            &offset,
+        ];
+        for output in [
+            sandbox.run(&call),
+            sandbox.run(&[&call[..], &["--json"]].concat()),
+        ] {
             assert!(output.stdout.len() + output.stderr.len() <= 1500);
         }
         let reply = sandbox.ok(&call);
         whole += content(&reply);
-        next = reply["next"]["offset"].as_u64().map(|offset| offset.to_string());
+        next = reply["next"]["offset"]
+            .as_u64()
+            .map(|offset| offset.to_string());
         assert_eq!(reply["truncated"], next.is_some());
     }
     assert_eq!((whole, site.requests().len()), (text, 1));
@@ -43,7 +63,11 @@ fn a_first_page_is_revalidated() {
         let reply = sandbox.ok(&[&["fetch", &site.url("/")], flags].concat());
         assert_eq!((content(&reply), &reply["status"]), ("text\n", &200.into()));
     }
-    let conditional: Vec<_> = site.requests().iter().map(|request| request.header("if-none-match").is_some()).collect();
+    let conditional: Vec<_> = site
+        .requests()
+        .iter()
+        .map(|request| request.header("if-none-match").is_some())
+        .collect();
     assert_eq!(conditional, [false, true, false]);
 }
 
@@ -51,9 +75,18 @@ fn a_first_page_is_revalidated() {
 fn a_reply_is_served_only_to_a_call_with_the_same_headers() {
     let (site, sandbox) = (changing_site(), Sandbox::new());
     let version = |flags: &[&str]| {
-        content(&sandbox.ok(&[&["fetch", &site.url("/"), "--offset", "8"], flags].concat())).to_owned()
+        content(&sandbox.ok(&[&["fetch", &site.url("/"), "--offset", "8"], flags].concat()))
+            .to_owned()
     };
-    let calls = [&["-H", "Key: a"][..], &[], &["-H", "Key: b"], &["-H", "Key: a"], &[], &["--refresh"], &[]];
+    let calls = [
+        &["-H", "Key: a"][..],
+        &[],
+        &["-H", "Key: b"],
+        &["-H", "Key: a"],
+        &[],
+        &["--refresh"],
+        &[],
+    ];
     assert_eq!(calls.map(version), ["0", "1", "2", "0", "1", "3", "3"]);
 }
 
@@ -62,12 +95,23 @@ fn an_old_or_damaged_entry_is_fetched_again() {
     let (site, sandbox) = (changing_site(), Sandbox::new());
     sandbox.ok(&["fetch", &site.url("/")]);
     let spoil = |how: fn(File) -> std::io::Result<()>| {
-        let mut files = ignore::WalkBuilder::new(sandbox.base.join("state")).standard_filters(false).build().flatten();
-        let entry = files.find(|file| file.path().parent().unwrap().ends_with("pages")).unwrap();
+        let mut files = ignore::WalkBuilder::new(sandbox.base.join("state"))
+            .standard_filters(false)
+            .build()
+            .flatten();
+        let entry = files
+            .find(|file| file.path().parent().unwrap().ends_with("pages"))
+            .unwrap();
         how(File::options().write(true).open(entry.path()).unwrap()).unwrap();
         sandbox.ok(&["fetch", &site.url("/"), "--offset", "8"])
     };
     let old = spoil(|file| file.set_modified(SystemTime::now() - Duration::from_secs(16 * 60)));
-    assert!(content(&old) == "1" && says(&old, "may have changed"), "{old}");
-    assert_eq!(content(&spoil(|file| file.set_len(file.metadata()?.len() - 1))), "2");
+    assert!(
+        content(&old) == "1" && says(&old, "may have changed"),
+        "{old}"
+    );
+    assert_eq!(
+        content(&spoil(|file| file.set_len(file.metadata()?.len() - 1))),
+        "2"
+    );
 }

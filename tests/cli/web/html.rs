@@ -62,55 +62,114 @@ fn furniture_goes_and_content_with_such_names_stays() {
         <section><aside>KEPT3</aside></section><div class="sidebar"><a href="/b">GONE</a></div><footer>GONE</footer>"#
     );
     let main = markdown(&page);
-    assert!(!main.contains("GONE") && main.matches("KEPT").count() == 4, "{main}");
-    assert_eq!(content(&fetch(Response::html(page), "", &["--whole"])).matches("GONE").count(), 6);
+    assert!(
+        !main.contains("GONE") && main.matches("KEPT").count() == 4,
+        "{main}"
+    );
+    assert_eq!(
+        content(&fetch(Response::html(page), "", &["--whole"]))
+            .matches("GONE")
+            .count(),
+        6
+    );
 }
 
 #[test]
 fn too_little_main_content_gives_the_whole_page() {
-    let page = format!("<main>Hello</main><div>{}</div>", "The real text is here. ".repeat(20));
+    let page = format!(
+        "<main>Hello</main><div>{}</div>",
+        "The real text is here. ".repeat(20)
+    );
     let reply = fetch(Response::html(page), "", &[]);
-    assert!(content(&reply).contains("The real text") && says(&reply, "whole page"), "{reply}");
-    let short = fetch(Response::html("<nav><a href=/>Home</a></nav><main>Hello</main><script>a()</script>"), "", &[]);
-    assert_eq!((content(&short), &short["notes"]), ("Hello\n", &serde_json::json!([])));
+    assert!(
+        content(&reply).contains("The real text") && says(&reply, "whole page"),
+        "{reply}"
+    );
+    let short = fetch(
+        Response::html("<nav><a href=/>Home</a></nav><main>Hello</main><script>a()</script>"),
+        "",
+        &[],
+    );
+    assert_eq!(
+        (content(&short), &short["notes"]),
+        ("Hello\n", &serde_json::json!([]))
+    );
 }
 
 #[test]
 fn a_shell_for_scripts_says_so() {
-    for body in ["<div id=root></div>", "<noscript>Please enable JavaScript.</noscript>", "<p>Loading…"] {
-        let reply = fetch(Response::html(format!("{body}<script src=app.js></script>")), "", &[]);
+    for body in [
+        "<div id=root></div>",
+        "<noscript>Please enable JavaScript.</noscript>",
+        "<p>Loading…",
+    ] {
+        let reply = fetch(
+            Response::html(format!("{body}<script src=app.js></script>")),
+            "",
+            &[],
+        );
         assert!(says(&reply, "needs JavaScript"), "{reply}");
     }
 }
 
 #[test]
 fn a_page_that_only_points_elsewhere_names_the_place() {
-    let moved = fetch(Response::html("<meta http-equiv=Refresh content='0; URL=../new?a=1'>"), "", &[]);
+    let moved = fetch(
+        Response::html("<meta http-equiv=Refresh content='0; URL=../new?a=1'>"),
+        "",
+        &[],
+    );
     assert!(says(&moved, "http://site/new?a=1"), "{moved}");
-    assert_eq!(markdown("<frameset><frame src=main.html></frameset>"), "Frame: <http://site/docs/main.html>\n");
+    assert_eq!(
+        markdown("<frameset><frame src=main.html></frameset>"),
+        "Frame: <http://site/docs/main.html>\n"
+    );
 }
 
 #[test]
 fn declared_encodings_are_honoured_in_order() {
     let latin = |meta: &str| [meta.as_bytes(), b"<p>caf\xe9"].concat();
     for response in [
-        Response::of("text/html; Charset=\"ISO-8859-1\"", latin("<meta charset=utf-8>")),
+        Response::of(
+            "text/html; Charset=\"ISO-8859-1\"",
+            latin("<meta charset=utf-8>"),
+        ),
         Response::html(latin(
             "<!-- <meta charset=gbk> --><meta http-equiv=content-type content='text/html; charset=latin1'>",
         )),
         Response::of("text/html; charset=gbk", "\u{feff}<p>café"),
-        Response::html("\u{feff}<p>café".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+        Response::html(
+            "\u{feff}<p>café"
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>(),
+        ),
     ] {
         assert_eq!(content(&fetch(response, "", &[])), "café\n");
     }
-    assert!(says(&fetch(Response::html(latin("")), "", &[]), "--encoding"));
-    assert_eq!(content(&fetch(Response::html(latin("")), "", &["--encoding", "latin1"])), "café\n");
+    assert!(says(
+        &fetch(Response::html(latin("")), "", &[]),
+        "--encoding"
+    ));
+    assert_eq!(
+        content(&fetch(
+            Response::html(latin("")),
+            "",
+            &["--encoding", "latin1"]
+        )),
+        "café\n"
+    );
 }
 
 #[test]
 fn other_text_is_left_as_it_is() {
     let text = "{\"a\": \"<b>1</b>\",\r\n \"n\": 1.10}";
-    for kind in ["application/json", "text/plain", "text/markdown", "application/octet-stream"] {
+    for kind in [
+        "application/json",
+        "text/plain",
+        "text/markdown",
+        "application/octet-stream",
+    ] {
         assert_eq!(content(&fetch(Response::of(kind, text), "", &[])), text);
     }
     assert_eq!(content(&fetch(Response::html(text), "", &["--raw"])), text);
@@ -120,7 +179,12 @@ fn other_text_is_left_as_it_is() {
 fn other_kinds_are_named() {
     for (kind, named) in [("image/png", "image/png"), ("text/plain", "binary data")] {
         let reply = fetch(Response::of(kind, b"\x89PNG\r\n\x1a\n\0\0\0\r"), "", &[]);
-        assert!(reply["error"]["code"] == "unsupported" && says(&reply, named) && says(&reply, "--output"), "{reply}");
+        assert!(
+            reply["error"]["code"] == "unsupported"
+                && says(&reply, named)
+                && says(&reply, "--output"),
+            "{reply}"
+        );
     }
 }
 
@@ -142,19 +206,37 @@ fn a_pdf_is_read_by_page() {
         page(4, "Pears")
     );
     let read = |fragment, flags| {
-        content(&fetch(Response::of("application/octet-stream", &pdf), fragment, flags)).trim().to_owned()
+        content(&fetch(
+            Response::of("application/octet-stream", &pdf),
+            fragment,
+            flags,
+        ))
+        .trim()
+        .to_owned()
     };
     assert_eq!(read("", &[]), "## Page 1\n\nApples\n\n## Page 2\n\nPears");
     assert_eq!(read("#page=2", &[]), "## Page 2\n\nPears");
     assert_eq!(read("", &["--query", "pear"]), "## Page 2\n\nPears");
-    assert_eq!(fetch(Response::of("application/pdf", &pdf[..90]), "", &[])["error"]["code"], "invalid_input");
+    assert_eq!(
+        fetch(Response::of("application/pdf", &pdf[..90]), "", &[])["error"]["code"],
+        "invalid_input"
+    );
 }
 
 #[test]
 fn nesting_has_a_limit() {
-    for tag in ["<div>", "<b>", "<ul><li>", "<table><tr><td>", "<blockquote>"] {
+    for tag in [
+        "<div>",
+        "<b>",
+        "<ul><li>",
+        "<table><tr><td>",
+        "<blockquote>",
+    ] {
         assert!(markdown(&format!("{}deep", tag.repeat(240))).contains("deep"));
-        assert_eq!(fetch(Response::html(tag.repeat(20_000)), "", &[])["error"]["code"], "too_large");
+        assert_eq!(
+            fetch(Response::html(tag.repeat(20_000)), "", &[])["error"]["code"],
+            "too_large"
+        );
     }
 }
 
@@ -206,7 +288,10 @@ fn formulas_listings_and_icons_keep_their_meaning() {
 #[test]
 fn xhtml_may_declare_its_encoding_and_close_any_tag_early() {
     let page = b"<?xml version='1.0' encoding='ISO-8859-1'?><html><head><script src='a'/></head><body>caf\xe9</body>";
-    assert_eq!(content(&fetch(Response::of("application/xhtml+xml", page), "", &[])), "café\n");
+    assert_eq!(
+        content(&fetch(Response::of("application/xhtml+xml", page), "", &[])),
+        "café\n"
+    );
 }
 
 #[test]

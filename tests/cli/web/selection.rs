@@ -30,20 +30,33 @@ fn text_output() {
         " --offset 999",
     ];
     let calls = calls.map(|call| format!("fetch {}{call}", site.url("/")));
-    snapshot!(Sandbox::new().session(&calls.each_ref().map(String::as_str)).replace(&site.address.to_string(), "site"));
+    snapshot!(
+        Sandbox::new()
+            .session(&calls.each_ref().map(String::as_str))
+            .replace(&site.address.to_string(), "site")
+    );
 }
 
 #[test]
 fn a_section_goes_by_heading_anchor_or_words() {
     let uploads = part("", &["--section", "## 2.1. Uploads"]);
-    assert!(uploads.starts_with("## 2.1. Uploads") && uploads.ends_with("First example.\n\n"), "{uploads}");
-    for (fragment, flags) in
-        [("", &["--section", "uploads"][..]), ("#caf%C3%A9", &[]), ("#old", &[]), ("#21-uploads", &[])]
-    {
+    assert!(
+        uploads.starts_with("## 2.1. Uploads") && uploads.ends_with("First example.\n\n"),
+        "{uploads}"
+    );
+    for (fragment, flags) in [
+        ("", &["--section", "uploads"][..]),
+        ("#caf%C3%A9", &[]),
+        ("#old", &[]),
+        ("#21-uploads", &[]),
+    ] {
         assert_eq!(part(fragment, flags), uploads);
     }
     let push = part("#method.push", &[]);
-    assert!(push.starts_with("## `fn push(x: T)`\n\n1.2.0\n\nAppends."), "{push}");
+    assert!(
+        push.starts_with("## `fn push(x: T)`\n\n1.2.0\n\nAppends."),
+        "{push}"
+    );
     assert_eq!(part("", &["--section", "Vec::push"]), push);
 }
 
@@ -53,7 +66,10 @@ fn a_term_comes_with_its_definition_alone() {
         "<h1>Settings</h1><dl><dt id=A><code>work_mem</code> (size)<dd>First.<dt id=B>other<dd>Second.</dl>",
     );
     for (fragment, flags) in [("#A", &[][..]), ("", &["--section", "work_mem"])] {
-        assert_eq!(content(&fetch(page.clone(), fragment, flags)), "`work_mem` (size)\n\nFirst.\n");
+        assert_eq!(
+            content(&fetch(page.clone(), fragment, flags)),
+            "`work_mem` (size)\n\nFirst.\n"
+        );
     }
 }
 
@@ -61,46 +77,82 @@ fn a_term_comes_with_its_definition_alone() {
 fn a_fragment_outside_the_content_or_nowhere() {
     assert_eq!(part("#menu", &[]), "## Menu\n\n");
     let reply = fetch(Response::html(GUIDE), "#nowhere", &[]);
-    assert!(content(&reply) == part("", &[]) && says(&reply, "#nowhere"), "{reply}");
+    assert!(
+        content(&reply) == part("", &[]) && says(&reply, "#nowhere"),
+        "{reply}"
+    );
 }
 
 #[test]
 fn markdown_is_asked_for_first_and_source_files_have_outlines() {
     let site = Server::start(|request| match request.target() {
         "/lib.rs" => Response::of("text/plain", "fn a() {}\n\n/// Bee.\nfn b() {}\n"),
-        _ => Response::of("text/markdown", "# Top\n\n## Getting started\n\nGo.\n\n## Next\n"),
+        _ => Response::of(
+            "text/markdown",
+            "# Top\n\n## Getting started\n\nGo.\n\n## Next\n",
+        ),
     });
     let sandbox = Sandbox::new();
     let reply = sandbox.ok(&["fetch", &site.url("/#getting-started")]);
-    assert_eq!((content(&reply), &reply["title"]), ("## Getting started\n\nGo.\n\n", &"Top".into()));
-    assert!(site.requests()[0].header("accept").unwrap().starts_with("text/markdown"));
-    assert_eq!(content(&sandbox.ok(&["fetch", &site.url("/lib.rs"), "--section", "b"])), "/// Bee.\nfn b() {}\n");
-    assert_eq!(content(&sandbox.ok(&["fetch", &site.url("/lib.rs#L3-L3")])), "/// Bee.\n");
+    assert_eq!(
+        (content(&reply), &reply["title"]),
+        ("## Getting started\n\nGo.\n\n", &"Top".into())
+    );
+    assert!(
+        site.requests()[0]
+            .header("accept")
+            .unwrap()
+            .starts_with("text/markdown")
+    );
+    assert_eq!(
+        content(&sandbox.ok(&["fetch", &site.url("/lib.rs"), "--section", "b"])),
+        "/// Bee.\nfn b() {}\n"
+    );
+    assert_eq!(
+        content(&sandbox.ok(&["fetch", &site.url("/lib.rs#L3-L3")])),
+        "/// Bee.\n"
+    );
 }
 
 #[test]
 fn a_piece_of_a_long_table_or_listing_keeps_its_frame() {
-    let rows: String = (0..400).map(|n| format!("<tr><td>service{n}<td>{}", 8000 + n)).collect();
+    let rows: String = (0..400)
+        .map(|n| format!("<tr><td>service{n}<td>{}", 8000 + n))
+        .collect();
     let lines: String = (0..400).map(|n| format!("call{n}();\n")).collect();
-    let page =
-        Response::html(format!("<h1>A</h1><h2>B</h2><table><tr><th>Name<th>Port{rows}</table><pre>{lines}</pre>"));
+    let page = Response::html(format!(
+        "<h1>A</h1><h2>B</h2><table><tr><th>Name<th>Port{rows}</table><pre>{lines}</pre>"
+    ));
     let row = fetch(page.clone(), "", &["--query", "service200"]);
-    assert!(content(&row).starts_with("# A\n\n## B\n\n| Name | Port |\n| --- | --- |\n"), "{row}");
+    assert!(
+        content(&row).starts_with("# A\n\n## B\n\n| Name | Port |\n| --- | --- |\n"),
+        "{row}"
+    );
     assert!(content(&row).contains("| service200 | 8200 |") && content(&row).len() < 4200);
     let call = fetch(page, "", &["--prompt", "call200"]);
-    assert!(content(&call).contains("call200();") && content(&call).matches("```").count() == 2, "{call}");
+    assert!(
+        content(&call).contains("call200();") && content(&call).matches("```").count() == 2,
+        "{call}"
+    );
 }
 
 #[test]
 fn an_answer_stays_short_when_every_passage_matches() {
-    let reply = fetch(Response::html("<h2>Topic</h2><p>Widgets are painted.".repeat(900)), "", &["--query", "widget"]);
+    let reply = fetch(
+        Response::html("<h2>Topic</h2><p>Widgets are painted.".repeat(900)),
+        "",
+        &["--query", "widget"],
+    );
     assert!((2000..=4000).contains(&content(&reply).len()), "{reply}");
 }
 
 #[test]
 fn a_question_with_no_match_gets_the_start() {
     let reply = fetch(Response::html(GUIDE), "", &["--query", "summarise"]);
-    assert!(content(&reply).starts_with("# Guide") && says(&reply, "no passage"), "{reply}");
+    assert!(
+        content(&reply).starts_with("# Guide") && says(&reply, "no passage"),
+        "{reply}"
+    );
 }
 
 proptest! {

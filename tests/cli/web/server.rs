@@ -18,9 +18,18 @@ pub struct Request {
 impl Request {
     fn read(stream: &mut impl Read) -> io::Result<Self> {
         let mut lines = BufReader::new(stream).lines();
-        let line = lines.next().ok_or(io::ErrorKind::UnexpectedEof)??.replace(" HTTP/1.1", "");
-        let pair = |line: String| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()));
-        Ok(Self { line, headers: lines.map_while(|line| pair(line.ok()?)).collect() })
+        let line = lines
+            .next()
+            .ok_or(io::ErrorKind::UnexpectedEof)??
+            .replace(" HTTP/1.1", "");
+        let pair = |line: String| {
+            line.split_once(": ")
+                .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+        };
+        Ok(Self {
+            line,
+            headers: lines.map_while(|line| pair(line.ok()?)).collect(),
+        })
     }
 
     pub fn target(&self) -> &str {
@@ -28,12 +37,20 @@ impl Request {
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
+        self.headers
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| &**value)
     }
 
     pub fn parameter(&self, name: &str) -> Option<String> {
-        let url = Url::parse("http://localhost").unwrap().join(self.target()).unwrap();
-        url.query_pairs().find(|(own, _)| own == name).map(|(_, value)| value.into_owned())
+        let url = Url::parse("http://localhost")
+            .unwrap()
+            .join(self.target())
+            .unwrap();
+        url.query_pairs()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| value.into_owned())
     }
 }
 
@@ -46,7 +63,11 @@ pub struct Response {
 
 impl Response {
     pub fn status(status: u16) -> Self {
-        Self { head: format!("HTTP/1.1 {status} Status\r\nConnection: close\r\n"), body: Vec::new(), stalls: false }
+        Self {
+            head: format!("HTTP/1.1 {status} Status\r\nConnection: close\r\n"),
+            body: Vec::new(),
+            stalls: false,
+        }
     }
 
     pub fn of(content_type: &str, body: impl AsRef<[u8]>) -> Self {
@@ -62,22 +83,36 @@ impl Response {
     }
 
     pub fn body(self, content_type: &str, body: impl AsRef<[u8]>) -> Self {
-        Self { body: body.as_ref().to_vec(), ..self.header("Content-Type", content_type) }
+        Self {
+            body: body.as_ref().to_vec(),
+            ..self.header("Content-Type", content_type)
+        }
     }
 
     pub fn header(self, name: &str, value: &str) -> Self {
-        Self { head: format!("{}{name}: {value}\r\n", self.head), ..self }
+        Self {
+            head: format!("{}{name}: {value}\r\n", self.head),
+            ..self
+        }
     }
 
     /// Keeps the connection open and silent after the body so far.
     pub fn stalling(self) -> Self {
-        Self { stalls: true, ..self }
+        Self {
+            stalls: true,
+            ..self
+        }
     }
 
     fn write(&self, stream: &mut (impl Read + Write)) -> io::Result<()> {
         let length = self.body.len() + usize::from(self.stalls);
-        stream
-            .write_all(&[format!("{}Content-Length: {length}\r\n\r\n", self.head).as_bytes(), &self.body].concat())?;
+        stream.write_all(
+            &[
+                format!("{}Content-Length: {length}\r\n\r\n", self.head).as_bytes(),
+                &self.body,
+            ]
+            .concat(),
+        )?;
         stream.flush()?;
         // Until the client hangs up.
         io::copy(stream, &mut io::sink()).map(drop)
@@ -92,7 +127,9 @@ pub struct Server {
 
 impl Server {
     pub fn start(respond: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
-        Self::listen("http", move |mut stream, log| respond(&log(&mut stream)?).write(&mut stream))
+        Self::listen("http", move |mut stream, log| {
+            respond(&log(&mut stream)?).write(&mut stream)
+        })
     }
 
     pub fn always(response: Response) -> Self {
@@ -103,12 +140,19 @@ impl Server {
     pub fn secure(response: Response) -> (Self, String) {
         let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let key = identity.signing_key.serialize_der().try_into().unwrap();
-        let config = ServerConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into())
-            .with_safe_default_protocol_versions()
-            .and_then(|builder| builder.with_no_client_auth().with_single_cert(vec![identity.cert.der().clone()], key));
+        let config = ServerConfig::builder_with_provider(
+            rustls::crypto::aws_lc_rs::default_provider().into(),
+        )
+        .with_safe_default_protocol_versions()
+        .and_then(|builder| {
+            builder
+                .with_no_client_auth()
+                .with_single_cert(vec![identity.cert.der().clone()], key)
+        });
         let config = Arc::new(config.unwrap());
         let server = Self::listen("https", move |stream, log| {
-            let mut stream = StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
+            let mut stream =
+                StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
             log(&mut stream)?;
             response.write(&mut stream)
         });
@@ -132,14 +176,19 @@ impl Server {
         serve: impl Fn(TcpStream, Log<'_>) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { address: listener.local_addr().unwrap(), scheme, seen: Arc::default() };
+        let server = Self {
+            address: listener.local_addr().unwrap(),
+            scheme,
+            seen: Arc::default(),
+        };
         let (seen, serve) = (server.seen.clone(), Arc::new(serve));
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let (seen, serve) = (seen.clone(), serve.clone());
                 thread::spawn(move || {
                     serve(stream, &|mut stream| {
-                        Request::read(&mut stream).inspect(|request| seen.lock().unwrap().push(request.clone()))
+                        Request::read(&mut stream)
+                            .inspect(|request| seen.lock().unwrap().push(request.clone()))
                     })
                 });
             }
