@@ -9,3 +9,4 @@ pub mod notebook;
 pub mod pdf;
 pub mod syntax;
 pub mod text;
+pub mod whole;

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::content::document::Bytes;
 use crate::content::image::{Encoded, Image, Screen};
 use crate::content::lines::Source;
+use crate::content::whole::Bytes;
 use crate::error::Result;
 use crate::output::{self, Name, Output, Render, Text, style, units};
 use crate::tools::{Caller, Context};

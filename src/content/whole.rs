@@ -1,4 +1,4 @@
-//! Telling documents from plain text by their content, and loading a file for its reader.
+//! Loading all of a file, for the readers that cannot take it line by line.
 
 use std::fmt::Display;
 use std::io::Read;
@@ -10,8 +10,6 @@ use memmap2::Mmap;
 use super::lines::Source;
 use super::pdf::Pdf;
 use super::syntax::{MAX_SOURCE_BYTES, Outline};
-use super::text::narrowed;
-use super::{image, notebook, pdf};
 use crate::error::{About, Code, Result};
 use crate::output::{Name, units};
 
@@ -19,13 +17,6 @@ use crate::output::{Name, units};
 const LARGEST_LOADED: u64 = 512 << 20;
 /// Above this, copying a file costs more than reading a page of it.
 const SMALLEST_MAPPED: u64 = 32 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Pdf,
-    Notebook,
-    Image,
-}
 
 /// All of a file.
 pub enum Bytes {
@@ -43,22 +34,6 @@ impl AsRef<[u8]> for Bytes {
 }
 
 impl Source {
-    /// `None` for plain text, and for binary data of any other kind.
-    pub fn format(&self) -> Option<Format> {
-        match self.start() {
-            start if pdf::is_pdf(start) => Some(Format::Pdf),
-            start if image::is_image(start) => Some(Format::Image),
-            start if notebook::is_notebook(self.path(), start) => Some(Format::Notebook),
-            start
-                if self.form.is_utf16()
-                    && notebook::is_notebook(self.path(), &narrowed(start.to_vec())) =>
-            {
-                Some(Format::Notebook)
-            }
-            _ => None,
-        }
-    }
-
     #[expect(unsafe_code)]
     pub fn whole_bytes(&self, name: impl Display) -> Result<Bytes> {
         match self.file().filter(|_| self.size() >= Some(SMALLEST_MAPPED)) {
