@@ -1,5 +1,6 @@
 //! What bytes mean: text, source code, documents and images.
 
+pub mod address;
 pub mod buffer;
 pub mod document;
 pub mod html;
@@ -7,6 +8,9 @@ pub mod image;
 pub mod lines;
 pub mod notebook;
 pub mod pdf;
+pub mod source;
+pub mod span;
+pub mod summary;
 pub mod syntax;
 pub mod text;
 pub mod whole;

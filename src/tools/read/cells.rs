@@ -2,19 +2,18 @@
 
 use serde::Serialize;
 
-use super::select::{Selection, Span, Spans};
-use super::structure::{Room, Unit, Wanted, first_part};
-use super::text::{Unshown, View};
-use crate::content::lines::{Source, Survey};
+use super::select::Selection;
+use super::structure::{Room, Wanted, first_part};
+use super::view::{Unit, Unshown, View};
 use crate::content::notebook::{Cell, CellOutput, CellType, Notebook};
+use crate::content::source::Source;
+use crate::content::span::{Span, Spans};
+use crate::content::summary::TextSummary;
 use crate::content::text::Tag;
 use crate::error::{About, Result};
 use crate::output::{Name, Output, Render, Text, style};
 use crate::phrase;
 use crate::phrase::{counted, flag, shell_word};
-
-/// Leads a range of cells after a path's colon, where a bare range means lines of the file.
-pub const CELLS_SUFFIX: &str = "cells=";
 
 pub struct Cells {
     json: String,
@@ -44,14 +43,11 @@ impl Cells {
         let spans = match (Notebook::parse(&json, path), selection) {
             (Ok(notebook), &Selection::Around(line)) => {
                 match notebook.cell_on_line(line as usize) {
-                    Some(cell) => Spans(vec![Span {
-                        first: cell.number as u64,
-                        last: cell.number as u64,
-                    }]),
+                    Some(cell) => Spans::one(Span::line(cell.number as u64)),
                     None => return Ok(None),
                 }
             }
-            (Ok(_), _) => cells.cloned().unwrap_or(Spans(vec![Span::ALL])),
+            (Ok(_), _) => cells.cloned().unwrap_or(Spans::all()),
             (Err(damage), Selection::Lines(_)) if is_named_so => {
                 return Err(damage.hint(format!(
                     "to see its JSON, read {}",
@@ -60,7 +56,9 @@ impl Cells {
             }
             (Err(_), _) => return Ok(None),
         };
-        let tag = Survey::of(source).about(path)?.map(|survey| survey.tag);
+        let tag = TextSummary::of(source)
+            .about(path)?
+            .map(|summary| summary.tag);
         Ok(Some(Self { json, tag, spans }))
     }
 

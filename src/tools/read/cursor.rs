@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Cursor as Memory};
 
-use super::select::{Selection, Span, Spans};
-use crate::content::lines::{Source, skip_lines};
+use super::select::Selection;
+use crate::content::lines::{Source, count_newlines};
+use crate::content::span::{Span, Spans};
 
 pub struct Cursor<'a> {
     text: Box<dyn BufRead + 'a>,
@@ -35,10 +36,10 @@ impl<'a> Cursor<'a> {
             return Ok(Self {
                 text: open(offset),
                 next: 1,
-                spans: Spans(vec![Span {
+                spans: Spans::one(Span {
                     first: 1,
                     last: found,
-                }]),
+                }),
                 from_end: Some(found),
             });
         }
@@ -96,4 +97,24 @@ impl<'a> Cursor<'a> {
         self.next += u64::from(found);
         Ok(found)
     }
+}
+
+/// Passes over `count` lines, and returns how many there were to pass.
+fn skip_lines(text: &mut dyn BufRead, count: u64) -> io::Result<u64> {
+    let (mut skipped, mut inside_line) = (0, false);
+    while skipped < count {
+        let chunk = text.fill_buf()?;
+        let Some(&last) = chunk.last() else {
+            return Ok(skipped + u64::from(inside_line));
+        };
+        let newlines = count_newlines(chunk).min(count - skipped);
+        skipped += newlines;
+        inside_line = last != b'\n';
+        let stop = (skipped == count)
+            .then(|| memchr::memchr_iter(b'\n', chunk).nth(newlines as usize - 1))
+            .flatten();
+        let used = stop.map_or(chunk.len(), |newline| newline + 1);
+        text.consume(used);
+    }
+    Ok(skipped)
 }

@@ -8,10 +8,11 @@ mod outline;
 mod pages;
 mod picture;
 mod request;
-pub mod select;
+mod select;
 mod several;
 mod structure;
 mod text;
+mod view;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -20,11 +21,13 @@ use clap::Args;
 use encoding_rs::Encoding;
 
 pub use ends::{Head, Tail};
-use select::{Selection, Span, Spans};
+use select::Selection;
 use structure::Structure;
-use text::View;
+use view::View;
 
 use super::{Context, RARE, Tool};
+use crate::content::address::Part;
+use crate::content::span::{Span, Spans};
 use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
 use crate::output::Output;
@@ -42,6 +45,12 @@ pub struct Read {
     /// Most lines
     #[arg(long, short_alias = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
+    /// List definitions or headings with their lines
+    #[arg(long, conflicts_with_all = ["symbol", "raw"])]
+    outline: bool,
+    /// Only this definition or heading: Class.method
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["lines", "head", "tail"])]
+    symbol: Option<String>,
     #[command(flatten)]
     structure: Structure,
     /// Only these lines: 10-50, 10-, 10-20,90-99
@@ -107,7 +116,7 @@ at read data.csv:2- --raw | sort";
         let view = View {
             offset: self.offset,
             limit: self.limit,
-            columns: self.columns,
+            columns: self.columns.map(Span::counted_from_one),
             raw: self.raw,
             skip: self.skip.or(Some(0)),
         };
@@ -117,7 +126,7 @@ at read data.csv:2- --raw | sort";
             out.for_reading();
         }
 
-        if self.structure.outline
+        if self.outline
             && self
                 .paths
                 .iter()
@@ -149,7 +158,7 @@ impl Read {
             .map(|word| word.to_string_lossy())
             .collect::<Vec<_>>()
             .join("-");
-        let is_range = Selection::from_suffix(&range).is_some_and(|lines| lines.is_ok());
+        let is_range = Part::parse(&range).is_ok_and(|part| part.spans(0).is_some());
         if is_range && words.iter().all(|word| cx.workspace.probe(word).is_none()) {
             self.paths.truncate(1);
             self.paths[0].as_mut_os_string().push(format!(":{range}"));
@@ -171,9 +180,9 @@ impl Read {
             .map(i64::unsigned_abs);
         Ok(match (&self.lines, self.head, self.tail.or(from_end)) {
             (Some(spans), ..) => Selection::Lines(spans.clone()),
-            (_, Some(count), _) => Selection::first(count),
+            (_, Some(count), _) => Selection::all().head(count),
             (.., Some(count)) => Selection::Last(count),
-            _ => Selection::Lines(Spans(vec![span])),
+            _ => Selection::Lines(Spans::one(span)),
         })
     }
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use serde::Serialize;
 
-use super::select::{Selection, Span, Spans};
-use super::structure::{Room, Unit};
-use super::text::{Unshown, View};
+use super::select::Selection;
+use super::structure::Room;
+use super::view::{Unit, Unshown, View};
 use crate::content::lines::{Source, Survey};
+use crate::content::span::{Span, Spans};
 use crate::content::syntax::{Outline, Symbol};
 use crate::content::text::Tag;
 use crate::error::{About, Result};
@@ -103,15 +104,9 @@ impl FileOutline {
 }
 
 fn named_within<'o>(outline: &'o Outline, spans: &Spans) -> Vec<&'o Symbol> {
-    let is_within = |line| {
-        spans
-            .0
-            .iter()
-            .any(|span| (span.first..=span.last).contains(&line))
-    };
     let mut symbols: Vec<_> = outline
         .symbols()
-        .filter(|symbol| is_within(symbol.line as u64))
+        .filter(|symbol| spans.contains(symbol.line as u64))
         .collect();
     symbols.sort_by_key(|symbol| symbol.line);
     symbols

@@ -4,11 +4,12 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::select::{Selection, Span, Spans};
-use super::structure::{Room, Unit, Wanted, first_part};
-use super::text::{Unshown, View};
-use crate::content::lines::Source;
+use super::select::Selection;
+use super::structure::{Room, Wanted, first_part};
+use super::view::{Unit, Unshown, View};
 use crate::content::pdf::{Page, Pdf};
+use crate::content::source::Source;
+use crate::content::span::{Span, Spans};
 use crate::error::{Code, Result};
 use crate::output::{Name, Output, Render, Text, style};
 use crate::phrase::counted;
@@ -29,10 +30,7 @@ impl Pages {
         let pdf = source.pdf(path)?;
         let spans = match (selection, pages) {
             (_, Some(pages)) => pages.clone(),
-            (&Selection::Around(page), _) => Spans(vec![Span {
-                first: page.max(1),
-                last: page.max(1),
-            }]),
+            (&Selection::Around(page), _) => Spans::one(Span::line(page)),
             _ => selection.spans(pdf.page_count() as u64),
         };
         Ok(Self { pdf, spans })

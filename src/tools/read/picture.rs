@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::content::image::{Encoded, Image, Screen};
-use crate::content::lines::Source;
+use crate::content::source::Source;
 use crate::content::whole::Bytes;
 use crate::error::Result;
 use crate::output::{self, Name, Output, Render, Text, style, units};

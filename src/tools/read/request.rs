@@ -1,18 +1,16 @@
 //! One path of a call to `read`: what it names, and showing that.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use bstr::ByteSlice;
-
 use super::Read;
-use super::cells::CELLS_SUFFIX;
 use super::outline::{FileOutline, lines_of};
-use super::select::{Selection, Spans};
+use super::select::Selection;
 use super::structure::{Document, Structure};
-use super::text::{TextReader, Unshown, View, copy_raw};
+use super::text::{TextReader, copy_raw};
+use super::view::{Unshown, View};
+use crate::content::address::{Address, Part};
 use crate::content::lines::{Source, Survey};
+use crate::content::span::Spans;
 use crate::error::{About, Code, Error, Result};
 use crate::output::{Name, Output, units};
 use crate::phrase;
@@ -41,6 +39,7 @@ impl Request {
     pub fn open(cx: &Context, given: &Path, read: &Read, selection: &Selection) -> Result<Self> {
         let (mut selection, mut structure) = (selection.clone(), read.structure.clone());
         let mut has_suffix = false;
+        let mut symbol = read.symbol.clone();
         let (place, source) = if given == Path::new("-") {
             (
                 None,
@@ -48,14 +47,31 @@ impl Request {
                     .about("stdin")?,
             )
         } else {
-            let (place, meta, suffix) = locate(cx, given)?;
-            has_suffix = suffix.is_some();
-            if let Some(suffix) = suffix {
-                apply_suffix(suffix, &mut selection, &mut structure)
-                    .map_err(|problem| Code::Usage.error(format!("{place}: {problem}")))?;
+            let Address { place, meta, part } = Address::resolve(cx.workspace, given)?;
+            has_suffix = part.is_some();
+            // What follows a path's colon comes before the call's flags.
+            let lines = match part {
+                Some(Part::Line(line)) => Some(Selection::Around(line)),
+                Some(Part::Lines(spans)) => Some(Selection::Lines(Spans::new(spans))),
+                Some(Part::Last(count)) => Some(Selection::Last(count)),
+                Some(Part::Cells(cells)) => {
+                    structure.cells = Some(cells);
+                    None
+                }
+                Some(Part::Names(names)) => {
+                    symbol = Some(names);
+                    None
+                }
+                None => None,
+            };
+            if let Some(lines) = lines {
+                selection = lines;
+                symbol = None;
+                structure.pages = None;
+                structure.cells = None;
             }
             if meta.kind == Kind::Dir {
-                if structure.symbol.is_some() {
+                if symbol.is_some() {
                     let error = Code::IsDirectory.error(format!("{place} is a folder"));
                     return Err(error.hint(phrase![
                         "grep with ",
@@ -75,7 +91,7 @@ impl Request {
             (Some(place), source)
         };
         let shown = place.as_ref().map_or(given, Place::shown);
-        if let Some(name) = structure.symbol.as_ref().filter(|name| !name.is_empty()) {
+        if let Some(name) = symbol.as_ref().filter(|name| !name.is_empty()) {
             selection = lines_of(name, shown, &source)?;
         }
         match (read.head, read.tail) {
@@ -88,7 +104,7 @@ impl Request {
             }
             _ => {}
         }
-        let subject = if structure.outline {
+        let subject = if read.outline {
             Subject::Outline(FileOutline::of(shown, &source)?)
         } else if !read.raw
             && let Some(document) = structure.document(cx, Name::of(shown), &source, &selection)?
@@ -133,8 +149,8 @@ impl Request {
             Subject::Text(source) => source,
         };
         self.structure.note_unused(self.path(), out);
-        if let Selection::Lines(Spans(spans)) = &self.selection
-            && let [a, b] = spans[..]
+        if let Selection::Lines(spans) = &self.selection
+            && let [a, b] = spans.iter().collect::<Vec<_>>()[..]
             && a.first == a.last
             && b.first == b.last
         {
@@ -189,50 +205,4 @@ impl Request {
             ]),
         }
     }
-}
-
-/// What follows a path's colon comes before the call's flags.
-fn apply_suffix(
-    suffix: String,
-    selection: &mut Selection,
-    structure: &mut Structure,
-) -> Result<(), String> {
-    if let Some(cells) = suffix.strip_prefix(CELLS_SUFFIX) {
-        structure.cells = Some(cells.parse()?);
-    } else if let Some(lines) = Selection::from_suffix(&suffix) {
-        (
-            *selection,
-            structure.symbol,
-            structure.pages,
-            structure.cells,
-        ) = (lines?, None, None, None);
-    } else {
-        structure.symbol = Some(suffix);
-    }
-    Ok(())
-}
-
-/// The longest part of `given` that exists, ending at a colon or at the end, and what follows it.
-fn locate(cx: &Context, given: &Path) -> Result<(Place, Meta, Option<String>)> {
-    let bytes = given.as_os_str().as_bytes();
-    let name_start = bytes.rfind_byte(b'/').map_or(0, |slash| slash + 1);
-    let colons = || bytes.rfind_iter(":").filter(|colon| *colon > 0);
-    let prefix = |end: usize| Path::new(OsStr::from_bytes(&bytes[..end]));
-    for end in std::iter::once(bytes.len()).chain(colons().take(16)) {
-        if let Some((place, meta)) = cx.workspace.probe(prefix(end)) {
-            let suffix = bytes.get(end + 1..).filter(|suffix| !suffix.is_empty());
-            return Ok((
-                place,
-                meta,
-                suffix.map(|suffix| suffix.to_str_lossy().into_owned()),
-            ));
-        }
-    }
-    let (place, meta) = cx.workspace.existing(prefix(
-        colons()
-            .filter(|colon| *colon > name_start)
-            .last()
-            .unwrap_or(bytes.len()),
-    ))?;
-    Ok((place, meta, None))
 }

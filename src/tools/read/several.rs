@@ -7,11 +7,9 @@ use std::str::FromStr;
 use bstr::ByteSlice;
 use serde_json::Value;
 
-use super::cells::CELLS_SUFFIX;
 use super::request::Request;
-use super::select::LAST_SUFFIX;
-use super::structure::Unit;
-use super::text::{Unshown, View};
+use super::view::{Unit, Unshown, View};
+use crate::content::address::{CELLS_PREFIX, LAST_PREFIX};
 use crate::error::Result;
 use crate::output::{Output, fair_shares};
 use crate::phrase;
@@ -198,13 +196,13 @@ fn show_fairly(requests: &[Request], cx: &Context, view: View, out: &mut Output)
                 ..
             })) => {
                 unfinished.push(format!(
-                    "{}:{LAST_SUFFIX}{}",
+                    "{}:{LAST_PREFIX}{}",
                     request.path().0.to_str_lossy(),
                     offset.unsigned_abs()
                 ));
             }
             Ok(Some(Unshown { spans, unit, .. })) => {
-                let lead = if unit == Unit::Cell { CELLS_SUFFIX } else { "" };
+                let lead = if unit == Unit::Cell { CELLS_PREFIX } else { "" };
                 unfinished.push(format!("{}:{lead}{spans}", request.path().0.to_str_lossy()));
             }
             Ok(None) => {}

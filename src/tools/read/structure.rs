@@ -5,10 +5,11 @@ use clap::Args;
 use super::cells::Cells;
 use super::pages::Pages;
 use super::picture::Picture;
-use super::select::{Selection, Span, Spans};
-use super::text::{Unshown, View};
+use super::select::Selection;
+use super::view::{Unit, Unshown, View};
 use crate::content::document::Format;
-use crate::content::lines::Source;
+use crate::content::source::Source;
+use crate::content::span::{Span, Spans};
 use crate::error::{Code, Result};
 use crate::output::{Name, Output};
 use crate::phrase;
@@ -17,12 +18,6 @@ use crate::tools::{Context, RARE};
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct Structure {
-    /// List definitions or headings with their lines
-    #[arg(long, conflicts_with_all = ["symbol", "raw"])]
-    pub outline: bool,
-    /// Only this definition or heading: Class.method
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["lines", "head", "tail"])]
-    pub symbol: Option<String>,
     /// PDF pages: 1,3-5
     #[arg(long, value_name = "RANGES", conflicts_with = "raw")]
     pub pages: Option<Spans>,
@@ -97,24 +92,6 @@ impl Document {
     }
 }
 
-/// What a file is counted in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    Line,
-    Page,
-    Cell,
-}
-
-impl Unit {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Line => "line",
-            Self::Page => "page",
-            Self::Cell => "cell",
-        }
-    }
-}
-
 /// The pages or cells that a call asks for.
 pub struct Wanted {
     /// Those within the call's limit, from 1.
@@ -131,8 +108,7 @@ impl Wanted {
             view.offset
                 .map_or(1, |offset| offset.try_into().unwrap_or(1)),
         );
-        if let Some(Span { first, .. }) =
-            spans.0.iter().find(|span| span.first > total.max(1) as u64)
+        if let Some(Span { first, .. }) = spans.iter().find(|span| span.first > total.max(1) as u64)
         {
             let noun = unit.noun();
             let message = format!(
@@ -144,16 +120,17 @@ impl Wanted {
                 .detail(&format!("total_{noun}s"), total));
         }
         let mut all = spans
-            .0
             .iter()
             .flat_map(|span| span.first as usize..=span.last.min(total as u64) as usize);
         let numbers = all
             .by_ref()
             .take(view.limit.map_or(usize::MAX, |limit| limit as usize))
             .collect();
+        let first_beyond_limit = all.next();
+        drop(all);
         Ok(Self {
             numbers,
-            first_beyond_limit: all.next(),
+            first_beyond_limit,
             spans,
             total,
             unit,

@@ -7,9 +7,10 @@ use bstr::ByteSlice;
 use super::cursor::Cursor;
 use super::excerpt::{Excerpt, Header, render_lines};
 use super::outline::Remainder;
-use super::select::{Selection, Span, Spans};
-use super::structure::Unit;
+use super::select::Selection;
+use super::view::{Unit, Unshown, View};
 use crate::content::lines::{Source, Survey, without_ending};
+use crate::content::span::Span;
 use crate::content::syntax::Outline;
 use crate::content::text::not_valid;
 use crate::error::{About, Code, Error, Result};
@@ -22,30 +23,6 @@ const LINE_WIDTH: u64 = 2000;
 
 /// How much of an unbounded excerpt is held at a time.
 const PIECE: usize = 64 * 1024;
-
-/// How the caller wants any text shown.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct View {
-    /// The first line wanted of the selection; negative from the end.
-    pub offset: Option<i64>,
-    pub limit: Option<u64>,
-    pub columns: Option<Span>,
-    pub raw: bool,
-    /// The characters to pass over in the first page or cell; `None` where that cannot be shown in parts.
-    pub skip: Option<usize>,
-}
-
-/// What did not fit.
-#[derive(Debug)]
-pub struct Unshown {
-    /// The number of the first line left out.
-    pub offset: i64,
-    pub spans: Spans,
-    pub total: Option<u64>,
-    pub unit: Unit,
-    /// The characters that were shown of that page or cell.
-    pub skip: usize,
-}
 
 pub struct TextReader<'a> {
     path: Name<'a>,
@@ -108,7 +85,7 @@ impl<'a> TextReader<'a> {
     /// Adds one item to the open list for each span.
     pub fn show(mut self, out: &mut Output) -> Result<Option<Unshown>> {
         let mut header = Header::new(self.path, self.source.form, self.survey);
-        if self.cursor.spans.0.is_empty() {
+        if self.cursor.spans.is_empty() {
             let _ = out.push(&Excerpt {
                 header,
                 end_line: 0,
@@ -164,7 +141,7 @@ impl<'a> TextReader<'a> {
         &mut self,
         mut show: impl FnMut(&mut Self, Span) -> io::Result<Option<u64>>,
     ) -> Result<Option<Unshown>> {
-        for span in self.cursor.spans.0.clone() {
+        for span in self.cursor.spans.clone().iter() {
             if !self.cursor.seek(span.first).about(self.path)? && span.first > 1 {
                 return Err(past_end(
                     self.path,

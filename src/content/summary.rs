@@ -1,0 +1,86 @@
+//! What one pass over a whole text file tells: its tag, its lines and their endings.
+
+use std::io::{self, BufRead};
+
+use encoding_rs::CoderResult;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::lines::count_newlines;
+use super::source::Source;
+use super::text::Tag;
+
+/// Above this size a file is read without its tag and line total, which cost a pass over it.
+pub const LARGEST_TAGGED: u64 = 64 << 20;
+
+/// The facts about a text file that need all of it.
+#[derive(Clone, Copy, Debug)]
+pub struct TextSummary {
+    pub tag: Tag,
+    pub lines: u64,
+    pub lf_endings: u64,
+    pub crlf_endings: u64,
+    /// Some bytes are invalid in the file's encoding.
+    pub malformed: bool,
+}
+
+impl TextSummary {
+    /// `None` for a file above [`LARGEST_TAGGED`], or of unknown size.
+    pub fn of(source: &Source) -> io::Result<Option<Self>> {
+        let Some(size) = source.size().filter(|size| *size <= LARGEST_TAGGED) else {
+            return Ok(None);
+        };
+        let mut bytes = source.bytes_from(0);
+        let mut hasher = Xxh3Default::new();
+        let mut decoder = source.form.encoding.new_decoder_with_bom_removal();
+        let mut decoded = vec![0; (size as usize).clamp(16, 8 * 1024)];
+        let mut endings = EndingCounter::default();
+        let mut malformed = false;
+        loop {
+            let chunk = bytes.fill_buf()?;
+            let is_last = chunk.is_empty();
+            let (result, read, written, replaced) =
+                decoder.decode_to_utf8(chunk, &mut decoded, is_last);
+            hasher.update(&chunk[..read]);
+            endings.add(&decoded[..written]);
+            malformed |= replaced;
+            if is_last && result == CoderResult::InputEmpty {
+                break;
+            }
+            bytes.consume(read);
+        }
+        let has_open_line = endings.last_byte.is_some_and(|byte| byte != b'\n');
+        Ok(Some(Self {
+            tag: Tag::of_stream(&hasher),
+            lines: endings.newlines + u64::from(has_open_line),
+            lf_endings: endings.newlines - endings.crlfs,
+            crlf_endings: endings.crlfs,
+            malformed,
+        }))
+    }
+
+    pub fn lacks_final_newline(&self) -> bool {
+        self.lines > self.lf_endings + self.crlf_endings
+    }
+}
+
+/// Counts the line endings of a text that comes in pieces.
+#[derive(Default)]
+struct EndingCounter {
+    newlines: u64,
+    /// The newlines that follow a CR.
+    crlfs: u64,
+    last_byte: Option<u8>,
+}
+
+impl EndingCounter {
+    fn add(&mut self, text: &[u8]) {
+        self.newlines += count_newlines(text);
+        if self.last_byte == Some(b'\r') && text.starts_with(b"\n") {
+            self.crlfs += 1;
+        }
+        for at in memchr::memchr_iter(b'\r', text) {
+            self.crlfs += u64::from(text.get(at + 1) == Some(&b'\n'));
+        }
+        self.last_byte = text.last().copied().or(self.last_byte);
+    }
+}
