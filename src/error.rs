@@ -58,6 +58,7 @@ impl Code {
     }
 }
 
+/// A failure, as the caller is told of it.
 #[derive(Clone, Debug)]
 pub struct Error {
     pub code: Code,
@@ -79,17 +80,20 @@ impl Error {
             ErrorKind::TimedOut => Code::Timeout,
             _ => Code::Io,
         };
+        // The number that the standard library appends tells a reader nothing more.
         let cause = cause.to_string();
         let reason = cause.split(" (os error").next().unwrap_or_default();
         code.error(format!("{subject}: {reason}"))
     }
 
+    /// Adds something that the second try needs.
     #[must_use]
     pub fn hint(mut self, hint: impl Into<Phrase>) -> Self {
         self.hints.push(hint.into());
         self
     }
 
+    /// Adds a field to the JSON `error` object.
     #[must_use]
     pub fn detail(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.details.insert(name.to_owned(), value.into());

@@ -7,11 +7,13 @@ pub mod change;
 pub mod content;
 pub mod error;
 pub mod frontend;
+pub mod name;
 pub mod output;
 pub mod phrase;
 pub mod process;
 pub mod search;
 pub mod tools;
+pub mod units;
 pub mod web;
 pub mod workspace;
 

@@ -3,7 +3,7 @@
 //! An argument is held as data, because a shell user needs `--offset 100` where a JSON caller
 //! needs `offset=100`.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 /// How the caller writes arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,7 @@ pub enum Spelling {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Phrase(Vec<Part>);
 
+/// A piece of a phrase. Arguments go by their JSON names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Part {
     Text(String),
@@ -52,15 +53,26 @@ pub fn arg(name: &'static str, value: impl Display) -> Phrase {
 /// A number with its noun: `1 file`, `2 files`, `3 matches`, `4 entries`.
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
-    match noun.strip_suffix('y') {
-        _ if count == "1" => format!("1 {noun}"),
-        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{count} {stem}ies"),
-        _ if noun.ends_with("ch") || noun.ends_with('s') => format!("{count} {noun}es"),
-        _ => format!("{count} {noun}s"),
+    if count == "1" {
+        format!("1 {noun}")
+    } else {
+        format!("{count} {}", plural(noun))
     }
 }
 
-/// `a, b and 3 more`
+fn plural(noun: &str) -> String {
+    if let Some(stem) = noun.strip_suffix('y')
+        && !stem.ends_with(['a', 'e', 'o'])
+    {
+        format!("{stem}ies")
+    } else if noun.ends_with("ch") || noun.ends_with('s') {
+        format!("{noun}es")
+    } else {
+        format!("{noun}s")
+    }
+}
+
+/// The `named` ones of `count` things: `a, b and 3 more`.
 pub fn some_of(named: &[String], count: usize) -> String {
     match count.saturating_sub(named.len()) {
         0 => named.join(", "),
@@ -76,26 +88,30 @@ impl Phrase {
         self
     }
 
+    /// Whether the phrase names the switch `name`.
+    pub fn names_flag(&self, name: &'static str) -> bool {
+        self.0.contains(&Part::Flag(name)) || self.0.contains(&Part::Name(name))
+    }
+
     /// The text, with arguments written as the caller would write them.
     pub fn spell(&self, spelling: Spelling) -> String {
-        let mut text = String::new();
-        for part in &self.0 {
-            let dashed = |name: &str| name.replace('_', "-");
-            // Writing to a `String` cannot fail.
-            let _ = match (part, spelling) {
-                (Part::Text(words), _) => text.write_str(words),
-                (Part::Flag(name) | Part::Name(name), Spelling::Flags) => {
-                    write!(text, "--{}", dashed(name))
-                }
-                (Part::Flag(name), Spelling::Json) => write!(text, "{name}=true"),
-                (Part::Name(name), Spelling::Json) => text.write_str(name),
-                (Part::Argument(name, value), Spelling::Flags) => {
-                    write!(text, "--{} {}", dashed(name), shell_word(value))
-                }
-                (Part::Argument(name, value), Spelling::Json) => write!(text, "{name}={value}"),
-            };
+        self.0.iter().map(|part| part.spell(spelling)).collect()
+    }
+}
+
+impl Part {
+    fn spell(&self, spelling: Spelling) -> String {
+        let long_flag = |name: &str| format!("--{}", name.replace('_', "-"));
+        match (self, spelling) {
+            (Self::Text(words), _) => words.clone(),
+            (Self::Flag(name) | Self::Name(name), Spelling::Flags) => long_flag(name),
+            (Self::Flag(name), Spelling::Json) => format!("{name}=true"),
+            (Self::Name(name), Spelling::Json) => (*name).to_owned(),
+            (Self::Argument(name, value), Spelling::Flags) => {
+                format!("{} {}", long_flag(name), shell_word(value))
+            }
+            (Self::Argument(name, value), Spelling::Json) => format!("{name}={value}"),
         }
-        text
     }
 }
 

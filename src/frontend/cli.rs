@@ -9,7 +9,7 @@ use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::builtin::Builtin;
 use super::globals::Globals;
-use super::{help, links, usage};
+use super::{audience, help, links, usage};
 use crate::error::{Code, Error, Result};
 use crate::output::{Output, Settings};
 use crate::process::keeper;
@@ -23,7 +23,7 @@ pub fn main() -> ExitCode {
         return keeper::keep().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     let mut words: Vec<_> = words.collect();
-    let glimpsed = Globals::glimpse(&words);
+    let glimpsed = Globals::for_errors(&words);
     let outcome = match links::tool_behind(Path::new(&program)).or_else(|| take_tool(&mut words)) {
         Some(tool) => run_tool(tool, words),
         None => run_builtin(words),
@@ -51,7 +51,11 @@ fn run_tool(tool: &Entry, words: Vec<OsString>) -> Result<u8> {
         return Ok(0);
     };
     let workspace = globals.open_workspace();
-    let status = reply(globals.settings(workspace.as_ref().ok()), |out| {
+    let mut settings = globals.settings(workspace.as_ref().ok());
+    if audience::is_program() {
+        settings = settings.for_program();
+    }
+    let status = reply(settings, |out| {
         let workspace = workspace?;
         tool.run(
             &mut matches,

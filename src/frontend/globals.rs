@@ -14,6 +14,7 @@ use crate::phrase::Spelling;
 use crate::tools::TOOLS;
 use crate::workspace::{Options, Workspace};
 
+// Clap would show a doc comment here as the description of each tool.
 #[derive(Args, Debug, Default)]
 #[command(next_help_heading = "Global options")]
 pub struct Globals {
@@ -53,24 +54,22 @@ pub struct Globals {
 }
 
 impl Globals {
-    /// How to report a fault in words that may not parse.
-    pub fn glimpse(words: &[OsString]) -> Self {
-        let words: Vec<_> = words
-            .iter()
-            .take_while(|word| *word != "--")
-            .filter_map(|word| word.to_str())
-            .collect();
-        let max_bytes = words.iter().enumerate().rev().find_map(|(index, word)| {
-            match word.strip_prefix("--max-bytes")? {
-                "" => words.get(index + 1)?.parse().ok(),
-                joined => joined.strip_prefix('=')?.parse().ok(),
+    /// The flags that decide how to report a fault in `words`, which may not parse.
+    pub fn for_errors(words: &[OsString]) -> Self {
+        let mut globals = Self::default();
+        let mut words = words.iter().map(|word| word.to_string_lossy());
+        while let Some(word) = words.next() {
+            if word == "--" {
+                break;
+            } else if word == "--json" {
+                globals.json = true;
+            } else if word == "--max-bytes" {
+                globals.max_bytes = words.next().and_then(|bytes| bytes.parse().ok());
+            } else if let Some(bytes) = word.strip_prefix("--max-bytes=") {
+                globals.max_bytes = bytes.parse().ok();
             }
-        });
-        Self {
-            json: words.contains(&"--json"),
-            max_bytes,
-            ..Self::default()
         }
+        globals
     }
 
     pub fn open_workspace(&self) -> Result<Workspace> {
@@ -84,27 +83,20 @@ impl Globals {
         })
     }
 
-    /// The output settings. A `max_bytes` in the configuration is a ceiling that no flag raises.
+    /// The output settings for a reader. A `max_bytes` in the configuration is a ceiling that no
+    /// flag raises.
     pub fn settings(&self, workspace: Option<&Workspace>) -> Settings {
         let ceiling = workspace.and_then(|workspace| workspace.policy().max_bytes());
-        let firm_budget = self
-            .max_bytes
-            .map(usize::from)
-            .into_iter()
-            .chain(ceiling)
-            .min();
-        let from_env = std::env::var("AT_MAX_BYTES")
-            .ok()
-            .and_then(|bytes| bytes.trim().parse::<NonZeroUsize>().ok());
-        let budget = match from_env.map(usize::from) {
-            _ if self.no_limit || self.max_bytes.is_some() => firm_budget,
-            Some(bytes) => Some(bytes.min(ceiling.unwrap_or(bytes))),
-            None => ceiling.or(Some(DEFAULT_BUDGET)),
+        let firm_budget = smaller(self.max_bytes.map(usize::from), ceiling);
+        let asked_budget = if self.no_limit || self.max_bytes.is_some() {
+            firm_budget
+        } else {
+            smaller(budget_from_environment(), ceiling)
         };
-        let colored = |automatic: anstream::ColorChoice| match self.color {
-            _ if self.json => false,
-            ColorChoice::Auto => automatic != anstream::ColorChoice::Never,
-            choice => choice == ColorChoice::Always,
+        let budget = if self.no_limit {
+            asked_budget
+        } else {
+            asked_budget.or(Some(DEFAULT_BUDGET))
         };
         Settings {
             format: if self.json {
@@ -114,11 +106,33 @@ impl Globals {
             },
             spelling: Spelling::Flags,
             budget,
+            asked_budget,
             firm_budget,
             no_limit: self.no_limit,
-            color: colored(AutoStream::choice(&stdout())),
-            color_errors: colored(AutoStream::choice(&stderr())),
+            for_program: false,
+            color: self.wants_color(AutoStream::choice(&stdout())),
+            color_errors: self.wants_color(AutoStream::choice(&stderr())),
             terminal: stdout().is_terminal(),
         }
     }
+
+    /// Whether to colour a stream for which the environment suggests `automatic`.
+    fn wants_color(&self, automatic: anstream::ColorChoice) -> bool {
+        let wanted = match self.color {
+            ColorChoice::Auto => automatic != anstream::ColorChoice::Never,
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+        };
+        wanted && !self.json
+    }
+}
+
+fn budget_from_environment() -> Option<usize> {
+    let bytes = std::env::var("AT_MAX_BYTES").ok()?;
+    bytes.trim().parse::<NonZeroUsize>().ok().map(usize::from)
+}
+
+/// The smaller of two budgets, of which `None` is the unlimited one.
+pub fn smaller(one: Option<usize>, other: Option<usize>) -> Option<usize> {
+    one.into_iter().chain(other).min()
 }

@@ -1,5 +1,6 @@
 //! The ways in: a request arrives, a tool runs, a reply leaves.
 
+mod audience;
 mod bridge;
 mod builtin;
 mod call;

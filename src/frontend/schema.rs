@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
 
-use super::bridge::{Kind, Parameter, Signature};
+use super::bridge::{Parameter, Signature, ValueType};
 use super::service::{Offer, signature};
 use crate::error::Result;
 use crate::tools::{Effects, Entry, TOOLS};
@@ -71,7 +71,8 @@ fn input_schema(signature: &Signature) -> Value {
         .map(|parameter| (parameter.name.clone(), property(parameter)))
         .collect();
     let required: Vec<_> = signature
-        .required()
+        .listed()
+        .filter(|parameter| parameter.is_required)
         .map(|parameter| &parameter.name)
         .collect();
     let mut schema = json!({"type": "object", "properties": properties});
@@ -82,27 +83,29 @@ fn input_schema(signature: &Signature) -> Value {
 }
 
 fn property(parameter: &Parameter) -> Value {
-    let mut schema = match parameter.kind {
-        Kind::Switch => json!({"type": "boolean"}),
-        Kind::Integer => json!({"type": "integer"}),
-        Kind::Path | Kind::Text if parameter.choices.is_empty() => json!({"type": "string"}),
-        Kind::Path | Kind::Text => json!({"type": "string", "enum": parameter.choices}),
-        Kind::Records => {
-            json!({"type": "object", "properties": quoted_fields(&parameter.description)})
+    let mut schema = match parameter.value_type {
+        ValueType::Switch => json!({"type": "boolean"}),
+        ValueType::Integer => json!({"type": "integer"}),
+        ValueType::Path | ValueType::Text | ValueType::Duration if parameter.choices.is_empty() => {
+            json!({"type": "string"})
+        }
+        ValueType::Path | ValueType::Text | ValueType::Duration => {
+            json!({"type": "string", "enum": parameter.choices})
+        }
+        ValueType::Records => {
+            json!({"type": "object", "properties": text_fields(parameter.declared.record_fields)})
         }
     };
-    if parameter.is_list || parameter.kind == Kind::Records {
+    if parameter.is_list || parameter.value_type == ValueType::Records {
         schema = json!({"type": "array", "items": schema});
     }
     schema["description"] = parameter.description.as_str().into();
     schema
 }
 
-/// The fields that the help of a list of objects names in quotes. Some APIs refuse an object with none.
-fn quoted_fields(help: &str) -> Map<String, Value> {
-    help.split('"')
-        .skip(1)
-        .step_by(2)
-        .map(|field| (field.to_owned(), json!({"type": "string"})))
+fn text_fields(names: &[&str]) -> Map<String, Value> {
+    names
+        .iter()
+        .map(|name| (name.to_string(), json!({"type": "string"})))
         .collect()
 }

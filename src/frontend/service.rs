@@ -14,7 +14,7 @@ use super::bridge::Signature;
 use super::globals::Globals;
 use crate::error::{Code, Error, Result};
 use crate::output::{Ending, Format, Name, Output, Settings};
-use crate::tools::{Caller, Context, Entry, RARE, Reach, TOOLS, fresh_label};
+use crate::tools::{Caller, Context, Entry, JsonArg, RARE, Reach, TOOLS, fresh_label};
 use crate::workspace::{Policy, Workspace};
 
 #[derive(Args, Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ pub struct Offer {
 #[derive(Args, Debug)]
 #[command(next_help_heading = RARE)]
 struct Common {
-    #[arg(long)]
+    #[arg(long, add = JsonArg::aliases(&["workdir"]))]
     cwd: Option<PathBuf>,
     #[arg(long)]
     max_bytes: Option<NonZeroUsize>,
@@ -161,6 +161,7 @@ impl Service {
             let mut cx = Context {
                 agent,
                 cancelled,
+                may_run_commands: self.offer.shell,
                 ..Context::new(&workspace, caller)
             };
             tool.run(&mut matches, &cx, &mut out)?;
@@ -203,6 +204,10 @@ impl Service {
         let budget = asked.into_iter().chain(self.ceiling).min();
         Settings {
             budget,
+            asked_budget: super::globals::smaller(
+                common.max_bytes.map(usize::from),
+                self.settings.asked_budget,
+            ),
             firm_budget: budget,
             no_limit: self.settings.no_limit || common.no_limit,
             ..self.settings

@@ -1,23 +1,28 @@
-//! Making what is too large fit.
+//! The last resort for what is too large: cutting its texts short.
 
 use bstr::ByteSlice;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::json;
+
 /// However small the budget, this much of one item is shown.
 pub(super) const SMALLEST_ITEM: usize = 150;
 
-/// `\u001b`
-pub(super) const WIDEST_ESCAPE: usize = 6;
+/// No text is cut shorter than this, which leaves ids and tags whole.
+const SHORTEST_TEXT: usize = 24;
 
-/// Fields that are useless unless whole.
-const KEPT_WHOLE: [&str; 5] = ["path", "tag", "code", "id", "log"];
+/// A list counts as a text with this many bytes for each item.
+const BYTES_PER_ITEM: usize = 16;
+
+const ELLIPSIS: &str = "…";
 
 /// Divides `total` so that no want is overfilled and the rest get equal parts.
 pub fn fair_shares(wants: &[usize], total: usize) -> Vec<usize> {
     let mut smallest_first: Vec<usize> = (0..wants.len()).collect();
     smallest_first.sort_by_key(|&index| wants[index]);
-    let (mut shares, mut left) = (vec![0; wants.len()], total);
+    let mut shares = vec![0; wants.len()];
+    let mut left = total;
     for (served, index) in smallest_first.into_iter().enumerate() {
         shares[index] = wants[index].min(left / (wants.len() - served));
         left -= shares[index];
@@ -25,73 +30,72 @@ pub fn fair_shares(wants: &[usize], total: usize) -> Vec<usize> {
     shares
 }
 
-pub(super) fn json_width(byte: u8) -> usize {
-    match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
-        ..0x20 => WIDEST_ESCAPE,
-        _ => 1,
+/// Ever smaller lengths to try with [`shorten`], starting from `room`. So the longest texts are
+/// cut first, and a short one such as a path only if nothing else helps.
+pub(super) fn lengths_to_try(room: usize) -> Vec<usize> {
+    let mut lengths = Vec::new();
+    let mut length = room;
+    while length > SHORTEST_TEXT {
+        lengths.push(length);
+        length -= length / 8;
     }
+    lengths.push(SHORTEST_TEXT);
+    lengths
 }
 
-pub(super) fn write_json(body: &mut Vec<u8>, value: &impl Serialize) {
-    let start = body.len();
-    if serde_json::to_writer(&mut *body, value).is_err() {
-        body.truncate(start);
-        body.extend(b"null");
-    }
-}
-
-pub(super) fn json_len(value: &Value) -> usize {
-    value.to_string().len()
-}
-
-/// Ever tighter caps for [`shorten`], starting from `room`.
-pub(super) fn caps(room: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(room.max(16)), |cap| (*cap > 16).then(|| cap - cap / 8))
-}
-
-/// Shortens every string to about `cap` bytes, and every list in proportion.
-pub(super) fn shorten(value: &mut Value, cap: usize) {
+/// Shortens every string in `value` to `length` bytes, and every list in proportion.
+pub(super) fn shorten(value: &mut Value, length: usize) {
     match value {
-        Value::String(text) => shorten_text(text, cap),
+        Value::String(text) => shorten_text(text, length),
         Value::Array(items) => {
-            items.truncate((cap / 16).max(1));
-            items.iter_mut().for_each(|item| shorten(item, cap));
+            shorten_list(items, length);
+            for item in items {
+                shorten(item, length);
+            }
         }
         Value::Object(fields) => {
-            let clippable = fields
-                .iter_mut()
-                .filter(|(name, _)| !KEPT_WHOLE.contains(&name.as_str()));
-            clippable.for_each(|(_, field)| shorten(field, cap));
+            for field in fields.values_mut() {
+                shorten(field, length);
+            }
         }
-        _ => {}
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }
 
-pub(super) fn shorten_text(text: &mut String, cap: usize) {
-    if text.len() > cap {
-        text.truncate(text.floor_char_boundary(cap.saturating_sub('…'.len_utf8())));
-        text.push('…');
+/// Drops the items that go beyond a text of `length` bytes.
+pub(super) fn shorten_list<T>(items: &mut Vec<T>, length: usize) {
+    items.truncate((length / BYTES_PER_ITEM).max(1));
+}
+
+/// Shortens `text` to `length` bytes, with an ellipsis.
+pub(super) fn shorten_text(text: &mut String, length: usize) {
+    if text.len() > length {
+        text.truncate(text.floor_char_boundary(length.saturating_sub(ELLIPSIS.len())));
+        text.push_str(ELLIPSIS);
     }
 }
 
-pub(super) fn json_to_fit(body: &mut Vec<u8>, whole: &[u8], room: usize) {
-    let mut value = serde_json::from_slice(whole).unwrap_or_default();
-    for cap in caps(room) {
-        shorten(&mut value, cap);
-        if json_len(&value) <= room {
+/// `item` as JSON that is shortened until it takes at most `room` bytes.
+pub(super) fn json_within(item: &impl Serialize, room: usize) -> Value {
+    let mut value = serde_json::to_value(item).unwrap_or_default();
+    for length in lengths_to_try(room) {
+        shorten(&mut value, length);
+        if json::length(&value) <= room {
             break;
         }
     }
-    write_json(body, &value);
+    value
 }
 
-pub(super) fn text_to_fit(body: &mut Vec<u8>, whole: &[u8], room: usize) {
-    const MARK: &[u8] = "…\n".as_bytes();
-    let ends = whole.char_indices().map(|(_, end, _)| end);
-    let end = ends
-        .take_while(|end| end + MARK.len() <= room)
-        .last()
-        .unwrap_or(0);
-    body.extend([&whole[..end], MARK].concat());
+/// The start of `text`, with an ellipsis and a newline, in at most `room` bytes.
+pub(super) fn text_within(text: &[u8], room: usize) -> Vec<u8> {
+    let mark = format!("{ELLIPSIS}\n");
+    let mut kept = 0;
+    for (_, end, _) in text.char_indices() {
+        if end + mark.len() > room {
+            break;
+        }
+        kept = end;
+    }
+    [&text[..kept], mark.as_bytes()].concat()
 }

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Output, Render};
+use super::reply::Output;
+use super::text::Render;
 use crate::phrase;
 use crate::phrase::{Phrase, arg, arg_name, counted};
 
@@ -20,8 +21,10 @@ pub struct Page {
     noun: &'static str,
     offset: usize,
     limit: usize,
+    /// The items counted, shown or not.
     seen: usize,
     shown: usize,
+    /// The limit or the budget is reached, so no later item is shown.
     full: bool,
 }
 
@@ -58,11 +61,17 @@ impl Page {
     /// Counts an item, shows it if it belongs on the page, and says whether it was shown.
     pub fn offer(&mut self, out: &mut Output, item: &(impl Serialize + Render)) -> bool {
         let wanted = self.wants_next();
-        let shown = wanted && out.push(item);
         self.seen += 1;
-        self.shown += usize::from(shown);
-        self.full |= (wanted && !shown) || self.shown == self.limit;
-        shown
+        if !wanted {
+            return false;
+        }
+        if !out.push(item) {
+            self.full = true;
+            return false;
+        }
+        self.shown += 1;
+        self.full = self.shown == self.limit;
+        true
     }
 
     /// The items counted so far.
@@ -100,30 +109,26 @@ impl Page {
         };
         out.field("total", count);
         let end = self.offset.saturating_add(self.shown);
-        if end < count {
-            let range = match self.offset {
-                offset if offset > 0 && self.shown > 0 => format!("{}-{end}", offset + 1),
-                _ => self.shown.to_string(),
-            };
-            if self.limit == 0 {
-                return out.cut(phrase![
-                    format!("none of {all} shown, as "),
-                    arg_name("limit"),
-                    " is 0"
-                ]);
+        if end >= count {
+            if self.shown == 0 && count > 0 {
+                let past = format!(" is past the end of {all}");
+                out.note(phrase![arg("offset", self.offset), past]);
             }
-            out.cut(phrase![
-                format!("{range} of {all}; "),
-                arg("offset", end),
-                " for more",
-                aside
-            ]);
-            out.next("offset", end);
-        } else if self.shown == 0 && count > 0 {
-            out.note(phrase![
-                arg("offset", self.offset),
-                format!(" is past the end of {all}")
-            ]);
+            return;
         }
+        if self.limit == 0 {
+            let none = format!("none of {all} shown, as ");
+            out.omit(phrase![none, arg_name("limit"), " is 0"]);
+            return;
+        }
+        let range = if self.offset > 0 && self.shown > 0 {
+            format!("{}-{end}", self.offset + 1)
+        } else {
+            self.shown.to_string()
+        };
+        let more = phrase![arg("offset", end), " for more"];
+        let notice = out.or_no_limit(phrase![format!("{range} of {all}; "), more]);
+        out.cut(phrase![notice, aside]);
+        out.next("offset", end);
     }
 }

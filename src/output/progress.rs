@@ -4,11 +4,12 @@ use std::io::{IsTerminal, Write, stderr};
 use std::time::{Duration, Instant};
 
 use super::text::CLEAR_LINE;
-use super::units;
+use crate::units;
 
-const PATIENCE: Duration = Duration::from_millis(500);
-const REDRAW: Duration = Duration::from_millis(100);
-const BAR: usize = 30;
+/// Work that ends sooner shows no progress.
+const FIRST_DRAW_AFTER: Duration = Duration::from_millis(500);
+const REDRAW_AFTER: Duration = Duration::from_millis(100);
+const BAR_WIDTH: usize = 30;
 
 /// Erases itself when dropped, so it takes nothing of the reply.
 #[derive(Debug)]
@@ -21,12 +22,17 @@ pub struct Progress {
 impl Progress {
     /// Shown only if it is `wanted` and stderr is a terminal.
     pub fn start(wanted: bool) -> Self {
+        let mut next_draw = None;
+        if wanted && stderr().is_terminal() {
+            next_draw = Some(Instant::now() + FIRST_DRAW_AFTER);
+        }
         Self {
-            next_draw: (wanted && stderr().is_terminal()).then(|| Instant::now() + PATIENCE),
+            next_draw,
             drawn: false,
         }
     }
 
+    /// Shows how far a download has come.
     pub fn downloaded(&mut self, bytes: u64, total: Option<u64>) {
         self.draw(|| {
             let of_total = total
@@ -38,14 +44,12 @@ impl Progress {
 
     /// For work that is always worth a bar, and so shows it at once.
     pub fn bar(&mut self, label: &str, done: usize, total: usize) {
-        if !self.drawn {
-            self.next_draw = self.next_draw.map(|_| Instant::now());
+        if !self.drawn && self.next_draw.is_some() {
+            self.next_draw = Some(Instant::now());
         }
         self.draw(|| {
-            format!(
-                "{label} [{:BAR$}] {done}/{total}",
-                "#".repeat(BAR * done.min(total) / total.max(1))
-            )
+            let filled = "#".repeat(BAR_WIDTH * done.min(total) / total.max(1));
+            format!("{label} [{filled:BAR_WIDTH$}] {done}/{total}")
         });
     }
 
@@ -53,7 +57,7 @@ impl Progress {
         let now = Instant::now();
         if self.next_draw.is_some_and(|due| due <= now) {
             self.drawn |= write!(stderr(), "{CLEAR_LINE}{}", line()).is_ok();
-            self.next_draw = Some(now + REDRAW);
+            self.next_draw = Some(now + REDRAW_AFTER);
         }
     }
 }

@@ -1,16 +1,16 @@
 //! The text rendering of a result: colour, and escaping of what a terminal would obey.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 
 use bstr::ByteSlice;
 use owo_colors::Style;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::Settings;
+use super::settings::Settings;
+use crate::name::{Name, push_escaped};
 
+/// Takes the cursor back to the start of its line, and empties that line.
 pub(super) const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// A result that can be shown as text, in whole lines. `Serialize` gives its JSON.
@@ -37,30 +37,6 @@ pub mod style {
     pub const HINT: Style = Style::new().cyan().bold();
 }
 
-/// A path or file name. It displays with control characters escaped, and serializes as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Name<'a>(pub &'a [u8]);
-
-impl<'a> Name<'a> {
-    pub fn of(path: &'a (impl AsRef<Path> + ?Sized)) -> Self {
-        Self(path.as_ref().as_os_str().as_bytes())
-    }
-}
-
-impl Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut escaped = Vec::new();
-        escape(&mut escaped, self.0, char::is_control);
-        f.pad(&escaped.to_str_lossy())
-    }
-}
-
-impl Serialize for Name<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.0.to_str_lossy())
-    }
-}
-
 impl Render for Name<'_> {
     fn render(&self, text: &mut Text) {
         text.name(style::PLAIN, *self).newline();
@@ -79,9 +55,9 @@ pub struct PathLine<'a> {
 impl Render for PathLine<'_> {
     fn render(&self, text: &mut Text) {
         if self.null {
-            _ = text.raw(self.path.0).raw(b"\0")
+            text.raw(self.path.0).raw(b"\0");
         } else {
-            self.path.render(text)
+            self.path.render(text);
         }
     }
 }
@@ -118,6 +94,7 @@ impl<'a> Text<'a> {
         self.raw(b"\n")
     }
 
+    /// Our own words, in `style` where there is colour.
     pub fn styled(&mut self, style: Style, words: impl Display) -> &mut Self {
         self.painted(style, |text| text.plain(words))
     }
@@ -132,7 +109,7 @@ impl<'a> Text<'a> {
     /// A path. Bytes that are not UTF-8 stay as they are, so that a pipe gets the real name.
     pub fn name(&mut self, style: Style, name: Name) -> &mut Self {
         self.painted(style, |text| {
-            escape(text.bytes, name.0, char::is_control);
+            push_escaped(text.bytes, name.0, char::is_control);
             text
         })
     }
@@ -143,7 +120,7 @@ impl<'a> Text<'a> {
         if !self.settings.terminal {
             return self.raw(content.as_bytes());
         }
-        escape(self.bytes, content.as_bytes(), steers_terminal);
+        push_escaped(self.bytes, content.as_bytes(), steers_terminal);
         self
     }
 
@@ -159,7 +136,8 @@ impl<'a> Text<'a> {
         write: impl FnOnce(&mut Self) -> &mut Self,
     ) -> &mut Self {
         if self.settings.color && !style.is_plain() {
-            write(self.plain(style.prefix_formatter())).plain(style.suffix_formatter())
+            self.plain(style.prefix_formatter());
+            write(self).plain(style.suffix_formatter())
         } else {
             write(self)
         }
@@ -175,20 +153,5 @@ pub(super) fn escaped_width(c: char) -> usize {
         r"\x1b".len()
     } else {
         c.len_utf8()
-    }
-}
-
-fn escape(escaped: &mut Vec<u8>, bytes: &[u8], needs_escape: impl Fn(char) -> bool) {
-    if bytes.iter().fold(true, |printable, byte| {
-        printable & matches!(byte, b' '..=b'~')
-    }) {
-        return escaped.extend_from_slice(bytes);
-    }
-    for (start, end, c) in bytes.char_indices() {
-        match c {
-            _ if !needs_escape(c) => escaped.extend_from_slice(&bytes[start..end]),
-            '\n' | '\r' | '\t' => escaped.extend(c.escape_default().to_string().bytes()),
-            _ => escaped.extend(format!(r"\x{:02x}", u32::from(c)).bytes()),
-        }
     }
 }

@@ -30,6 +30,8 @@ pub struct Context<'a> {
     pub caller: Caller,
     /// The label on this caller's changes.
     pub agent: String,
+    /// False under `call` and `mcp` without `--shell`.
+    pub may_run_commands: bool,
     /// Set by the front end when the caller no longer wants the reply.
     pub cancelled: Arc<AtomicBool>,
     /// Set by `cd`: the workspace for the calls that follow.
@@ -43,6 +45,7 @@ impl<'a> Context<'a> {
             workspace,
             caller,
             agent,
+            may_run_commands: true,
             cancelled: Arc::default(),
             moved: OnceLock::new(),
         }

@@ -18,6 +18,8 @@ use crate::output::{Name, Output};
 use crate::phrase;
 use crate::phrase::{arg_name, flag};
 use crate::search::Filter;
+use crate::tools::JsonArg;
+use crate::tools::JsonArgs;
 use crate::workspace::{Kind, Links, Meta, Place};
 
 /// Replace text that is in exactly one place, or lines by number
@@ -33,13 +35,13 @@ pub struct Edit {
     #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     paths: Vec<OsString>,
     /// Text to replace
-    #[arg(long, value_name = "TEXT", group = "edit")]
+    #[arg(long, value_name = "TEXT", group = "edit", add = JsonArg::aliases(&["old_string", "old_str", "old_text"]).keeps_blank())]
     old: Option<OsString>,
     /// Its replacement, taken literally
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", add = JsonArg::aliases(&["new_string", "new_str", "new_text"]).keeps_blank())]
     new: Option<OsString>,
     /// Replace every exact match
-    #[arg(long)]
+    #[arg(long, add = JsonArg::aliases(&["replace_all"]))]
     all: bool,
     /// Of several matches, take the one nearest this line
     #[arg(long, value_name = "LINE", conflicts_with_all = ["all", "count"])]
@@ -48,10 +50,10 @@ pub struct Edit {
     #[arg(long, value_name = "A-B", group = "edit", value_parser = Target::lines)]
     lines: Option<Target>,
     /// Insert after this line; needs the tag
-    #[arg(long, value_name = "LINE", group = "edit")]
+    #[arg(long, value_name = "LINE", group = "edit", add = JsonArg::PLAIN.keeps_blank())]
     insert_after: Option<usize>,
     /// Several edits: [{"old","new"},{"lines","new"}]
-    #[arg(long, value_name = "JSON", group = "edit", conflicts_with_all = ["new", "delete"])]
+    #[arg(long, value_name = "JSON", group = "edit", conflicts_with_all = ["new", "delete"], add = JsonArg::PLAIN.records(&["old", "new", "lines"]))]
     edits: Option<OsString>,
     #[command(flatten)]
     changing: Changing,
@@ -74,7 +76,7 @@ pub struct Edit {
     #[arg(long, help_heading = RARE)]
     regex: bool,
     /// In folders, only files that match
-    #[arg(short, long, value_name = "GLOB", help_heading = RARE)]
+    #[arg(short, long, value_name = "GLOB", help_heading = RARE, add = JsonArg::PLAIN.may_be_encoded())]
     glob: Vec<String>,
     /// Trust line numbers without a tag
     #[arg(short, long, help_heading = RARE)]
@@ -93,6 +95,31 @@ impl Tool for Edit {
         at edit src/app.py --lines 10-12 --new 'pass' --tag 3fa91c07\n\
         at edit src/app.py <<'AT_END'\n<<<<<<< SEARCH\nold lines\n=======\nnew lines\n>>>>>>> REPLACE\nAT_END";
     const EFFECTS: Effects = Effects::WRITES;
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        let start = arguments.take_number("start_line")?;
+        let end = arguments.take_number("end_line")?;
+        match (start, end) {
+            (None, None) => {}
+            (Some(start), Some(end)) => arguments.set("lines", format!("{start}-{end}"))?,
+            // For a change, "all the rest" is too much to assume.
+            _ => return Err(Code::Usage.error("give both start_line and end_line")),
+        }
+        // These blanks have a meaning, but only where they can be what the call is about.
+        let other_kinds = ["old", "lines", "edits", "append"];
+        if other_kinds.iter().any(|kind| arguments.has(kind)) {
+            arguments.drop_if_blank("insert_after");
+        }
+        if other_kinds.iter().any(|kind| arguments.has(kind))
+            || arguments.0.contains_key("insert_after")
+        {
+            arguments.drop_if_blank("old");
+        }
+        if arguments.has("delete") || !(arguments.has("old") || arguments.has("lines")) {
+            arguments.drop_if_blank("new");
+        }
+        Ok(())
+    }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
         if let Some(piped) = cx.stdin_for_dash(self.new.as_deref())? {

@@ -14,6 +14,7 @@ use crate::error::{Code, Result};
 use crate::output::{Name, Output, PathLine};
 use crate::phrase::{Phrase, shell_word};
 use crate::search::{Entry, Exists, Filter, Gaps, PathPattern, Sink, Start, Visitor};
+use crate::tools::JsonArg;
 use crate::workspace::Kind;
 
 const PAGE: usize = 100;
@@ -22,6 +23,7 @@ const PAGE: usize = 100;
 #[derive(Args, Debug)]
 pub struct Glob {
     /// * stays in a folder, ** crosses folders, {a,b} is either
+    #[arg(add = JsonArg::aliases(&["query", "regex"]))]
     pattern: String,
     /// Folder to start in
     #[arg(value_name = "DIR")]

@@ -3,6 +3,7 @@
 mod changing;
 mod context;
 mod duration;
+mod json;
 mod listed;
 mod paging;
 mod slash;
@@ -37,6 +38,7 @@ mod write;
 
 pub use changing::Changing;
 pub use context::{Caller, Context, fresh_label};
+pub use json::{JsonArg, JsonArgs, PATH_ALIASES, is_blank};
 pub use paging::Paging;
 pub use run::Order;
 pub use tool::{Effects, Entry, RARE, Reach, Tool};

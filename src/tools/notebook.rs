@@ -13,6 +13,7 @@ use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{arg, arg_name};
+use crate::tools::JsonArg;
 use crate::workspace::Links;
 
 /// Replace, insert or delete a Jupyter cell
@@ -23,17 +24,18 @@ pub struct NotebookTool {
     /// The notebook
     path: PathBuf,
     /// What to do
+    #[arg(add = JsonArg::aliases(&["edit_mode"]))]
     action: Action,
     /// Number from 1, or id; insert goes after it, or last
-    #[arg(long, value_name = "NUMBER|ID", required_if_eq_any = [("action", "replace"), ("action", "delete")])]
+    #[arg(long, value_name = "NUMBER|ID", required_if_eq_any = [("action", "replace"), ("action", "delete")], add = JsonArg::aliases(&["cell_id"]))]
     cell: Option<String>,
     /// The cell's type; a new one is code
-    #[arg(long, value_name = "TYPE")]
+    #[arg(long, value_name = "TYPE", add = JsonArg::aliases(&["cell_type"]))]
     r#type: Option<CellType>,
     /// The cell's text
     ///
     /// Without it, stdin, less its final newline.
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", add = JsonArg::aliases(&["new_source"]).keeps_blank())]
     source: Option<String>,
     /// Insert before the cell
     #[arg(long, requires = "cell")]

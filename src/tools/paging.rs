@@ -2,12 +2,13 @@
 
 use clap::Args;
 
+use super::json::JsonArg;
 use crate::output::{Output, Page};
 
 #[derive(Args, Clone, Copy, Debug, Default)]
 pub struct Paging {
     /// Most results to show
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", add = JsonArg::aliases(&["max_results", "head_limit"]))]
     pub limit: Option<usize>,
     /// Results to skip
     #[arg(long, value_name = "N")]

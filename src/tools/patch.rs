@@ -12,6 +12,7 @@ use crate::change::{LARGEST_FILE, patch};
 use crate::content::text::{encoding_for, narrowed};
 use crate::error::{Code, Error, Result};
 use crate::output::Output;
+use crate::tools::JsonArg;
 
 /// Apply a patch to any number of files, all or nothing
 ///
@@ -21,7 +22,7 @@ pub struct Patch {
     /// A unified diff, `*** Begin Patch` text, or SEARCH/REPLACE blocks under file names
     ///
     /// Or the file that holds it. Without it, stdin.
-    #[arg(value_hint = clap::ValueHint::FilePath)]
+    #[arg(value_hint = clap::ValueHint::FilePath, add = JsonArg::aliases(&["input"]))]
     patch: Option<OsString>,
     /// Let an added or moved file overwrite another
     #[arg(short, long, help_heading = RARE)]

@@ -8,6 +8,7 @@ use super::{Context, Effects, Paging, RARE, Tool};
 use crate::error::{Code, Result};
 use crate::output::{Name, Output, Render, Text, Total, style};
 use crate::phrase::Phrase;
+use crate::tools::JsonArgs;
 use crate::web::address;
 use crate::web::client::Client;
 use crate::web::deadline::Deadline;
@@ -45,6 +46,10 @@ impl Tool for Search {
 at search 'tokio select cancellation safety'
 at search 'breaking changes' --site docs.djangoproject.com --days 90";
     const EFFECTS: Effects = Effects::NETWORK;
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        arguments.timeout_from_milliseconds()
+    }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let text = [vec![self.query], self.words].concat().join(" ");

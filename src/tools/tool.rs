@@ -4,7 +4,8 @@ use std::ffi::OsString;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-use super::Context;
+use super::context::Context;
+use super::json::JsonArgs;
 use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::workspace::Policy;
@@ -33,6 +34,11 @@ pub trait Tool: Args + FromArgMatches {
     /// Rewrites command-line words that are known from another program, and that clap cannot parse.
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
         Ok(words)
+    }
+
+    /// Rewrites JSON arguments that are known from another agent tool, and that no alias covers.
+    fn json_habits(_arguments: &mut JsonArgs) -> Result<()> {
+        Ok(())
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()>;
@@ -96,6 +102,7 @@ pub struct Entry {
     pub reach: Reach,
     pub foreign_flags: &'static [(&'static str, &'static str)],
     pub habits: fn(Vec<OsString>) -> Result<Vec<OsString>>,
+    pub json_habits: fn(&mut JsonArgs) -> Result<()>,
     augment: fn(Command) -> Command,
     run: fn(&mut ArgMatches, &Context, &mut Output) -> Result<()>,
 }
@@ -109,6 +116,7 @@ impl Entry {
             reach: T::REACH,
             foreign_flags: T::FOREIGN_FLAGS,
             habits: T::habits,
+            json_habits: T::json_habits,
             augment: T::augment_args,
             run: parse_and_run::<T>,
         }

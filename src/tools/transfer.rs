@@ -12,6 +12,7 @@ use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::flag;
+use crate::tools::JsonArg;
 use crate::workspace::{Kind, Links, Place};
 
 /// Move or rename files and folders
@@ -48,8 +49,7 @@ struct Route {
     #[arg(required = true, value_name = "PATH")]
     source: Vec<PathBuf>,
     /// The new path, or an existing folder
-    // Schemas list as required what an empty call lacks.
-    #[arg(long, value_name = "PATH", required_unless_present = "source")]
+    #[arg(long, value_name = "PATH", add = JsonArg::PLAIN.required())]
     destination: Option<PathBuf>,
     /// The existing folder that all go into
     #[arg(short, long, value_name = "DIR", conflicts_with_all = ["destination", "no_target_directory"], help_heading = RARE)]

@@ -10,12 +10,13 @@ use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{counted, flag, some_of};
 use crate::search::{Filter, Gaps, Walk, WalkOptions};
+use crate::tools::JsonArg;
 use crate::workspace::{Links, Meta, Place};
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct Walking {
     /// Leave out what matches a glob
-    #[arg(long, value_name = "GLOB", help_heading = RARE)]
+    #[arg(long, value_name = "GLOB", help_heading = RARE, add = JsonArg::PLAIN.may_be_encoded())]
     pub exclude: Vec<String>,
     /// Include ignored files
     #[arg(long)]
@@ -26,7 +27,7 @@ pub struct Walking {
     /// Follow links that stay inside a root
     #[arg(long, help_heading = RARE)]
     pub follow: bool,
-    #[arg(long, hide = true, overrides_with = "no_hidden")]
+    #[arg(long, hide = true, overrides_with = "no_hidden", add = JsonArg::PLAIN.opposite_of("no_hidden"))]
     hidden: bool,
 }
 

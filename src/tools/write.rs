@@ -15,6 +15,7 @@ use crate::error::{Code, Result};
 use crate::output::{Name, Output};
 use crate::phrase;
 use crate::phrase::arg_name;
+use crate::tools::JsonArg;
 use crate::workspace::Links;
 
 /// Create a file or replace all of it
@@ -29,7 +30,7 @@ pub struct Write {
     /// The whole text
     ///
     /// Without it, the second argument or else stdin.
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", add = JsonArg::aliases(&["file_text"]).keeps_blank())]
     content: Option<OsString>,
     /// Add to the end instead
     #[arg(short, long)]

@@ -9,6 +9,7 @@
 )]
 
 pub mod ambient;
+pub mod ancestors;
 mod denied;
 mod dir;
 mod meta;

@@ -106,7 +106,7 @@ fn a_long_line_is_cut_and_the_rest_can_be_had() {
     );
     assert_eq!(
         reply["notes"],
-        json!(["long line cut at min.js:1; --columns 2001-22000 for more"])
+        json!(["long line cut at min.js:1; --columns 2001-22000 for more, or --no-limit"])
     );
     assert_eq!(
         ws.ok(&["read", "min.js:1-1", "--columns", "1000000-1000007"])["files"][0]["content"],

@@ -3,122 +3,143 @@
 use std::any::TypeId;
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
 use serde_json::Value;
 
 use crate::error::{Code, Error, Result};
-use crate::tools::RARE;
+use crate::tools::{JsonArg, RARE, is_blank};
 
+/// An error quotes this many bytes of a wrong value.
+const QUOTED_BYTES: usize = 60;
+
+/// What an argument takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ValueType {
     Switch,
     Integer,
+    /// A number of seconds, or a text such as `5m`.
+    Duration,
     Path,
     Text,
-    /// A list of objects, which the command line takes as JSON text. Its value name is `JSON`.
+    /// A list of objects, which the command line takes as JSON text.
     Records,
 }
 
+/// An argument as JSON callers see it.
 #[derive(Debug)]
 pub struct Parameter {
+    /// What clap calls it.
     pub(super) id: String,
+    /// Its long flag in snake case, or else its id.
     pub name: String,
-    /// Its other long flags, and its short one with the dash.
+    /// Its other names, and its short flag with the dash.
     pub(super) aliases: Vec<String>,
-    pub kind: Kind,
+    pub value_type: ValueType,
     pub is_list: bool,
+    pub is_required: bool,
+    pub(super) is_positional: bool,
+    /// Schemas show it.
     pub(super) is_listed: bool,
     pub description: String,
+    /// The only values that it takes, if there is such a list.
     pub choices: Vec<String>,
+    pub declared: JsonArg,
 }
 
 impl Parameter {
     pub(super) fn of(arg: &Arg) -> Self {
-        let kind = kind_of(arg);
-        let longs = arg
-            .get_all_aliases()
-            .unwrap_or_default()
-            .into_iter()
-            .map(|alias| alias.replace('-', "_"));
-        let choices = arg
-            .get_possible_values()
-            .into_iter()
-            .filter(|choice| !choice.is_hide_set());
+        let declared = arg.get::<JsonArg>().copied().unwrap_or(JsonArg::PLAIN);
+        let mut aliases = Vec::new();
+        for alias in arg.get_all_aliases().unwrap_or_default() {
+            aliases.push(alias.replace('-', "_"));
+        }
+        if let Some(short) = arg.get_short() {
+            aliases.push(format!("-{short}"));
+        }
+        aliases.extend(declared.aliases.iter().map(ToString::to_string));
+        let mut choices = Vec::new();
+        for choice in arg.get_possible_values() {
+            if !choice.is_hide_set() {
+                choices.push(choice.get_name().to_owned());
+            }
+        }
+        let id = arg.get_id().to_string();
         Self {
-            id: arg.get_id().to_string(),
-            name: arg
-                .get_long()
-                .unwrap_or(arg.get_id().as_str())
-                .replace('-', "_"),
-            aliases: longs
-                .chain(arg.get_short().map(|short| format!("-{short}")))
-                .collect(),
-            kind,
+            name: arg.get_long().unwrap_or(&id).replace('-', "_"),
+            id,
+            aliases,
+            value_type: value_type_of(arg, declared),
             is_list: matches!(arg.get_action(), ArgAction::Append),
+            is_required: arg.is_required_set() || declared.required,
+            is_positional: arg.is_positional(),
             is_listed: !arg.is_hide_set() && arg.get_help_heading() != Some(RARE),
             description: arg.get_help().map(ToString::to_string).unwrap_or_default(),
-            choices: choices.map(|choice| choice.get_name().to_owned()).collect(),
+            choices,
+            declared,
         }
     }
 
-    /// Strict modes make a model send every argument, and null or nothing for those that it does not want.
-    pub(super) fn is_left_blank(&self, value: &Value) -> bool {
-        const MAY_BE_EMPTY: [&str; 8] = [
-            "old", "new", "content", "source", "pattern", "regexp", "patch", "todos",
-        ];
-        let is_empty = value == "" || value.as_array().is_some_and(Vec::is_empty);
-        value.is_null() || (is_empty && !MAY_BE_EMPTY.contains(&self.name.as_str()))
+    /// Whether `value` only fills the place of an argument that the caller does not want.
+    pub(super) fn is_unused(&self, value: &Value) -> bool {
+        value.is_null() || (is_blank(value) && !self.declared.keeps_blank)
     }
 
-    /// Adds the words that give this parameter `value`.
-    pub(super) fn spell(&self, value: Value, words: &mut Vec<String>) -> Result<()> {
+    /// The words that give this parameter `value`.
+    pub(super) fn words_for(&self, value: Value) -> Result<Vec<String>> {
         let id = &self.id;
-        match (self.kind, self.decode(value)) {
-            (Kind::Switch, value) => {
-                words.extend(std::iter::repeat_n(format!("--{id}"), self.times(&value)?))
-            }
-            (Kind::Records, Value::String(json)) => words.push(format!("--{id}={json}")),
-            (Kind::Records, list @ Value::Array(_)) => words.push(format!("--{id}={list}")),
-            (Kind::Records, one @ Value::Object(_)) => words.push(format!("--{id}=[{one}]")),
-            (Kind::Text, Value::Object(fields)) if self.name == "header" => {
-                for (name, value) in fields {
-                    words.push(format!("--{id}={name}: {}", self.scalar(value)?));
+        match self.value_type {
+            ValueType::Switch => Ok(vec![format!("--{id}"); self.times(&value)?]),
+            ValueType::Records => Ok(vec![format!("--{id}={}", self.records_text(value)?)]),
+            _ => {
+                let mut words = Vec::new();
+                for item in self.items(value) {
+                    words.push(format!("--{id}={}", self.scalar_text(item)?));
                 }
+                Ok(words)
             }
-            (_, Value::Array(items)) if self.is_list || items.len() == 1 => {
-                for item in items {
-                    words.push(format!("--{id}={}", self.scalar(item)?));
-                }
-            }
-            (_, one) => words.push(format!("--{id}={}", self.scalar(one)?)),
         }
-        Ok(())
     }
 
-    /// Unwraps a list that was sent as a string. `[12]` stays text where it could be a name or a regex.
-    fn decode(&self, value: Value) -> Value {
-        let Some(text) = value
-            .as_str()
-            .filter(|text| self.is_list && text.starts_with('['))
-        else {
-            return value;
-        };
-        let takes_numbers = self.kind == Kind::Integer || self.name == "ids";
-        match serde_json::from_str::<Vec<Value>>(text) {
-            Ok(items) if takes_numbers || items.iter().all(Value::is_string) => items.into(),
-            _ => value,
+    /// The single values in `value`. One value may stand for a list, and a list of one for a value.
+    pub(super) fn items(&self, value: Value) -> Vec<Value> {
+        if let Some(text) = value.as_str()
+            && let Some(items) = self.decode_list(text)
+        {
+            return items;
+        }
+        match value {
+            Value::Array(items) if self.is_list || items.len() == 1 => items,
+            one => vec![one],
+        }
+    }
+
+    /// A list that was sent as JSON in a string. Free text is never taken for one: `["a"]` is a regex.
+    fn decode_list(&self, text: &str) -> Option<Vec<Value>> {
+        let is_free_text = self.value_type == ValueType::Text
+            && self.choices.is_empty()
+            && !self.declared.may_be_encoded;
+        if !self.is_list || is_free_text {
+            return None;
+        }
+        let items: Vec<Value> = serde_json::from_str(text).ok()?;
+        // Where no numbers are wanted, `[12]` is a file name or a glob.
+        if self.value_type == ValueType::Integer || items.iter().all(Value::is_string) {
+            Some(items)
+        } else {
+            None
         }
     }
 
     /// How often a switch is given. Some count, as `-uu` does.
     fn times(&self, value: &Value) -> Result<usize> {
-        match value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_lowercase)
-            .as_str()
-        {
+        let word = match value {
+            Value::String(text) => text.to_lowercase(),
+            other => other.to_string(),
+        };
+        match word.as_str() {
             "false" | "0" => Ok(0),
             "true" | "1" => Ok(1),
             "2" => Ok(2),
@@ -127,42 +148,46 @@ impl Parameter {
         }
     }
 
-    fn scalar(&self, value: Value) -> Result<String> {
-        match (self.kind, value) {
-            (Kind::Path, Value::String(path)) if path == "-" => Err(Code::Usage
+    fn records_text(&self, value: Value) -> Result<String> {
+        match value {
+            Value::String(json) => Ok(json),
+            Value::Array(_) => Ok(value.to_string()),
+            Value::Object(_) => Ok(format!("[{value}]")),
+            other => Err(self.wrong_type(&other)),
+        }
+    }
+
+    fn scalar_text(&self, value: Value) -> Result<String> {
+        match (self.value_type, value) {
+            (ValueType::Path, Value::String(path)) if path == "-" => Err(Code::Usage
                 .error("`-` means stdin, which a JSON call does not have")
                 .hint("a file of that name is ./-")),
             (_, Value::String(text)) => Ok(text),
-            (Kind::Integer, Value::Number(number)) => {
+            (ValueType::Integer | ValueType::Duration, Value::Number(number)) => {
                 Ok(number.to_string().trim_end_matches(".0").to_owned())
             }
-            // The digits of any other number may not be those that were sent: 1.10 is 1.1.
-            (Kind::Text, Value::Number(number)) if !number.is_f64() || self.name == "timeout" => {
-                Ok(number.to_string())
-            }
+            // The digits of a fraction may not be those that were sent: 1.10 arrives as 1.1.
+            (ValueType::Text, Value::Number(number)) if !number.is_f64() => Ok(number.to_string()),
             (_, other) => Err(self.wrong_type(&other)),
         }
     }
 
     fn wrong_type(&self, value: &Value) -> Error {
-        let expected = match (self.kind, self.is_list) {
-            (Kind::Switch, _) => "true or false",
-            (Kind::Records, _) => "a list of objects",
-            (Kind::Integer, false) => "a whole number",
-            (Kind::Integer, true) => "a list of whole numbers",
-            (Kind::Path | Kind::Text, false) => "a string",
-            (Kind::Path | Kind::Text, true) => "a list of strings",
+        let expected = match self.value_type {
+            ValueType::Switch => "true or false",
+            ValueType::Records => "a list of objects",
+            ValueType::Integer if self.is_list => "a list of whole numbers",
+            ValueType::Integer => "a whole number",
+            _ if self.is_list => "a list of strings",
+            _ => "a string",
         };
         let found = value.to_string();
-        Code::Usage.error(format!(
-            "{} must be {expected}, not {}",
-            self.name,
-            &found[..found.floor_char_boundary(60)]
-        ))
+        let found = &found[..found.floor_char_boundary(QUOTED_BYTES)];
+        Code::Usage.error(format!("{} must be {expected}, not {found}", self.name))
     }
 }
 
-fn kind_of(arg: &Arg) -> Kind {
+fn value_type_of(arg: &Arg, declared: JsonArg) -> ValueType {
     let parsed = ValueParser::type_id(arg.get_value_parser());
     let integers = [
         TypeId::of::<usize>(),
@@ -176,17 +201,16 @@ fn kind_of(arg: &Arg) -> Kind {
         TypeId::of::<NonZeroU32>(),
     ];
     if !arg.get_action().takes_values() {
-        Kind::Switch
-    } else if arg
-        .get_value_names()
-        .is_some_and(|names| names.iter().any(|name| name == "JSON"))
-    {
-        Kind::Records
+        ValueType::Switch
+    } else if !declared.record_fields.is_empty() {
+        ValueType::Records
     } else if integers.iter().any(|integer| parsed == *integer) {
-        Kind::Integer
+        ValueType::Integer
+    } else if parsed == TypeId::of::<Duration>() {
+        ValueType::Duration
     } else if parsed == TypeId::of::<PathBuf>() || arg.get_value_hint() == ValueHint::AnyPath {
-        Kind::Path
+        ValueType::Path
     } else {
-        Kind::Text
+        ValueType::Text
     }
 }

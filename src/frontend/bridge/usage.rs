@@ -4,106 +4,95 @@ use std::error::Error as _;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-use super::Signature;
+use super::parameter::Parameter;
 use crate::error::{Code, Error};
 
-pub(super) fn unknown(signature: &Signature, name: &str) -> Error {
-    let error = Code::Usage.error(format!("{} has no argument {name}", signature.tool.name));
-    let likeness =
-        |known: &&str| strsim::jaro_winkler(known, &name[..name.floor_char_boundary(64)]);
-    let known = signature
-        .parameters
-        .iter()
-        .map(|parameter| parameter.name.as_str());
-    match known
-        .filter(|known| likeness(known) > 0.85)
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-    {
-        Some(closest) => with_arguments(signature, error.hint(format!("did you mean {closest}?"))),
-        None => with_arguments(signature, error),
+/// How alike two names must be, by Jaro-Winkler, for one to be suggested for the other.
+const LIKE_ENOUGH: f64 = 0.85;
+
+/// This many bytes of a caller's word are compared or quoted.
+const LONGEST_WORD: usize = 100;
+
+/// The error for an argument that `tool` does not have.
+pub(super) fn unknown(tool: &str, parameters: &[Parameter], name: &str) -> Error {
+    let mut error = Code::Usage.error(format!("{tool} has no argument {name}"));
+    let mut closest = None;
+    let mut best = LIKE_ENOUGH;
+    for parameter in parameters {
+        let likeness = strsim::jaro_winkler(&parameter.name, shortened(name));
+        if likeness > best {
+            best = likeness;
+            closest = Some(&parameter.name);
+        }
     }
+    if let Some(closest) = closest {
+        error = error.hint(format!("did you mean {closest}?"));
+    }
+    with_argument_list(error, parameters)
 }
 
-/// The ids of the arguments that `error` asks for, each by itself and not as one of a group.
-pub(super) fn missing(error: &clap::Error) -> Vec<String> {
-    let Some(ContextValue::Strings(usages)) = error.get(ContextKind::InvalidArg) else {
-        return Vec::new();
-    };
-    usages
-        .iter()
-        .filter_map(|usage| Some(usage.strip_prefix("--")?.split(' ').next()?.to_owned()))
-        .collect()
-}
-
-pub(super) fn respell(signature: &Signature, error: &clap::Error) -> Error {
-    let context = |kind| match error.get(kind) {
-        Some(ContextValue::String(one)) => vec![one.as_str()],
-        Some(ContextValue::Strings(several)) => several.iter().map(String::as_str).collect(),
-        _ => Vec::new(),
-    };
-    let names = |kind| {
-        context(kind)
-            .into_iter()
-            .map(|usage| names_in(signature, usage))
-            .collect::<Vec<_>>()
-            .join(" and ")
-    };
-    let (subject, value) = (
-        names(ContextKind::InvalidArg),
-        context(ContextKind::InvalidValue).concat(),
-    );
-    let value = &value[..value.floor_char_boundary(100)];
-    let message = match (
-        error.kind(),
-        error.source(),
-        context(ContextKind::ValidValue).join(", "),
-    ) {
-        (ErrorKind::MissingRequiredArgument, ..) => {
-            return with_arguments(
-                signature,
-                Code::Usage.error(format!("{} needs {subject}", signature.tool.name)),
-            );
+/// Clap's error as ours.
+pub(super) fn from_clap(tool: &str, parameters: &[Parameter], error: &clap::Error) -> Error {
+    let subject = names_in(error, ContextKind::InvalidArg, parameters);
+    let value = context(error, ContextKind::InvalidValue).concat();
+    let value = shortened(&value);
+    let choices = context(error, ContextKind::ValidValue).join(", ");
+    let message = match (error.kind(), error.source()) {
+        (ErrorKind::MissingRequiredArgument, _) => {
+            let missing = Code::Usage.error(format!("{tool} needs {subject}"));
+            return with_argument_list(missing, parameters);
         }
-        (ErrorKind::ArgumentConflict, ..) => {
-            format!("{subject} cannot go with {}", names(ContextKind::PriorArg))
+        (ErrorKind::ArgumentConflict, _) => {
+            let other = names_in(error, ContextKind::PriorArg, parameters);
+            format!("{subject} cannot go with {other}")
         }
-        (_, Some(cause), _) => format!("{subject} cannot be {value:?}: {cause}"),
-        (ErrorKind::InvalidValue, _, valid) if valid.is_empty() => {
+        (_, Some(cause)) => format!("{subject} cannot be {value:?}: {cause}"),
+        (ErrorKind::InvalidValue, None) if choices.is_empty() => {
             format!("{subject} cannot be empty")
         }
-        (ErrorKind::InvalidValue, _, valid) => {
-            format!("{subject} cannot be {value:?}; it is one of: {valid}")
+        (ErrorKind::InvalidValue, None) => {
+            format!("{subject} cannot be {value:?}; it is one of: {choices}")
         }
-        (kind, ..) => format!("{subject}: {kind}"),
+        (kind, None) => format!("{subject}: {kind}"),
     };
     Code::Usage.error(message)
 }
 
-/// The JSON names in what clap shows for an argument or a group: `--old <TEXT>`, `<--a|--b <B>>`.
-fn names_in(signature: &Signature, usage: &str) -> String {
-    let ids = usage
-        .split([' ', '|', '<', '>', '[', ']', '=', '.'])
-        .filter_map(|word| word.strip_prefix("--"));
-    let parameters = ids.filter_map(|id| {
-        signature
-            .parameters
-            .iter()
-            .find(|parameter| parameter.id == id)
-    });
-    parameters
-        .map(|parameter| parameter.name.as_str())
-        .collect::<Vec<_>>()
-        .join(" or ")
+fn context(error: &clap::Error, kind: ContextKind) -> Vec<&str> {
+    match error.get(kind) {
+        Some(ContextValue::String(one)) => vec![one],
+        Some(ContextValue::Strings(several)) => several.iter().map(String::as_str).collect(),
+        _ => Vec::new(),
+    }
 }
 
-fn with_arguments(signature: &Signature, error: Error) -> Error {
-    let names: Vec<_> = signature
-        .listed()
-        .map(|parameter| parameter.name.as_str())
-        .collect();
-    if names.is_empty() {
-        error
-    } else {
-        error.hint(format!("it takes: {}", names.join(", ")))
+/// The JSON names of the arguments that `error` is about. Clap gives them only as it would show
+/// them: `--old <TEXT>` for an argument, and `<--a|--b <B>>` for a group.
+fn names_in(error: &clap::Error, kind: ContextKind, parameters: &[Parameter]) -> String {
+    let mut groups = Vec::new();
+    for shown in context(error, kind) {
+        let mut names = Vec::new();
+        for word in shown.split([' ', '|', '<', '>', '[', ']', '=', '.']) {
+            if let Some(id) = word.strip_prefix("--")
+                && let Some(parameter) = parameters.iter().find(|parameter| parameter.id == id)
+            {
+                names.push(parameter.name.as_str());
+            }
+        }
+        groups.push(names.join(" or "));
     }
+    groups.join(" and ")
+}
+
+fn with_argument_list(error: Error, parameters: &[Parameter]) -> Error {
+    let listed = parameters.iter().filter(|parameter| parameter.is_listed);
+    let names: Vec<_> = listed.map(|parameter| parameter.name.as_str()).collect();
+    if names.is_empty() {
+        return error;
+    }
+    error.hint(format!("it takes: {}", names.join(", ")))
+}
+
+fn shortened(word: &str) -> &str {
+    &word[..word.floor_char_boundary(LONGEST_WORD)]
 }

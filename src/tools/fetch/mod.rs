@@ -17,6 +17,8 @@ use crate::error::{Code, Result};
 use crate::output::{Output, Progress};
 use crate::phrase;
 use crate::phrase::{arg_name, flag};
+use crate::tools::JsonArg;
+use crate::tools::JsonArgs;
 use crate::web::client::{Client, Header, Reply, Request};
 use crate::web::deadline::Deadline;
 use crate::web::document::{Document, Reading, status_error};
@@ -47,7 +49,7 @@ pub struct Fetch {
     #[arg(short, long, value_name = "PATH", conflicts_with_all = ["query", "section", "outline", "offset", "limit"])]
     output: Option<PathBuf>,
     /// Send 'Name: value'; not passed on to another origin
-    #[arg(short = 'H', long, visible_alias = "headers", value_name = "HEADER", help_heading = RARE)]
+    #[arg(short = 'H', long, visible_alias = "headers", value_name = "HEADER", help_heading = RARE, add = JsonArg::PLAIN.may_be_encoded())]
     header: Vec<String>,
     /// Keep navigation, sidebars and footers too
     #[arg(long, help_heading = RARE)]
@@ -108,6 +110,20 @@ at fetch example.org/logo.png --output logo.png";
             writes: self.output.is_some(),
             ..Effects::NETWORK
         }
+    }
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        if let Some(serde_json::Value::Object(fields)) = arguments.0.get("header") {
+            let mut headers = Vec::new();
+            for (name, value) in fields {
+                let text = value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned);
+                headers.push(format!("{name}: {text}"));
+            }
+            arguments.0.insert("header".to_owned(), headers.into());
+        }
+        arguments.timeout_from_milliseconds()
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {

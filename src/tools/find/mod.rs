@@ -22,6 +22,7 @@ use crate::output::{Name, Output, Page, PathLine, Render, Text};
 use crate::phrase;
 use crate::phrase::{Phrase, flag, shell_word, some_of};
 use crate::search::{Filter, Gaps, Walk, WalkOptions};
+use crate::tools::JsonArg;
 use crate::workspace::{Kind, Meta, Place};
 
 const PAGE: usize = 200;
@@ -37,7 +38,7 @@ pub struct Find {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Part of the name, glob or re:REGEX; any case
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", add = JsonArg::aliases(&["pattern"]))]
     name: Vec<String>,
     /// File, folder or link
     #[arg(short, long, value_name = "TYPE", value_delimiter = ',')]

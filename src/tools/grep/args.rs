@@ -10,6 +10,7 @@ use crate::content::text::encoding_for;
 use crate::error::{About, Code, Result};
 use crate::output::Name;
 use crate::search::{Case, Filter, PatternOptions, ScanOptions, WalkOptions};
+use crate::tools::JsonArg;
 use crate::tools::{Context, Paging, RARE, Walking};
 
 const LARGEST_PATTERN_FILE: u64 = 16 << 20;
@@ -26,7 +27,7 @@ const MODES: [&str; 4] = [
 #[command(disable_help_flag = true)]
 pub struct Grep {
     /// Regex, as in ripgrep
-    #[arg(required_unless_present_any = ["regexp", "file"])]
+    #[arg(required_unless_present_any = ["regexp", "file"], add = JsonArg::aliases(&["query", "regex"]).keeps_blank().required())]
     pattern: Option<std::ffi::OsString>,
     /// Files or folders
     #[arg(value_name = "PATH")]
@@ -35,13 +36,13 @@ pub struct Grep {
     #[arg(short = 'F', long)]
     fixed_strings: bool,
     /// Any case
-    #[arg(short, long, overrides_with_all = CASES)]
+    #[arg(short, long, overrides_with_all = CASES, add = JsonArg::aliases(&["case_insensitive"]))]
     ignore_case: bool,
     /// Whole words
     #[arg(short, long)]
     word_regexp: bool,
     /// Only matching files; !GLOB excludes
-    #[arg(short, long, visible_alias = "include", value_name = "GLOB")]
+    #[arg(short, long, visible_alias = "include", value_name = "GLOB", add = JsonArg::PLAIN.may_be_encoded())]
     glob: Vec<String>,
     /// Lines round each match
     #[arg(short = 'C', long, value_name = "N")]
@@ -72,7 +73,7 @@ pub struct Grep {
     #[arg(short = 'S', long, overrides_with_all = CASES, help_heading = RARE)]
     smart_case: bool,
     /// Exact case, as by default
-    #[arg(short = 's', long, overrides_with_all = CASES, help_heading = RARE)]
+    #[arg(short = 's', long, overrides_with_all = CASES, help_heading = RARE, add = JsonArg::PLAIN.opposite_of("ignore_case"))]
     case_sensitive: bool,
     /// Whole lines
     #[arg(short = 'x', long, help_heading = RARE)]
@@ -105,7 +106,7 @@ pub struct Grep {
     #[arg(short, long, help_heading = RARE)]
     quiet: bool,
     /// Only files of a type, such as rust or py
-    #[arg(short, long, value_name = "TYPE", value_delimiter = ',', help_heading = RARE)]
+    #[arg(short, long, value_name = "TYPE", value_delimiter = ',', help_heading = RARE, add = JsonArg::PLAIN.may_be_encoded())]
     r#type: Vec<String>,
     /// No files of a type
     #[arg(short = 'T', long, value_name = "TYPE", value_delimiter = ',', help_heading = RARE)]

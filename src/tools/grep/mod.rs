@@ -27,6 +27,7 @@ use crate::output::Output;
 use crate::phrase;
 use crate::phrase::flag;
 use crate::search::{Guide, Origin, Pattern, Start, Visitor};
+use crate::tools::JsonArgs;
 use crate::workspace::Kind;
 
 impl Tool for Grep {
@@ -73,6 +74,17 @@ cargo test 2>&1 | at grep FAILED";
         } else {
             bare_number::<Self>(words, "context")
         })
+    }
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        let Some(mode) = arguments.take("output_mode") else {
+            return Ok(());
+        };
+        match mode.as_str() {
+            Some("content") => Ok(()),
+            Some(switch @ ("files_with_matches" | "count")) => arguments.set(switch, true),
+            _ => Err(Code::Usage.error("output_mode is content, files_with_matches or count")),
+        }
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {

@@ -20,6 +20,7 @@ use crate::output::{Output, Page, Render, Text, style};
 use crate::phrase;
 use crate::phrase::{arg, counted, shell_word};
 use crate::search::{Entry, Filter, Gaps, NamePattern, Sink, Start, Visitor, Walk, WalkOptions};
+use crate::tools::JsonArg;
 use crate::workspace::{Kind, Meta, Place};
 
 const PAGE: usize = 200;
@@ -41,7 +42,7 @@ pub struct Ls {
     #[arg(short = 'R', long, help_heading = RARE)]
     recursive: bool,
     /// Only names with this part, glob or re:REGEX
-    #[arg(long, short_alias = 'P', value_name = "NAME")]
+    #[arg(long, short_alias = 'P', value_name = "NAME", add = JsonArg::aliases(&["query", "regex"]))]
     pattern: Option<String>,
     #[command(flatten)]
     sorting: Sorting,

@@ -31,6 +31,8 @@ use crate::content::span::{Span, Spans};
 use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
 use crate::output::Output;
+use crate::tools::JsonArg;
+use crate::tools::JsonArgs;
 use crate::workspace::Kind;
 
 /// Read text as numbered lines, PDFs, notebooks, images or folders
@@ -43,7 +45,7 @@ pub struct Read {
     #[arg(long, value_name = "LINE")]
     offset: Option<i64>,
     /// Most lines
-    #[arg(long, short_alias = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, short_alias = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..), add = JsonArg::aliases(&["max_results", "head_limit"]))]
     limit: Option<u64>,
     /// List definitions or headings with their lines
     #[arg(long, conflicts_with_all = ["symbol", "raw"])]
@@ -109,6 +111,21 @@ at read data.csv:2- --raw | sort";
             words.remove(index);
         }
         Ok(words)
+    }
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        if let Some(range) = arguments.take("view_range") {
+            let Some([first, last]) = range.as_array().map(Vec::as_slice) else {
+                return Err(Code::Usage.error("view_range is [first line, last line]"));
+            };
+            arguments.set("start_line", first.clone())?;
+            arguments.set("end_line", last.clone())?;
+        }
+        // Other tools mean the last line by it.
+        if arguments.0.get("end_line").is_some_and(|line| line == -1) {
+            arguments.take("end_line");
+        }
+        Ok(())
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {

@@ -15,6 +15,8 @@ use crate::output::{Name, Output, Render, Text, style, units};
 use crate::phrase;
 use crate::phrase::arg_name;
 use crate::process::{Follower, Job, Jobs, Status, Watch};
+use crate::tools::JsonArg;
+use crate::tools::JsonArgs;
 use crate::tools::{Context, Effects, Paging, RARE, Reach, Tool, duration};
 
 /// Longer than a keeper tries.
@@ -28,7 +30,7 @@ pub struct JobTool {
     #[arg(value_enum, default_value = "list")]
     action: Action,
     /// Job ids
-    #[arg(value_name = "ID", required_if_eq_any = [("action", "log"), ("action", "wait"), ("action", "kill")])]
+    #[arg(value_name = "ID", required_if_eq_any = [("action", "log"), ("action", "wait"), ("action", "kill")], add = JsonArg::aliases(&["job_id"]))]
     ids: Vec<u64>,
     /// Wait only until the output matches this regex
     #[arg(long, value_name = "REGEX")]
@@ -63,6 +65,10 @@ impl Tool for JobTool {
         } else {
             Effects::READS
         }
+    }
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        arguments.timeout_from_milliseconds()
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {

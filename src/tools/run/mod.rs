@@ -17,6 +17,8 @@ use super::{Context, Effects, RARE, Reach, Tool, duration};
 use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::process::Program;
+use crate::tools::JsonArg;
+use crate::tools::JsonArgs;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
 const WHOLE_COMMAND: &str =
@@ -29,7 +31,7 @@ const WHOLE_COMMAND: &str =
 #[derive(Args, Debug)]
 pub struct Run {
     /// For bash, else sh
-    #[arg(required_unless_present = "argv")]
+    #[arg(required_unless_present = "argv", add = JsonArg::aliases(&["cmd"]).required())]
     command: Option<OsString>,
     #[arg(hide = true)]
     arguments: Vec<OsString>,
@@ -40,7 +42,7 @@ pub struct Run {
     #[arg(long, value_name = "TIME", value_parser = duration::parse)]
     timeout: Option<Duration>,
     /// Return a job id at once
-    #[arg(long)]
+    #[arg(long, add = JsonArg::aliases(&["run_in_background"]))]
     background: bool,
     /// What it is for, shown in the job list
     #[arg(long, alias = "description", value_name = "TEXT")]
@@ -81,6 +83,20 @@ impl Tool for Run {
             words.insert(0, "--".into());
         }
         Ok(words)
+    }
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        if let Some(words) = arguments
+            .0
+            .get("command")
+            .and_then(|command| command.as_array())
+            .cloned()
+            && words.len() > 1
+        {
+            arguments.take("command");
+            arguments.set("argv", words)?;
+        }
+        arguments.timeout_from_milliseconds()
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {

@@ -8,6 +8,8 @@ use super::Order;
 use crate::error::{Code, Error, Result};
 use crate::output::{Name, Output};
 use crate::process::Program;
+use crate::tools::JsonArg;
+use crate::tools::JsonArgs;
 use crate::tools::{Context, Effects, RARE, Reach, Tool, duration, fresh_label};
 use crate::workspace::Policy;
 
@@ -33,14 +35,14 @@ What to check:
 #[derive(Args, Debug)]
 pub struct Task {
     /// default, verifier, or a configured agent
-    #[arg(id = "type", value_name = "TYPE")]
+    #[arg(id = "type", value_name = "TYPE", add = JsonArg::aliases(&["subagent_type"]))]
     kind: String,
     /// All that it needs to know
     ///
     /// With `-`, stdin.
     prompt: String,
     /// Return a job id at once
-    #[arg(long)]
+    #[arg(long, add = JsonArg::aliases(&["run_in_background"]))]
     background: bool,
     /// 30m, or none in the background
     #[arg(long, value_name = "TIME", value_parser = duration::parse)]
@@ -56,6 +58,10 @@ impl Tool for Task {
         at task default 'Port tests/old.py to pytest' --background";
     const EFFECTS: Effects = Effects::RUNS;
     const REACH: Reach = Reach::Shell;
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        arguments.timeout_from_milliseconds()
+    }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
         if let Some(piped) = cx.stdin_for_dash(Some(self.prompt.as_ref()))? {

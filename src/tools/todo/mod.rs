@@ -16,6 +16,8 @@ use crate::error::{Code, Result};
 use crate::output::{Output, Render, Text, Total, style};
 use crate::phrase;
 use crate::phrase::{Phrase, arg_name};
+use crate::tools::JsonArg;
+use crate::tools::JsonArgs;
 
 /// After a change, the text of a longer list shows only the todos that changed.
 const SHORT_LIST: usize = 40;
@@ -30,7 +32,7 @@ pub struct Todo {
     /// Ids to act on
     ///
     /// For `add`, the texts.
-    #[arg(value_name = "ID|TEXT")]
+    #[arg(value_name = "ID|TEXT", add = JsonArg::PLAIN.may_be_encoded())]
     ids: Vec<String>,
     /// Text to add or update
     #[arg(long, alias = "text", value_name = "TEXT")]
@@ -38,7 +40,7 @@ pub struct Todo {
     /// To add or set: [{"content","status"}]; pending, in_progress or completed
     ///
     /// Without it, `set` reads stdin.
-    #[arg(long, alias = "items", value_name = "JSON")]
+    #[arg(long, alias = "items", value_name = "JSON", add = JsonArg::PLAIN.records(&["content", "status"]).keeps_blank())]
     todos: Option<String>,
     /// The status to give, or to list or clear
     #[arg(long, value_enum, help_heading = RARE)]
@@ -86,6 +88,23 @@ impl Tool for Todo {
         at todo update 2 --content 'Test it on real files'\n\
         at todo";
     const EFFECTS: Effects = Effects::REMEMBERS;
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        // Only `set` has a use for an empty list.
+        if arguments
+            .0
+            .get("action")
+            .is_none_or(|action| action != "set")
+        {
+            arguments.drop_if_blank("todos");
+        }
+        if let Some(text) = arguments.0.get("ids").and_then(|ids| ids.as_str())
+            && let Ok(ids) = serde_json::from_str::<Vec<u64>>(text)
+        {
+            arguments.0.insert("ids".to_owned(), ids.into());
+        }
+        Ok(())
+    }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let store = self

@@ -147,7 +147,7 @@ fn each_bad_reply_gets_its_error() {
             "site",
         ),
         (
-            hello().header("Content-Encoding", "br"),
+            hello().header("Content-Encoding", "zstd"),
             "unsupported",
             "gzip",
         ),
