@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
-use at::change::{Plan, Request};
+use at::change::{Request, Transaction};
 use at::workspace::{Options, Workspace};
 
 const FILES: [(&str, &str); 3] = [
@@ -24,7 +24,7 @@ pub static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
     .unwrap()
 });
 
-pub fn plan() -> Plan<'static> {
+pub fn plan() -> Transaction<'static> {
     static CANCELLED: AtomicBool = AtomicBool::new(false);
     let request = Request {
         tool: "fuzz",
@@ -35,5 +35,5 @@ pub fn plan() -> Plan<'static> {
         tags: &[],
         room: 4096,
     };
-    Plan::begin(&WORKSPACE, request).unwrap()
+    Transaction::begin(&WORKSPACE, request).unwrap()
 }

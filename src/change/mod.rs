@@ -1,15 +1,18 @@
-//! Changing files. Every change is a [`Plan`], checked whole and then committed by one engine.
+//! Changing files. Every change is a [`Plan`], which a [`Transaction`] checks whole, describes and commits.
 //!
 //! ```text
-//! let mut plan = Plan::begin(workspace, request)?;   // waits for the lock
+//! let mut plan = Transaction::begin(workspace, request)?;   // waits for the lock
 //! let old = plan.read(&place)?;
 //! plan.write(&place, new)?;
 //! plan.commit()?.show(out);
 //! ```
 
 pub mod approval;
+mod checks;
 mod commit;
+mod diff_budget;
 pub mod edit;
+mod file_change;
 pub mod journal;
 mod matching;
 pub mod patch;
@@ -17,8 +20,10 @@ mod plan;
 mod report;
 pub mod text;
 mod threads;
+mod transaction;
 pub mod write;
 
 pub use commit::{Header, recover};
-pub use plan::{ExpectedTag, LARGEST_FILE, Original, Overwrite, Plan, Request};
+pub use plan::{ExpectedTag, LARGEST_FILE, Original, Overwrite, Plan};
 pub use report::{Report, render_diff};
+pub use transaction::{Request, Transaction};

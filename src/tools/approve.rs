@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Changing, Context, Effects, Order, Paging, Reach, Tool};
 use crate::change::approval::{self, Waiting};
-use crate::change::{Header, Plan, Request, render_diff};
+use crate::change::{Header, Request, Transaction, render_diff};
 use crate::error::{About, Code, Result};
 use crate::output::{Name, Output, Render, Settings, Text, style, units};
 use crate::workspace::open_terminal;
@@ -57,7 +57,7 @@ impl Tool for Approve {
             tags: &[],
             room: usize::MAX,
         };
-        let mut plan = Plan::begin(cx.workspace, preview)?;
+        let mut plan = Transaction::begin(cx.workspace, preview)?;
         plan.resume(&waiting.record)?;
         ask(header, &plan.commit()?.describe(), out.settings())?;
         Changing {

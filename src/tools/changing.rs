@@ -3,14 +3,14 @@
 use clap::Args;
 
 use super::{Context, RARE};
-use crate::change::{ExpectedTag, Plan, Request};
+use crate::change::{ExpectedTag, Plan, Report, Request, Transaction};
 use crate::error::Result;
 use crate::output::Output;
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct Changing {
     /// Show the diff, change nothing
-    #[arg(long)]
+    #[arg(long, alias = "preview")]
     pub dry_run: bool,
     /// Only if the file still has this tag from read; PATH=TAG for several
     #[arg(long, value_name = "TAG")]
@@ -27,7 +27,12 @@ impl Changing {
     );
 
     /// Starts a plan for `tool`. It holds the workspace's lock, so read stdin first.
-    pub fn plan<'a>(&'a self, tool: &'a str, cx: &'a Context, out: &Output) -> Result<Plan<'a>> {
+    pub fn plan<'a>(
+        &'a self,
+        tool: &'a str,
+        cx: &'a Context,
+        out: &Output,
+    ) -> Result<Transaction<'a>> {
         let Self {
             dry_run,
             quiet,
@@ -42,7 +47,7 @@ impl Changing {
             tags: tag,
             room: out.room(),
         };
-        Plan::begin(cx.workspace, request)
+        Transaction::begin(cx.workspace, request)
     }
 
     /// Lets `build` fill a plan, commits it and reports it.
@@ -53,9 +58,20 @@ impl Changing {
         out: &mut Output,
         build: impl FnOnce(&mut Plan) -> Result<()>,
     ) -> Result<()> {
-        let mut plan = self.plan(tool, cx, out)?;
-        build(&mut plan)?;
-        plan.commit()?.show(out);
+        self.commit(tool, cx, out, build)?.show(out);
         Ok(())
+    }
+
+    /// Lets `build` fill a plan and commits it. The lock is free again when this returns.
+    pub fn commit(
+        &self,
+        tool: &str,
+        cx: &Context,
+        out: &Output,
+        build: impl FnOnce(&mut Plan) -> Result<()>,
+    ) -> Result<Report> {
+        let mut transaction = self.plan(tool, cx, out)?;
+        build(&mut transaction)?;
+        transaction.commit()
     }
 }

@@ -233,12 +233,12 @@ impl Record {
 }
 
 /// Where the bytes of a snapshot's files come from.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub enum Source {
     #[default]
     None,
     /// A lone file's, in memory.
-    Bytes(Vec<u8>),
+    Bytes(Arc<Vec<u8>>),
     /// The workspace, where the snapshot was taken.
     Place(Place),
     Record(Arc<Record>),

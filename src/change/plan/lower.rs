@@ -2,67 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use super::operations::too_large_to_keep;
-use super::{Plan, Slot, key, syntax};
-use crate::change::approval;
-use crate::change::commit::{self, Entry, Header, Method, Step, Swap, Task, attributes};
+use super::{Plan, Slot, key};
+use crate::change::commit::{Entry, Method, Step, Swap, Task, attributes};
 use crate::change::journal::CAPACITY;
-use crate::change::report::{Outcome, Report, some_names};
 use crate::content::lines::LARGEST_SURVEYED;
 use crate::error::{Code, Result};
-use crate::output::Name;
 use crate::workspace::{Kind, Place};
 
 impl Plan<'_> {
-    /// Checks the plan whole, carries it out, and lets go of the lock.
-    pub fn commit(mut self) -> Result<Report> {
-        self.slots.retain(|_, slot| slot.is_changed());
-        self.check()?;
-        let mut report = self.report()?;
-        let (outcome, warnings) =
-            syntax::check_during(self.sources(), || self.conclude(&mut report));
-        report.outcome = outcome?;
-        report.notes.splice(..0, warnings);
-        Ok(report)
-    }
-
-    fn conclude(mut self, report: &mut Report) -> Result<Outcome> {
-        let tasks = self.tasks()?;
-        report.notes.append(&mut self.notes);
-        let header = Header {
-            files: report.total,
-            summary: some_names(
-                report.rows.iter().map(|row| Name::of(row.path.relative())),
-                report.total,
-            ),
-            permanent: tasks
-                .iter()
-                .filter_map(Task::swap)
-                .any(|swap| swap.method == Method::Permanent),
-            ..self.header
-        };
-        // An undo with nothing to do is recorded even so, or the next would try the same change again.
-        if tasks.is_empty() && header.undoes.is_none() {
-            Ok(Outcome::Nothing)
-        } else if self.request.dry_run {
-            Ok(Outcome::DryRun)
-        } else if self.workspace.policy().approve() && !self.approved {
-            Err(approval::hold_change(
-                self.workspace,
-                header,
-                &tasks,
-                report,
-            ))
-        } else if self.request.cancelled.load(Ordering::Relaxed) {
-            Err(Code::Timeout.error("the call was cancelled, and nothing was changed"))
-        } else {
-            commit::commit(self.workspace, header, &tasks).map(Outcome::Committed)
-        }
-    }
-
-    fn check(&self) -> Result<()> {
+    pub(in crate::change) fn check_allowed(&self) -> Result<()> {
         for place in self
             .others
             .values()
@@ -132,7 +82,7 @@ impl Plan<'_> {
             .collect()
     }
 
-    fn tasks(&mut self) -> Result<Vec<Task>> {
+    pub(in crate::change) fn tasks(&mut self) -> Result<Vec<Task>> {
         let mut present = BTreeSet::new();
         let made = self
             .others

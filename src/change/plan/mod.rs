@@ -1,27 +1,25 @@
 //! A plan: the workspace as it will be, held in memory under the lock.
 
+mod changes;
 mod lower;
 mod operations;
 mod replay;
-mod rows;
-mod syntax;
 mod tags;
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
-use std::sync::atomic::AtomicBool;
 
 pub use self::operations::Overwrite;
 pub use self::tags::ExpectedTag;
 use self::tags::Tags;
 use super::commit::{
-    self, Bytes, Detail, Digest, Entry, Header, Lock, Node, Snapshot, Source, Step, Task,
-    attributes,
+    Bytes, Detail, Digest, Entry, Header, Node, Snapshot, Source, Step, Task, attributes,
 };
+use super::diff_budget::DiffBudget;
 use super::matching::explain;
-use super::text::{Diff, Document, Draft};
+use super::text::{Diff, Document};
 use crate::error::{About, Code, Result};
 use crate::output::units;
 use crate::phrase::Phrase;
@@ -30,25 +28,10 @@ use crate::workspace::{Kind, Meta, Place, Workspace};
 /// The largest file whose content can be changed.
 pub const LARGEST_FILE: u64 = 1 << 30;
 
-/// Who asks for a change, and on what terms.
-#[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
-    pub tool: &'a str,
-    pub agent: &'a str,
-    pub cancelled: &'a AtomicBool,
-    pub dry_run: bool,
-    pub quiet: bool,
-    pub tags: &'a [ExpectedTag],
-    /// The bytes that the reply may take, beyond which no diff is worked out.
-    pub room: usize,
-}
-
 #[derive(Debug)]
 pub struct Plan<'a> {
     workspace: &'a Workspace,
-    request: Request<'a>,
     header: Header,
-    _lock: Lock,
     tags: Tags,
     /// Each path that was looked at, by its real name.
     slots: BTreeMap<OsString, Slot>,
@@ -57,10 +40,9 @@ pub struct Plan<'a> {
     /// Where the moves lead.
     arrivals: BTreeMap<OsString, Place>,
     notes: Vec<Phrase>,
-    /// What is left of the request's room for diffs.
-    diff_room: usize,
-    /// How the diff of an edited text is made.
-    diff_of: fn(&Draft, usize) -> Diff,
+    diffs: DiffBudget,
+    /// The caller has lifted the guards on its text.
+    forced: bool,
     /// A person has said yes to this very change.
     approved: bool,
 }
@@ -80,8 +62,6 @@ struct Slot {
     diff: Option<Diff>,
     /// The file that this one was, for the report.
     moved_from: Option<Place>,
-    /// The call names it, so its diff may show a secret.
-    named: bool,
     /// An undo replaces it although it has changed since.
     forced: bool,
 }
@@ -98,7 +78,6 @@ impl Slot {
             permanent: false,
             diff: None,
             moved_from: None,
-            named: true,
             forced: false,
         }
     }
@@ -174,30 +153,62 @@ fn require_size(place: &Place, size: u64) -> Result<()> {
 }
 
 impl<'a> Plan<'a> {
-    /// Waits for the lock, which is held until the plan is committed or dropped. Read stdin first.
-    pub fn begin(workspace: &'a Workspace, request: Request<'a>) -> Result<Self> {
-        if !request.dry_run {
-            workspace.policy().require_writable()?;
-        }
-        let lock = Lock::acquire(workspace, request.cancelled)?;
-        let notes = commit::recover_locked(workspace)?
-            .map(Phrase::from)
-            .into_iter()
-            .collect();
+    pub(super) fn new(
+        workspace: &'a Workspace,
+        header: Header,
+        tags: &[ExpectedTag],
+        diffs: DiffBudget,
+    ) -> Result<Self> {
         Ok(Self {
             workspace,
-            request,
-            header: Header::new(request.tool, request.agent),
-            _lock: lock,
-            tags: Tags::check_named(workspace, request.tags)?,
+            header,
+            tags: Tags::check_named(workspace, tags)?,
             slots: BTreeMap::new(),
             others: BTreeMap::new(),
             arrivals: BTreeMap::new(),
-            notes,
-            diff_room: request.room,
-            diff_of: Diff::of,
+            notes: Vec::new(),
+            diffs,
+            forced: false,
             approved: false,
         })
+    }
+
+    pub(super) fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub(super) fn take_notes(&mut self) -> Vec<Phrase> {
+        std::mem::take(&mut self.notes)
+    }
+
+    pub(super) fn drop_unchanged(&mut self) {
+        self.slots.retain(|_, slot| slot.is_changed());
+    }
+
+    pub(super) fn is_approved(&self) -> bool {
+        self.approved
+    }
+
+    pub(super) fn is_forced(&self) -> bool {
+        self.forced
+    }
+
+    /// With `true`, the checks let pass what `--force` overrides.
+    pub fn set_forced(&mut self, forced: bool) {
+        self.forced = forced;
+    }
+
+    /// Enough of a file to tell its encoding and line endings: all of a small one, and of a large one
+    /// its first lines joined to its last. `None` if nothing is there.
+    pub fn read_ends(&mut self, place: &Place) -> Result<Option<Vec<u8>>> {
+        self.read(place)
+    }
+
+    /// Adds these very bytes to the end of the file at `place`, making it if need be.
+    pub fn append(&mut self, place: &Place, added: Vec<u8>) -> Result<()> {
+        let mut bytes = self.read(place)?.unwrap_or_default();
+        bytes.extend(added);
+        self.write(place, bytes)
     }
 
     pub fn workspace(&self) -> &'a Workspace {
@@ -253,7 +264,12 @@ impl<'a> Plan<'a> {
     /// Gives the file at `place` these bytes, making it and its folders if need be.
     pub fn write(&mut self, place: &Place, bytes: Vec<u8>) -> Result<()> {
         require_size(place, bytes.len() as u64)?;
-        self.fill(place, Digest::of(&bytes), Source::Bytes(bytes), 0o666)
+        self.fill(
+            place,
+            Digest::of(&bytes),
+            Source::Bytes(bytes.into()),
+            0o666,
+        )
     }
 
     /// Like [`write`](Self::write) for edited text, whose diff is had without comparing whole files.
@@ -262,10 +278,11 @@ impl<'a> Plan<'a> {
             .slots
             .get(key(place))
             .is_some_and(|slot| !slot.is_changed());
-        let diff = first_change.then(|| (self.diff_of)(&document.draft, self.diff_limit()));
-        self.diff_room = self
-            .diff_room
-            .saturating_sub(diff.as_ref().map_or(0, |diff| diff.hunks.len()));
+        let diff = if first_change {
+            Some(self.diffs.diff(&document.draft))
+        } else {
+            None
+        };
         self.write(
             place,
             document
@@ -278,17 +295,7 @@ impl<'a> Plan<'a> {
 
     /// Shows only the changed lines of the edits that follow, unless someone is to judge them first.
     pub fn omit_context(&mut self) {
-        if !self.is_preview() {
-            self.diff_of = Diff::without_context;
-        }
-    }
-
-    fn diff_limit(&self) -> usize {
-        if self.request.quiet {
-            0
-        } else {
-            self.diff_room
-        }
+        self.diffs.omit_context();
     }
 
     /// Gives a file new content. One that exists keeps all else that it has; a new one gets `mode`.

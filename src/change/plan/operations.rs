@@ -176,9 +176,6 @@ impl Plan<'_> {
                 self.copy_one(&from, meta, &to, overwrite, preserve)?;
             }
         }
-        self.slots
-            .range_mut(key(to).to_owned()..)
-            .for_each(|(_, slot)| slot.named &= !is_below(slot.place.path(), to));
         self.check_tag_of(from, from.stat()?.filter(|_| self.tags.is_unclaimed()))
             .map(drop)
     }

@@ -36,7 +36,6 @@ impl Plan<'_> {
             ];
             return Err(Code::Stale.error(message).hint(hint));
         }
-        self.slots.values_mut().for_each(|slot| slot.named = false);
         self.header.undoes = Some(id);
         Ok(())
     }

@@ -1,9 +1,12 @@
 //! What a change did: a line for each file, then as much of the diff as there is room for.
 
+mod rows;
+
 use std::fmt::Display;
 
 use serde::Serialize;
 
+use super::file_change::Action;
 use super::text::Diff;
 use crate::content::text::Tag;
 use crate::output::{Output, Render, Text, fair_shares, style};
@@ -14,13 +17,21 @@ use crate::workspace::Place;
 /// Below this, several files' diffs would each be too short to read.
 const USEFUL_DIFF: usize = 2000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    Create,
-    Update,
-    Delete,
-    Move,
+/// What the reader of a report wants of it.
+#[derive(Clone, Copy, Debug)]
+pub struct ReportStyle {
+    /// No diffs.
+    pub quiet: bool,
+    /// The reader is to judge the change, and so needs all of it.
+    pub is_preview: bool,
+    /// The bytes that the reply may take.
+    pub room: usize,
+}
+
+impl ReportStyle {
+    pub fn room_for_diffs(self) -> usize {
+        if self.quiet { 0 } else { self.room }
+    }
 }
 
 #[derive(Debug)]
@@ -36,18 +47,6 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(path: Place, action: Action) -> Self {
-        Self {
-            path,
-            action,
-            from: None,
-            tag: None,
-            folder: false,
-            mode: None,
-            diff: Diff::default(),
-        }
-    }
-
     /// The hunks under the file's names; empty without hunks.
     fn unified_diff(&self) -> String {
         if self.diff.hunks.is_empty() {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use crate::change::file_change::{Content, FileChange};
 use crate::change::text::lines::{self, Line};
-use crate::change::threads::side_by_side;
 use crate::content::syntax::{Outline, new_error_line, only_renames};
 use crate::phrase::Phrase;
 use crate::workspace::Place;
@@ -122,12 +122,18 @@ fn excerpts(old: &[u8], new: &[u8]) -> Option<[Vec<u8>; 2]> {
     (excerpts[0].len() + excerpts[1].len() < new.len()).then_some(excerpts)
 }
 
-/// Parses on a second thread while `commit` waits for the disk.
-pub fn check_during<T>(revisions: Vec<Revision>, commit: impl FnOnce() -> T) -> (T, Vec<Phrase>) {
-    match revisions.is_empty() {
-        true => (commit(), Vec::new()),
-        false => side_by_side(commit, || {
-            revisions.iter().filter_map(Revision::notice).collect()
-        }),
+/// A notice for each new syntax error in the first few files that can be checked.
+pub fn notices(changes: &[FileChange]) -> Vec<Phrase> {
+    let mut revisions = Vec::new();
+    for change in changes {
+        if revisions.len() < MOST
+            && matches!(change.new, Content::File { .. })
+            && is_checked(change.place.path())
+            && let Some((old, new)) = change.texts(LARGEST)
+        {
+            let place = change.place.clone();
+            revisions.push(Revision { place, old, new });
+        }
     }
+    revisions.iter().filter_map(Revision::notice).collect()
 }

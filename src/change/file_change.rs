@@ -1,0 +1,127 @@
+//! What a change does to one file. This is all that the checks on text and the report see of a plan.
+
+use serde::Serialize;
+
+use super::commit::{Entry, Node, Source};
+use super::text::{Diff, Document};
+use crate::content::text::Tag;
+use crate::workspace::Place;
+
+/// Whole files are compared up to this size. Edits need no comparing, and have no such limit.
+const LARGEST_COMPARED: u64 = 32 << 20;
+
+/// What happens to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Create,
+    Update,
+    Delete,
+    Move,
+}
+
+/// One file, link or empty folder that changes, or one folder that moves whole.
+#[derive(Debug)]
+pub struct FileChange {
+    pub place: Place,
+    pub action: Action,
+    /// Where a moved file was.
+    pub from: Option<Place>,
+    pub is_folder: bool,
+    /// The tag that the file will have.
+    pub tag: Option<Tag>,
+    /// The new mode, if it changes.
+    pub mode: Option<u32>,
+    /// The new content holds text that the caller gave, unlike that of a copy, a move or an undo.
+    pub is_authored: bool,
+    /// The content passes, or once passed, between this file and one that holds secrets.
+    pub shares_secret: bool,
+    pub old: Content,
+    pub new: Content,
+    /// The diff as the edits tell it, which spares comparing the two contents.
+    pub(super) known_diff: Option<Diff>,
+}
+
+/// One side of a [`FileChange`]. A file's bytes are read only when they are asked for.
+#[derive(Clone, Debug)]
+pub enum Content {
+    Absent,
+    /// A folder, or a file that the change does not read.
+    Unread,
+    Link(Vec<u8>),
+    File {
+        entry: Entry,
+        source: Source,
+    },
+}
+
+impl Content {
+    pub(super) fn of(entry: &Entry, source: &Source) -> Self {
+        match &entry.node {
+            Node::File(_) => Self::File {
+                entry: entry.clone(),
+                source: source.clone(),
+            },
+            Node::Link(target) => Self::Link(target.0.clone()),
+            Node::Folder | Node::Special => Self::Unread,
+        }
+    }
+
+    /// The bytes as they are stored, if there are at most `largest`. What is absent is empty, and a
+    /// link is one line that holds its target.
+    pub fn bytes(&self, largest: u64) -> Option<Vec<u8>> {
+        match self {
+            Self::Absent => Some(Vec::new()),
+            Self::Unread => None,
+            Self::Link(target) => Some([target, &b"\n"[..]].concat()),
+            Self::File { entry, source } => {
+                if entry.digest()?.size > largest {
+                    return None;
+                }
+                let mut bytes = Vec::new();
+                source.copy(entry, &mut bytes, &"").ok()?;
+                Some(bytes)
+            }
+        }
+    }
+}
+
+impl FileChange {
+    /// A change that involves no content.
+    pub(super) fn new(place: Place, action: Action) -> Self {
+        Self {
+            place,
+            action,
+            from: None,
+            is_folder: false,
+            tag: None,
+            mode: None,
+            is_authored: false,
+            shares_secret: false,
+            old: Content::Unread,
+            new: Content::Unread,
+            known_diff: None,
+        }
+    }
+
+    /// The old and the new text, decoded; `None` if either is binary, unread or larger than `largest`.
+    pub fn texts(&self, largest: u64) -> Option<(Vec<u8>, Vec<u8>)> {
+        let text = |content: &Content| {
+            let document = Document::decode(self.place.path(), content.bytes(largest)?, None)?;
+            Some(document.draft.into_text())
+        };
+        Some((text(&self.old)?, text(&self.new)?))
+    }
+
+    /// The diff, which is empty where there are no texts to compare. One that is worked out now
+    /// stops after about `limit` bytes; that of an edit was bounded when the edit was planned.
+    pub fn diff(&self, limit: usize) -> Diff {
+        if let Some(diff) = &self.known_diff {
+            return diff.clone();
+        }
+        match self.texts(LARGEST_COMPARED) {
+            Some((old, new)) => Diff::between(&old, &new, limit),
+            None => Diff::default(),
+        }
+    }
+}
