@@ -12,15 +12,15 @@ use super::globals::Globals;
 use super::{audience, help, links, usage};
 use crate::error::{Code, Error, Result};
 use crate::output::{Output, Settings};
-use crate::process::keeper;
+use crate::process::supervisor;
 use crate::tools::{self, Caller, Context, Entry, words};
 
 /// Runs the program with the process's own arguments and streams.
 pub fn main() -> ExitCode {
     let mut words = std::env::args_os();
     let program = words.next().unwrap_or_default();
-    if program == keeper::NAME {
-        return keeper::keep().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    if program == supervisor::NAME {
+        return supervisor::supervise().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     let mut words: Vec<_> = words.collect();
     let glimpsed = Globals::for_errors(&words);

@@ -1,25 +1,22 @@
 //! Running commands and background jobs.
 //!
-//! Every command is a job: a [`keeper`] process runs it and writes its log and its record, and
+//! Every command is a job: a [`supervisor`] process runs it and writes its log and its record, and
 //! whoever wants the result reads those. There is no daemon.
 
-mod blocks;
-mod digest;
-mod follow;
-mod jobs;
-pub mod keeper;
-mod launch;
-mod log;
+mod job;
+pub mod log;
+mod poll;
 mod protocol;
-mod ready;
+mod running;
 mod sandbox;
-mod screen;
+mod spawn;
+mod store;
+pub mod supervisor;
 mod tree;
-mod trouble;
+mod watch;
 
-pub use blocks::Blocks;
-pub use digest::{Digest, digest};
-pub use follow::{Follower, Growth, Watch};
-pub use jobs::{Heading, Job, Jobs, Status};
-pub use launch::{Birth, Running};
-pub use protocol::{Ending, Launch, Program};
+pub use job::{Job, JobStatus};
+pub use protocol::{Launch, Program, TIMEOUT_STATUS, Termination};
+pub use running::RunningCommand;
+pub use store::JobStore;
+pub use watch::JobWatcher;

@@ -1,9 +1,9 @@
-//! What a caller and a keeper say to each other over their socket.
+//! What a caller and a supervisor say to each other over their socket.
 //!
-//! The caller sends a job's [`Files`] and a [`Launch`]. The keeper answers whether the command
-//! started, and later with its [`Ending`]. Any further byte from the caller stops the command.
+//! The caller sends a job's [`JobFiles`] and a [`Launch`]. The supervisor answers whether the command
+//! started, and later with its [`Termination`]. Any further byte from the caller stops the command.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufRead, IoSlice, IoSliceMut, Write};
@@ -19,10 +19,14 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::log::Losses;
-use crate::error::Code;
+use super::log::LogLosses;
+use crate::error::{Code, Error, Result};
 use crate::phrase::shell_word;
 
+/// The exit status of a command that ran out of time, as timeout(1) gives it.
+pub const TIMEOUT_STATUS: u8 = 124;
+
+/// What a job runs.
 #[derive(Debug, Deserialize, Serialize)]
 pub enum Program {
     /// For bash, or else sh.
@@ -31,15 +35,35 @@ pub enum Program {
     Direct(OsString, Vec<OsString>),
 }
 
+impl Program {
+    /// A script, unless it is blank.
+    pub fn script(script: &OsStr) -> Result<Self> {
+        Ok(Self::Script(not_blank(script)?))
+    }
+
+    /// A program and its arguments, unless its name is blank.
+    pub fn direct(name: &OsStr, arguments: &[OsString]) -> Result<Self> {
+        Ok(Self::Direct(not_blank(name)?, arguments.to_vec()))
+    }
+}
+
+fn not_blank(word: &OsStr) -> Result<OsString> {
+    if word.as_encoded_bytes().trim_ascii().is_empty() {
+        return Err(Code::Usage.error("the command is empty"));
+    }
+    Ok(word.to_owned())
+}
+
 impl Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Script(script) => script.display().fmt(f),
             Self::Direct(program, arguments) => {
                 f.write_str(&shell_word(&program.to_string_lossy()))?;
-                arguments
-                    .iter()
-                    .try_for_each(|word| write!(f, " {}", shell_word(&word.to_string_lossy())))
+                for word in arguments {
+                    write!(f, " {}", shell_word(&word.to_string_lossy()))?;
+                }
+                Ok(())
             }
         }
     }
@@ -50,6 +74,7 @@ impl Display for Program {
 pub struct Launch {
     pub program: Program,
     pub directory: OsString,
+    /// Variables to set, besides those that it inherits.
     pub environment: Vec<(String, OsString)>,
     /// Its stdin.
     pub input: Option<String>,
@@ -62,13 +87,38 @@ pub struct Launch {
     pub tethered: bool,
 }
 
-/// Why a command did not start, if it did not.
-pub type Start = Result<(), (Code, String)>;
+/// Why a command did not start: an [`Error`] on its way from the supervisor to the caller.
+#[derive(Debug, Deserialize, Serialize)]
+pub struct StartFailure {
+    code: Code,
+    message: String,
+    hints: Vec<String>,
+}
+
+impl From<Error> for StartFailure {
+    fn from(error: Error) -> Self {
+        Self {
+            code: error.code,
+            message: error.to_string(),
+            hints: error.hints.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+impl From<StartFailure> for Error {
+    fn from(failure: StartFailure) -> Self {
+        let mut error = failure.code.error(failure.message);
+        for hint in failure.hints {
+            error = error.hint(hint);
+        }
+        error
+    }
+}
 
 /// How a command ended. This is also the second line of a job's record.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Ending {
+pub struct Termination {
     pub exit_code: Option<i32>,
     pub signal: Option<i32>,
     pub timed_out: bool,
@@ -77,56 +127,57 @@ pub struct Ending {
     pub elapsed_ms: u64,
     /// Processes that it started were still running.
     pub lingering: bool,
-    pub losses: Losses,
+    pub losses: LogLosses,
 }
 
-impl Ending {
+impl Termination {
     /// The status that a shell would give, or that of timeout(1).
     pub fn exit_status(&self) -> u8 {
-        let status = if self.timed_out {
-            Some(124)
-        } else {
-            self.exit_code.or(self.signal.map(|signal| 128 + signal))
+        let status = match (self.exit_code, self.signal) {
+            _ if self.timed_out => return TIMEOUT_STATUS,
+            (Some(code), _) => code,
+            (None, Some(signal)) => 128 + signal,
+            (None, None) => return u8::MAX,
         };
-        status
-            .and_then(|status| status.try_into().ok())
-            .unwrap_or(u8::MAX)
+        u8::try_from(status).unwrap_or(u8::MAX)
     }
 }
 
 /// The open files of one job.
-pub struct Files {
+pub struct JobFiles {
     pub log: File,
     pub record: File,
-    /// A FIFO that has a reader for as long as the keeper lives. A byte in it stops the command.
+    /// A FIFO that has a reader for as long as the supervisor lives. A byte in it stops the command.
     pub control: File,
 }
 
-impl Files {
+impl JobFiles {
+    /// Passes the handles to the process at the other end of `socket`.
     pub fn send(&self, socket: &UnixStream) -> io::Result<()> {
         let handles = [self.log.as_fd(), self.record.as_fd(), self.control.as_fd()];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-        let mut parcel = SendAncillaryBuffer::new(&mut space);
-        parcel.push(SendAncillaryMessage::ScmRights(&handles));
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        ancillary.push(SendAncillaryMessage::ScmRights(&handles));
         net::sendmsg(
             socket,
             &[IoSlice::new(b"\n")],
-            &mut parcel,
+            &mut ancillary,
             net::SendFlags::empty(),
         )?;
         Ok(())
     }
 
+    /// Takes the handles that [`send`](Self::send) passed.
     pub fn receive(socket: &UnixStream) -> io::Result<Self> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-        let mut parcel = RecvAncillaryBuffer::new(&mut space);
+        let mut ancillary = RecvAncillaryBuffer::new(&mut space);
         net::recvmsg(
             socket,
             &mut [IoSliceMut::new(&mut [0])],
-            &mut parcel,
+            &mut ancillary,
             net::RecvFlags::empty(),
         )?;
-        let Some(RecvAncillaryMessage::ScmRights(mut handles)) = parcel.drain().next() else {
+        let Some(RecvAncillaryMessage::ScmRights(mut handles)) = ancillary.drain().next() else {
             return Err(io::ErrorKind::UnexpectedEof.into());
         };
         let mut next = || -> io::Result<File> {
@@ -149,6 +200,7 @@ pub fn send(mut writer: impl Write, message: &impl Serialize) -> io::Result<()> 
     writer.write_all(&line)
 }
 
+/// Reads one line of JSON.
 pub fn receive<T: DeserializeOwned>(reader: &mut impl BufRead) -> io::Result<T> {
     let mut line = String::new();
     reader.read_line(&mut line)?;

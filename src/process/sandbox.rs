@@ -22,20 +22,18 @@ pub fn confine_writes(folders: &[OsString]) -> Result<()> {
     ];
     // Earlier versions cannot stop a command from truncating any file.
     let writes = AccessFs::from_write(ABI::V3);
-    Ruleset::default()
-        .set_compatibility(CompatLevel::HardRequirement)
-        .handle_access(writes)
-        .and_then(Ruleset::create)
-        .and_then(|rules| rules.add_rules(path_beneath_rules(folders, writes)))
-        .and_then(|rules| {
-            rules.add_rules(path_beneath_rules(
-                DEVICES,
-                AccessFs::WriteFile | AccessFs::Truncate,
-            ))
-        })
-        .and_then(|rules| rules.restrict_self())
-        .map(drop)
-        .map_err(unenforceable)
+    let device_writes = AccessFs::WriteFile | AccessFs::Truncate;
+    let restrict = || {
+        Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(writes)?
+            .create()?
+            .add_rules(path_beneath_rules(folders, writes))?
+            .add_rules(path_beneath_rules(DEVICES, device_writes))?
+            .restrict_self()
+    };
+    restrict().map_err(unenforceable)?;
+    Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]

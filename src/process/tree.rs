@@ -20,15 +20,15 @@ mod platform {
         let _ = process::set_child_subreaper(Some(process::getpid()));
     }
 
-    /// Passes over the members of `signalled`, a process group, so that none gets the signal twice.
+    /// Signals every descendant but those in the group `signalled`, which have had the signal already.
     pub fn signal_descendants(signal: Signal, signalled: Option<Pid>) {
-        let mut children: HashMap<Pid, Vec<Process>> = HashMap::new();
+        let mut children: HashMap<Pid, Vec<ProcessInfo>> = HashMap::new();
         for entry in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
             let id = entry
                 .file_name()
                 .to_str()
                 .and_then(|name| Pid::from_raw(name.parse().ok()?));
-            if let Some(process) = id.and_then(Process::read) {
+            if let Some(process) = id.and_then(ProcessInfo::read) {
                 children.entry(process.parent).or_default().push(process);
             }
         }
@@ -43,24 +43,21 @@ mod platform {
         }
     }
 
-    struct Process {
+    /// A process as `/proc` described it at one moment.
+    struct ProcessInfo {
         id: Pid,
         parent: Pid,
         group: Pid,
+        /// Tells it from a later process with the same id.
         started: u64,
     }
 
-    impl Process {
+    impl ProcessInfo {
         /// See proc_pid_stat(5). The name, in brackets, may hold any byte.
         fn read(id: Pid) -> Option<Self> {
             let stat = std::fs::read(format!("/proc/{}/stat", id.as_raw_nonzero())).ok()?;
-            let fields: Vec<_> = stat
-                .rsplit_once_str(")")?
-                .1
-                .to_str()
-                .ok()?
-                .split_whitespace()
-                .collect();
+            let (_, after_name) = stat.rsplit_once_str(")")?;
+            let fields: Vec<_> = after_name.to_str().ok()?.split_whitespace().collect();
             let pid = |index: usize| Pid::from_raw(fields.get(index)?.parse().ok()?);
             Some(Self {
                 id,

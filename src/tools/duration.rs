@@ -4,6 +4,8 @@ use std::time::Duration;
 
 /// A larger bare number was surely meant as milliseconds.
 const LARGEST_BARE: f64 = 3600.0;
+/// Keeps every deadline within what a clock can hold.
+const LONGEST: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// `500ms`, `1.5s`, `5m`, `2h`, or a bare number of seconds.
 pub fn parse(text: &str) -> Result<Duration, String> {
@@ -22,11 +24,10 @@ pub fn parse(text: &str) -> Result<Duration, String> {
         "h" => amount * 3600.0,
         _ => return Err(expected()),
     };
-    // A bound keeps every deadline within what a clock can hold.
-    Duration::try_from_secs_f64(seconds)
-        .ok()
-        .filter(|time| time.as_secs() <= u32::MAX.into())
-        .ok_or_else(expected)
+    match Duration::try_from_secs_f64(seconds) {
+        Ok(time) if time <= LONGEST => Ok(time),
+        _ => Err(expected()),
+    }
 }
 
 #[cfg(test)]
@@ -34,18 +35,35 @@ mod tests {
     use super::*;
 
     #[test]
-    fn units_and_bare_numbers() {
-        for (text, millis) in [
-            ("500ms", 500),
-            ("1.5", 1500),
-            ("3600", 3_600_000),
-            ("5m", 300_000),
-            ("2h", 7_200_000),
-        ] {
-            assert_eq!(parse(text), Ok(Duration::from_millis(millis)));
+    fn a_time_has_a_unit_or_is_seconds() {
+        let cases = [
+            ("milliseconds", "500ms", 500),
+            ("a fraction", "1.5", 1500),
+            ("the largest bare number", "3600", 3_600_000),
+            ("minutes", "5m", 300_000),
+            ("hours", "2h", 7_200_000),
+        ];
+        for (name, text, milliseconds) in cases {
+            assert_eq!(
+                parse(text),
+                Ok(Duration::from_millis(milliseconds)),
+                "{name}"
+            );
         }
-        for text in ["", "3601", "-1s", "soon", "5x", "99999999999999999999s"] {
-            assert!(parse(text).is_err(), "{text}");
+    }
+
+    #[test]
+    fn anything_else_is_refused() {
+        let cases = [
+            ("nothing", ""),
+            ("a bare number of milliseconds", "3601"),
+            ("a negative time", "-1s"),
+            ("a word", "soon"),
+            ("an unknown unit", "5x"),
+            ("more than a clock holds", "99999999999999999999s"),
+        ];
+        for (name, text) in cases {
+            assert!(parse(text).is_err(), "{name}");
         }
     }
 }

@@ -40,7 +40,7 @@ pub use changing::Changing;
 pub use context::{Caller, Context, fresh_label};
 pub use json::{JsonArg, JsonArgs, PATH_ALIASES, is_blank};
 pub use paging::Paging;
-pub use run::Order;
+pub use run::{CommandRequest, CommandRequest as Order, FollowUp};
 pub use tool::{Effects, Entry, RARE, Reach, Tool};
 pub use walking::{Walking, report_gaps};
 

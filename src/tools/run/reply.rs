@@ -1,275 +1,178 @@
 //! The reply about one or more commands: how they stand, and what they printed.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
-use crate::error::{About, Code, Result};
-use crate::output::{Name, Output, Render, Text, fair_shares, style, units};
-use crate::process::{Blocks, Digest, Ending, Job, Status, digest};
-use crate::tools::Context;
+use super::summary::JobSummary;
+use crate::error::{About, Result};
+use crate::name::Name;
+use crate::output::{Output, Render, Text, style};
+use crate::process::Job;
+use crate::process::log::{Digest, LogBlocks, whole_text, without_frames};
+use crate::tools::context::Context;
+use crate::units;
 
-/// What a reply takes for each job, besides its output and the path of its log.
-const OVERHEAD: usize = 250;
-pub(super) const TIMED_OUT: u8 = 124;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shown {
-    NotYet,
-    /// The output was passed on as it came.
-    Already,
-}
-
-/// A job at one moment.
+/// A job, and as much of its output as the reply has room for.
 #[derive(Serialize)]
-pub(super) struct Standing<'a> {
-    #[serde(skip)]
-    pub job: &'a Job,
-    #[serde(skip)]
-    pub ending: Option<Ending>,
-    id: u64,
-    status: &'static str,
-    exit_code: Option<i32>,
-    signal: Option<i32>,
-    pub timed_out: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    summary: Option<&'a str>,
-    log: Name<'a>,
-}
-
-#[derive(Serialize)]
-struct Answer<'a> {
+pub struct JobResult<'a> {
     #[serde(flatten)]
-    standing: &'a Standing<'a>,
+    summary: &'a JobSummary<'a>,
     output: String,
+    /// It is one of several, so its text opens with its id and status.
     #[serde(skip)]
-    headed: bool,
+    has_heading: bool,
+    /// More text follows, which must start a line of its own.
+    #[serde(skip)]
+    ends_line: bool,
 }
 
-impl<'a> Standing<'a> {
-    pub fn of(job: &'a Job, status: Status) -> Self {
-        let (status, ending) = match status {
-            Status::Running => ("running", None),
-            Status::Lost => ("lost", None),
-            Status::Ended(ending) if ending.timed_out => ("timed_out", Some(ending)),
-            Status::Ended(ending) if ending.killed => ("killed", Some(ending)),
-            Status::Ended(ending) => ("exited", Some(ending)),
-        };
-        Self {
-            job,
-            id: job.id,
-            status,
-            exit_code: ending.as_ref().and_then(|ending| ending.exit_code),
-            signal: ending.as_ref().and_then(|ending| ending.signal),
-            timed_out: ending.as_ref().is_some_and(|ending| ending.timed_out),
-            summary: job.heading.summary.as_deref(),
-            log: Name::of(&job.log_path),
-            ending,
-        }
-    }
-
-    pub fn is_running(&self) -> bool {
-        self.status == "running"
-    }
-
-    pub fn exit_status(&self) -> u8 {
-        self.ending.as_ref().map_or(TIMED_OUT, Ending::exit_status)
-    }
-
-    /// Fails for a job that was lost.
-    pub fn require_known(&self) -> Result<()> {
-        if self.ending.is_some() || self.is_running() {
-            return Ok(());
-        }
-        let cause = "the machine stopped, its keeper process was killed, or the disk was full";
-        Err(Code::Io.error(format!(
-            "job {} is lost, so how it ended is not known: {cause}",
-            self.id
-        )))
-    }
-
-    /// `exit 2`, `running`, `signal 9 (SIGKILL)`
-    pub fn in_words(&self) -> String {
-        match (&self.ending, self.exit_code, self.signal) {
-            (Some(ending), ..) if ending.timed_out => match ending.elapsed_ms {
-                ..1000 => format!("timed out after {}ms", ending.elapsed_ms),
-                _ => format!(
-                    "timed out after {}",
-                    units::duration(Duration::from_millis(ending.elapsed_ms))
-                ),
-            },
-            (Some(ending), ..) if ending.killed => "killed".to_owned(),
-            (_, Some(code), _) => format!("exit {code}"),
-            (_, _, Some(signal)) => match signal_hook::low_level::signal_name(signal) {
-                Some(name) => format!("signal {signal} ({name})"),
-                None => format!("signal {signal}"),
-            },
-            _ => self.status.to_owned(),
-        }
-    }
-
-    /// Says what the output itself cannot.
-    fn annotate(&self, out: &mut Output) {
-        let Some(Ending {
-            losses, lingering, ..
-        }) = &self.ending
-        else {
-            return;
-        };
-        if *lingering {
-            out.note(format!(
-                "it left processes running; `job log {0}` shows their output, `job kill {0}` ends them",
-                self.id
-            ));
-        }
-        if losses.binary {
-            out.note("some output was binary or not UTF-8, and shows as \u{fffd}; redirect it to a file to keep it");
-        }
-        if losses.dropped > 0 {
-            out.cut(format!(
-                "the log is capped: {} from its middle is gone, but for error lines",
-                units::size(losses.dropped)
-            ));
-        }
-        if let Some(cause) = &losses.failure {
-            out.cut(format!(
-                "the log could not be written to its end, so output is missing: {cause}"
-            ));
-        }
-    }
-
-    fn output(&self, room: usize, out: &mut Output) -> Result<String> {
-        let unsaved = self
-            .ending
-            .as_ref()
-            .map_or("", |ending| &ending.losses.unsaved);
-        let room = room.saturating_sub(out.cost(unsaved));
-        let Digest { mut text, cut } =
-            digest(&self.job.log, room, &|text| out.cost(text)).about(self.log)?;
-        if let Some((first, total)) = cut {
-            let log = self.log;
-            out.cut(format!(
-                "start, errors and end of {total} lines; read from line {first} or grep the whole in {log}"
-            ));
-        }
-        if !unsaved.is_empty() {
-            text.extend(["\n[output lost]\n", unsaved]);
-        }
-        // The notice that follows starts a line of its own.
-        let is_annotated = self
-            .ending
-            .as_ref()
-            .is_some_and(|ending| ending.lingering || ending.losses.binary);
-        if !out.is_json()
-            && (cut.is_some() || is_annotated || self.exit_status() != 0)
-            && !text.is_empty()
-            && !text.ends_with('\n')
-        {
-            text.push('\n');
-        }
-        Ok(text)
-    }
-
-    fn stream(&self, out: &mut Output) -> Result<()> {
-        let mut blocks = Blocks::new(
-            &self.job.log,
-            0..self.job.log.metadata().about(self.log)?.len(),
-        );
-        while let Some((_, block)) = blocks.read().about(self.log)?.filter(|_| !out.is_closed()) {
-            out.text(|text| _ = text.content(block));
-        }
-        Ok(())
-    }
-}
-
-impl Render for Answer<'_> {
+impl Render for JobResult<'_> {
     fn render(&self, text: &mut Text) {
-        if self.headed {
-            text.styled(
-                style::STRONG,
-                format_args!("job {}: {}", self.standing.id, self.standing.in_words()),
-            )
-            .newline();
+        if self.has_heading {
+            let heading = format!("job {}: {}", self.summary.job.id, self.summary.in_words());
+            text.styled(style::STRONG, heading).newline();
         }
         text.content(&self.output);
-        if self.headed && !self.output.is_empty() && !self.output.ends_with('\n') {
+        if self.ends_line && !self.output.is_empty() && !self.output.ends_with('\n') {
             text.newline();
         }
     }
 }
 
-pub(super) fn show(
-    standings: &[Standing],
-    shown: Shown,
-    cx: &Context,
-    out: &mut Output,
-) -> Result<()> {
-    out.for_reading();
-    standings.iter().for_each(|standing| standing.annotate(out));
-    let [standing] = standings else {
-        return show_several(standings, out);
-    };
-    // A shell has the status, and JSON its fields.
-    if !out.is_json() && (standing.exit_status() != 0 || !cx.is_command_line()) {
-        out.note(standing.in_words());
+impl<'a> JobResult<'a> {
+    /// The result of a job that a reply is about alone.
+    pub fn fitted(summary: &'a JobSummary<'a>, out: &mut Output) -> Result<Self> {
+        Self::fit(summary, false, out)
     }
-    match out.room() {
-        _ if shown == Shown::Already => {}
-        usize::MAX if !out.is_json() => standing.stream(out)?,
-        room => {
-            let output = standing.output(room.saturating_sub(overhead(standing, out)), out)?;
-            out.record(&Answer {
-                standing,
-                output,
-                headed: false,
-            });
-        }
-    }
-    Ok(())
-}
 
-fn show_several(standings: &[Standing], out: &mut Output) -> Result<()> {
-    let size = |standing: &Standing| {
-        standing
-            .job
-            .log
-            .metadata()
-            .map_or(0, |log| log.len() as usize)
-    };
-    // Escaping for JSON at most doubles a log.
-    let wants: Vec<_> = standings
-        .iter()
-        .map(|standing| 2 * size(standing) + OVERHEAD)
-        .collect();
-    let overheads: usize = standings
-        .iter()
-        .map(|standing| overhead(standing, out))
-        .sum();
-    let shares = fair_shares(&wants, out.room().saturating_sub(overheads));
-    out.list("jobs");
-    for (standing, share) in standings.iter().zip(shares) {
-        let output = standing.output(share, out)?;
-        if !out.push(&Answer {
-            standing,
+    /// The result with all of the output if that fits, and otherwise with a digest and a notice.
+    fn fit(summary: &'a JobSummary<'a>, has_heading: bool, out: &mut Output) -> Result<Self> {
+        let log = &summary.job.log;
+        let path = Name::of(&summary.job.log_path);
+        if let Some(output) = whole_text(log, out.room()).about(path)? {
+            let whole = Self::new(summary, output, has_heading);
+            // Without output there is nothing for a digest to leave out.
+            if out.fits(&whole) || whole.output.is_empty() {
+                return Ok(whole);
+            }
+        }
+        let digest = Digest::read(log, out.room()).about(path)?;
+        out.cut(format!(
+            "start, errors and end of {} lines; read or grep the whole in {path}",
+            digest.line_count()
+        ));
+        let of_size = |size| Self {
+            ends_line: true,
+            ..Self::new(summary, digest.quote(size), has_heading)
+        };
+        Ok(of_size(out.most_that_fit(out.room(), of_size)))
+    }
+
+    fn new(summary: &'a JobSummary<'a>, mut output: String, has_heading: bool) -> Self {
+        let mut has_notice = summary.exit_status() != 0;
+        if let Some(ended) = summary.termination() {
+            has_notice |= ended.lingering || ended.losses.binary || ended.losses.doubtful_frames;
+            if !ended.losses.unsaved.is_empty() {
+                output.extend(["\n[output lost]\n", &ended.losses.unsaved]);
+            }
+        }
+        Self {
+            summary,
             output,
-            headed: true,
-        }) {
-            out.cut(format!(
-                "job {} and those after it did not fit; ask for them apart",
-                standing.id
-            ));
-            break;
+            has_heading,
+            ends_line: has_heading || has_notice,
         }
+    }
+}
+
+/// Replies with the status and the output of some jobs.
+pub fn show_jobs(summaries: &[JobSummary], cx: &Context, out: &mut Output) -> Result<()> {
+    for summary in summaries {
+        note_losses(summary, out);
+    }
+    let [summary] = summaries else {
+        return show_several(summaries, out);
+    };
+    note_status(summary, cx, out);
+    if out.settings().budget.is_none() && !out.is_json() {
+        return stream_log(summary.job, out);
+    }
+    let result = JobResult::fitted(summary, out)?;
+    out.record(&result);
+    Ok(())
+}
+
+fn show_several(summaries: &[JobSummary], out: &mut Output) -> Result<()> {
+    out.list("jobs");
+    let show = |summary: &JobSummary, out: &mut Output| {
+        let result = JobResult::fit(summary, true, out)?;
+        Ok(out.push(&result))
+    };
+    let outcomes: Vec<Result<bool>> = out.share(summaries, |_| true, show);
+    let mut left_out = Vec::new();
+    for (summary, was_shown) in summaries.iter().zip(outcomes) {
+        if !was_shown? {
+            left_out.push(summary.job.id.to_string());
+        }
+    }
+    if !left_out.is_empty() {
+        out.cut(format!(
+            "these jobs did not fit: {}; ask for them apart",
+            left_out.join(", ")
+        ));
     }
     Ok(())
 }
 
-/// The log's path is in the notice of a cut, which JSON has on both streams, and there in a field too.
-fn overhead(standing: &Standing, out: &Output) -> usize {
-    let path = standing.log.0.len();
-    if out.is_json() {
-        OVERHEAD + 3 * path + out.cost(standing.summary.unwrap_or_default())
-    } else {
-        OVERHEAD / 2 + path
+/// Passes on a whole log without holding it in memory.
+fn stream_log(job: &Job, out: &mut Output) -> Result<()> {
+    let path = Name::of(&job.log_path);
+    let length = job.log.metadata().about(path)?.len();
+    let mut blocks = LogBlocks::new(&job.log, 0..length);
+    while !out.is_closed()
+        && let Some((_, block)) = blocks.read().about(path)?
+    {
+        out.text(|text| {
+            text.content(without_frames(block));
+        });
+    }
+    Ok(())
+}
+
+/// Says how the job stands, unless the caller knows: a shell takes silence for success, and JSON has fields.
+pub fn note_status(summary: &JobSummary, cx: &Context, out: &mut Output) {
+    if !out.is_json() && (summary.exit_status() != 0 || !cx.is_command_line()) {
+        out.note(summary.in_words());
+    }
+}
+
+/// Says what the output itself cannot.
+pub fn note_losses(summary: &JobSummary, out: &mut Output) {
+    out.for_reading();
+    let Some(ended) = summary.termination() else {
+        return;
+    };
+    let id = summary.job.id;
+    if ended.lingering {
+        out.note(format!(
+            "it left processes running; `job log {id}` shows their output, `job kill {id}` ends them"
+        ));
+    }
+    if ended.losses.binary {
+        out.note("some output was binary or not UTF-8, and shows as \u{fffd}; redirect it to a file to keep it");
+    }
+    if ended.losses.doubtful_frames {
+        let log = Name::of(&summary.job.log_path);
+        out.note(format!("lines that were written over are only in {log}"));
+    }
+    if ended.losses.dropped > 0 {
+        out.omit(format!(
+            "the log is capped: {} from its middle is gone, but for error lines",
+            units::size(ended.losses.dropped)
+        ));
+    }
+    if let Some(cause) = &ended.losses.failure {
+        out.omit(format!(
+            "the log could not be written to its end, so output is missing: {cause}"
+        ));
     }
 }

@@ -4,20 +4,25 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::Order;
+use super::request::CommandRequest;
 use crate::error::{Code, Error, Result};
-use crate::output::{Name, Output};
+use crate::name::Name;
+use crate::output::Output;
 use crate::process::Program;
-use crate::tools::JsonArg;
-use crate::tools::JsonArgs;
-use crate::tools::{Context, Effects, RARE, Reach, Tool, duration, fresh_label};
+use crate::tools::context::{Context, fresh_label};
+use crate::tools::duration;
+use crate::tools::json::{JsonArg, JsonArgs};
+use crate::tools::tool::{Effects, RARE, Reach, Tool};
 use crate::workspace::Policy;
 
-const USUAL_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+/// How much of a prompt's first line the job list shows, in bytes.
+const SUMMARY_BYTES: usize = 100;
+/// Tells an agent how many tasks it runs inside.
 const DEPTH_VARIABLE: &str = "AT_TASK_DEPTH";
 /// A task may delegate, and so may its delegate, but no further.
-const DEEPEST: u32 = 3;
-const DEFAULT: &str = "default";
+const MAX_DEPTH: u32 = 3;
+const DEFAULT_AGENT: &str = "default";
 const VERIFIER: &str = "verifier";
 const VERIFIER_BRIEF: &str = "\
 You are checking someone else's work. Change nothing.
@@ -63,79 +68,68 @@ impl Tool for Task {
         arguments.timeout_from_milliseconds()
     }
 
-    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
-        if let Some(piped) = cx.stdin_for_dash(Some(self.prompt.as_ref()))? {
-            self.prompt = encoding_rs::UTF_8.decode(&piped).0.into_owned();
-        }
-        let depth = std::env::var(DEPTH_VARIABLE)
-            .ok()
-            .and_then(|depth| depth.parse().ok())
-            .unwrap_or(0);
-        if depth >= DEEPEST {
-            return Err(Code::Denied
-                .error(format!("tasks are nested {DEEPEST} deep already"))
-                .hint("do this one yourself"));
-        }
-        let Some(first_line) = self.prompt.trim().lines().next() else {
+    fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
+        let prompt = match cx.stdin_for_dash(Some(self.prompt.as_ref()))? {
+            Some(piped) => encoding_rs::UTF_8.decode(&piped).0.into_owned(),
+            None => self.prompt,
+        };
+        let depth = next_depth()?;
+        let Some(first_line) = prompt.trim().lines().next() else {
             return Err(Code::Usage.error("the prompt is empty"));
         };
-        let mut order = Order::new(
-            cx,
-            agent(cx.workspace.policy(), &self.kind)?,
-            self.background,
-        );
-        let purpose = || {
-            format!(
-                "{}: {}",
-                self.kind,
-                &first_line[..first_line.floor_char_boundary(100)]
-            )
-        };
-        order.summary = Some(self.summary.unwrap_or_else(purpose));
-        order.limit_time(self.timeout, USUAL_TIMEOUT);
-        let launch = &mut order.launch;
-        launch.environment.extend([
-            ("AT_AGENT".to_owned(), fresh_label("task").into()),
-            (
-                "AGENT_WORKSPACE".to_owned(),
-                cx.workspace.root().path().into(),
-            ),
-            (DEPTH_VARIABLE.to_owned(), (depth + 1).to_string().into()),
-        ]);
-        launch.input = Some(self.prompt);
+        let opening = &first_line[..first_line.floor_char_boundary(SUMMARY_BYTES)];
+        let program = agent_program(cx.workspace.policy(), &self.kind)?;
+
+        let mut request = CommandRequest::new(cx, program, self.background);
+        request.summary = Some(self.summary.unwrap_or(format!("{}: {opening}", self.kind)));
+        request.set_timeout(self.timeout, DEFAULT_TIMEOUT);
+        request.set_variable("AT_AGENT", fresh_label("task"));
+        request.set_variable("AGENT_WORKSPACE", cx.workspace.root().path());
+        request.set_variable(DEPTH_VARIABLE, depth.to_string());
         if self.kind == VERIFIER {
-            launch
-                .environment
-                .push(("AT_READ_ONLY".to_owned(), "1".into()));
-            launch.input = launch
-                .input
-                .take()
-                .map(|prompt| format!("{VERIFIER_BRIEF}{prompt}\n"));
+            request.set_variable("AT_READ_ONLY", "1");
+            request.launch.input = Some(format!("{VERIFIER_BRIEF}{prompt}\n"));
+        } else {
+            request.launch.input = Some(prompt);
         }
-        order.place(Self::NAME, cx, out)
+        request.submit(Self::NAME, cx, out)
     }
 }
 
-fn agent(policy: &Policy, kind: &str) -> Result<Program> {
-    let named = |wanted: &str| policy.agents().find(|(name, _)| *name == wanted);
-    let found = named(kind).or_else(|| named(DEFAULT).filter(|_| kind == VERIFIER));
-    let (name, agent) = found.ok_or_else(|| not_configured(policy, kind))?;
-    let Some((program, arguments)) = agent.command.split_first() else {
-        return Err(Code::InvalidInput.error(format!("the command of [agents.{name}] is empty")));
-    };
-    Ok(Program::Direct(
-        program.into(),
-        arguments.iter().map(Into::into).collect(),
-    ))
+/// The depth of a task that this process starts, unless that is too deep.
+fn next_depth() -> Result<u32> {
+    let depth: u32 = std::env::var(DEPTH_VARIABLE).map_or(0, |depth| depth.parse().unwrap_or(0));
+    if depth >= MAX_DEPTH {
+        return Err(Code::Denied
+            .error(format!("tasks are nested {MAX_DEPTH} deep already"))
+            .hint("do this one yourself"));
+    }
+    Ok(depth + 1)
 }
 
-fn not_configured(policy: &Policy, kind: &str) -> Error {
-    let section = if kind == VERIFIER { DEFAULT } else { kind };
-    let file = policy
-        .user_file()
-        .map_or("the file that AT_CONFIG names".to_owned(), |file| {
-            Name::of(file).to_string()
-        });
+/// The program that the configuration names for agents of this kind.
+fn agent_program(policy: &Policy, kind: &str) -> Result<Program> {
+    let has_own_section = policy.agents().any(|(name, _)| name == kind);
+    let section = if kind == VERIFIER && !has_own_section {
+        DEFAULT_AGENT
+    } else {
+        kind
+    };
+    let Some((_, agent)) = policy.agents().find(|(name, _)| *name == section) else {
+        return Err(not_configured(policy, kind, section));
+    };
+    let Some((program, arguments)) = agent.command.split_first() else {
+        return Err(Code::InvalidInput.error(format!("the command of [agents.{section}] is empty")));
+    };
+    let arguments = arguments.iter().map(Into::into).collect();
+    Ok(Program::Direct(program.into(), arguments))
+}
+
+fn not_configured(policy: &Policy, kind: &str, section: &str) -> Error {
+    let file = match policy.user_file() {
+        Some(file) => Name::of(file).to_string(),
+        None => "the file that AT_CONFIG names".to_owned(),
+    };
     let mut error =
         Code::NotConfigured.error(format!("no agent is configured for the type {kind}"));
     let known: Vec<_> = policy.agents().map(|(name, _)| name).collect();
