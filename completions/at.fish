@@ -760,7 +760,7 @@ complete -c at -n "__fish_at_using_subcommand call" -l max-bytes -d 'Budget for 
 complete -c at -n "__fish_at_using_subcommand call" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c at -n "__fish_at_using_subcommand call" -l shell -d 'Offer run, job and task too; the workspace is then no security boundary'
+complete -c at -n "__fish_at_using_subcommand call" -l shell -d 'Serve run, job, task and --then too; the workspace is then no security boundary'
 complete -c at -n "__fish_at_using_subcommand call" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand call" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand call" -l no-limit -d 'Lift the default bounds and stream'
@@ -773,7 +773,7 @@ complete -c at -n "__fish_at_using_subcommand mcp" -l max-bytes -d 'Budget for s
 complete -c at -n "__fish_at_using_subcommand mcp" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c at -n "__fish_at_using_subcommand mcp" -l shell -d 'Offer run, job and task too; the workspace is then no security boundary'
+complete -c at -n "__fish_at_using_subcommand mcp" -l shell -d 'Serve run, job, task and --then too; the workspace is then no security boundary'
 complete -c at -n "__fish_at_using_subcommand mcp" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand mcp" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand mcp" -l no-limit -d 'Lift the default bounds and stream'
@@ -789,7 +789,7 @@ complete -c at -n "__fish_at_using_subcommand schema" -l max-bytes -d 'Budget fo
 complete -c at -n "__fish_at_using_subcommand schema" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c at -n "__fish_at_using_subcommand schema" -l shell -d 'Offer run, job and task too; the workspace is then no security boundary'
+complete -c at -n "__fish_at_using_subcommand schema" -l shell -d 'Serve run, job, task and --then too; the workspace is then no security boundary'
 complete -c at -n "__fish_at_using_subcommand schema" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand schema" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand schema" -l no-limit -d 'Lift the default bounds and stream'

@@ -101,6 +101,12 @@ impl Error {
     }
 }
 
+impl From<clap::Error> for Error {
+    fn from(error: clap::Error) -> Self {
+        Code::Usage.error(error.to_string())
+    }
+}
+
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.message.fmt(f)

@@ -1,17 +1,15 @@
 //! The command line: `at TOOL …`, or a link named after the tool.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command, FromArgMatches};
 
-use super::builtin::Builtin;
+use super::builtin::{self, Builtin};
 use super::globals::Globals;
-use super::{audience, help, links, usage};
-use crate::error::{Code, Error, Result};
-use crate::output::{Output, Settings};
+use super::{audience, help, links, scheduler, streams, usage};
+use crate::error::Result;
 use crate::process::supervisor;
 use crate::tools::{self, Caller, Context, Entry, words};
 
@@ -22,31 +20,46 @@ pub fn main() -> ExitCode {
     if program == supervisor::NAME {
         return supervisor::supervise().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    let mut words: Vec<_> = words.collect();
-    let glimpsed = Globals::for_errors(&words);
-    let outcome = match links::tool_behind(Path::new(&program)).or_else(|| take_tool(&mut words)) {
-        Some(tool) => run_tool(tool, words),
-        None => run_builtin(words),
+    let words: Vec<_> = words.collect();
+    let globals = Globals::for_errors(&words);
+    let status = match run(Path::new(&program), words) {
+        Ok(status) => status,
+        Err(error) => streams::reply(globals.settings(None), |_| Err(error)),
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| reply(glimpsed.settings(None), |_| Err(error))))
+    ExitCode::from(status)
 }
 
-/// Removes the tool's name from the words, in which global flags may precede it.
-fn take_tool(words: &mut Vec<OsString>) -> Option<&'static Entry> {
-    let named = |index: usize| Some((index, tools::named(words.get(index)?.to_str()?)?));
-    let after_flags = || {
-        let first = *words::positionals(&help::with_globals(Command::new("at")), words).first()?;
-        // No global flag is short, so `at -f job noon` does not mean our `job`.
-        named(first).filter(|_| usage::for_scheduler(words).is_none())
-    };
-    let (index, tool) = named(0).or_else(after_flags)?;
-    words.remove(index);
-    Some(tool)
+/// Returns the exit status, or an error that came up before any reply was begun.
+fn run(program: &Path, mut words: Vec<OsString>) -> Result<u8> {
+    if let Some(tool) = links::tool_behind(program) {
+        return run_tool(tool, words);
+    }
+    scheduler::refuse_its_arguments(&words)?;
+    match find_tool(&words) {
+        Some((index, tool)) => {
+            words.remove(index);
+            run_tool(tool, words)
+        }
+        None => run_builtin(words),
+    }
+}
+
+/// The tool that the words name, and the position of its name. Global flags may come before it.
+fn find_tool(words: &[OsString]) -> Option<(usize, &'static Entry)> {
+    let mut index = 0;
+    if words::looks_like_flag(words.first()?) {
+        let globals = help::with_globals(Command::new("at"));
+        index = *words::positionals(&globals, words).first()?;
+    }
+    let tool = tools::named(words[index].to_str()?)?;
+    Some((index, tool))
 }
 
 fn run_tool(tool: &Entry, words: Vec<OsString>) -> Result<u8> {
     let command = help::tool(tool);
-    let words = words::shield_dashes(&command, words::bare_color((tool.habits)(words)?, &command));
+    let words = (tool.habits)(words)?;
+    let words = words::bare_color(words, &command);
+    let words = words::shield_dashes(&command, words);
     let Some((globals, mut matches)) = parse(command, words)? else {
         return Ok(0);
     };
@@ -55,68 +68,34 @@ fn run_tool(tool: &Entry, words: Vec<OsString>) -> Result<u8> {
     if audience::is_program() {
         settings = settings.for_program();
     }
-    let status = reply(settings, |out| {
+    Ok(streams::reply(settings, |out| {
         let workspace = workspace?;
-        tool.run(
-            &mut matches,
-            &Context::new(&workspace, Caller::CommandLine),
-            out,
-        )
-    });
-    Ok(status)
+        let cx = Context::new(&workspace, Caller::CommandLine);
+        tool.run(&mut matches, &cx, out)
+    }))
 }
 
-fn run_builtin(words: Vec<OsString>) -> Result<u8> {
-    if let Some(error) = usage::for_scheduler(&words) {
-        return Err(error);
+fn run_builtin(mut words: Vec<OsString>) -> Result<u8> {
+    if words.is_empty() {
+        words.push("--help".into());
     }
-    let words = if words.is_empty() {
-        vec!["--help".into()]
-    } else {
-        words
-    };
-    let Some((globals, matches)) = parse(help::program().subcommand_required(true), words)? else {
+    let command = builtin::program().subcommand_required(true);
+    let Some((globals, matches)) = parse(command, words)? else {
         return Ok(0);
     };
-    Builtin::from_arg_matches(&matches)
-        .map_err(|error| Code::Usage.error(error.to_string()))?
-        .run(&globals)
+    Builtin::from_arg_matches(&matches)?.run(&globals)
 }
 
-/// `None` once help or the version has been printed.
+/// Parses the words. `None` means that they asked for help or the version, which is now printed.
 fn parse(command: Command, words: Vec<OsString>) -> Result<Option<(Globals, ArgMatches)>> {
     let program = command.get_bin_name().unwrap_or("at").to_owned();
-    let mut command = command.no_binary_name(true).bin_name(&program);
-    let parsed = command.try_get_matches_from_mut(words);
-    match parsed.and_then(|matches| Ok((Globals::from_arg_matches(&matches)?, matches))) {
-        Ok(parsed) => Ok(Some(parsed)),
+    let mut command = command.no_binary_name(true).bin_name(program);
+    match command.try_get_matches_from_mut(words) {
+        Ok(matches) => Ok(Some((Globals::from_arg_matches(&matches)?, matches))),
         Err(error) if error.use_stderr() => Err(usage::from_clap(&error, &command)),
-        Err(help) => quiet_if_closed(help.print()).map(|()| None),
-    }
-}
-
-/// Gives `work` an output on the process's streams, and returns the exit status.
-pub(super) fn reply(settings: Settings, work: impl FnOnce(&mut Output) -> Result<()>) -> u8 {
-    let mut stdout = io::stdout().lock();
-    let mut out = Output::new(settings, &mut stdout);
-    let outcome = work(&mut out);
-    let ending = out.finish(outcome);
-    // With stderr gone, there is nowhere left to report that.
-    let _ = io::stderr().write_all(&ending.stderr);
-    ending.status
-}
-
-/// Writes a document that has no budget, such as a schema, to stdout.
-pub(super) fn print(document: &[u8]) -> Result<u8> {
-    quiet_if_closed(io::stdout().write_all(document)).map(|()| 0)
-}
-
-fn quiet_if_closed(written: io::Result<()>) -> Result<()> {
-    match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error {
-            code: Code::Io,
-            ..Error::io("stdout", error)
-        }),
-        _ => Ok(()),
+        Err(help) => {
+            streams::allow_closed(help.print())?;
+            Ok(None)
+        }
     }
 }

@@ -2,9 +2,8 @@
 
 use clap::builder::Styles;
 use clap::builder::styling::AnsiColor;
-use clap::{Args, Command, Subcommand};
+use clap::{Arg, Args, Command};
 
-use super::builtin::Builtin;
 use super::globals::Globals;
 use crate::tools::{Entry, TOOLS};
 
@@ -23,53 +22,56 @@ const STYLES: Styles = Styles::plain()
     .usage(AnsiColor::Yellow.on_default().bold())
     .literal(AnsiColor::Green.on_default());
 
-/// The whole program. Building it builds every tool's flags, which a plain call does without.
-pub fn program() -> Command {
-    let tools = TOOLS
-        .iter()
-        .map(|tool| presented(tool.command(), tool.examples));
-    let program = Command::new("at")
-        .version(env!("CARGO_PKG_VERSION"))
-        .subcommands(tools);
-    let program = Builtin::augment_subcommands(program)
+/// The whole program: the tools, and then the subcommands that `add_builtins` adds.
+pub fn program(add_builtins: fn(Command) -> Command) -> Command {
+    let mut program = Command::new("at").version(env!("CARGO_PKG_VERSION"));
+    for tool in TOOLS {
+        program = program.subcommand(with_layout(tool.command(), tool.examples));
+    }
+    let program = with_globals(add_builtins(program))
         .about(ABOUT)
         .long_about(None);
-    presented(with_globals(program), EXAMPLES)
+    with_layout(program, EXAMPLES)
         .subcommand_value_name("TOOL")
         .subcommand_help_heading("Tools")
 }
 
 /// One tool as a program of its own.
 pub fn tool(tool: &Entry) -> Command {
-    presented(with_globals(tool.command()), tool.examples).bin_name(format!("at {}", tool.name))
+    with_layout(with_globals(tool.command()), tool.examples).bin_name(format!("at {}", tool.name))
 }
 
+/// Adds the global flags.
 pub fn with_globals(command: Command) -> Command {
     Globals::augment_args(command).args_override_self(true)
 }
 
-/// Clap's long form spreads each flag over three lines, so the long texts go into the short form.
-fn presented(command: Command, examples: &str) -> Command {
+/// Lays the help out: examples, description, usage, flags. `-h` and `--help` are the same.
+fn with_layout(command: Command, examples: &str) -> Command {
     let header = STYLES.get_header();
     let examples: String = examples.lines().map(|line| format!("\n  {line}")).collect();
     let about = description(&command);
     let template = format!(
         "{header}Examples:{header:#}{examples}\n\n{about}\n\n{{usage-heading}} {{usage}}\n\n{{all-args}}"
     );
-    let command = command.mut_args(|arg| {
-        match arg
-            .get_long_help()
-            .map(|help| help.to_string().replace("\n\n", ". ").replace(".. ", ". "))
-        {
-            Some(help) => arg.help(help).long_help(None),
-            None => arg,
-        }
-    });
     command
+        .mut_args(with_one_help_text)
         .long_about(None)
         .help_template(template)
         .styles(STYLES)
         .max_term_width(110)
+}
+
+/// Clap's long form spreads each flag over three lines, so the long text goes into the short form.
+fn with_one_help_text(arg: Arg) -> Arg {
+    let Some(paragraphs) = arg.get_long_help() else {
+        return arg;
+    };
+    let sentences = paragraphs
+        .to_string()
+        .replace("\n\n", ". ")
+        .replace(".. ", ". ");
+    arg.help(sentences).long_help(None)
 }
 
 /// All that a command's doc comment says.

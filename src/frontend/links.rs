@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::error::{About, Code, Result};
-use crate::output::{Name, Output, Page};
+use crate::name::Name;
+use crate::output::{Output, Page};
 use crate::phrase;
 use crate::phrase::flag;
 use crate::tools::{self, Entry, Reach, TOOLS};
-use crate::workspace::{Dir, ambient};
+use crate::workspace::ambient;
 
 /// The name under which some models expect `at patch`.
 const APPLY_PATCH: &str = "apply_patch";
@@ -40,30 +41,32 @@ pub struct Links {
 
 impl Links {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let (dir, program) = (ambient::install_folder(&self.dir)?, ambient::own_program()?);
+        let dir = ambient::install_folder(&self.dir)?;
+        let program = ambient::own_program()?;
         let mut page = Page::open(out, "links", "link", 0, usize::MAX);
         let mut shadowing = Vec::new();
         for name in self.names() {
-            let path = self.dir.join(&name);
-            let ours = leads_to(&dir, &name, &program);
-            let done = match (self.remove, ours) {
-                (true, true) => dir.remove_file(&name).about(Name::of(&path)),
-                (true, false) => continue,
-                (false, true) => Ok(()),
-                (false, false)
-                    if self.bare && !self.force && ambient::other_program(&name).is_some() =>
-                {
-                    shadowing.push(name);
+            let is_ours = dir.read_link(&name).is_ok_and(|target| target == program);
+            let done = if self.remove {
+                if !is_ours {
                     continue;
                 }
-                (false, false) => {
-                    rustix::fs::symlinkat(&program, &dir, &name).about(Name::of(&path))
-                }
+                dir.remove_file(&name)
+            } else if is_ours {
+                Ok(())
+            } else if self.would_shadow(&name) {
+                shadowing.push(name);
+                continue;
+            } else {
+                rustix::fs::symlinkat(&program, &dir, &name).map_err(Into::into)
             };
-            match done {
-                Ok(()) => _ = page.offer(out, &Name::of(&path)),
+            let path = self.dir.join(&name);
+            match done.about(Name::of(&path)) {
+                Ok(()) => {
+                    page.offer(out, &Name::of(&path));
+                }
                 Err(error) if error.code == Code::Exists => {
-                    out.fail(error.hint("at did not make it, so it stays"))
+                    out.fail(error.hint("at did not make it, so it stays"));
                 }
                 Err(error) => out.fail(error),
             }
@@ -71,30 +74,27 @@ impl Links {
         page.close(out);
         if !shadowing.is_empty() {
             let names = shadowing.join(", ");
-            out.note(phrase![
-                format!("not made, as they would shadow programs on PATH: {names}; "),
-                flag("force"),
-                " makes them"
-            ]);
+            let not_made = format!("not made, as they would shadow programs on PATH: {names}; ");
+            out.note(phrase![not_made, flag("force"), " makes them"]);
         }
         Ok(())
     }
 
+    /// The links to make or remove. Removing takes both kinds, unless only the bare ones are meant.
     fn names(&self) -> Vec<String> {
-        let prefixed = TOOLS.iter().map(|tool| format!("at-{}", tool.name));
-        let for_agents = TOOLS.iter().filter(|tool| tool.reach != Reach::CommandLine);
-        let bare = for_agents
-            .map(|tool| tool.name)
-            .chain([APPLY_PATCH])
-            .map(str::to_owned);
-        match (self.remove, self.bare) {
-            (_, true) => bare.collect(),
-            (true, false) => prefixed.chain(bare).collect(),
-            (false, false) => prefixed.collect(),
+        let mut names = Vec::new();
+        if !self.bare {
+            names.extend(TOOLS.iter().map(|tool| format!("at-{}", tool.name)));
         }
+        if self.bare || self.remove {
+            let for_agents = TOOLS.iter().filter(|tool| tool.reach != Reach::CommandLine);
+            names.extend(for_agents.map(|tool| tool.name.to_owned()));
+            names.push(APPLY_PATCH.to_owned());
+        }
+        names
     }
-}
 
-fn leads_to(dir: &Dir, name: &str, program: &Path) -> bool {
-    dir.read_link(name).is_ok_and(|target| target == program)
+    fn would_shadow(&self, name: &str) -> bool {
+        self.bare && !self.force && ambient::other_program(name).is_some()
+    }
 }

@@ -56,6 +56,8 @@ pub struct Ending {
     pub status: u8,
     /// The call failed in whole or in part. A search that found nothing did not.
     pub failed: bool,
+    /// Stdout took the whole reply.
+    pub delivered: bool,
     pub images: Vec<Image>,
 }
 
@@ -314,6 +316,7 @@ impl<'a> Output<'a> {
                 stderr: streams.stderr,
                 status: first_failure.map_or(self.status, |code| code.exit_status()),
                 failed: first_failure.is_some(),
+                delivered: true,
                 images: self.images,
             },
             // A reader such as `head` has all that it wanted.
@@ -324,7 +327,7 @@ impl<'a> Output<'a> {
                     stderr: format!("error: {error}\n").into_bytes(),
                     status: error.code.exit_status(),
                     failed: true,
-                    images: Vec::new(),
+                    ..Ending::default()
                 }
             }
         }

@@ -37,6 +37,7 @@ pub struct Cd {
 impl Tool for Cd {
     const NAME: &'static str = "cd";
     const EXAMPLES: &'static str = "at cd src\ncd \"$(at cd)\"    # to the workspace's root";
+    const EFFECTS: super::Effects = super::Effects::REMEMBERS;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let moved = cx

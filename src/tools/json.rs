@@ -28,6 +28,8 @@ pub struct JsonArg {
     pub opposite: Option<&'static str>,
     /// The list may come as JSON in a string, because no item of it would ever look like that.
     pub may_be_encoded: bool,
+    /// It runs a command, so schemas list it only with `--shell`.
+    pub runs_command: bool,
     /// The value is a list of objects with these text fields. The tool gets it as JSON text.
     pub record_fields: &'static [&'static str],
 }
@@ -42,6 +44,7 @@ impl JsonArg {
         required: false,
         opposite: None,
         may_be_encoded: false,
+        runs_command: false,
         record_fields: &[],
     };
 
@@ -69,6 +72,11 @@ impl JsonArg {
 
     pub const fn may_be_encoded(mut self) -> Self {
         self.may_be_encoded = true;
+        self
+    }
+
+    pub const fn runs_command(mut self) -> Self {
+        self.runs_command = true;
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::context::Context;
 use super::json::JsonArgs;
@@ -51,6 +51,7 @@ pub struct Effects {
     pub writes: bool,
     /// Changes only what `at` itself remembers.
     pub remembers: bool,
+    /// Runs a command, which may do anything.
     pub runs: bool,
     pub network: bool,
 }
@@ -80,6 +81,17 @@ impl Effects {
         network: true,
         ..Self::READS
     };
+
+    /// Whether the tool itself changes files or state, rather than a command that it runs.
+    pub fn changes_by_itself(self) -> bool {
+        (self.writes || self.remembers) && !self.runs
+    }
+
+    /// Whether the tool has any use where nothing may be changed. One that uses the network can
+    /// show what it gets without saving it.
+    pub fn works_read_only(self) -> bool {
+        !self.runs && (!self.writes || self.network)
+    }
 }
 
 /// Which front ends serve a tool, besides the command line.
@@ -103,6 +115,8 @@ pub struct Entry {
     pub foreign_flags: &'static [(&'static str, &'static str)],
     pub habits: fn(Vec<OsString>) -> Result<Vec<OsString>>,
     pub json_habits: fn(&mut JsonArgs) -> Result<()>,
+    /// What a call with these arguments may do.
+    pub effects_of: fn(&ArgMatches) -> Effects,
     augment: fn(Command) -> Command,
     run: fn(&mut ArgMatches, &Context, &mut Output) -> Result<()>,
 }
@@ -117,6 +131,7 @@ impl Entry {
             foreign_flags: T::FOREIGN_FLAGS,
             habits: T::habits,
             json_habits: T::json_habits,
+            effects_of: effects_of::<T>,
             augment: T::augment_args,
             run: parse_and_run::<T>,
         }
@@ -127,36 +142,31 @@ impl Entry {
     pub fn command(&self) -> Command {
         (self.augment)(Command::new(self.name))
             .args_override_self(true)
-            .mut_args(|arg| {
-                let needs_value = arg.get_action().takes_values()
-                    && arg.get_num_args().is_none_or(|n| n.min_values() > 0);
-                if needs_value && !arg.is_positional() {
-                    arg.allow_hyphen_values(true)
-                } else {
-                    arg
-                }
-            })
+            .mut_args(allow_dashed_value)
     }
 
     /// Fails unless every list of permitted tools has this one.
     pub fn check_permitted(&self, policy: &Policy) -> Result<()> {
-        match policy
-            .tool_lists()
-            .find(|(_, tools)| !tools.iter().any(|tool| tool == self.name))
-        {
-            // Tools for the person at the terminal are not the agent's, so no list is about them.
-            Some((origin, tools)) if self.reach != Reach::CommandLine => Err(Code::Denied
-                .error(format!("{origin} does not permit the tool {}", self.name))
-                .hint(format!("it permits: {}", tools.join(", ")))),
-            _ => Ok(()),
+        // Tools for the person at the terminal are not the agent's, so no list is about them.
+        if self.reach == Reach::CommandLine {
+            return Ok(());
         }
+        for (origin, tools) in policy.tool_lists() {
+            if !tools.iter().any(|tool| tool == self.name) {
+                return Err(Code::Denied
+                    .error(format!("{origin} does not permit the tool {}", self.name))
+                    .hint(format!("it permits: {}", tools.join(", "))));
+            }
+        }
+        Ok(())
     }
 
     /// Runs the tool with arguments parsed by its [`command`](Self::command).
     pub fn run(&self, matches: &mut ArgMatches, cx: &Context, out: &mut Output) -> Result<()> {
         self.check_permitted(cx.workspace.policy())?;
         match crate::change::recover(cx.workspace, &cx.cancelled) {
-            Ok(notice) => notice.into_iter().for_each(|notice| out.note(notice)),
+            Ok(None) => {}
+            Ok(Some(notice)) => out.note(notice),
             // Reading must stay possible. A change tries again, and fails if this does.
             Err(error) => out.note(format!(
                 "an interrupted change could not be settled: {error}"
@@ -166,9 +176,23 @@ impl Entry {
     }
 }
 
+fn effects_of<T: Tool>(matches: &ArgMatches) -> Effects {
+    T::from_arg_matches(matches).map_or(T::EFFECTS, |tool| tool.effects())
+}
+
+/// A flag's value may start with a dash, as in `--old '- item'`.
+fn allow_dashed_value(arg: Arg) -> Arg {
+    let is_value_optional = arg
+        .get_num_args()
+        .is_some_and(|count| count.min_values() == 0);
+    if arg.get_action().takes_values() && !is_value_optional && !arg.is_positional() {
+        return arg.allow_hyphen_values(true);
+    }
+    arg
+}
+
 fn parse_and_run<T: Tool>(matches: &mut ArgMatches, cx: &Context, out: &mut Output) -> Result<()> {
-    let tool =
-        T::from_arg_matches_mut(matches).map_err(|error| Code::Usage.error(error.to_string()))?;
+    let tool = T::from_arg_matches_mut(matches)?;
     if tool.effects().runs {
         cx.workspace.policy().require_writable()?;
     }

@@ -1,36 +1,13 @@
 //! Looking at command-line words before clap does.
 
 use std::ffi::{OsStr, OsString};
+use std::num::NonZeroU64;
 use std::os::unix::ffi::OsStrExt;
 
 use clap::{Arg, Args, Command};
 
-/// Whether `word` is a flag of `command` that takes the next word as its value.
-fn takes_next(command: &Command, word: &OsStr) -> bool {
-    let takes_value = |arg: &&Arg| arg.get_action().takes_values() && !arg.is_require_equals_set();
-    let mut with_values = command.get_arguments().filter(takes_value);
-    match word.to_str().and_then(|word| word.strip_prefix('-')) {
-        Some(word) if word.starts_with('-') => {
-            let names = |arg: &Arg| {
-                arg.get_long()
-                    .into_iter()
-                    .chain(arg.get_all_aliases().into_iter().flatten())
-                    .any(|long| long == &word[1..])
-            };
-            with_values.any(names)
-        }
-        Some(cluster) => {
-            let shorts: Vec<char> = with_values.filter_map(Arg::get_short).collect();
-            cluster
-                .find(shorts.as_slice())
-                .is_some_and(|at| at + 1 == cluster.len())
-        }
-        None => false,
-    }
-}
-
 /// Whether a word has the shape of a flag, unlike `- item`, `->` or `-- a comment`.
-fn looks_like_flag(word: &OsStr) -> bool {
+pub fn looks_like_flag(word: &OsStr) -> bool {
     match word.as_bytes() {
         [b'-', b'-', first, rest @ ..] => {
             let mut name = rest.iter().take_while(|byte| **byte != b'=');
@@ -42,88 +19,105 @@ fn looks_like_flag(word: &OsStr) -> bool {
     }
 }
 
+/// Whether `word` is a flag of `command` that takes the next word as its value.
+fn takes_next(command: &Command, word: &OsStr) -> bool {
+    let takes_value = |arg: &&Arg| arg.get_action().takes_values() && !arg.is_require_equals_set();
+    let mut with_values = command.get_arguments().filter(takes_value);
+    let word = word.to_string_lossy();
+    if let Some(long) = word.strip_prefix("--") {
+        return with_values.any(|arg| {
+            let aliases = arg.get_all_aliases().unwrap_or_default();
+            arg.get_long() == Some(long) || aliases.contains(&long)
+        });
+    }
+    // In `-nC3` the value is joined on, and in `-nC 3` it is the next word.
+    let shorts: Vec<char> = with_values.filter_map(Arg::get_short).collect();
+    word.find(shorts.as_slice()) == Some(word.len() - 1)
+}
+
+/// The positions of the flags and positionals before any `--`, without the values of the flags.
+fn own_words(command: &Command, words: &[OsString]) -> Vec<usize> {
+    let mut found = Vec::new();
+    let mut index = 0;
+    while index < words.len() && words[index] != "--" {
+        found.push(index);
+        if looks_like_flag(&words[index]) && takes_next(command, &words[index]) {
+            index += 1;
+        }
+        index += 1;
+    }
+    found
+}
+
 /// The positions of the words before any `--` that are neither flags of `command` nor their values.
 pub fn positionals(command: &Command, words: &[OsString]) -> Vec<usize> {
-    let (mut found, mut index) = (Vec::new(), 0);
-    while let Some(word) = words.get(index).filter(|word| *word != "--") {
-        if !looks_like_flag(word) {
-            found.push(index);
-        }
-        index += if looks_like_flag(word) && takes_next(command, word) {
-            2
-        } else {
-            1
-        };
-    }
+    let mut found = own_words(command, words);
+    found.retain(|&index| !looks_like_flag(&words[index]));
     found
 }
 
 /// Lets a positional start with a dash when it cannot be a flag, by moving the positionals behind `--`.
 pub fn shield_dashes(command: &Command, words: Vec<OsString>) -> Vec<OsString> {
-    let dashed = |word: &OsString| {
+    let is_dashed_text = |word: &OsString| {
         word.len() > 1 && word != "--" && word.as_bytes()[0] == b'-' && !looks_like_flag(word)
     };
-    if !words.iter().any(dashed) {
+    if !words.iter().any(is_dashed_text) {
         return words;
     }
-    let positionals = positionals(command, &words);
-    if !positionals.iter().any(|&index| dashed(&words[index])) {
+    let own = own_words(command, &words);
+    if !own.iter().any(|&index| is_dashed_text(&words[index])) {
         return words;
     }
-    let end = words
-        .iter()
-        .position(|word| word == "--")
-        .unwrap_or(words.len());
-    let (moved, flags): (Vec<_>, Vec<_>) =
-        (0..end).partition(|index| positionals.binary_search(index).is_ok());
-    let pick = |indices: Vec<usize>| indices.into_iter().map(|index| words[index].clone());
-    pick(flags)
-        .chain(["--".into()])
-        .chain(pick(moved))
-        .chain(words.iter().skip(end + 1).cloned())
-        .collect()
+    let mut flags = Vec::new();
+    let mut positionals = Vec::new();
+    let mut rest = words.as_slice();
+    for index in own {
+        let is_flag = looks_like_flag(&words[index]);
+        let has_value = is_flag && takes_next(command, &words[index]);
+        let end = words.len().min(index + 1 + usize::from(has_value));
+        let target = if is_flag {
+            &mut flags
+        } else {
+            &mut positionals
+        };
+        target.extend_from_slice(&words[index..end]);
+        rest = &words[end..];
+    }
+    // What is left starts with the caller's own `--`, if there is one.
+    positionals.extend(rest.iter().skip(1).cloned());
+    [flags, vec!["--".into()], positionals].concat()
 }
 
 /// Rewrites a bare `-20` as the tool's `--flag=20`.
 pub fn bare_number<T: Args>(mut words: Vec<OsString>, flag: &str) -> Vec<OsString> {
-    // `-0` is a flag of its own.
-    let number = |word: &OsString| {
-        word.to_str()?
-            .strip_prefix('-')?
-            .parse::<std::num::NonZeroU64>()
-            .ok()
-    };
-    for index in 0..words
-        .iter()
-        .position(|word| word == "--")
-        .unwrap_or(words.len())
-    {
-        let is_value =
-            || index > 0 && takes_next(&T::augment_args(Command::new("")), &words[index - 1]);
-        if let Some(number) = number(&words[index]).filter(|_| !is_value()) {
+    // Building the tool's flags is not worth it for the many calls that have no such word.
+    if !words.iter().any(|word| dashed_number(word).is_some()) {
+        return words;
+    }
+    for index in own_words(&T::augment_args(Command::new("")), &words) {
+        if let Some(number) = dashed_number(&words[index]) {
             words[index] = format!("--{flag}={number}").into();
         }
     }
     words
 }
 
+/// The 20 of `-20`. `-0` is a flag of its own.
+fn dashed_number(word: &OsStr) -> Option<NonZeroU64> {
+    word.to_str()?.strip_prefix('-')?.parse().ok()
+}
+
 /// Rewrites a `--color` with no value, as grep and ls take it.
 pub fn bare_color(mut words: Vec<OsString>, command: &Command) -> Vec<OsString> {
-    let mut index = 0;
-    while let Some(word) = words.get(index).filter(|word| *word != "--") {
-        let has_value = || {
-            words
-                .get(index + 1)
-                .is_some_and(|next| ["auto", "always", "never"].iter().any(|when| next == when))
+    let is_choice = |word: &OsString| word == "auto" || word == "always" || word == "never";
+    // Each one that is rewritten changes how the words after it are read.
+    loop {
+        let is_bare = |&index: &usize| {
+            words[index] == "--color" && !words.get(index + 1).is_some_and(is_choice)
         };
-        if word == "--color" && !has_value() {
-            words[index] = "--color=auto".into();
-        }
-        index += if looks_like_flag(&words[index]) && takes_next(command, &words[index]) {
-            2
-        } else {
-            1
+        let Some(index) = own_words(command, &words).into_iter().find(is_bare) else {
+            return words;
         };
+        words[index] = "--color=auto".into();
     }
-    words
 }

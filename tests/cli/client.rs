@@ -26,6 +26,7 @@ pub fn replies_to(sandbox: &Sandbox, flags: &[&str], input: impl AsRef<[u8]>) ->
         .collect()
 }
 
+/// A running `at mcp`, past its handshake.
 pub struct Mcp {
     pub server: Child,
     replies: Lines<BufReader<ChildStdout>>,
@@ -51,7 +52,9 @@ impl Mcp {
             "initialize",
             json!({"protocolVersion": "2024-10-07", "capabilities": {}, "clientInfo": who}),
         );
-        assert_eq!(client.receive()["result"]["protocolVersion"], "2024-10-07");
+        let greeting = client.receive();
+        assert_eq!(greeting["result"]["protocolVersion"], "2024-10-07");
+        assert!(greeting["result"]["instructions"].is_string());
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }

@@ -96,9 +96,9 @@ fn other_examples_use_flags_that_exist() {
         .iter()
         .map(|tool| tool.examples.to_owned())
         .collect();
-    pages().for_each(|(_, page)| {
-        examples.extend(blocks.captures_iter(&page).map(|block| block[1].to_owned()))
-    });
+    for (_, page) in pages() {
+        examples.extend(blocks.captures_iter(&page).map(|block| block[1].to_owned()));
+    }
     let calls = Regex::new(r#"(?m)(?:^|\| )at ((?:'[^'\n]*'|"[^"\n]*"|[^'"|<>#;&$\n])+)"#).unwrap();
     let mut ws = shop();
     // With no such file, a call ends just after its words are parsed.

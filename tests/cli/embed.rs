@@ -1,10 +1,9 @@
-//! `call`, `mcp`, `schema` and `guide`.
+//! JSON arguments, as `call` and `mcp` take them.
 
 use at::tools::{Reach, TOOLS};
 use serde_json::{Value, json};
 
 use crate::client::{Mcp, calls, replies_to};
-use crate::run::Pulse;
 use crate::sandbox::{AT, Sandbox, snapshot};
 
 fn project() -> Sandbox {
@@ -14,7 +13,9 @@ fn project() -> Sandbox {
 
 /// Without what differs between two equal workspaces: their paths and times.
 fn comparable(sandbox: &Sandbox, text: &str) -> String {
-    let varying = regex::Regex::new(r#"state/[0-9a-f]+|"(mtime|time)_ms":\d+|\d+s ago"#).unwrap();
+    let varying =
+        regex::Regex::new(r#"state/[0-9a-f]+|"(mtime|time)_ms":\d+|"duration_ms":\d+|\d+s ago"#)
+            .unwrap();
     varying
         .replace_all(&text.replace(sandbox.base.to_str().unwrap(), ""), "")
         .into_owned()
@@ -23,100 +24,141 @@ fn comparable(sandbox: &Sandbox, text: &str) -> String {
 #[test]
 fn every_way_in_gives_the_same_result() {
     let patch = "*** Begin Patch\n*** Add File: b.txt\n+new\n*** End Patch\n";
-    let cases: &[(&[&str], Value)] = &[
+    let cases: &[(&str, &[&str], Value)] = &[
         (
+            "several paths",
             &["read", "a.txt", "src/app.py"],
             json!({"paths": ["a.txt", "src/app.py"]}),
         ),
         (
+            "start and end line",
             &["read", "a.txt", "--lines", "2-3"],
             json!({"file_path": "a.txt", "start_line": 2, "end_line": "3"}),
         ),
         (
+            "a list in a string",
             &["read", "a.txt", "--lines", "2-"],
             json!({"paths": "[\"a.txt\"]", "start_line": 2, "limit": null}),
         ),
-        (&["read", "a.text"], json!({"path": "a.text"})),
-        (&["read", "../out"], json!({"filePath": "../out"})),
-        (&["stat", "a.txt"], json!({"paths": "a.txt"})),
-        (&["pwd"], json!({})),
         (
+            "a missing file",
+            &["read", "a.text"],
+            json!({"path": "a.text"}),
+        ),
+        (
+            "camel case",
+            &["read", "../out"],
+            json!({"filePath": "../out"}),
+        ),
+        (
+            "one value for a list",
+            &["stat", "a.txt"],
+            json!({"paths": "a.txt"}),
+        ),
+        ("no arguments", &["pwd"], json!({})),
+        (
+            "a short flag",
             &["grep", "-i", "-C1", "DEF", "src"],
             json!({"pattern": "DEF", "path": "src", "ignore_case": true, "-C": 1}),
         ),
         (
+            "a dashed pattern",
             &["grep", "-e", "- t", "."],
             json!({"pattern": "- t", "path": ".", "ignore_case": false, "max_results": "9"}),
         ),
         (
+            "glob",
             &["glob", "*.py", "src"],
             json!({"pattern": "*.py", "path": "src"}),
         ),
         (
+            "find",
             &["find", "app", "--type", "f"],
             json!({"name": "app", "type": "f"}),
         ),
-        (&["ls"], json!({})),
+        ("ls", &["ls"], json!({})),
         (
+            "an empty new text",
             &["edit", "a.txt", "--old", "- two", "--new", ""],
             json!({"file_path": "a.txt", "old_string": "- two", "new_string": ""}),
         ),
         (
+            "replace_all",
             &["edit", "a.txt", "e", "E", "--all"],
             json!({"paths": ["a.txt"], "old": "e", "new": "E", "replace_all": true}),
         ),
         (
+            "a list of edits",
             &["edit", "a.txt", "one", "1"],
             json!({"path": "a.txt", "edits": [{"old": "one", "new": "1"}]}),
         ),
-        (&["patch", patch], json!({"patch": patch})),
+        ("patch", &["patch", patch], json!({"patch": patch})),
         (
+            "write",
             &["write", "d/n", "--content", "=x\n"],
             json!({"path": "d/n", "content": "=x\n"}),
         ),
-        (&["mkdir", "d"], json!({"paths": ["d"]})),
+        ("mkdir", &["mkdir", "d"], json!({"paths": ["d"]})),
         (
+            "mv",
             &["mv", "a.txt", "src"],
             json!({"source": "a.txt", "destination": "src"}),
         ),
         (
+            "a switch as a string",
             &["cp", "-r", "src", "lib"],
             json!({"source": ["src"], "destination": "lib", "recursive": "true"}),
         ),
-        (&["rm", "a.txt"], json!({"path": "a.txt"})),
+        ("rm", &["rm", "a.txt"], json!({"path": "a.txt"})),
         (
+            "a todo by content",
             &["todo", "add", "a"],
             json!({"action": "add", "content": "a"}),
         ),
         (
+            "todos in a string",
             &["todo", "add", "a", "b"],
             json!({"todos": "[{\"content\":\"a\"},\"b\"]"}),
         ),
-        (&["todo", "done", "1"], json!({"action": "done", "id": 1})),
         (
+            "id for ids",
+            &["todo", "done", "1"],
+            json!({"action": "done", "id": 1}),
+        ),
+        (
+            "timeout_ms",
             &["run", "ls; exit 3", "--timeout", "9s"],
             json!({"command": "ls; exit 3", "timeout_ms": 9000}),
         ),
         (
+            "cwd",
             &["run", "ls; false", "--cwd", "src"],
             json!({"command": "ls; false", "cwd": "src"}),
         ),
-        (&["job"], json!({"timeout": "", "ids": []})),
         (
+            "blank arguments",
+            &["job"],
+            json!({"timeout": "", "ids": []}),
+        ),
+        (
+            "a command as a list",
             &["run", "test", "a b", "=", "a"],
             json!({"command": ["test", "a b", "=", "a"]}),
         ),
         (
+            "output_mode",
             &["grep", "-il", "DEF"],
             json!({"query": "DEF", "path": "", "case_sensitive": false, "output_mode": "files_with_matches"}),
         ),
         (
+            "view_range",
             &["read", "a.txt:2-"],
             json!({"path": "a.txt", "view_range": [2, -1]}),
         ),
     ];
-    for (words, arguments) in cases {
-        let (tool, json_words) = (words[0], [words, &["--json"][..]].concat());
+    for (case, words, arguments) in cases {
+        let tool = words[0];
+        let json_words = [words, &["--json"][..]].concat();
         let outcome = |way: &dyn Fn(&Sandbox) -> String| {
             let sandbox = project();
             (comparable(&sandbox, &way(&sandbox)), sandbox.tree())
@@ -139,7 +181,7 @@ fn every_way_in_gives_the_same_result() {
         let called = outcome(&|sandbox| {
             calls(sandbox, &["--shell"], &[(tool, arguments.clone())])[0].to_string()
         });
-        assert_eq!((&linked, &called), (&direct, &direct), "{words:?}");
+        assert_eq!((&linked, &called), (&direct, &direct), "{case}");
 
         let typed = outcome(&|sandbox| {
             let done = sandbox.run(words);
@@ -147,10 +189,10 @@ fn every_way_in_gives_the_same_result() {
         });
         let served = outcome(&|sandbox| {
             let (text, failed) = Mcp::start(sandbox, &["--shell"]).call(tool, arguments.clone());
-            assert_eq!(failed, direct.0.starts_with(r#"{"ok":false"#), "{words:?}");
+            assert_eq!(failed, direct.0.starts_with(r#"{"ok":false"#), "{case}");
             text
         });
-        assert_eq!(served, typed, "{words:?}");
+        assert_eq!(served, typed, "{case}");
     }
 }
 
@@ -238,19 +280,6 @@ fn a_request_above_the_limit_does_not_end_the_session() {
 }
 
 #[test]
-fn cd_holds_and_hints_are_spelled_as_json() {
-    let sandbox = project();
-    let mut client = Mcp::start(&sandbox, &[]);
-    assert!(client.call("cd", json!({"path": ".."})).1);
-    client.call("cd", json!({"path": "src"}));
-    let (text, _) = client.call("stat", json!({"paths": ["app.py", "../a.txt"], "limit": 1}));
-    assert!(
-        text.starts_with("app.py file") && text.contains("offset=1"),
-        "{text}"
-    );
-}
-
-#[test]
 fn a_call_chooses_its_budget_below_the_owners() {
     let sandbox = Sandbox::new();
     let size = |flags, mut arguments: Value| {
@@ -279,161 +308,89 @@ fn home_is_served_only_by_name() {
     }
 }
 
-#[test]
-fn a_slow_call_blocks_no_other_and_can_be_cancelled() {
-    let sandbox = Sandbox::new();
-    let pulse = Pulse::new(&sandbox);
-    let mut client = Mcp::start(&sandbox, &["--shell"]);
-    client.call("run", json!({"command": "sleep 600", "background": true}));
-    let slow = client.begin("run", json!({"command": Pulse::STUBBORN}));
-    let pulse = pulse.begun();
-    assert_eq!(
-        client.call("run", json!({"command": "echo quick"})).0,
-        "quick\n[exit 0]\n"
-    );
-    client.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": slow}}));
-    Pulse::assert_stops(&pulse);
-    assert!(
-        client
-            .call("job", json!({"ids": [1]}))
-            .0
-            .contains("running"),
-        "only the cancelled command ends"
-    );
-}
-
-#[test]
-fn a_client_that_goes_away_leaves_nothing_running() {
-    for (background, killed) in [(false, false), (true, false), (false, true), (true, true)] {
-        let sandbox = Sandbox::new();
-        let pulse = Pulse::new(&sandbox);
-        let mut client = Mcp::start(&sandbox, &["--shell"]);
-        client.begin(
-            "run",
-            json!({"command": Pulse::STUBBORN, "background": background}),
-        );
-        let pulse = pulse.begun();
-        if killed {
-            client.server.kill().unwrap();
+/// Every argument of the schema of `tool`: those in `used`, and a blank of its type for the others.
+fn with_blanks(tool: &str, used: &Value) -> Value {
+    let schema = Sandbox::new().json(&["schema", tool, "--shell"]);
+    let mut arguments = used.clone();
+    for (name, property) in schema[0]["inputSchema"]["properties"].as_object().unwrap() {
+        if used.get(name).is_none() {
+            arguments[name] = match property["type"].as_str().unwrap() {
+                "string" => json!(""),
+                "integer" => json!(0),
+                "boolean" => json!(false),
+                _ => json!([]),
+            };
         }
-        assert_eq!(client.server.wait().unwrap().success(), !killed);
-        Pulse::assert_stops(&pulse);
     }
+    arguments
 }
 
 #[test]
-fn each_server_undoes_only_its_own_changes() {
-    let sandbox = Sandbox::new();
-    let [mut first, mut second] = [(); 2].map(|()| Mcp::start(&sandbox, &[]));
-    first.call("write", json!({"path": "first", "content": "1"}));
-    second.call("write", json!({"path": "second", "content": "2"}));
-    first.call("undo", json!({}));
-    assert_eq!(
-        sandbox.tree().into_keys().collect::<Vec<_>>(),
-        [std::path::Path::new("second")]
-    );
-}
-
-fn schemas(flags: &[&str]) -> Vec<Value> {
-    serde_json::from_slice(&Sandbox::new().run(&[&["schema"], flags].concat()).stdout).unwrap()
-}
-
-#[test]
-fn the_tool_list_follows_the_policy() {
-    let names = |flags| {
-        schemas(flags)
-            .iter()
-            .map(|tool| tool["name"].as_str().unwrap().to_owned())
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(names(&["--tools", "pwd,stat,run"]), ["stat", "pwd"]);
-    assert_eq!(
-        names(&["--tools", "stat,write,todo,run", "--shell", "--read-only"]),
-        ["stat", "todo"]
-    );
-    assert_eq!(names(&["run"]), ["run"]);
-    let sandbox = Sandbox::new();
-    let mut client = Mcp::start(&sandbox, &["--shell"]);
-    client.ask("tools/list", json!({}));
-    assert_eq!(
-        client.receive()["result"]["tools"],
-        json!(schemas(&["--shell"]))
-    );
-}
-
-#[test]
-fn a_schema_in_each_format() {
-    let formats = ["mcp", "anthropic", "openai"]
-        .map(|format| schemas(&["todo", "--format", format])[0].to_string());
-    snapshot!(formats.join("\n"));
-}
-
-#[test]
-fn schemas_are_described_in_json_terms() {
-    for tool in schemas(&["--shell"]) {
-        let properties = tool["inputSchema"]["properties"].as_object().unwrap();
-        for part in properties.values().chain([&tool]) {
-            let description = part["description"].as_str().unwrap();
-            assert!(
-                !description.is_empty()
-                    && !description.contains("--")
-                    && !description.contains("stdin"),
-                "{tool}"
-            );
-        }
-        assert!(
-            properties
-                .values()
-                .all(|property| property["type"].is_string()),
-            "{tool}"
-        );
-    }
-}
-
-#[test]
-fn the_tool_list_and_the_guide_are_cheap() {
-    let tokenizer = tiktoken_rs::o200k_base().unwrap();
-    let tokens = |args: &[&str]| {
-        tokenizer
-            .encode_ordinary(str::from_utf8(&Sandbox::new().run(args).stdout).unwrap())
-            .len()
-    };
-    let budgets: [(&[&str], usize); 3] = [
-        (&["schema"], 4000),
+fn unused_arguments_may_be_filled_with_blanks() {
+    let tag = project().ok(&["read", "a.txt"])["files"][0]["tag"].clone();
+    let cases = [
+        ("a file", "read", json!({"paths": ["a.txt"]})),
+        ("a pattern", "grep", json!({"pattern": "e"})),
+        ("a glob", "glob", json!({"pattern": "*.txt"})),
+        ("a name", "find", json!({"name": ["app"]})),
+        ("a listing", "ls", json!({})),
         (
-            &["schema", "--tools=read,edit,grep,find,glob,ls,todo,fetch"],
-            2200,
+            "a replacement",
+            "edit",
+            json!({"paths": ["a.txt"], "old": "one", "new": "1"}),
         ),
-        (&["guide"], 700),
+        (
+            "a deletion",
+            "edit",
+            json!({"paths": ["a.txt"], "old": "one\n", "new": ""}),
+        ),
+        (
+            "a list of edits",
+            "edit",
+            json!({"paths": ["a.txt"], "edits": [{"old": "one", "new": "1"}]}),
+        ),
+        (
+            "an insertion at the top",
+            "edit",
+            json!({"paths": ["a.txt"], "insert_after": 0, "new": "zero", "tag": [tag]}),
+        ),
+        (
+            "an empty file",
+            "write",
+            json!({"path": "empty", "content": ""}),
+        ),
+        (
+            "a move",
+            "mv",
+            json!({"source": ["a.txt"], "destination": "b.txt"}),
+        ),
+        (
+            "a new todo",
+            "todo",
+            json!({"action": "add", "content": "x"}),
+        ),
+        ("the todo list", "todo", json!({})),
+        ("a command", "run", json!({"command": "echo hi"})),
     ];
-    for (args, budget) in budgets {
+    for (case, tool, used) in cases {
+        let outcome = |arguments: Value| {
+            let sandbox = project();
+            let reply = calls(&sandbox, &["--shell"], &[(tool, arguments)]).remove(0);
+            (comparable(&sandbox, &reply.to_string()), sandbox.tree())
+        };
+        let filled = outcome(with_blanks(tool, &used));
+        assert_eq!(filled, outcome(used), "{case}");
         assert!(
-            (100..=budget).contains(&tokens(args)),
-            "{args:?} takes {} tokens",
-            tokens(args)
+            filled.0.starts_with(r#"{"ok":true"#),
+            "{case}: {}",
+            filled.0
         );
     }
 }
 
 #[test]
-fn the_examples_of_the_guide_run() {
-    let sandbox = project();
-    sandbox.put("test.sh", "true");
-    sandbox.put("serve.sh", "echo listening; sleep 600");
-    let guide = String::from_utf8(sandbox.run(&["guide"]).stdout).unwrap();
-    let examples: String = guide
-        .split("```")
-        .filter_map(|block| block.strip_prefix("sh\n"))
-        .collect();
-    let script = format!("at() {{ \"$0\" \"$@\"; }}\n{examples}");
-    let done = sandbox
-        .program("sh", &["-ec", &script, AT])
-        .output()
-        .unwrap();
-    assert!(done.status.success(), "{done:?}");
-    assert_eq!(
-        sandbox.get("src/app.py"),
-        "retries = 5\n\ndef load_user():\n    pass\n\ndef main():\n    print(\"ready\")\n"
-    );
-    assert_eq!(sandbox.get("docs/notes.md"), "# Notes\n");
+fn a_pattern_that_looks_like_a_list_stays_a_pattern() {
+    let sandbox = Sandbox::with(&[("a", "x[\"name\"]\nname = 1\n")]);
+    let arguments = json!({"regexp": "[\"name\"]", "fixed_strings": true});
+    assert_eq!(calls(&sandbox, &[], &[("grep", arguments)])[0]["total"], 1);
 }

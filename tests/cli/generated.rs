@@ -32,9 +32,9 @@ fn assert_folder_holds(name: &str, wanted: &BTreeMap<PathBuf, String>) {
     if std::env::var_os("AT_RENEW").is_some() {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir(&folder).unwrap();
-        wanted
-            .iter()
-            .for_each(|(name, content)| fs::write(folder.join(name), content).unwrap());
+        for (name, content) in wanted {
+            fs::write(folder.join(name), content).unwrap();
+        }
     }
     assert!(
         files_in(&folder) == *wanted,

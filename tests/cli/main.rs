@@ -9,6 +9,7 @@
 mod sandbox;
 
 mod approval;
+mod audience;
 mod boundary;
 mod change_guards;
 mod change_properties;
@@ -22,17 +23,20 @@ mod files;
 mod finding_properties;
 mod generated;
 mod grep;
+mod guide;
 mod habits;
 mod image;
 mod index;
 mod layers;
 mod listing;
+mod mcp;
 mod notebook;
 mod outline;
 mod patch;
 mod pdf;
 mod read;
 mod run;
+mod schemas;
 mod todo;
 mod web;
 mod workspace;

@@ -66,9 +66,9 @@ impl Sandbox {
 
     pub fn with(files: &[(&str, &str)]) -> Self {
         let sandbox = Self::new();
-        files
-            .iter()
-            .for_each(|(path, content)| sandbox.put(path, content));
+        for (path, content) in files {
+            sandbox.put(path, content);
+        }
         sandbox
     }
 

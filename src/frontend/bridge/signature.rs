@@ -1,7 +1,5 @@
 //! A tool's arguments by their JSON names, and the way from a JSON object to parsed arguments.
 
-use std::sync::{Mutex, PoisonError};
-
 use clap::{Arg, ArgMatches, Command};
 use serde_json::{Map, Value};
 
@@ -12,11 +10,10 @@ use crate::tools::{Entry, JsonArgs, PATH_ALIASES};
 
 /// A tool as JSON callers see it.
 pub struct Signature {
-    pub tool: &'static Entry,
+    tool: &'static Entry,
     pub description: String,
     parameters: Vec<Parameter>,
-    /// Parsing needs it mutable, and waiting for it is quicker than copying it.
-    parser: Mutex<Command>,
+    parser: Command,
 }
 
 impl Signature {
@@ -47,7 +44,7 @@ impl Signature {
             tool,
             description,
             parameters,
-            parser: Mutex::new(parser),
+            parser,
         }
     }
 
@@ -57,7 +54,7 @@ impl Signature {
     }
 
     /// Parses the arguments of a call, as the tool's command line would be.
-    pub fn parse(&self, arguments: Map<String, Value>) -> Result<ArgMatches> {
+    pub fn parse(&mut self, arguments: Map<String, Value>) -> Result<ArgMatches> {
         let mut arguments = self.under_own_names(arguments)?;
         (self.tool.json_habits)(&mut arguments)?;
         let mut words = Vec::new();
@@ -67,8 +64,7 @@ impl Signature {
             };
             words.extend(parameter.words_for(value)?);
         }
-        let mut parser = self.parser.lock().unwrap_or_else(PoisonError::into_inner);
-        parser
+        self.parser
             .try_get_matches_from_mut(words)
             .map_err(|error| usage::from_clap(self.tool.name, &self.parameters, &error))
     }

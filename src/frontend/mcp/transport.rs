@@ -1,4 +1,4 @@
-//! MCP's stdio transport, such that every bad line gets an answer and a flood of requests has to wait.
+//! MCP's stdio transport, such that every bad line gets an answer and calls keep their order.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use regex::bytes::Regex;
 use rmcp::RoleServer;
 use rmcp::model::{
-    CallToolRequest, ClientJsonRpcMessage, ErrorCode, GetExtensions, JsonRpcMessage,
+    CallToolRequest, ClientJsonRpcMessage, ClientRequest, ErrorCode, JsonRpcMessage,
     JsonRpcRequest, ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
@@ -14,47 +14,69 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::{Semaphore, mpsc, watch};
 
-use crate::frontend::lines::{self, Line};
+use super::queue::CallQueue;
+use crate::frontend::request_lines::{self, RequestLine};
+use crate::tools;
 
-const MOST_AT_ONCE: usize = 128;
+/// With this many calls unanswered, no more is read, so that a flood cannot fill the memory.
+/// It is far above what runs at once, because a ping or a cancellation may come behind them.
+const MOST_OPEN_CALLS: usize = 10_000;
 
-pub struct Stdio {
+/// Messages from stdin, which a thread of its own reads, and to stdout.
+pub struct StdioTransport {
     messages: mpsc::Receiver<ClientJsonRpcMessage>,
-    turns: Arc<Semaphore>,
+    open_calls: Arc<Semaphore>,
+    queue: CallQueue,
 }
 
-impl Stdio {
-    /// `present` is dropped when stdin ends.
-    pub fn open(present: watch::Sender<()>) -> io::Result<Self> {
+impl StdioTransport {
+    /// `held_while_open` is dropped when stdin ends.
+    pub fn open(held_while_open: watch::Sender<()>) -> io::Result<Self> {
         let (sender, messages) = mpsc::channel(1);
         std::thread::Builder::new().spawn(move || {
-            let _present = present;
-            forward(&sender)
+            // Whether stdin ends or fails, the session ends when `sender` is dropped.
+            let _ = forward_stdin(&sender);
+            drop(held_while_open);
         })?;
         Ok(Self {
             messages,
-            turns: Arc::new(Semaphore::new(MOST_AT_ONCE)),
+            open_calls: Arc::new(Semaphore::new(MOST_OPEN_CALLS)),
+            queue: CallQueue::default(),
         })
     }
 }
 
-impl Transport<RoleServer> for Stdio {
+impl Transport<RoleServer> for StdioTransport {
     type Error = io::Error;
 
     fn send(
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        // A client that no longer reads has gone, whatever it does with our stdin.
-        std::future::ready(write(&message).inspect_err(|_| self.turns.close()))
+        let written = write_line(&message);
+        if written.is_err() {
+            // A client that no longer reads has gone, whatever it does with our stdin.
+            self.open_calls.close();
+        }
+        std::future::ready(written)
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        let turn = self.turns.clone().acquire_owned().await.ok()?;
+        let permit = self.open_calls.clone().acquire_owned().await.ok()?;
         let mut message = self.messages.recv().await?;
-        if let JsonRpcMessage::Request(request) = &mut message {
-            // The turn ends when the request's handler does.
-            request.request.extensions_mut().insert(Arc::new(turn));
+        // Handlers start in no promised order, so a call takes its place here.
+        if let JsonRpcMessage::Request(request) = &mut message
+            && let ClientRequest::CallToolRequest(call) = &mut request.request
+        {
+            let tool = tools::named(&call.params.name);
+            let ticket = if tool.is_some_and(|tool| tool.effects.changes_by_itself()) {
+                self.queue.add_change()
+            } else {
+                self.queue.add_read()
+            };
+            // Both are dropped when the call's handler ends.
+            call.extensions.insert(ticket);
+            call.extensions.insert(Arc::new(permit));
         }
         Some(message)
     }
@@ -64,37 +86,39 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn write(message: &impl Serialize) -> io::Result<()> {
+fn write_line(message: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(message)?;
     line.push(b'\n');
     io::stdout().lock().write_all(&line)
 }
 
-fn forward(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()> {
+/// Sends on each request and notification from stdin, and answers each line that is neither.
+fn forward_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()> {
     let mut stdin = io::stdin().lock();
-    while let Some(line) = lines::next(&mut stdin)? {
-        match line {
-            Line::TooLong { start, end } => reject(
-                &id_among(&start, &end),
-                ErrorCode::INVALID_REQUEST,
-                lines::TOO_LONG,
-            )?,
-            Line::Whole(line) => match parse(&line) {
-                Ok(message @ (JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_))) => {
-                    messages
-                        .blocking_send(message)
-                        .map_err(|_| io::ErrorKind::BrokenPipe)?;
+    while let Some(line) = request_lines::next(&mut stdin)? {
+        let line = match line {
+            RequestLine::Whole(line) => line,
+            RequestLine::TooLong { start, end } => {
+                let id = find_id(&start, &end);
+                reject(&id, ErrorCode::INVALID_REQUEST, request_lines::TOO_LONG)?;
+                continue;
+            }
+        };
+        match parse(&line) {
+            Ok(message @ (JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_))) => {
+                if messages.blocking_send(message).is_err() {
+                    break;
                 }
-                // This server asks nothing, so it awaits no answer.
-                Ok(_) => {}
-                Err(_) => reject_malformed(&line)?,
-            },
+            }
+            // This server asks nothing, so it awaits no answer.
+            Ok(_) => {}
+            Err(_) => reject_malformed(&line)?,
         }
     }
     Ok(())
 }
 
-/// Nearly every message is a call, which the general parser reaches only after trying many other kinds.
+/// Nearly every message is a call, which the general parser reaches only after many other kinds.
 fn parse(line: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
     match serde_json::from_slice::<JsonRpcRequest<CallToolRequest>>(line) {
         Ok(call) => Ok(JsonRpcMessage::request(call.request.into(), call.id)),
@@ -103,34 +127,38 @@ fn parse(line: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
 }
 
 fn reject_malformed(line: &[u8]) -> io::Result<()> {
-    match serde_json::from_slice::<Value>(line) {
-        Err(cause) => reject(
-            &id_among(line, line),
-            ErrorCode::PARSE_ERROR,
-            &format!("this is not JSON: {cause}"),
-        ),
-        // A notification is never answered.
-        Ok(message) if message["method"].is_string() && message.get("id").is_none() => Ok(()),
-        Ok(message) => reject(
-            &message["id"],
-            ErrorCode::INVALID_REQUEST,
-            "this is not a JSON-RPC 2.0 request of MCP",
-        ),
+    let message: Value = match serde_json::from_slice(line) {
+        Ok(message) => message,
+        Err(cause) => {
+            let reason = format!("this is not JSON: {cause}");
+            return reject(&find_id(line, line), ErrorCode::PARSE_ERROR, &reason);
+        }
+    };
+    // A notification is never answered.
+    if message["method"].is_string() && message.get("id").is_none() {
+        return Ok(());
     }
+    let reason = "this is not a JSON-RPC 2.0 request of MCP";
+    reject(&message["id"], ErrorCode::INVALID_REQUEST, reason)
 }
 
 fn reject(id: &Value, code: ErrorCode, message: &str) -> io::Result<()> {
-    write(&json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}))
+    write_line(&json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}))
 }
 
 /// The id of a request that cannot be parsed, so that its sender need not wait for ever. Clients
 /// put it before the parameters or last.
-fn id_among(start: &[u8], end: &[u8]) -> Value {
+fn find_id(start: &[u8], end: &[u8]) -> Value {
     const ID: &str = r#""id"\s*:\s*(-?[0-9]+|"[^"\\]*")"#;
-    let find = |pattern: String, text| {
-        serde_json::from_slice(&Regex::new(&pattern).ok()?.captures(text)?[1]).ok()
-    };
-    find(format!(r"^\s*\{{[^{{]*{ID}\s*,"), start)
-        .or_else(|| find(format!(r"{ID}[^{{}}]*\}}\s*$"), end))
+    let before_parameters = format!(r"^\s*\{{[^{{]*{ID}\s*,");
+    let last = format!(r"{ID}[^{{}}]*\}}\s*$");
+    captured_json(&before_parameters, start)
+        .or_else(|| captured_json(&last, end))
         .unwrap_or_default()
+}
+
+/// The JSON value in the first group of `pattern`.
+fn captured_json(pattern: &str, text: &[u8]) -> Option<Value> {
+    let groups = Regex::new(pattern).ok()?.captures(text)?;
+    serde_json::from_slice(&groups[1]).ok()
 }
