@@ -1,5 +1,6 @@
 //! Finding files and lines: one ordered, parallel walker, and one scanner.
 
+mod engine;
 mod entry;
 mod filter;
 mod folder;
@@ -17,6 +18,7 @@ mod scan;
 mod walk;
 pub mod watch;
 
+pub use engine::*;
 pub use entry::Entry;
 pub use filter::Filter;
 pub use gaps::Gaps;
@@ -24,7 +26,6 @@ pub use glob::{Glob, from_posix_syntax};
 pub use index::{Guide, NameTest};
 pub use name_pattern::NamePattern;
 pub use path_pattern::{Exists, PathPattern};
-pub use pattern::{Case, Pattern, PatternOptions};
-pub use read_ahead::{SMALLEST_READ_AHEAD, read_ahead};
-pub use scan::{Line, Origin, Role, ScanOptions, Scanned, Scanner};
+pub use pattern::{Case, Dialect, Matcher, Pattern, PatternOptions, Readings};
+pub use scan::ScanOptions;
 pub use walk::{Sink, Start, Visitor, Walk, WalkOptions};

@@ -8,60 +8,68 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use crate::content::buffer::ReadBuffer;
 
 /// A smaller file is searched before a thread would repay its start.
-pub const SMALLEST_READ_AHEAD: u64 = 16 << 20;
+pub(super) const SMALLEST_READ_AHEAD: u64 = 16 << 20;
 
 const BUFFERS: usize = 8;
 const BUFFER: usize = 512 * 1024;
 
+/// A buffer, and how much of it a read has filled.
+type Filled = io::Result<(ReadBuffer, usize)>;
+
 /// Gives `consume` the bytes of `file`, which another thread reads a few buffers ahead.
-pub fn read_ahead<T>(
+pub(super) fn read_ahead<T>(
     mut file: impl Read + Send,
     consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
 ) -> io::Result<T> {
-    let ((fill, filled), (spend, spent)) = (channel(), channel());
-    let mut buffers = std::iter::repeat_with(|| ReadBuffer::new(BUFFER))
-        .take(BUFFERS)
-        .chain(spent);
+    let (send_filled, filled) = channel();
+    let (send_spent, spent) = channel();
+    // The thread ends when the consumer drops its ends of the channels.
+    let produce = move || {
+        let fresh = std::iter::repeat_with(|| ReadBuffer::new(BUFFER)).take(BUFFERS);
+        for mut buffer in fresh.chain(spent) {
+            let outcome = file.read(&mut buffer).map(|read| (buffer, read));
+            if send_filled.send(outcome).is_err() {
+                break;
+            }
+        }
+    };
     std::thread::scope(|scope| {
-        // It ends when the consumer drops its ends of the channels.
-        let produce = move || {
-            buffers.try_for_each(|mut buffer| {
-                fill.send(file.read(&mut buffer).map(|read| (buffer, read)))
-                    .ok()
-            })
-        };
         std::thread::Builder::new().spawn_scoped(scope, produce)?;
-        consume(&mut Ahead {
+        consume(&mut AheadReader {
             filled,
-            spend,
+            send_spent,
             current: None,
             unread: 0..0,
         })
     })
 }
 
-struct Ahead {
-    filled: Receiver<io::Result<(ReadBuffer, usize)>>,
-    spend: Sender<ReadBuffer>,
+/// Reads from the buffers that the other thread has filled, and hands each back when it is spent.
+struct AheadReader {
+    filled: Receiver<Filled>,
+    send_spent: Sender<ReadBuffer>,
     current: Option<ReadBuffer>,
     unread: Range<usize>,
 }
 
-impl Read for Ahead {
+impl Read for AheadReader {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        if self.unread.is_empty() {
-            if let Some(spent) = self.current.take() {
-                self.spend
-                    .send(spent)
-                    .map_err(|_| io::ErrorKind::BrokenPipe)?;
-            }
-            let (buffer, read) = self.filled.recv().map_err(io::Error::other)??;
-            (self.current, self.unread) = (Some(buffer), 0..read);
+        if self.unread.is_empty()
+            && let Some(spent) = self.current.take()
+        {
+            let sent = self.send_spent.send(spent);
+            sent.map_err(|_| io::ErrorKind::BrokenPipe)?;
         }
-        let mut unread = self
-            .current
-            .as_ref()
-            .map_or(&[][..], |buffer| &buffer[self.unread.clone()]);
-        unread.read(into).inspect(|read| self.unread.start += read)
+        let buffer = match &self.current {
+            Some(buffer) => buffer,
+            None => {
+                let (buffer, length) = self.filled.recv().map_err(io::Error::other)??;
+                self.unread = 0..length;
+                self.current.insert(buffer)
+            }
+        };
+        let read = (&buffer[self.unread.clone()]).read(into)?;
+        self.unread.start += read;
+        Ok(read)
     }
 }

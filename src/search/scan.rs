@@ -1,5 +1,6 @@
-//! The one scanner: which lines of a file match, and the lines round them.
+//! The one scanner: which lines of a text match, and the lines round them.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -7,76 +8,140 @@ use std::path::Path;
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use grep::matcher::LineTerminator;
-use grep::regex::RegexMatcher;
-use grep::searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkContextKind, SinkMatch};
+use grep::searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkFinish, SinkMatch};
 
-use super::Pattern;
-use crate::content::buffer::ReadBuffer;
-use crate::content::text::{Form, SNIFF_LENGTH};
+use super::pattern::{Matcher, Pattern};
+use crate::content::text::Form;
 
-/// Most source files fit, and so take one read and no copy.
-const BUFFER: usize = 128 * 1024;
+/// From this size on, a file's own size limits the line buffer, which otherwise triples as it grows.
+const LARGE_FILE: u64 = 4 << 20;
 
-const LONGEST_BOM: usize = 3;
+/// The most that is held of an unpacked text, whose size nothing else limits.
+const MOST_HELD_UNPACKED: usize = 256 << 20;
 
+/// Which lines a search is after, beside what its pattern says.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ScanOptions {
     pub invert: bool,
     pub before: usize,
     pub after: usize,
-    pub max_count: Option<u64>,
     /// Numbering lines costs a pass over the text.
     pub numbered: bool,
-    /// Tell [`Scanned::Malformed`] from [`Scanned::Text`].
-    pub checks_utf8: bool,
+    /// For files with no byte order mark.
     pub encoding: Option<&'static Encoding>,
+    /// Only about this much of each file is scanned.
+    pub max_bytes: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Before,
-    Match,
-    After,
-}
-
-/// A line with its ending. A multiline match comes as one.
+/// What is known of the length of a text.
 #[derive(Clone, Copy, Debug)]
-pub struct Line<'a> {
-    pub role: Role,
+pub(super) enum Length {
+    Unknown,
+    Stored(u64),
+    Unpacked,
+}
+
+/// A text of which the start has been read.
+pub(super) struct OpenText<'a> {
+    start: Cow<'a, [u8]>,
+    /// `None` once `start` is all of the text.
+    rest: Option<&'a mut dyn Read>,
+    pub form: Form,
+    pub is_binary: bool,
+    pub length: Length,
+}
+
+impl<'a> OpenText<'a> {
+    /// Reads into `buffer` until it has `enough` bytes or the text ends.
+    pub fn read(
+        reader: &'a mut dyn Read,
+        buffer: &'a mut [u8],
+        enough: usize,
+        name: &Path,
+        encoding: Option<&'static Encoding>,
+    ) -> io::Result<Self> {
+        let mut filled = 0;
+        let rest = loop {
+            if filled >= enough {
+                break Some(reader);
+            }
+            match reader.read(&mut buffer[filled..]) {
+                Ok(0) => break None,
+                Ok(read) => filled += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        };
+        Ok(Self {
+            rest,
+            ..Self::whole(&buffer[..filled], name, encoding)
+        })
+    }
+
+    pub fn whole(bytes: &'a [u8], name: &Path, encoding: Option<&'static Encoding>) -> Self {
+        let form = Form::of(bytes, encoding);
+        Self {
+            start: Cow::Borrowed(bytes),
+            rest: None,
+            form,
+            is_binary: form.is_binary(name, bytes),
+            length: Length::Unknown,
+        }
+    }
+
+    /// The bytes read so far, as they are stored.
+    pub fn start(&self) -> &[u8] {
+        &self.start
+    }
+
+    /// The bytes read so far as UTF-8, without a byte order mark. What is invalid in a UTF-8 file stays.
+    pub fn decoded(&self) -> Cow<'_, [u8]> {
+        let bytes = &self.start[self.form.bom..];
+        if self.form.is_utf8() {
+            return Cow::Borrowed(bytes);
+        }
+        let (text, _) = self.form.encoding.decode_without_bom_handling(bytes);
+        Cow::Owned(text.into_owned().into_bytes())
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.rest.is_none()
+    }
+
+    /// Reads the rest of a text of up to `limit` bytes. A longer one can still be scanned.
+    pub fn read_rest(&mut self, limit: usize) -> io::Result<()> {
+        if matches!(self.length, Length::Stored(size) if size > limit as u64) {
+            return Ok(());
+        }
+        if let Some(rest) = &mut self.rest {
+            let wanted = (limit + 1).saturating_sub(self.start.len());
+            if rest.take(wanted as u64).read_to_end(self.start.to_mut())? < wanted {
+                self.rest = None;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A line with its ending. A match across lines comes as one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ScannedLine<'a> {
+    /// If not, it is context.
+    pub is_match: bool,
+    /// 0 unless lines are numbered.
     pub number: u64,
+    /// Where the line starts in the decoded text.
+    pub offset: usize,
     pub bytes: &'a [u8],
-    /// The file is binary, so its lines mean little.
-    pub in_binary: bool,
-    /// The first bytes of the file.
-    pub file_start: &'a [u8],
+    pub matcher: &'a Matcher,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scanned {
-    Text,
-    /// Text whose start is not the UTF-8 that it was taken for.
-    Malformed,
-    Binary,
-    /// Binary, and so not searched.
-    Skipped,
-}
-
-/// How a file came to be searched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// Met in a folder: skipped if it is binary.
-    Walked,
-    Named,
-    /// A pipe, whose lines are searched as they come.
-    Stream,
-}
-
-/// One thread's matcher and buffers.
-pub struct Scanner {
-    matcher: RegexMatcher,
+/// One thread's matcher and line buffer.
+pub(super) struct Scanner {
+    matcher: Matcher,
+    builder: SearcherBuilder,
     searcher: Searcher,
-    options: ScanOptions,
-    buffer: ReadBuffer,
+    max_bytes: u64,
 }
 
 impl Scanner {
@@ -85,124 +150,121 @@ impl Scanner {
         builder
             .line_terminator(LineTerminator::crlf())
             .multi_line(pattern.options.multiline)
-            .bom_sniffing(false);
-        builder
+            .bom_sniffing(false)
             .invert_match(options.invert)
             .line_number(options.numbered)
-            .max_matches(options.max_count);
-        builder
             .before_context(options.before)
             .after_context(options.after);
         Self {
             matcher: pattern.matcher.clone(),
             searcher: builder.build(),
-            options,
-            buffer: ReadBuffer::new(BUFFER),
+            builder,
+            max_bytes: options.max_bytes.unwrap_or(u64::MAX),
         }
     }
 
-    /// Passes the matching lines of `file` and their context to `on_line`, until it breaks.
+    pub fn matcher(&self) -> &Matcher {
+        &self.matcher
+    }
+
+    /// Passes the matching lines and their context to `on_line` until it breaks, and returns how many
+    /// bytes were scanned. Only a whole text can be scanned again.
     pub fn scan(
         &mut self,
-        mut file: impl Read,
-        name: &Path,
-        origin: Origin,
-        on_line: impl FnMut(&RegexMatcher, Line) -> ControlFlow<()>,
-    ) -> io::Result<Scanned> {
-        let (filled, is_whole) = fill(
-            &mut file,
-            &mut self.buffer,
-            if origin == Origin::Stream {
-                LONGEST_BOM
-            } else {
-                BUFFER
-            },
-        )?;
-        let start = &self.buffer[..filled];
-        let form = Form::of(start, self.options.encoding);
-        let in_binary = form.is_binary(name, &start[..filled.min(SNIFF_LENGTH)]);
-        if in_binary && origin == Origin::Walked {
-            return Ok(Scanned::Skipped);
-        }
-        let start = &start[form.bom..];
-        let sink = Lines {
+        text: &mut OpenText,
+        on_line: &mut dyn FnMut(ScannedLine) -> ControlFlow<()>,
+    ) -> io::Result<u64> {
+        let mut limited = self.limited_searcher(text);
+        let searcher = limited.as_mut().unwrap_or(&mut self.searcher);
+        let mut sink = LineSink {
             matcher: &self.matcher,
             on_line,
-            in_binary,
-            file_start: start,
+            scanned: 0,
         };
-        if !form.is_utf8() {
-            let text = DecodeReaderBytesBuilder::new()
-                .encoding(Some(form.encoding))
-                .bom_sniffing(false)
-                .build(start.chain(file));
-            self.searcher.search_reader(&self.matcher, text, sink)?;
-        } else if is_whole {
-            self.searcher.search_slice(&self.matcher, start, sink)?;
-        } else {
-            self.searcher
-                .search_reader(&self.matcher, start.chain(file), sink)?;
-        }
-        // A character that the end of the buffer cuts in two is no fault.
-        let is_malformed =
-            || str::from_utf8(start).is_err_and(|fault| is_whole || fault.error_len().is_some());
-        Ok(match in_binary {
-            true => Scanned::Binary,
-            false if self.options.checks_utf8 && form.is_utf8() && is_malformed() => {
-                Scanned::Malformed
+        let Some(rest) = &mut text.rest else {
+            let whole = text.decoded();
+            match &self.matcher {
+                Matcher::Rust(matcher) => searcher.search_slice(matcher, &whole, &mut sink)?,
+                Matcher::Perl(matcher) => searcher.search_slice(matcher, &whole, &mut sink)?,
             }
-            false => Scanned::Text,
-        })
-    }
-}
-
-/// Reads until the buffer has `enough` or the file ends, and says which.
-fn fill(file: &mut impl Read, buffer: &mut [u8], enough: usize) -> io::Result<(usize, bool)> {
-    let mut filled = 0;
-    while filled < enough {
-        match file.read(&mut buffer[filled..]) {
-            Ok(0) => return Ok((filled, true)),
-            Ok(read) => filled += read,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok((filled, false))
-}
-
-struct Lines<'a, F> {
-    matcher: &'a RegexMatcher,
-    on_line: F,
-    in_binary: bool,
-    file_start: &'a [u8],
-}
-
-impl<F: FnMut(&RegexMatcher, Line) -> ControlFlow<()>> Lines<'_, F> {
-    fn pass(&mut self, role: Role, number: Option<u64>, bytes: &[u8]) -> io::Result<bool> {
-        let line = Line {
-            role,
-            number: number.unwrap_or(0),
-            bytes,
-            in_binary: self.in_binary,
-            file_start: self.file_start,
+            return Ok(sink.scanned);
         };
-        Ok((self.on_line)(self.matcher, line).is_continue())
+        let mut stored = text.start[text.form.bom..].chain(rest.take(self.max_bytes));
+        let mut decoder;
+        let reader: &mut dyn Read = if text.form.is_utf8() {
+            &mut stored
+        } else {
+            decoder = DecodeReaderBytesBuilder::new()
+                .encoding(Some(text.form.encoding))
+                .bom_sniffing(false)
+                .build(stored);
+            &mut decoder
+        };
+        match &self.matcher {
+            Matcher::Rust(matcher) => searcher.search_reader(matcher, reader, &mut sink)?,
+            Matcher::Perl(matcher) => searcher.search_reader(matcher, reader, &mut sink)?,
+        }
+        Ok(sink.scanned)
+    }
+
+    pub fn has_match(&mut self, text: &mut OpenText) -> io::Result<bool> {
+        let mut found = false;
+        self.scan(text, &mut |_| {
+            found = true;
+            ControlFlow::Break(())
+        })?;
+        Ok(found)
+    }
+
+    /// A searcher with a limit on its buffer, for a text that needs one.
+    fn limited_searcher(&self, text: &OpenText) -> Option<Searcher> {
+        let limit = match text.length {
+            _ if text.is_whole() => return None,
+            Length::Unpacked => MOST_HELD_UNPACKED,
+            // The file may grow while it is read.
+            Length::Stored(size) if size >= LARGE_FILE && text.form.is_utf8() => {
+                usize::try_from(size + LARGE_FILE).ok()?
+            }
+            _ => return None,
+        };
+        Some(self.builder.clone().heap_limit(Some(limit)).build())
     }
 }
 
-impl<F: FnMut(&RegexMatcher, Line) -> ControlFlow<()>> Sink for Lines<'_, F> {
+/// Hands the searcher's lines to a closure.
+struct LineSink<'a> {
+    matcher: &'a Matcher,
+    on_line: &'a mut dyn FnMut(ScannedLine) -> ControlFlow<()>,
+    scanned: u64,
+}
+
+impl Sink for LineSink<'_> {
     type Error = io::Error;
 
     fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
-        self.pass(Role::Match, found.line_number(), found.bytes())
+        let line = ScannedLine {
+            is_match: true,
+            number: found.line_number().unwrap_or(0),
+            offset: found.absolute_byte_offset() as usize,
+            bytes: found.bytes(),
+            matcher: self.matcher,
+        };
+        Ok((self.on_line)(line).is_continue())
     }
 
     fn context(&mut self, _: &Searcher, context: &SinkContext) -> io::Result<bool> {
-        let role = if *context.kind() == SinkContextKind::Before {
-            Role::Before
-        } else {
-            Role::After
+        let line = ScannedLine {
+            is_match: false,
+            number: context.line_number().unwrap_or(0),
+            offset: context.absolute_byte_offset() as usize,
+            bytes: context.bytes(),
+            matcher: self.matcher,
         };
-        self.pass(role, context.line_number(), context.bytes())
+        Ok((self.on_line)(line).is_continue())
+    }
+
+    fn finish(&mut self, _: &Searcher, finish: &SinkFinish) -> io::Result<()> {
+        self.scanned = finish.byte_count();
+        Ok(())
     }
 }

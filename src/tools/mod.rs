@@ -6,6 +6,7 @@ mod duration;
 mod json;
 mod listed;
 mod paging;
+mod searching;
 mod slash;
 mod sorting;
 mod tool;

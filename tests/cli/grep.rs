@@ -46,9 +46,8 @@ fn an_empty_result_says_why() {
         "grep built",
         "grep built dist",
         "grep IMPORT src",
-        "grep import\\|zzz src",
+        "grep -E import\\|zzz src",
         "grep re:import src",
-        "grep call( src",
         "grep nothing( src",
         "grep a\\nb src",
         "grep call -t pyton",
@@ -140,7 +139,9 @@ fn a_long_line_shows_a_window_round_the_match() {
 #[test]
 fn counting_stops_past_the_page_and_says_where_the_rest_is() {
     let ws = Sandbox::new();
-    (0..130).for_each(|n| ws.put(format!("d{}/f{n:03}", n / 100), "hit\n".repeat(10)));
+    for n in 0..130 {
+        ws.put(format!("d{}/f{n:03}", n / 100), "hit\n".repeat(10));
+    }
     snapshot!(ws.session(&[
         "grep hit --limit 1",
         "grep hit --limit 1 --offset 1290",
@@ -153,9 +154,9 @@ fn counting_stops_past_the_page_and_says_where_the_rest_is() {
 fn files_with_more_matches_than_a_thread_may_hold_arrive_whole_and_in_order() {
     let ws = Sandbox::new();
     let files: Vec<_> = (0..6).map(|n| format!("d{n}/f")).collect();
-    files
-        .iter()
-        .for_each(|file| ws.put(file, "hit\n".repeat(12_000)));
+    for file in &files {
+        ws.put(file, "hit\n".repeat(12_000));
+    }
     let expected: String = files
         .iter()
         .flat_map(|file| (1..=12_000).map(move |line| format!("{file}:{line}:hit\n")))
@@ -229,4 +230,133 @@ fn a_closed_pipe_ends_the_search_quietly() {
         output.status.success() && output.stderr.is_empty(),
         "{output:?}"
     );
+}
+
+#[test]
+fn a_flag_with_two_meanings_is_refused() {
+    snapshot!(project().session(&[
+        "grep -L call",
+        "grep -Pz call",
+        "grep -zo call",
+        "grep -EF call",
+    ]));
+}
+
+#[test]
+fn a_guessed_flag_works_or_gets_its_one_spelling() {
+    snapshot!(project().session(&[
+        "grep --literal (x) src/b.js",
+        "grep --max 1 call",
+        "grep -l -C2 import",
+    ]));
+}
+
+#[test]
+fn s_cancels_smart_case_but_never_i() {
+    let ws = Sandbox::with(&[("f", "Foo\nfoo\n")]);
+    assert_eq!(ws.ok(&["grep", "-ris", "foo"])["total"], 2);
+    assert_eq!(ws.ok(&["grep", "-Ss", "foo"])["total"], 1);
+    assert_eq!(
+        ws.ok(&["grep", "-i", "--case-sensitive", "foo"])["total"],
+        1
+    );
+}
+
+#[test]
+fn capital_r_follows_links() {
+    let ws = Sandbox::with(&[("store/a", "hit\n"), ("scope/b", "\n")]);
+    ws.link("scope/link", "../store");
+    assert_eq!(ws.ok(&["grep", "-rl", "hit", "scope"])["files"], json!([]));
+    assert_eq!(
+        ws.ok(&["grep", "-Rl", "hit", "scope"])["files"],
+        json!(["scope/link/a"])
+    );
+}
+
+#[test]
+fn nul_separated_output_is_for_a_program() {
+    let ws = Sandbox::with(&[("f", &format!("{}\n", "x".repeat(400)).repeat(150))]);
+    let expected: String = (1..=150)
+        .map(|line| format!("f\0{line}:{}\n", "x".repeat(400)))
+        .collect();
+    assert!(ws.run(&["grep", "-0", "x"]).stdout == expected.as_bytes());
+}
+
+const CART: &str = "\
+class Cart:
+    def add(self, item):
+        self.items.append(item)
+
+    def total(self):
+        return sum(self.items)
+
+class Order:
+    def total(self):
+        return len(self.items)
+";
+
+#[test]
+fn an_address_confines_the_search() {
+    let ws = Sandbox::with(&[("shop/cart.py", CART), ("odd:3", "items\n")]);
+    let cases: [(&str, &[&str], &[u64]); 8] = [
+        ("a range", &["shop/cart.py:1-5"], &[3]),
+        ("a lone line", &["shop/cart.py:6"], &[6]),
+        ("a definition", &["shop/cart.py:Cart.total"], &[6]),
+        (
+            "two definitions",
+            &["shop/cart.py:add", "shop/cart.py:Order"],
+            &[3, 10],
+        ),
+        (
+            "one file twice",
+            &["shop/cart.py:10", "shop/cart.py:3"],
+            &[3, 10],
+        ),
+        ("under a folder", &["shop:total"], &[6, 10]),
+        ("anywhere", &[":Order.total"], &[10]),
+        ("a real name", &["odd:3"], &[1]),
+    ];
+    for (case, addresses, expected) in cases {
+        let reply = ws.ok(&[&["grep", "items"], addresses].concat());
+        assert_eq!(lines_of(&reply), expected, "{case}");
+    }
+    let error = ws.fails("not_found", &["grep", "items", ":totl"]);
+    assert_eq!(error["hints"], json!(["closest: total"]));
+}
+
+#[test]
+fn defs_takes_a_qualified_name() {
+    let ws = Sandbox::with(&[("cart.py", CART)]);
+    let cases: [(&str, &[&str], &[u64]); 5] = [
+        ("with a dot", &["Cart.total"], &[5]),
+        ("with an escaped dot", &[r"Order\.total"], &[9]),
+        ("with colons", &["Order::total"], &[9]),
+        ("in any case", &["-i", "cart.TOTAL"], &[5]),
+        ("a regex after all", &["def.total"], &[5, 9]),
+    ];
+    for (case, words, expected) in cases {
+        let reply = ws.ok(&[&["grep", "--defs"], words].concat());
+        assert_eq!(lines_of(&reply), expected, "{case}");
+    }
+}
+
+#[test]
+fn a_dropped_match_is_only_context() {
+    let ws = Sandbox::with(&[(
+        "a.py",
+        "f()\n\n\nf()\ndef f():\n    f()\n    f()\ndef f(): pass\n",
+    )]);
+    let reply = ws.ok(&["grep", "--defs", "-w", "f", "-C1", "-m1"]);
+    assert_eq!(
+        reply["matches"],
+        json!([{"path": "a.py", "line": 5, "text": "def f():", "before": ["f()"], "after": ["    f()"]}])
+    );
+}
+
+pub fn lines_of(reply: &serde_json::Value) -> Vec<u64> {
+    let matches = reply["matches"].as_array().unwrap();
+    matches
+        .iter()
+        .map(|found| found["line"].as_u64().unwrap())
+        .collect()
 }

@@ -23,6 +23,7 @@ mod files;
 mod finding_properties;
 mod generated;
 mod grep;
+mod grep_patterns;
 mod guide;
 mod habits;
 mod image;

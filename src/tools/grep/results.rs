@@ -1,5 +1,6 @@
 //! The page of results, and the notices about what is not on it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -7,15 +8,16 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use serde::Serialize;
 
-use super::args::Mode;
-use super::hit::{Hit, Layout, Paths, Shown, WINDOW};
-use super::search::Found;
-use super::structure::Scopes;
+use super::builder::Finding;
+use super::hit::{GrepHit, GrepLayout, ShownHit};
+use super::request::{GrepReport, PathPlacement};
 use crate::content::text::not_valid;
-use crate::output::{Name, Output, Page, PathLine, Render, Text, Total, style};
+use crate::name::Name;
+use crate::output::{Output, Page, PathLine, Render, Text, Total, style};
 use crate::phrase;
-use crate::phrase::{Phrase, arg, counted, some_of};
+use crate::phrase::{Phrase, arg, counted, flag, shell_word, some_of};
 use crate::tools::Paging;
+use crate::tools::searching::WINDOW;
 
 const PAGE: usize = 100;
 
@@ -24,155 +26,117 @@ const COUNTED_BEYOND: usize = 1000;
 
 const MOST_NAMED: usize = 3;
 
-pub struct Results<'a> {
-    mode: Mode,
-    layout: Layout<'a>,
-    scopes: Scopes<'a>,
+/// Takes the findings in order, and shows those on the page.
+pub struct GrepResults {
+    layout: GrepLayout,
     page: Page,
-    previous: Option<Hit>,
-    /// The files that hold the hits past the page, in order.
+    /// The findings are files with their counts.
+    is_counting: bool,
+    /// The last hit shown.
+    previous: Option<GrepHit>,
+    /// The files that hold the hits past the page, in order, with how many each holds.
     beyond: Vec<(Arc<[u8]>, usize)>,
     stopped_counting: bool,
     sum_of_counts: u64,
-    secrets: Named,
-    binaries: Named,
-    malformed: Named,
-    first_long_line: Option<Phrase>,
+    secrets: NamedFiles,
+    binaries: NamedFiles,
+    malformed: NamedFiles,
+    /// How to see more of the first line that was cut.
+    long_line_notice: Option<Phrase>,
 }
 
-/// Some files, each counted once, and the first few by name.
-#[derive(Default)]
-struct Named {
-    first: Vec<String>,
-    count: usize,
-    last: Vec<u8>,
-}
-
-impl Named {
-    fn add(&mut self, path: &[u8]) {
-        if self.last == path {
-            return;
-        }
-        path.clone_into(&mut self.last);
-        self.count += 1;
-        self.first
-            .extend((self.count <= MOST_NAMED).then(|| Name(path).to_string()));
-    }
-
-    fn list(&self) -> Option<String> {
-        (self.count > 0).then(|| some_of(&self.first, self.count))
-    }
-}
-
-impl<'a> Results<'a> {
-    pub fn open(
-        mode: Mode,
-        layout: Layout<'a>,
-        scopes: Scopes<'a>,
-        paging: Paging,
-        out: &mut Output,
-    ) -> Self {
-        let page = match mode {
-            Mode::Lines => paging.open(out, "matches", "match", PAGE),
-            Mode::FilesWith | Mode::FilesWithout => paging.open(out, "files", "file", PAGE),
-            Mode::CountLines | Mode::CountMatches => paging.open(out, "counts", "file", PAGE),
+impl GrepResults {
+    pub fn open(report: GrepReport, layout: GrepLayout, paging: Paging, out: &mut Output) -> Self {
+        let (list, noun) = match report {
+            GrepReport::Lines(_) => ("matches", "match"),
+            GrepReport::FilesWith | GrepReport::FilesWithout => ("files", "file"),
+            GrepReport::CountLines | GrepReport::CountMatches => ("counts", "file"),
         };
-        let (secrets, binaries, malformed) = Default::default();
         Self {
-            mode,
             layout,
-            scopes,
-            page,
+            page: paging.open(out, list, noun, PAGE),
+            is_counting: matches!(report, GrepReport::CountLines | GrepReport::CountMatches),
             previous: None,
             beyond: Vec::new(),
             stopped_counting: false,
             sum_of_counts: 0,
-            secrets,
-            binaries,
-            malformed,
-            first_long_line: None,
+            secrets: NamedFiles::default(),
+            binaries: NamedFiles::default(),
+            malformed: NamedFiles::default(),
+            long_line_notice: None,
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.page.seen() == 0
+    /// Whether further findings are only counted.
+    pub fn is_full(&self) -> bool {
+        self.page.beyond() > 0
     }
 
-    fn is_counting(&self) -> bool {
-        matches!(self.mode, Mode::CountLines | Mode::CountMatches)
-    }
-
-    pub fn add(&mut self, found: Found, out: &mut Output) -> ControlFlow<()> {
-        self.stopped_counting = self.page.beyond() >= COUNTED_BEYOND && !self.is_counting();
+    pub fn add(&mut self, finding: Finding, out: &mut Output) -> ControlFlow<()> {
+        self.stopped_counting = self.page.beyond() >= COUNTED_BEYOND && !self.is_counting;
         if self.stopped_counting || out.is_closed() {
             return Break(());
         }
-        match found {
-            Found::Hit(hit) => self.add_hit(hit, out),
-            Found::File(path, count) if self.is_counting() => {
+        match finding {
+            Finding::Hit(hit) => self.add_hit(hit, out),
+            Finding::File(path, count) if self.is_counting => {
                 self.sum_of_counts += count;
-                self.page.offer(
-                    out,
-                    &Count {
-                        path: Name(&path),
-                        count,
-                        layout: self.layout,
-                    },
-                );
+                let line = FileCount {
+                    path: Name(&path),
+                    count,
+                    layout: self.layout,
+                };
+                self.page.offer(out, &line);
             }
-            Found::File(path, _) => {
-                _ = self.page.offer(
-                    out,
-                    &PathLine {
-                        path: Name(&path),
-                        null: self.layout.null,
-                    },
-                )
+            Finding::File(path, _) => {
+                let line = PathLine {
+                    path: Name(&path),
+                    null: self.layout.null,
+                };
+                self.page.offer(out, &line);
             }
         }
         Continue(())
     }
 
-    fn add_hit(&mut self, mut hit: Hit, out: &mut Output) {
-        hit.scope = self
-            .page
-            .wants_next()
-            .then(|| self.scopes.of(&hit, out))
-            .flatten();
-        // The first hit is shown whatever its size, and it is the match that must survive.
-        let overflows = |hit: &Hit, out: &Output| {
-            out.size_of(&Shown {
-                hit,
-                previous: None,
-                layout: self.layout,
-            }) > out.room()
-        };
-        while self.previous.is_none()
-            && self.page.wants_next()
-            && overflows(&hit, out)
-            && hit.shed_context()
-        {
-            out.cut(format!(
-                "context cut to fit; read {}:{} for more",
-                Name(&hit.path),
-                hit.line
-            ));
+    fn add_hit(&mut self, mut hit: GrepHit, out: &mut Output) {
+        if self.previous.is_none() && self.page.wants_next() {
+            self.shed_context(&mut hit, out);
         }
-        if !self.page.offer(
-            out,
-            &Shown {
-                hit: &hit,
-                previous: self.previous.as_ref(),
-                layout: self.layout,
-            },
-        ) {
+        let shown = ShownHit {
+            hit: &hit,
+            previous: self.previous.as_ref(),
+            layout: self.layout,
+        };
+        if self.page.offer(out, &shown) {
+            self.note_traits(&hit);
+            self.previous = Some(hit);
+        } else if self.is_full() {
             match self.beyond.last_mut() {
-                _ if self.page.beyond() == 0 => {}
                 Some((path, count)) if Arc::ptr_eq(path, &hit.path) => *count += 1,
                 _ => self.beyond.push((hit.path, 1)),
             }
-            return;
         }
+    }
+
+    /// The first hit is shown whatever its size, and it is the match that must survive.
+    fn shed_context(&self, hit: &mut GrepHit, out: &mut Output) {
+        loop {
+            let alone = ShownHit {
+                hit,
+                previous: None,
+                layout: self.layout,
+            };
+            if out.fits(&alone) || !hit.shed_context() {
+                return;
+            }
+            let address = shell_word(&format!("{}:{}", Name(&hit.path), hit.line));
+            out.cut(format!("context cut to fit; read {address} for more"));
+        }
+    }
+
+    /// Remembers what must be said about a hit that was shown.
+    fn note_traits(&mut self, hit: &GrepHit) {
         if hit.secret {
             self.secrets.add(&hit.path);
         }
@@ -182,24 +146,9 @@ impl<'a> Results<'a> {
         if hit.malformed {
             self.malformed.add(&hit.path);
         }
-        if let (None, Some(line)) = (
-            &self.first_long_line,
-            hit.column.map(|_| hit.line).or(hit.context_cut),
-        ) {
-            let (place, column) = (
-                format!("{}:{line}-{line}", Name(&hit.path)),
-                hit.column.unwrap_or(1),
-            );
-            let columns = arg(
-                "columns",
-                format_args!("{}-{}", column.saturating_sub(1000).max(1), column + 2000),
-            );
-            self.first_long_line = Some(phrase![
-                format!("long lines show {WINDOW} characters; for more, read {place} "),
-                columns
-            ]);
+        if self.long_line_notice.is_none() {
+            self.long_line_notice = long_line_notice(hit);
         }
-        self.previous = Some(hit);
     }
 
     pub fn close(self, out: &mut Output) {
@@ -212,93 +161,126 @@ impl<'a> Results<'a> {
             out.note(not_valid(malformed, encoding_rs::UTF_8));
         }
         if let Some(binaries) = self.binaries.list() {
-            out.note(phrase![
-                format!("binary files that match: {binaries}; "),
-                phrase::flag("text"),
-                " shows the lines"
-            ]);
+            let files = format!("binary files that match: {binaries}; ");
+            out.note(phrase![files, flag("text"), " shows the lines"]);
         }
-        let (seen, is_counting) = (self.page.seen(), self.is_counting());
-        let aside = if is_counting {
+        if let Some(notice) = self.long_line_notice {
+            out.cut(notice);
+        }
+        let total = if self.stopped_counting {
+            Total::AtLeast(self.page.seen())
+        } else {
+            Total::Exact(self.page.seen())
+        };
+        let aside = if self.is_counting {
             format!("; {} in all", counted(self.sum_of_counts, "match"))
         } else {
             where_the_rest_is(&self.beyond)
         };
-        if let Some(notice) = self.first_long_line {
-            out.cut(notice);
-        }
-        self.page.close_with(
-            out,
-            if self.stopped_counting {
-                Total::AtLeast(seen)
-            } else {
-                Total::Exact(seen)
-            },
-            aside.into(),
-        );
+        self.page.close_with(out, total, aside.into());
         out.field("total_exact", !self.stopped_counting);
-        if is_counting {
+        if self.is_counting {
             out.field("total_matches", self.sum_of_counts);
         }
     }
 }
 
+fn long_line_notice(hit: &GrepHit) -> Option<Phrase> {
+    let (line, column) = match hit.column {
+        Some(column) => (hit.line, column),
+        None => (hit.long_context_line?, 1),
+    };
+    let address = shell_word(&format!("{}:{line}-{line}", Name(&hit.path)));
+    let columns = format!("{}-{}", column.saturating_sub(1000).max(1), column + 2000);
+    Some(phrase![
+        format!("long lines show {WINDOW} characters; for more, read {address} "),
+        arg("columns", columns)
+    ])
+}
+
 /// The files that hold most of the hits past the page or, if those are spread thin, the folders.
 fn where_the_rest_is(files: &[(Arc<[u8]>, usize)]) -> String {
+    let depths = files.iter().map(|(path, _)| path.find_iter("/").count());
+    let Some(deepest) = depths.max() else {
+        return String::new();
+    };
     let total: usize = files.iter().map(|(_, count)| count).sum();
-    let deepest = files
-        .iter()
-        .map(|(path, _)| path.find_iter("/").count())
-        .max()
-        .unwrap_or(0);
-    let mut leaders = Vec::new();
+    let mut fullest = Vec::new();
     for depth in (0..=deepest).rev() {
-        let mut groups = BTreeMap::<&[u8], usize>::new();
-        for (path, count) in files {
-            *groups
-                .entry(
-                    path.find_iter("/")
-                        .nth(depth)
-                        .map_or(path, |slash| &path[..=slash]),
-                )
-                .or_default() += count;
-        }
-        leaders = groups.into_iter().collect();
-        leaders.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        leaders.truncate(MOST_NAMED);
-        if leaders.iter().map(|(_, count)| count).sum::<usize>() * 2 > total {
+        fullest = fullest_at(depth, files);
+        if fullest.iter().map(|(_, count)| count).sum::<usize>() * 2 > total {
             break;
         }
     }
-    let named: Vec<_> = leaders
+    let named: Vec<String> = fullest
         .iter()
         .map(|(path, count)| format!("{} ({count})", Name(path)))
         .collect();
-    if named.is_empty() {
-        String::new()
-    } else {
-        format!("; most in {}", named.join(", "))
+    format!("; most in {}", named.join(", "))
+}
+
+/// The few files or folders with the most hits, among those that are `depth` folders down.
+fn fullest_at(depth: usize, files: &[(Arc<[u8]>, usize)]) -> Vec<(&[u8], usize)> {
+    let mut groups = BTreeMap::<&[u8], usize>::new();
+    for (path, count) in files {
+        let group = match path.find_iter("/").nth(depth) {
+            Some(slash) => &path[..=slash],
+            None => path,
+        };
+        *groups.entry(group).or_default() += count;
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_by_key(|(_, count)| Reverse(*count));
+    groups.truncate(MOST_NAMED);
+    groups
+}
+
+/// Some files, each counted once, and the first few by name.
+#[derive(Default)]
+struct NamedFiles {
+    first: Vec<String>,
+    count: usize,
+    last: Vec<u8>,
+}
+
+impl NamedFiles {
+    fn add(&mut self, path: &[u8]) {
+        if self.last == path {
+            return;
+        }
+        path.clone_into(&mut self.last);
+        self.count += 1;
+        if self.count <= MOST_NAMED {
+            self.first.push(Name(path).to_string());
+        }
+    }
+
+    fn list(&self) -> Option<String> {
+        if self.count == 0 {
+            return None;
+        }
+        Some(some_of(&self.first, self.count))
     }
 }
 
+/// One line of `--count`.
 #[derive(Serialize)]
-struct Count<'a> {
+struct FileCount<'a> {
     path: Name<'a>,
     count: u64,
     #[serde(skip)]
-    layout: Layout<'a>,
+    layout: GrepLayout,
 }
 
-impl Render for Count<'_> {
+impl Render for FileCount<'_> {
     fn render(&self, text: &mut Text) {
-        match self.layout {
-            Layout {
-                paths: Paths::Never,
-                ..
-            } => &mut *text,
-            Layout { null: true, .. } => text.raw(self.path.0).raw(b"\0"),
-            _ => text.name(style::PATH, self.path).raw(b":"),
-        };
+        if self.layout.paths != PathPlacement::Never {
+            if self.layout.null {
+                text.raw(self.path.0).raw(b"\0");
+            } else {
+                text.name(style::PATH, self.path).raw(b":");
+            }
+        }
         text.number(style::PLAIN, self.count).newline();
     }
 }

@@ -1,0 +1,36 @@
+//! The one search engine, below `grep`, `look`, `refs`, `edit --all` and `read :NAME`.
+//!
+//! A [`Search`] says what counts as a match. Run on some [`Targets`], it opens each file on a worker
+//! thread and hands it to a [`Collector`], which turns its matches into items of its own. The items
+//! are delivered in path order. Nothing here knows how they are shown.
+//!
+//! Most files are only scanned. One that has a match is held whole and parsed, once, if the search
+//! or its collector needs to know its structure.
+
+mod collector;
+mod declaration;
+mod definitions;
+mod file;
+mod grammar;
+mod matched;
+mod role;
+mod run;
+mod search;
+mod skeleton;
+mod stream;
+mod subject;
+mod targets;
+
+pub use collector::{Collector, Emit, Need};
+pub use declaration::{Declaration, DeclarationStyle};
+pub use definitions::{DefiningFile, FoundDefinitions, closest_names, find_definitions};
+pub use file::{FileFacts, Line, SearchedFile};
+pub use grammar::last_name;
+pub use matched::{MatchedLine, MatchedText};
+pub use role::FileRole;
+pub use run::SearchOutcome;
+pub use search::{Documents, Only, Search};
+pub use skeleton::outline_of_members;
+pub use stream::{SettledStream, settle_on_stream};
+pub use subject::Subject;
+pub use targets::Targets;

@@ -1,0 +1,250 @@
+//! Carrying out a request: each reading of the pattern in turn, until one finds something.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::ControlFlow::{self, Break};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::builder::{Finding, LineStyle};
+use super::collect::GrepCollector;
+use super::hit::GrepLayout;
+use super::request::{GrepReport, GrepRequest, PathPlacement, StdinUse};
+use super::results::GrepResults;
+use crate::content::source::stays_silent;
+use crate::error::{About, Result};
+use crate::output::Output;
+use crate::search::{SearchOutcome, SettledStream, Targets, settle_on_stream};
+use crate::tools::Context;
+use crate::tools::searching::{Attempt, Miss, report_outcome, resolve_targets};
+
+/// How long a pipe may be silent before the caller is told what is being waited for.
+const STDIN_PATIENCE: Duration = Duration::from_secs(1);
+
+pub fn run(request: &GrepRequest, cx: &Context, out: &mut Output) -> Result<()> {
+    if request.null {
+        out.for_program();
+    }
+    let stdin = match request.stdin {
+        StdinUse::Named => Some(cx.stdin()?),
+        StdinUse::IfPiped => cx.piped_stdin(),
+        StdinUse::Never => None,
+    };
+    let targets = if stdin.is_some() && request.paths.is_empty() {
+        Targets::default()
+    } else {
+        resolve_targets(cx, &request.paths, &request.area, out)
+    };
+    let is_stdin_unasked = stdin.is_some() && request.stdin == StdinUse::IfPiped;
+    if is_stdin_unasked
+        && stdin
+            .as_ref()
+            .is_some_and(|stdin| stays_silent(stdin, STDIN_PATIENCE))
+    {
+        out.note_now("waiting for stdin; to search the files instead, give . as the path");
+    }
+
+    let mut call = GrepCall::open(request, cx, &targets, out);
+    let mut attempts = request.patterns.attempts.as_slice();
+    let mut stdin_was_empty = false;
+    if let Some(stdin) = stdin {
+        let settled = call.settle(&stdin)?;
+        let chosen = settled.reading.unwrap_or(0);
+        stdin_was_empty = call.search_stdin(stdin, &settled, &attempts[chosen], out)? == 0;
+        attempts = &attempts[chosen..];
+    }
+    for attempt in attempts {
+        call.search_files(attempt, out);
+        if call.has_found {
+            break;
+        }
+    }
+    let has_found = call.close(out);
+    if is_stdin_unasked && stdin_was_empty {
+        out.note("stdin was searched, and it was empty; to search the files, give . as the path");
+    }
+    match &request.patterns.invalid {
+        Some(error) if !has_found => Err(error.clone()),
+        _ => Ok(()),
+    }
+}
+
+/// One call, from its first result to its last notice.
+struct GrepCall<'a> {
+    request: &'a GrepRequest,
+    cx: &'a Context<'a>,
+    targets: &'a Targets,
+    collector: GrepCollector,
+    results: GrepResults,
+    has_found: bool,
+    /// The reading that was tried last.
+    attempt: &'a Attempt,
+    outcome: SearchOutcome,
+}
+
+impl<'a> GrepCall<'a> {
+    fn open(
+        request: &'a GrepRequest,
+        cx: &'a Context,
+        targets: &'a Targets,
+        out: &mut Output,
+    ) -> Self {
+        let settings = out.settings();
+        let placement = request.placement.unwrap_or(if settings.for_program {
+            PathPlacement::OnEachLine
+        } else {
+            PathPlacement::AsHeadings
+        });
+        let mut with_context = false;
+        if let GrepReport::Lines(options) = request.report {
+            with_context = options.before > 0 || options.after > 0;
+            if placement == PathPlacement::AsHeadings && !settings.for_program {
+                out.for_reading();
+            }
+        }
+        let layout = GrepLayout {
+            paths: if targets.is_empty() {
+                PathPlacement::Never
+            } else {
+                placement
+            },
+            numbers: request.numbers_lines,
+            null: request.null,
+            with_context,
+        };
+        let collector = GrepCollector {
+            report: request.report,
+            style: LineStyle {
+                is_whole: settings.no_limit,
+                has_color: settings.color,
+            },
+            page_is_full: AtomicBool::new(false),
+        };
+        Self {
+            request,
+            cx,
+            targets,
+            collector,
+            results: GrepResults::open(request.report, layout, request.paging, out),
+            has_found: false,
+            attempt: &request.patterns.attempts[0],
+            outcome: SearchOutcome::default(),
+        }
+    }
+
+    /// Reads as much of stdin as it takes to choose a reading.
+    fn settle(&self, stdin: &File) -> Result<SettledStream> {
+        let attempts = &self.request.patterns.attempts;
+        if attempts.len() == 1 {
+            return Ok(SettledStream::default());
+        }
+        let patterns: Vec<_> = attempts.iter().map(|attempt| &attempt.pattern).collect();
+        settle_on_stream(stdin, &patterns, self.request.area.encoding).about("stdin")
+    }
+
+    /// Returns how many bytes were read.
+    fn search_stdin(
+        &mut self,
+        stdin: File,
+        settled: &SettledStream,
+        attempt: &Attempt,
+        out: &mut Output,
+    ) -> Result<u64> {
+        let mut stream = settled.held.as_slice().chain(stdin).take(u64::MAX);
+        let search = self.request.search(attempt);
+        let outcome = search.run_on_stream(
+            &mut stream,
+            settled.lines_before,
+            &self.collector,
+            |finding| {
+                self.has_found = true;
+                deliver(
+                    finding,
+                    self.request,
+                    &mut self.results,
+                    &self.collector,
+                    out,
+                )
+            },
+        );
+        self.outcome = outcome.about("stdin")?;
+        Ok(u64::MAX - stream.limit())
+    }
+
+    fn search_files(&mut self, attempt: &'a Attempt, out: &mut Output) {
+        self.attempt = attempt;
+        if self.targets.is_empty() {
+            return;
+        }
+        let walk = self.cx.walk(&self.request.area.walk);
+        let outcome =
+            self.request
+                .search(attempt)
+                .run(walk, self.targets, &self.collector, |finding| {
+                    self.has_found = true;
+                    deliver(
+                        finding,
+                        self.request,
+                        &mut self.results,
+                        &self.collector,
+                        out,
+                    )
+                });
+        self.outcome.follow_with(outcome);
+    }
+
+    /// Ends the results with their notices, and says whether there were any.
+    fn close(self, out: &mut Output) -> bool {
+        let request = self.request;
+        self.results.close(out);
+        if request.is_quiet {
+            out.field("matched", self.has_found);
+        }
+        out.set_status(u8::from(!self.has_found));
+        let missed = !self.has_found
+            && !request.is_quiet
+            && request.report != GrepReport::FilesWithout
+            && !self.targets.is_empty();
+        if missed {
+            out.note("no matches");
+        }
+        let search = request.search(self.attempt);
+        let is_explained = self.outcome.dropped_matches;
+        report_outcome(self.outcome, search.only, missed, out);
+        if missed && !is_explained {
+            let miss = Miss {
+                request: &request.patterns,
+                search,
+                walk: self.cx.walk(&request.area.walk),
+                targets: self.targets,
+            };
+            miss.advise(out);
+        }
+        if self.has_found {
+            for notice in [&self.attempt.notice, &request.idle_flag]
+                .into_iter()
+                .flatten()
+            {
+                out.note(notice.clone());
+            }
+        }
+        self.has_found
+    }
+}
+
+fn deliver(
+    finding: Finding,
+    request: &GrepRequest,
+    results: &mut GrepResults,
+    collector: &GrepCollector,
+    out: &mut Output,
+) -> ControlFlow<()> {
+    if request.is_quiet {
+        return Break(());
+    }
+    results.add(finding, out)?;
+    if results.is_full() {
+        collector.page_is_full.store(true, Ordering::Relaxed);
+    }
+    ControlFlow::Continue(())
+}
