@@ -71,6 +71,23 @@ def searches(corpus: str) -> list[Case]:
     ]  # fmt: skip
 
 
+def code() -> list[Case]:
+    """Answers in code, beside the one scan that finds their lines."""
+
+    def answer(name: str, words: str, peer: str, headline: bool = False, **arguments: object) -> Case:
+        return Case("linux", name, words, arguments, f"rg -n {peer}", bounded=True, headline=headline)
+
+    question = "the watchdog reports a soft lockup after resume from suspend"
+    return [
+        answer("look, rare name", "look hrtimer_forward_now", "hrtimer_forward_now", headline=True, pattern="hrtimer_forward_now"),
+        answer("look, common name", "look spin_unlock", "spin_unlock", pattern="spin_unlock"),
+        answer("look --about", f"look --about '{question}'", "-i watchdog", about=question),
+        answer("refs", "refs schedule_hrtimeout", "-w schedule_hrtimeout", name="schedule_hrtimeout"),
+        answer("grep --defs", "grep --defs -w kfree", "-w kfree", pattern="kfree", defs=True, word_regexp=True),
+        answer("read a name anywhere", "read :vfs_fallocate", "-w vfs_fallocate", paths=":vfs_fallocate"),
+    ]  # fmt: skip
+
+
 def reads(data: Corpora) -> list[Case]:
     source, deep = "kernel/sched/fair.c", "big.log:8000000-8000200"
     page = f"{data.site}/std/string/struct.String.html"
@@ -85,7 +102,13 @@ def reads(data: Corpora) -> list[Case]:
         Case("files", "tail of 1 GB", "tail big.log", {"paths": "big.log"}, "tail big.log"),
         Case("files", "grep in 1 GB", "grep job=7654321 big.log", {"pattern": "job=7654321", "paths": "big.log"}, "rg -n job=7654321 big.log"),
         Case("files", "grep -c in 1 GB", "grep -c w7 big.log", {"pattern": "w7", "paths": "big.log", "count": True}, "rg -c w7 big.log"),
+        Case("files", "grep in gzip", "grep job=765432 old.log.gz", {"pattern": "job=765432", "paths": "old.log.gz"}, "rg -nz job=765432 old.log.gz"),
+        Case("files", "read from a zip", "read kernel.zip/kernel/fork.c", {"paths": "kernel.zip/kernel/fork.c"}, "unzip -p kernel.zip kernel/fork.c"),
+        Case("files", "ls of a zip", "ls kernel.zip/kernel", {"paths": "kernel.zip/kernel"}, "unzip -l kernel.zip"),
+        Case("files", "a key of 100 MB of JSON", "read big.json:last", {"paths": "big.json:last"}, "jq .last big.json"),
     ]  # fmt: skip
+    if data.docx:
+        found.append(Case("files", "read a docx", "read sample.docx", {"paths": "sample.docx"}, "markitdown sample.docx"))
     if data.pdf:
         found.append(
             Case(
@@ -126,7 +149,10 @@ def changes() -> list[Case]:
     old, new = "int vfs_fallocate", "int vfs_reserve"
     return [
         change("edit one line", f"edit fs/open.c '{old}' '{new}'", f"sed -i 's/{old}/{new}/' fs/open.c", paths="fs/open.c", old=old, new=new),
+        change("edit by name", "edit fs/open.c:nonseekable_open --delete", r"sed -i '/^int nonseekable_open/,/^}/d' fs/open.c", paths="fs/open.c:nonseekable_open", delete=True),
+        change("append", "write --append fs/open.c --content //", "bash -c 'printf // >>fs/open.c'", path="fs/open.c", content="//", append=True),
         change("rename everywhere", "edit fs --old dentry --new dent --all -w", r"""sh -c "rg -lw dentry fs | xargs sed -i 's/\bdentry\b/dent/g'" """, paths="fs", old="dentry", new="dent", all=True, word_regexp=True),
+        change("rename in code only", "edit fs --old dentry --new dent --all -w --code", r"""sh -c "rg -lw dentry fs | xargs sed -i 's/\bdentry\b/dent/g'" """, paths="fs", old="dentry", new="dent", all=True, word=True, code=True),
         change("patch", "patch change.diff", "git apply change.diff", patch="change.diff"),
         change("cp -r", "cp -r fs/xfs copy", "cp -r fs/xfs copy", source="fs/xfs", destination="copy", recursive=True),
         change("mv", "mv fs/open.c moved.c", "mv fs/open.c moved.c", source="fs/open.c", destination="moved.c"),
@@ -135,4 +161,5 @@ def changes() -> list[Case]:
 
 
 def all_cases(data: Corpora) -> list[Case]:
-    return [*searches("small"), *searches("linux"), *searches("linux x10"), *reads(data), *changes()]
+    tenfold = [case for case in searches("linux x10") if case.name in ("grep, rare word", "find by name")]
+    return [*searches("small"), *searches("linux"), *tenfold, *code(), *reads(data), *changes()]

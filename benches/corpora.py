@@ -22,8 +22,8 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 class Corpora:
-    def __init__(self, work: Path, linux: Path, pdf: Path | None) -> None:
-        self.work, self.linux, self.pdf = work, linux, pdf
+    def __init__(self, work: Path, linux: Path, pdf: Path | None, docx: Path | None) -> None:
+        self.work, self.linux, self.pdf, self.docx = work, linux, pdf, docx
         work.mkdir(parents=True, exist_ok=True)
         sysroot = subprocess.check_output(["rustc", "--print", "sysroot"], text=True).strip()
         self.rust_docs = Path(sysroot) / "share/doc/rust/html"
@@ -51,8 +51,9 @@ class Corpora:
             partial.mkdir()
             shell("git init -q . && " + RECIPES[corpus], partial, self.linux)
             partial.rename(path)
-        if corpus == "files" and self.pdf:
-            shutil.copy(self.pdf, path / "sample.pdf")
+        if corpus == "files":
+            for sample in filter(None, [self.pdf, self.docx]):
+                shutil.copy(sample, path / f"sample{sample.suffix}")
         return path
 
 
@@ -63,7 +64,10 @@ RECIPES = {
     "small": 'cp -r "$1"/{kernel,.gitignore} .',
     "linux x10": 'for n in 0 1 2 3 4 5 6 7 8 9; do cp -al "$1" copy$n; done',
     "files": """seq 10000000 | awk '{ printf "2026-03-01 12:%02d:%02d level=info job=%d took=%dms worker=w%d queue=/tasks/batch/%d state=finished\\n",
-        $1 / 60 % 60, $1 % 60, $1, $1 * 13 % 997, $1 % 23, $1 * 17 % 88811 }' >big.log""",
+        $1 / 60 % 60, $1 % 60, $1, $1 * 13 % 997, $1 % 23, $1 * 17 % 88811 }' >big.log
+        head -n 1000000 big.log | gzip >old.log.gz
+        python3 -m zipfile -c kernel.zip "$1"/kernel
+        { echo '{'; head -n 900000 big.log | awk '{ printf "\\"line%d\\": \\"%s\\",\\n", NR, $0 }'; echo '"last": 1}'; } >big.json""",
     "changes": f"""cp -r "$1"/fs . && {COMMIT}
         grep -rlw inode fs | xargs sed -i 's/struct inode \\*inode/struct inode *node/' && git diff >change.diff && git checkout -q . && {COMMIT}""",
 }

@@ -43,7 +43,7 @@ MAIN = {
 }
 # Within the content, these are not text.
 CONTROLS = "//button | //a[contains(@class, 'src')] | //summary[@class='hideme']"
-BLOCKS = "p div pre li dt dd td th tr h1 h2 h3 h4 h5 h6 br section summary caption".split()
+BLOCKS = ["p", "div", "pre", "li", "dt", "dd", "td", "th", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "br", "section", "summary", "caption"]
 
 Phrases = Counter[tuple[str, ...]]
 
