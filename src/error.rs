@@ -73,6 +73,13 @@ impl Error {
     /// A failed system call on `subject`, usually a path as the caller knows it.
     pub fn io(subject: impl Display, cause: impl Into<io::Error>) -> Self {
         let cause = cause.into();
+        // A reader can fail with an error of ours, as one that unpacks does at its limit.
+        if let Some(own) = cause.get_ref().and_then(|own| own.downcast_ref::<Self>()) {
+            return Self {
+                message: Phrase::from(format!("{subject}: ")).and(own.message.clone()),
+                ..own.clone()
+            };
+        }
         let code = match cause.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Code::NotFound,
             ErrorKind::AlreadyExists => Code::Exists,

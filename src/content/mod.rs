@@ -1,12 +1,14 @@
 //! What bytes mean: text, source code, documents and images.
 
 pub mod address;
+mod archive;
 pub mod buffer;
 pub mod document;
 pub mod html;
 pub mod image;
 pub mod lines;
 pub mod notebook;
+mod office;
 pub mod pdf;
 pub mod source;
 pub mod span;

@@ -61,7 +61,7 @@ impl Structure {
                 source,
                 self.base64,
             )?)),
-            None => None,
+            _ => None,
         })
     }
 
