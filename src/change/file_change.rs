@@ -1,10 +1,12 @@
 //! What a change does to one file. This is all that the checks on text and the report see of a plan.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use super::commit::{Entry, Node, Source};
 use super::text::{Diff, Document};
-use crate::content::text::Tag;
+use crate::content::text::{Form, SNIFF_LENGTH, Tag};
 use crate::workspace::Place;
 
 /// Whole files are compared up to this size. Edits need no comparing, and have no such limit.
@@ -84,6 +86,51 @@ impl Content {
             }
         }
     }
+
+    /// The size of a file; 0 for anything else.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::File { entry, .. } => entry.digest().map_or(0, |digest| digest.size),
+            Self::Absent | Self::Unread | Self::Link(_) => 0,
+        }
+    }
+
+    /// As much of a file's start as tells its kind.
+    pub fn start(&self) -> Vec<u8> {
+        let Self::File { entry, source } = self else {
+            return Vec::new();
+        };
+        let mut start = vec![0; SNIFF_LENGTH];
+        let mut unfilled = &mut start[..];
+        // The copy fails once the buffer is full, which is what stops it.
+        let _ = source.copy(entry, &mut unfilled, &"");
+        let length = SNIFF_LENGTH - unfilled.len();
+        start.truncate(length);
+        start
+    }
+
+    /// The text, decoded, of the file at `place`; `None` if it is binary, unread or above `largest`.
+    pub fn text(&self, place: &Place, largest: u64) -> Option<Cow<'_, [u8]>> {
+        if let Self::File {
+            source: Source::Bytes(bytes),
+            ..
+        } = self
+            && self.size() <= largest
+        {
+            let form = Form::of(bytes, None);
+            if form.is_utf8() && !form.is_binary(place.path(), bytes) {
+                return Some(Cow::Borrowed(&bytes[form.bom..]));
+            }
+        }
+        let document = Document::decode(place.path(), self.bytes(largest)?, None)?;
+        Some(Cow::Owned(document.draft.into_text()))
+    }
+
+    /// The [`text`](Self::text), or where that cannot be had, the [`start`](Self::start).
+    pub fn text_or_start(&self, place: &Place, largest: u64) -> Cow<'_, [u8]> {
+        self.text(place, largest)
+            .unwrap_or_else(|| Cow::Owned(self.start()))
+    }
 }
 
 impl FileChange {
@@ -104,13 +151,16 @@ impl FileChange {
         }
     }
 
-    /// The old and the new text, decoded; `None` if either is binary, unread or larger than `largest`.
-    pub fn texts(&self, largest: u64) -> Option<(Vec<u8>, Vec<u8>)> {
-        let text = |content: &Content| {
-            let document = Document::decode(self.place.path(), content.bytes(largest)?, None)?;
-            Some(document.draft.into_text())
-        };
-        Some((text(&self.old)?, text(&self.new)?))
+    /// Whether the new content came from editing the old as text.
+    pub fn is_edit(&self) -> bool {
+        self.known_diff.is_some()
+    }
+
+    /// Whether the file's text is one that no change shows.
+    pub fn holds_secrets(&self) -> bool {
+        self.shares_secret
+            || self.place.holds_secrets(&self.new.start())
+            || self.place.holds_secrets(&self.old.start())
     }
 
     /// The diff, which is empty where there are no texts to compare. One that is worked out now
@@ -119,9 +169,11 @@ impl FileChange {
         if let Some(diff) = &self.known_diff {
             return diff.clone();
         }
-        match self.texts(LARGEST_COMPARED) {
-            Some((old, new)) => Diff::between(&old, &new, limit),
-            None => Diff::default(),
+        if let Some(old) = self.old.text(&self.place, LARGEST_COMPARED)
+            && let Some(new) = self.new.text(&self.place, LARGEST_COMPARED)
+        {
+            return Diff::between(&old, &new, limit);
         }
+        Diff::default()
     }
 }

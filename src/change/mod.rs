@@ -18,6 +18,7 @@ mod matching;
 pub mod patch;
 mod plan;
 mod report;
+mod secrecy;
 pub mod text;
 mod threads;
 mod transaction;

@@ -68,14 +68,14 @@ impl<'a> Transaction<'a> {
         self.plan.drop_unchanged();
         self.plan.check_allowed()?;
         let changes = self.plan.file_changes();
-        let warnings = checks::inspect(&changes, self.plan.is_forced())?;
+        let workspace = self.plan.workspace();
+        let warnings = checks::inspect(&changes, workspace, self.plan.is_forced())?;
         let mut report = Report::of(&changes, self.style);
         report.notes.splice(..0, warnings);
 
         let tasks = self.plan.tasks()?;
         report.notes.extend(self.plan.take_notes());
         let header = self.header(&changes, &tasks);
-        let workspace = self.plan.workspace();
         // An undo with nothing to do is recorded even so, or the next would try the same change again.
         report.outcome = if tasks.is_empty() && header.undoes.is_none() {
             Outcome::Nothing

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::{Context, Reach, Tool};
 use crate::error::Result;
-use crate::output::{Name, Output, Render, Text};
+use crate::name::Name;
+use crate::output::{Output, Render, Text};
 use crate::workspace::Workspace;
 
 /// Show the folder at which relative paths start
@@ -20,7 +21,7 @@ impl Tool for Pwd {
     const REACH: Reach = Reach::Unlisted;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        out.record(&Position::of(cx.workspace));
+        out.record(&WorkingFolder::of(cx.workspace));
         Ok(())
     }
 }
@@ -40,21 +41,22 @@ impl Tool for Cd {
     const EFFECTS: super::Effects = super::Effects::REMEMBERS;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let moved = cx
-            .workspace
-            .enter(self.path.as_deref().unwrap_or(cx.workspace.root().path()))?;
-        out.record(&Position::of(cx.moved.get_or_init(|| moved)));
+        let root = cx.workspace.root().path();
+        let moved = cx.workspace.enter(self.path.as_deref().unwrap_or(root))?;
+        let moved = cx.moved.get_or_init(|| moved);
+        out.record(&WorkingFolder::of(moved));
         Ok(())
     }
 }
 
+/// Where relative paths start, and the main root.
 #[derive(Serialize)]
-struct Position<'a> {
+struct WorkingFolder<'a> {
     path: Name<'a>,
     workspace: Name<'a>,
 }
 
-impl<'a> Position<'a> {
+impl<'a> WorkingFolder<'a> {
     fn of(workspace: &'a Workspace) -> Self {
         Self {
             path: Name::of(workspace.cwd()),
@@ -63,7 +65,7 @@ impl<'a> Position<'a> {
     }
 }
 
-impl Render for Position<'_> {
+impl Render for WorkingFolder<'_> {
     fn render(&self, text: &mut Text) {
         self.path.render(text);
     }

@@ -1,12 +1,16 @@
 //! `at config`.
 
+use std::sync::Arc;
+
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Context, Paging, RARE, Reach, TOOLS, Tool};
 use crate::error::Result;
-use crate::output::{DEFAULT_BUDGET, Name, Output, Render, Text, style};
+use crate::name::Name;
+use crate::output::{DEFAULT_BUDGET, Output, Render, Text, style};
+use crate::workspace::{Policy, Root, Workspace};
 
 /// Show the configuration in force, and where each value came from
 #[derive(Args, Debug)]
@@ -21,82 +25,81 @@ impl Tool for Config {
     const REACH: Reach = Reach::CommandLine;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let (workspace, policy) = (cx.workspace, cx.workspace.policy());
-        let layers: Vec<_> = policy
-            .layers()
-            .iter()
-            .map(|layer| (layer.origin.as_str(), json!(layer)))
-            .collect();
-        let given = |key: &'static str| {
-            layers
-                .iter()
-                .filter(move |(_, values)| !values[key].is_null())
-        };
-        let listed = |key| {
-            given(key)
-                .flat_map(|(_, values)| values[key].as_array())
-                .flatten()
-                .collect::<Vec<_>>()
-        };
-        let tools = TOOLS.iter().filter(|tool| {
-            tool.reach != Reach::CommandLine && tool.check_permitted(policy).is_ok()
-        });
-        let in_force = [
-            ("tools", tools.map(|tool| tool.name).collect()),
-            ("read_only", policy.read_only().into()),
-            ("require_read", policy.require_read().into()),
-            ("approve", policy.approve().into()),
-            ("deny", json!(listed("deny"))),
-            ("max_bytes", out.settings().budget.into()),
-            (
-                "roots",
-                workspace
-                    .roots()
-                    .map(|root| json!(Name::of(root.path())))
-                    .collect(),
-            ),
-            (
-                "fetch",
-                json!({ "allow_hosts": policy.allowed_hosts().collect::<Vec<_>>() }),
-            ),
-            (
-                "agents",
-                policy
-                    .agents()
-                    .map(|(name, agent)| (name, json!(agent)))
-                    .collect(),
-            ),
-        ];
+        let policy = cx.workspace.policy();
+        let settings = values_in_force(cx.workspace, out.settings().asked_budget);
         let mut page = self.paging.open(out, "settings", "setting", usize::MAX);
-        for (key, value) in in_force {
-            // Lists add up across layers; of other values, only the layers that won count.
-            let decided = given(key).filter(|(_, values)| value.is_array() || values[key] == value);
-            let mut origins: Vec<_> = decided.map(|(origin, _)| *origin).collect();
-            if key == "max_bytes" && origins.is_empty() && value != DEFAULT_BUDGET {
-                origins.push("$AT_MAX_BYTES or the command line");
-            }
-            page.offer(
-                out,
-                &Setting {
-                    key,
-                    value,
-                    origins,
-                },
-            );
+        for (key, value) in settings {
+            let setting = Setting {
+                origins: origins(policy, key, &value),
+                key,
+                value,
+            };
+            page.offer(out, &setting);
         }
         page.close(out);
         if let Some(file) = policy.user_file().map(Name::of) {
             out.field("user_file", file);
             out.text(|text| {
-                _ = text
-                    .styled(style::FAINT, format_args!("# the user's file is {file}"))
-                    .newline()
+                text.styled(style::FAINT, format_args!("# the user's file is {file}"));
+                text.newline();
             });
         }
         Ok(())
     }
 }
 
+/// Each key of the configuration with its value.
+fn values_in_force(
+    workspace: &Workspace,
+    asked_budget: Option<usize>,
+) -> [(&'static str, Value); 10] {
+    let policy = workspace.policy();
+    let tools = TOOLS
+        .iter()
+        .filter(|tool| tool.reach != Reach::CommandLine && tool.check_permitted(policy).is_ok())
+        .map(|tool| tool.name);
+    let mut deny = Vec::new();
+    for layer in policy.layers() {
+        if let Value::Array(rules) = json!(layer)["deny"].take() {
+            deny.extend(rules);
+        }
+    }
+    let path = |root: &Arc<Root>| json!(Name::of(root.path()));
+    let hosts: Vec<&str> = policy.allowed_hosts().collect();
+    let agents = policy.agents().map(|(name, agent)| (name, json!(agent)));
+    [
+        ("tools", tools.collect()),
+        ("read_only", policy.read_only().into()),
+        ("require_read", policy.require_read().into()),
+        ("approve", policy.approve().into()),
+        ("deny", deny.into()),
+        ("max_bytes", asked_budget.unwrap_or(DEFAULT_BUDGET).into()),
+        ("roots", workspace.roots().map(path).collect()),
+        (
+            "read_roots",
+            workspace.read_roots().iter().map(path).collect(),
+        ),
+        ("fetch", json!({ "allow_hosts": hosts })),
+        ("agents", agents.collect()),
+    ]
+}
+
+/// Where the `value` of `key` came from. Lists add up; of other values, only the winners count.
+fn origins<'a>(policy: &'a Policy, key: &str, value: &Value) -> Vec<&'a str> {
+    let mut origins = Vec::new();
+    for layer in policy.layers() {
+        let given = json!(layer)[key].take();
+        if !given.is_null() && (value.is_array() || given == *value) {
+            origins.push(layer.origin.as_str());
+        }
+    }
+    if key == "max_bytes" && origins.is_empty() && *value != DEFAULT_BUDGET {
+        origins.push("$AT_MAX_BYTES or the command line");
+    }
+    origins
+}
+
+/// One line of the reply.
 #[derive(Serialize)]
 struct Setting<'a> {
     key: &'a str,

@@ -133,6 +133,7 @@ impl Tool for Edit {
         };
         let is_text = !out.is_json();
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            plan.set_forced(options.force);
             let starts: Vec<_> = self
                 .paths
                 .iter()

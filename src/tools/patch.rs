@@ -90,6 +90,7 @@ impl Tool for Patch {
             patch::omissions(&input)
                 .into_iter()
                 .for_each(|notice| plan.note(notice));
+            plan.set_forced(options.force);
             patch::apply(plan, &mut sections, options)
         })
     }

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
 
-use super::Dir;
+use super::dir::Dir;
 use crate::error::{About, Result};
-use crate::output::Name;
+use crate::name::Name;
 
 /// Opens, and makes if need be, a folder into which the person at the terminal installs something.
 pub fn install_folder(path: &Path) -> Result<Dir> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::expand_home;
-use super::resolve::{Links, real_path};
+use super::real_path::{Links, real_path};
 
 #[derive(Debug)]
 pub struct Denied {

@@ -13,7 +13,7 @@ use std::time::Duration;
 use etcetera::BaseStrategy;
 use rustix::fs::OFlags;
 
-use super::resolve::real_path;
+use super::real_path::real_path;
 use super::{Dir, Links, Meta, env_path};
 use crate::error::{About, Code, Result};
 use crate::output::Name;

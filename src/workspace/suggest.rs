@@ -1,10 +1,13 @@
 //! The real paths closest to a missing one.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::{Kind, Place, Workspace};
+use super::meta::Kind;
+use super::place::Place;
+use super::roots::Workspace;
 use crate::error::{Code, Error};
 use crate::phrase;
 use crate::phrase::arg_name;
@@ -12,7 +15,7 @@ use crate::phrase::arg_name;
 const MOST_SUGGESTIONS: usize = 3;
 
 /// Entries read while looking for the name elsewhere, so that a miss stays quick in a huge tree.
-const SEARCH_EFFORT: usize = 30_000;
+const MOST_ENTRIES_READ: usize = 30_000;
 
 const SKIPPED_FOLDERS: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycache__"];
 
@@ -26,7 +29,8 @@ impl Workspace {
         let shown = place.to_string();
         if shown.starts_with("http:") || shown.starts_with("https:") {
             return error.hint("`at fetch` reads a URL");
-        } else if shown.contains('*') {
+        }
+        if shown.contains('*') {
             return error.hint(phrase![
                 "a path takes no wildcards; `at glob` does, and so does grep's ",
                 arg_name("glob")
@@ -34,20 +38,15 @@ impl Workspace {
         }
         let mut close = self.respelled(place);
         for namesake in self.namesakes(place) {
-            if !close.contains(&namesake) {
+            if close.len() < MOST_SUGGESTIONS && !close.contains(&namesake) {
                 close.push(namesake);
             }
         }
-        let close: Vec<_> = close
-            .iter()
-            .take(MOST_SUGGESTIONS)
-            .map(Place::to_string)
-            .collect();
         if close.is_empty() {
-            error
-        } else {
-            error.hint(format!("did you mean {}?", close.join(" or ")))
+            return error;
         }
+        let names: Vec<String> = close.iter().map(Place::to_string).collect();
+        error.hint(format!("did you mean {}?", names.join(" or ")))
     }
 
     /// The path with each missing part replaced by a name that is spelled much like it.
@@ -56,25 +55,27 @@ impl Workspace {
         for part in place.relative() {
             candidates = candidates
                 .iter()
-                .flat_map(|folder| self.closest(folder, part))
+                .flat_map(|folder| self.closest_entries(folder, part))
+                .take(MOST_SUGGESTIONS)
                 .collect();
-            candidates.truncate(MOST_SUGGESTIONS);
         }
         candidates
     }
 
-    fn closest(&self, folder: &Place, wanted: &OsStr) -> Vec<Place> {
-        let mut names: Vec<_> = self
-            .visible(folder)
+    /// The entries of `folder` whose names are closest to `wanted`.
+    fn closest_entries(&self, folder: &Place, wanted: &OsStr) -> Vec<Place> {
+        let mut close: Vec<(usize, OsString)> = self
+            .visible_entries(folder)
             .into_iter()
-            .map(|(name, _)| (distance(wanted, &name), name))
+            .filter_map(|(name, _)| Some((distance(wanted, &name)?, name)))
             .collect();
-        names.retain(|(distance, _)| distance.is_some());
-        names.sort();
-        let best = names.first().map(|(distance, _)| *distance);
-        names
+        close.sort();
+        let Some(&(least, _)) = close.first() else {
+            return Vec::new();
+        };
+        close
             .iter()
-            .filter(|(distance, _)| Some(*distance) == best)
+            .take_while(|(distance, _)| *distance == least)
             .map(|(_, name)| self.child(folder, name))
             .collect()
     }
@@ -84,45 +85,38 @@ impl Workspace {
         let Some(wanted) = place.relative().file_name() else {
             return Vec::new();
         };
-        let (mut found, mut effort) = (Vec::new(), 0);
+        let mut found = Vec::new();
+        let mut entries_read = 0;
         let mut folders = VecDeque::from([self.place_of(place.root())]);
-        while let Some(folder) = folders.pop_front().filter(|_| effort < SEARCH_EFFORT) {
-            for (name, kind) in self.visible(&folder) {
-                effort += 1;
+        while entries_read < MOST_ENTRIES_READ
+            && let Some(folder) = folders.pop_front()
+        {
+            for (name, kind) in self.visible_entries(&folder) {
+                entries_read += 1;
+                let is_skipped = SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped);
                 if name.eq_ignore_ascii_case(wanted) {
                     found.push(self.child(&folder, &name));
-                } else if kind == Kind::Dir
-                    && !SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped)
-                {
+                } else if kind == Kind::Dir && !is_skipped {
                     folders.push_back(folder.join(name));
                 }
             }
         }
-        let shared_end = |other: &Place| {
-            other
-                .path()
-                .iter()
-                .rev()
-                .zip(place.path().iter().rev())
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        found.sort_by_key(|other| std::cmp::Reverse(shared_end(other)));
+        found.sort_by_key(|other| Reverse(shared_last_parts(other.path(), place.path())));
         found
     }
 
+    /// The entry `name` of `folder`, shown from the current folder.
     fn child(&self, folder: &Place, name: &OsStr) -> Place {
         let path = folder.path().join(name);
         let shown = self.show(&path);
         Place::new(folder.root().clone(), path, shown)
     }
 
-    fn visible(&self, folder: &Place) -> Vec<(OsString, Kind)> {
-        let mut entries = folder
-            .open_dir()
-            .ok()
-            .and_then(|dir| dir.entries().ok())
-            .unwrap_or_default();
+    fn visible_entries(&self, folder: &Place) -> Vec<(OsString, Kind)> {
+        let Ok(dir) = folder.open_dir() else {
+            return Vec::new();
+        };
+        let mut entries = dir.entries().unwrap_or_default();
         if self.may_hide_below(folder.path()) {
             entries
                 .retain(|(name, kind)| !self.hides(&folder.path().join(name), *kind == Kind::Dir));
@@ -131,21 +125,30 @@ impl Workspace {
     }
 }
 
+fn shared_last_parts(one: &Path, other: &Path) -> usize {
+    let pairs = one.iter().rev().zip(other.iter().rev());
+    pairs.take_while(|(a, b)| a == b).count()
+}
+
 /// How far apart two names are, if they are close enough for one to be a slip for the other.
+///
+/// Nearest is the same name, then one in another case, then one with a typo, and last one with
+/// another extension.
 fn distance(wanted: &OsStr, name: &OsStr) -> Option<usize> {
     if wanted == name {
         return Some(0);
     }
-    let (wanted, name) = (
-        wanted.to_string_lossy().to_lowercase(),
-        name.to_string_lossy().to_lowercase(),
-    );
-    let allowed = (wanted.len() / 4).clamp(1, 3);
-    let edits = (wanted.len().abs_diff(name.len()) <= allowed)
-        .then(|| strsim::osa_distance(&wanted, &name));
-    let same_stem = || Path::new(&wanted).file_stem() == Path::new(&name).file_stem();
-    edits
-        .filter(|edits| *edits <= allowed)
-        .map(|edits| edits + 1)
-        .or_else(|| same_stem().then_some(allowed + 2))
+    let wanted = wanted.to_string_lossy().to_lowercase();
+    let name = name.to_string_lossy().to_lowercase();
+    let most_typos = (wanted.len() / 4).clamp(1, 3);
+    if wanted.len().abs_diff(name.len()) <= most_typos {
+        let typos = strsim::osa_distance(&wanted, &name);
+        if typos <= most_typos {
+            return Some(1 + typos);
+        }
+    }
+    if Path::new(&wanted).file_stem() == Path::new(&name).file_stem() {
+        return Some(2 + most_typos);
+    }
+    None
 }

@@ -6,8 +6,9 @@ use std::os::fd::AsFd;
 
 /// Opens it for a question and its answer. A pipe or a file on stdin never stands in for it.
 pub fn open_terminal() -> io::Result<File> {
-    match io::stdin() {
-        stdin if stdin.is_terminal() => Ok(stdin.as_fd().try_clone_to_owned()?.into()),
-        _ => File::options().read(true).write(true).open("/dev/tty"),
+    let stdin = io::stdin();
+    if stdin.is_terminal() {
+        return Ok(stdin.as_fd().try_clone_to_owned()?.into());
     }
+    File::options().read(true).write(true).open("/dev/tty")
 }

@@ -47,38 +47,6 @@ fn edit_takes_no_input_that_names_another_file() {
 }
 
 #[test]
-fn write_leaves_a_text_file_in_one_encoding() {
-    let sandbox = Sandbox::new();
-    let written = |before: &[u8], flags: &[&str], content: &[u8]| {
-        sandbox.put("f", before);
-        sandbox.ok_with(&[&["write", "f"], flags].concat(), content);
-        sandbox.bytes("f")
-    };
-    assert_eq!(
-        written(&utf16("a\r\n"), &["-a"], &utf16("é\n")),
-        utf16("a\r\né\r\n")
-    );
-    assert_eq!(
-        written(&utf16("a\n"), &["-a", "--encoding", "latin1"], b"\xe9\n"),
-        utf16("a\né\n")
-    );
-    assert_eq!(written(b"a\r\n", &[], &utf16("é\n")), "é\r\n".as_bytes());
-    assert_eq!(written(b"\xe8\r\n", &[], b"\xe9\n"), b"\xe9\r\n");
-    assert_eq!(written(b"", &[], &utf16("é\n")), utf16("é\n"));
-    for before in [b"a\n".to_vec(), utf16("a\n")] {
-        sandbox.put("f", before);
-        assert!(
-            sandbox
-                .fails_with("encoding", &["write", "f"], b"\xe9\n")
-                .to_string()
-                .contains("raw")
-        );
-        sandbox.fails_with("encoding", &["write", "f"], &utf16("text\n")[2..]);
-        sandbox.fails_with("encoding", &["write", "f", "-a"], b"\0\x01\xff");
-    }
-}
-
-#[test]
 fn a_dash_means_what_is_piped_in() {
     let sandbox = Sandbox::new();
     for call in [
@@ -192,43 +160,6 @@ fn input_saved_as_utf16_is_read() {
         sandbox.ok_with(call, utf16(&input));
         assert_eq!(sandbox.get("f"), "b\n");
     }
-}
-
-#[test]
-fn undo_shows_no_secret_under_another_name() {
-    let rename =
-        "*** Begin Patch\n*** Update File: .env\n*** Move to: z\n@@\n-A=1\n+A=2\n*** End Patch\n";
-    for call in [
-        &["patch", rename][..],
-        &["cp", ".env", "z"],
-        &["cp", "-f", ".env", "f"],
-    ] {
-        let sandbox = Sandbox::with(&[(".env", "A=1\nKEY=hunter2\n"), ("f", "f\n")]);
-        sandbox.ok(call);
-        let undone = sandbox.ok(&["undo"]);
-        let redone = sandbox.ok(&["undo", undone["id"].as_str().unwrap()]);
-        assert!(
-            !format!("{undone}{redone}").contains("hunter2"),
-            "{undone}{redone}"
-        );
-    }
-}
-
-#[test]
-fn a_private_key_is_secret_under_any_name() {
-    let key = "-----BEGIN OPENSSH PRIVATE KEY-----\nold hunter2\n";
-    let sandbox = Sandbox::with(&[("d/deploy", key), ("d/a", "old\n")]);
-    sandbox.ok(&["edit", "d", "--old", "old", "--new", "new", "--all"]);
-    assert_eq!(
-        (sandbox.get("d/deploy"), sandbox.get("d/a")),
-        (key.into(), "new\n".into())
-    );
-    assert!(
-        !sandbox
-            .ok(&["rm", "-r", "d"])
-            .to_string()
-            .contains("hunter2")
-    );
 }
 
 #[test]

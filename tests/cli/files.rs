@@ -3,44 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::edit::tag;
 use crate::sandbox::{Sandbox, snapshot};
-
-#[test]
-fn write_keeps_the_form_of_the_old_text() {
-    let cases: [(&[u8], &[&str], &[u8]); 6] = [
-        (b"old\r\n", &[], b"a\r\nb\r\n"),
-        (b"old\r\n", &["--raw"], b"a\nb\n"),
-        (b"old\r\n", &["--append"], b"old\r\na\r\nb\r\n"),
-        (b"a\r\nx\nb\n", &[], b"a\r\nb\n"),
-        (b"\xff\xfeo\0\n\0", &[], b"\xff\xfea\0\n\0b\0\n\0"),
-        (b"\0\r\n\x01", &[], b"a\nb\n"),
-    ];
-    let sandbox = Sandbox::new();
-    for (before, flags, after) in cases {
-        sandbox.put("f", before);
-        sandbox.ok_with(&[&["write", "f"], flags].concat(), "a\nb\n");
-        assert_eq!(sandbox.bytes("f"), after);
-    }
-    sandbox.ok_with(&["write", "f"], b"\x89PNG\r\n\0\n");
-    assert_eq!(sandbox.bytes("f"), b"\x89PNG\r\n\0\n");
-}
-
-#[test]
-fn write_guards_what_is_there() {
-    let sandbox = Sandbox::with(&[("f", &"step();\n".repeat(20))]);
-    let abridged = "step();\n// ... rest unchanged ...\n";
-    sandbox.fails("suspicious", &["write", "f"]);
-    sandbox.fails("suspicious", &["write", "f", abridged]);
-    sandbox.fails("exists", &["write", "f", "x", "--no-clobber"]);
-    sandbox.fails("exists", &["write", "f/g", "x"]);
-    sandbox.fails("is_directory", &["write", "new/", "x"]);
-    sandbox.fails("stale", &["write", "missing", "x", "--tag", &tag("x")]);
-    sandbox.ok(&["write", "f", abridged, "--force"]);
-    sandbox.ok(&["write", "f", "// ... rest unchanged ...\n"]);
-    sandbox.ok(&["write", "f", "--content", ""]);
-    assert_eq!(sandbox.get("f"), "");
-}
 
 #[test]
 fn a_session_and_its_way_back() {

@@ -191,3 +191,41 @@ fn the_file_behind_a_linked_configuration_is_configuration() {
     fs::remove_file(ws.root.join("conf/policy.toml")).unwrap();
     ws.fails("invalid_input", &["ls"]);
 }
+
+#[test]
+fn a_root_for_reading_is_read_and_never_changed() {
+    let mut sandbox = Sandbox::with(&[("own", "x\n"), ("third/vendor/lib.py", "x\n")]);
+    sandbox.put("../home/deps/lib.py", "x = 1\n");
+    let lib = "~/deps/lib.py";
+    let refusal = sandbox.fails("outside_workspace", &["read", lib]);
+    assert!(refusal.to_string().contains("read_roots"));
+
+    sandbox.configure(r#"read_roots = ["~/deps", "~/not-there", "ws/third/vendor"]"#);
+    sandbox.ok(&["read", lib]);
+    assert_eq!(sandbox.ok(&["grep", "x", "~/deps"])["total"], 1);
+    sandbox.ok(&["cp", lib, "copy.py"]);
+    let changes: [&[&str]; 8] = [
+        &["edit", lib, "1", "2"],
+        &["write", "~/deps/new", "x"],
+        &["mkdir", "~/deps/new"],
+        &["rm", lib],
+        &["mv", lib, "moved.py"],
+        &["cp", "own", "~/deps"],
+        &["write", "third/vendor/lib.py", "y"],
+        &["rm", "-r", "third"],
+    ];
+    for call in changes {
+        sandbox.fails("denied", call);
+    }
+    assert_eq!(sandbox.get("../home/deps/lib.py"), "x = 1\n");
+}
+
+#[test]
+fn a_workspace_inside_a_root_for_reading_can_change_but_not_add_one() {
+    let mut sandbox = Sandbox::new();
+    sandbox.configure(r#"read_roots = ["."]"#);
+    sandbox.ok(&["write", "f", "x"]);
+    sandbox.fails("denied", &["write", "../beside", "x"]);
+    sandbox.put(".at.toml", r#"read_roots = ["/"]"#);
+    sandbox.fails("invalid_input", &["read", "f"]);
+}

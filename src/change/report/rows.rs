@@ -2,13 +2,11 @@
 
 use super::{Report, ReportStyle, Row};
 use crate::change::file_change::{Action, FileChange};
-use crate::workspace::{is_private_key, is_secret};
 
 /// A file that comes or goes whole is known to the caller, so its diff is only a reminder.
 const WHOLE_FILE_DIFF: usize = 2000;
 /// No row takes fewer bytes, so this bounds how many are worth making.
 const SHORTEST_ROW: usize = 12;
-const LARGEST_KEY: u64 = 16 << 10;
 
 impl Report {
     /// Describes `changes`, which are in order of path. Call it before they are committed.
@@ -24,7 +22,7 @@ impl Report {
             } else {
                 change.diff(room)
             };
-            if !diff.hunks.is_empty() && holds_secrets(change) {
+            if !diff.hunks.is_empty() && change.holds_secrets() {
                 let notice = format!("{} holds secrets, so its diff is not shown", change.place);
                 report.notes.push(notice.into());
                 diff.hunks.clear();
@@ -45,12 +43,4 @@ impl Report {
         }
         report
     }
-}
-
-fn holds_secrets(change: &FileChange) -> bool {
-    is_secret(change.place.path())
-        || change.shares_secret
-        || change
-            .texts(LARGEST_KEY)
-            .is_some_and(|(old, new)| is_private_key(&old) || is_private_key(&new))
 }

@@ -1,7 +1,6 @@
 //! New content for a whole file, in the encoding and line endings of the old, and the guards on it.
 
 mod incoming;
-mod placeholder;
 
 use std::borrow::Cow;
 
@@ -32,6 +31,7 @@ pub struct Options {
 }
 
 pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options) -> Result<()> {
+    plan.set_forced(options.force);
     let old = plan.read(place)?.unwrap_or_default();
     let guarded = !options.force && !options.append && !old.is_empty();
     if guarded && content.is_empty() && !options.meant_empty {
@@ -39,21 +39,7 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
             "stdin is empty, and would wipe out {place}"
         )));
     }
-    let guard = |old: &[u8], new: &[u8]| match guarded
-        .then(|| placeholder::find_new(old, new))
-        .flatten()
-    {
-        Some((number, line)) => {
-            let problem = format!(
-                "line {number} of the new text looks like a placeholder for what {place} would lose"
-            );
-            Err(suspicious(format!("{problem}: {line}"))
-                .hint("give the whole text, or change a part with `at edit`"))
-        }
-        None => Ok(()),
-    };
     let Some(text) = as_text(place, &old, &content, options)? else {
-        guard(&old, &content)?;
         return plan.write(
             place,
             if options.append {
@@ -66,7 +52,6 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
     // Whether the file has a byte order mark is part of the encoding that it keeps.
     let is_new = old.is_empty();
     let mut document = decode(place, old, options.encoding)?;
-    guard(document.draft.text(), &text)?;
     let content = if is_new { &text } else { without_bom(&text) };
     document
         .admit([content])
@@ -87,7 +72,7 @@ fn as_text<'c>(
     options: Options,
 ) -> Result<Option<Cow<'c, [u8]>>> {
     let form = Form::of(old, options.encoding);
-    if options.raw || form.is_binary(place.path(), old) {
+    if options.raw || form.is_binary(place.path(), old) || crate::content::pdf::is_pdf(old) {
         return Ok(None);
     } else if old.is_empty() {
         let needs_encoding =
