@@ -2,10 +2,11 @@
 #![no_main]
 
 use agent_tools_fuzz::{WORKSPACE, plan};
-use at::change::edit::{Options, Script, Selection, edit_file};
+use at::change::Options;
+use at::change::edit::{Script, Selectors, edit_file};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Ok(script) = Script::parse(input, &Selection::default(), &|_| false) else {
+    let Ok(script) = Script::parse(input, &Selectors::default(), &|_| false) else {
         return;
     };
     for name in ["f", "g", "e"] {

@@ -15,8 +15,10 @@ pub mod edit;
 mod file_change;
 pub mod journal;
 mod matching;
+mod options;
 pub mod patch;
 mod plan;
+pub mod replace;
 mod report;
 mod secrecy;
 pub mod text;
@@ -25,6 +27,7 @@ mod transaction;
 pub mod write;
 
 pub use commit::{Header, recover};
+pub use options::Options;
 pub use plan::{ExpectedTag, LARGEST_FILE, Original, Overwrite, Plan};
 pub use report::{Report, render_diff};
 pub use transaction::{Request, Transaction};

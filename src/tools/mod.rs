@@ -62,7 +62,7 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<ls::Tree>(),
     Entry::of::<index::Index>(),
     // Changing
-    Entry::of::<edit::Edit>(),
+    Entry::of::<edit::EditTool>(),
     Entry::of::<patch::Patch>(),
     Entry::of::<write::Write>(),
     Entry::of::<notebook::NotebookTool>(),

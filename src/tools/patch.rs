@@ -7,7 +7,7 @@ use clap::Args;
 use encoding_rs::Encoding;
 
 use super::{Changing, Context, Effects, RARE, Tool};
-use crate::change::edit::Options;
+use crate::change::Options;
 use crate::change::{LARGEST_FILE, patch};
 use crate::content::text::{encoding_for, narrowed};
 use crate::error::{Code, Error, Result};

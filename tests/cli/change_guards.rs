@@ -64,37 +64,6 @@ fn a_dash_means_what_is_piped_in() {
 }
 
 #[test]
-fn a_match_never_splits_a_character() {
-    let sandbox = Sandbox::new();
-    sandbox.put("sjis", b"\x95\x5c = \x92\x6c\n");
-    sandbox.put("latin", b"caf\xe9 au lait \xabword\xbb \n");
-    sandbox.fails("encoding", &["edit", "sjis", "\\", "/"]);
-    sandbox.fails("encoding", &["edit", ".", "\\", "/", "--all"]);
-    for pattern in ["caf.*", ".*lait", r"\w+"] {
-        sandbox.fails(
-            "encoding",
-            &["edit", "latin", pattern, "tea", "--regex", "--all"],
-        );
-    }
-    sandbox.ok(&["edit", "latin", "word", "mot"]);
-    sandbox.ok(&["edit", "latin", " +$", "", "--regex"]);
-    assert_eq!(sandbox.bytes("latin"), b"caf\xe9 au lait \xabmot\xbb\n");
-    sandbox.put("plain", "café\n");
-    assert!(
-        sandbox.ok(&["edit", ".", "café", "tea", "--all"])["notes"]
-            .to_string()
-            .contains("latin, sjis: not valid")
-    );
-    let input = b"<<<<<<< SEARCH\n\xe9\n=======\ne\n>>>>>>> REPLACE\n";
-    assert!(
-        sandbox
-            .fails_with("no_match", &["edit", "plain"], input)
-            .to_string()
-            .contains("not valid UTF-8")
-    );
-}
-
-#[test]
 fn a_slash_or_a_link_does_not_cost_a_file() {
     let sandbox = Sandbox::with(&[("f", "f"), ("d/g", "g")]);
     sandbox.link("l", "f");

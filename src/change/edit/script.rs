@@ -1,69 +1,30 @@
-//! A list of edits from stdin: SEARCH/REPLACE blocks, diff hunks or JSON.
+//! All that one call does to a file, and reading it from SEARCH/REPLACE blocks, diff hunks or JSON.
 
-use serde::Deserialize;
-use serde_json::Value;
-
-use super::{LineEdit, Target, TextEdit};
+use super::fields::Selectors;
+use super::kinds::Edit;
+use super::list;
 use crate::change::patch::{self, Action, Section};
-use crate::content::text::without_bom;
-use crate::error::{Code, Error, Result};
+use crate::change::replace::TextEdit;
+use crate::error::{Code, Result};
 
-/// Which of the places that hold OLD an edit means.
-#[derive(Clone, Debug, Default)]
-pub struct Selection {
-    pub all: bool,
-    pub count: Option<usize>,
-    pub word: bool,
-    pub regex: bool,
-    pub near: Option<usize>,
-    pub within: Option<String>,
-}
-
-impl Selection {
-    pub(super) fn is_all(&self) -> bool {
-        self.all || self.count.is_some()
-    }
-}
-
+/// What is to be done to a file.
 #[derive(Debug)]
 pub enum Script {
-    Edits(Vec<LineEdit>, Vec<TextEdit>),
-    Hunks(Section),
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Item {
-    #[serde(alias = "old_string", alias = "oldText", alias = "old_str")]
-    old: Option<String>,
-    #[serde(alias = "new_string", alias = "newText", alias = "new_str")]
-    new: Option<String>,
-    #[serde(alias = "replace_all")]
-    all: Option<bool>,
-    count: Option<usize>,
-    word: Option<bool>,
-    regex: Option<bool>,
-    near: Option<usize>,
-    #[serde(rename = "in")]
-    within: Option<String>,
-    lines: Option<Value>,
-    insert_after: Option<usize>,
-    #[serde(default)]
-    append: bool,
-    #[serde(default)]
-    delete: bool,
+    Edits(Vec<Edit>),
+    Hunks(Box<Section>),
 }
 
 impl Script {
-    /// `selection` holds for each edit that does not say otherwise. A section that `is_foreign` is refused.
+    /// `selectors` hold for each edit that does not say otherwise. A section that `is_foreign` is refused.
     pub fn parse(
         input: &[u8],
-        selection: &Selection,
+        selectors: &Selectors,
         is_foreign: &dyn Fn(&Section) -> bool,
     ) -> Result<Self> {
-        let start = without_bom(input).trim_ascii();
-        if matches!(start.first(), Some(b'[' | b'{')) && !patch::is_patch(input) {
-            return Self::from_json(start, selection);
+        if let Some(json) = list::json_in(input)
+            && !patch::is_patch(input)
+        {
+            return list::parse(json, selectors).map(Self::Edits);
         }
         let mut sections = patch::parse_stream(input)?;
         if sections.iter().any(is_foreign) {
@@ -71,79 +32,29 @@ impl Script {
                 .error("the input names a file other than the one to edit")
                 .hint("`at patch` changes the files that its input names; or leave the name out"));
         }
-        let only_blocks = sections.iter().all(|section| !section.blocks.is_empty());
-        if sections
+        let only_updates = sections
             .iter()
-            .any(|section| section.action != Action::Update)
-            || !only_blocks && sections.len() > 1
-        {
+            .all(|section| section.action == Action::Update);
+        let only_blocks = sections.iter().all(|section| !section.blocks.is_empty());
+        if !only_updates || !only_blocks && sections.len() > 1 {
             return Err(Code::InvalidInput
                 .error("the input does more than edit one file")
                 .hint("give it to `at patch`"));
         }
         if !only_blocks {
-            return Ok(Self::Hunks(sections.swap_remove(0)));
+            selectors.require_none("the hunks of a diff")?;
+            return Ok(Self::Hunks(Box::new(sections.swap_remove(0))));
         }
-        let blocks = sections.iter().flat_map(|section| &section.blocks);
-        let edits = blocks.map(|block| TextEdit::block(&block.old, &block.new, selection.clone()));
-        Ok(Self::Edits(Vec::new(), edits.collect::<Result<_>>()?))
+        let mut edits = Vec::new();
+        for block in sections.iter().flat_map(|section| &section.blocks) {
+            let edit = TextEdit::block(&block.old, &block.new, selectors.selection()?)?;
+            edits.push(Edit::Text(Box::new(edit)));
+        }
+        Ok(Self::Edits(edits))
     }
 
-    fn from_json(input: &[u8], selection: &Selection) -> Result<Self> {
-        let items = match input.starts_with(b"[") {
-            true => serde_json::from_slice::<Vec<Item>>(input),
-            false => serde_json::from_slice::<Item>(input).map(|item| vec![item]),
-        };
-        let items =
-            items.map_err(|error| bad_list(format!("the list of edits is not valid: {error}")))?;
-        if items.is_empty() {
-            return Err(bad_list("the list of edits is empty".to_owned()));
-        }
-        let (mut line_edits, mut text_edits) = (Vec::new(), Vec::new());
-        for (item, number) in items.into_iter().zip(1..) {
-            let bad = |problem: &str| bad_list(format!("edit {number}: {problem}"));
-            let lines = item
-                .lines
-                .map(|lines| Target::lines(lines.to_string().trim_matches(['"', '[', ']'])));
-            let targets = [
-                lines.transpose().map_err(|problem| bad(&problem))?,
-                item.insert_after.map(Target::After),
-                item.append.then_some(Target::End),
-            ];
-            let new = match (item.new, item.delete) {
-                (Some(new), false) => new.into_bytes(),
-                (None, true) => Vec::new(),
-                _ => return Err(bad("it needs either `new` or `delete`")),
-            };
-            match (
-                item.old,
-                &targets.into_iter().flatten().collect::<Vec<_>>()[..],
-            ) {
-                (None, &[target]) => line_edits.push(LineEdit { target, new }),
-                (Some(old), []) => {
-                    let selection = Selection {
-                        all: item.all.unwrap_or(selection.all),
-                        count: item.count.or(selection.count),
-                        word: item.word.unwrap_or(selection.word),
-                        regex: item.regex.unwrap_or(selection.regex),
-                        near: item.near.or(selection.near),
-                        within: item.within.or_else(|| selection.within.clone()),
-                    };
-                    text_edits.push(TextEdit::new(old.into_bytes(), new, selection)?);
-                }
-                _ => {
-                    return Err(bad(
-                        "it needs exactly one of `old`, `lines`, `insert_after` and `append`",
-                    ));
-                }
-            }
-        }
-        Ok(Self::Edits(line_edits, text_edits))
+    /// Whether `input`, which could be new text, is a SEARCH/REPLACE block instead.
+    pub fn opens_with_block(input: &[u8]) -> bool {
+        input.trim_ascii_start().starts_with(b"<<<<<") && patch::is_patch(input)
     }
-}
-
-fn bad_list(message: String) -> Error {
-    Code::InvalidInput
-        .error(message)
-        .hint(r#"a list looks like [{"old":"a","new":"b"},{"lines":"5-10","new":"c"}]"#)
 }

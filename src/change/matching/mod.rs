@@ -1,14 +1,25 @@
-//! Finding the one place that an edit means, and explaining why there is none or several.
+//! Finding the place that an edit means, writing the new text there, and explaining a failure.
+//!
+//! A [`Query`] holds the old and the new text. The ladder finds its [`Match`]es, each on a [`Rung`]
+//! that says what had to be overlooked. A [`Rewriter`] turns a match into splices.
 
-mod closest;
-mod compare;
+mod characters;
 pub mod explain;
-mod indent;
 mod ladder;
+mod miss;
 mod numbered;
-mod passage;
-mod replace;
+mod places;
+mod quote;
+mod repeat;
+mod rewrite;
+mod rung;
+mod scan;
+mod shift;
+mod spelling;
 
-pub use compare::splits_word;
-pub use ladder::{Found, Grain, Query};
-pub use replace::{Replacement, Replacer};
+pub use ladder::{Accept, Grain, Match, Query};
+pub use places::Places;
+pub use repeat::{adds_lines_again, only_adds_lines};
+pub use rewrite::Rewriter;
+pub use rung::Rung;
+pub use scan::splits_word;

@@ -2,46 +2,58 @@
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines;
+use crate::change::text::lines::Line;
 
-/// A line's number and the rest of it. A blank line may have lost its tab on the way.
-fn split_number(line: &[u8]) -> Option<(usize, &[u8])> {
-    let line = &line[line.find_not_byteset(b" ")?..];
-    let (digits, rest) =
-        line.split_at(line.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    let blank = lines::Line::new(rest).body.is_empty().then_some(rest);
-    let rest = rest
-        .strip_prefix(b"\t")
-        .or(rest.strip_prefix("→".as_bytes()))
-        .or(blank)?;
-    Some((digits.to_str().ok()?.parse().ok()?, rest))
-}
-
-/// `old` and `new` without their numbers, if every line of `old` has one and they rise.
-pub fn strip(old: &[u8], new: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
-    let numbered: Vec<_> = old
-        .lines_with_terminator()
-        .map(split_number)
-        .collect::<Option<_>>()?;
-    let bare_old = bstr::concat(numbered.iter().map(|(_, rest)| rest));
-    if !numbered.is_sorted_by(|a, b| a.0 < b.0) || bare_old.trim_ascii().is_empty() {
+/// The lines of `old` without their numbers, if each has one and they rise.
+pub(super) fn strip_old<'a>(old: &[Line<'a>]) -> Option<Vec<Line<'a>>> {
+    let mut bare = Vec::new();
+    let mut previous = None;
+    for line in old {
+        let (number, rest) = split_number(*line)?;
+        if previous >= Some(number) {
+            return None;
+        }
+        previous = Some(number);
+        bare.push(rest);
+    }
+    if bare.iter().all(|line| line.is_blank()) {
         return None;
     }
-    // New lines may come with or without numbers, and the file's own lines may start with one.
-    let plausible = numbered.first()?.0..=numbered.last()?.0.saturating_add(lines::count(new));
-    let numeric_data = numbered
-        .iter()
-        .any(|(_, rest)| split_number(rest).is_some());
-    let bare_new = new
-        .lines_with_terminator()
-        .map(|line| match split_number(line) {
-            Some((number, rest))
-                if plausible.contains(&number)
-                    && (!numeric_data || split_number(rest).is_some()) =>
-            {
-                rest
-            }
-            _ => line,
-        });
-    Some((bare_old, bstr::concat(bare_new)))
+    Some(bare)
+}
+
+/// The lines of `new` without the numbers that go with those of `old`. Any of them may have none.
+pub(super) fn strip_new<'a>(old: &[Line], new: &[Line<'a>]) -> Vec<Line<'a>> {
+    let numbered: Vec<_> = old.iter().filter_map(|line| split_number(*line)).collect();
+    let (Some((first, _)), Some((last, _))) = (numbered.first(), numbered.last()) else {
+        return new.to_vec();
+    };
+    let plausible = *first..=last.saturating_add(new.len());
+    let has_number = |line: Line| split_number(line).is_some();
+    // Where the file's own lines start with a number, a pasted one is the first of two.
+    let is_numeric_data = numbered.iter().any(|(_, rest)| has_number(*rest));
+    let strip = |line: &Line<'a>| match split_number(*line) {
+        Some((number, rest))
+            if plausible.contains(&number) && (!is_numeric_data || has_number(rest)) =>
+        {
+            rest
+        }
+        _ => *line,
+    };
+    new.iter().map(strip).collect()
+}
+
+/// A line's number and the rest of it.
+fn split_number(line: Line) -> Option<(usize, Line)> {
+    let unpadded = line.body.trim_start_with(|c| c == ' ');
+    let length = unpadded.iter().take_while(|byte| byte.is_ascii_digit());
+    let (digits, rest) = unpadded.split_at(length.count());
+    let number = digits.to_str().ok()?.parse().ok()?;
+    let body = match rest {
+        // A blank line may have lost its tab on the way.
+        [] => rest,
+        [b'\t', body @ ..] => body,
+        _ => rest.strip_prefix("→".as_bytes())?,
+    };
+    Some((number, Line { body, ..line }))
 }

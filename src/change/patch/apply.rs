@@ -6,10 +6,9 @@ use bstr::ByteSlice;
 
 use super::{Action, Section, placement, unified};
 use crate::change::commit::{Snapshot, Source};
-use crate::change::edit::{self, Options, Script, Selection, Subject, TextEdit};
 use crate::change::matching::explain;
 use crate::change::text::Document;
-use crate::change::{Overwrite, Plan};
+use crate::change::{Options, Overwrite, Plan, replace};
 use crate::content::notebook::is_notebook;
 use crate::content::text::Form;
 use crate::error::{Code, Error, Result};
@@ -292,14 +291,11 @@ fn update(plan: &mut Plan, place: &Place, section: &Section, options: Options) -
         place.clone()
     };
     if !section.blocks.is_empty() {
-        let edits = section
+        let blocks = section
             .blocks
             .iter()
-            .map(|block| TextEdit::block(&block.old, &block.new, Selection::default()));
-        let edits = edits
-            .collect::<Result<_>>()
-            .map_err(|error| explain::about(place, error))?;
-        edit::edit_file(plan, place, &Script::Edits(Vec::new(), edits), options)?;
+            .map(|block| (&block.old[..], &block.new[..]));
+        replace::apply_blocks(plan, place, blocks, options)?;
     } else if !section.hunks.is_empty() {
         let bytes = plan.read_existing(place)?;
         apply_hunks(plan, place, bytes, section, options)?;
@@ -372,17 +368,13 @@ fn patched(
         document.draft.splice(&splices);
         return Ok((document, Vec::new()));
     }
-    let mut document = edit::decode(place, bytes, options.encoding)?;
+    let mut document = Document::open(place, bytes, options.encoding)?;
     require_whole(document.draft.text())?;
     document
         .admit(hunks.iter().map(|hunk| &hunk.new[..]))
         .map_err(about)?;
-    let subject = Subject {
-        place,
-        cells: false,
-    };
     let is_notebook = is_notebook(place.path(), document.draft.text());
-    let notices = placement::by_ladder(&mut document.draft, hunks, subject).map_err(|error| match is_notebook {
+    let notices = placement::by_ladder(&mut document.draft, hunks, place.path()).map_err(|error| match is_notebook {
         true => about(error).hint("hunks match a notebook's JSON; `at edit` and SEARCH/REPLACE blocks match its cells"),
         false => about(error),
     })?;

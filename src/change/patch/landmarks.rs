@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::Hunk;
-use crate::change::matching::{Found, Query};
+use super::found::Found;
+use crate::change::matching::Query;
 use crate::change::text::lines;
 
 /// With fewer hunks, a search for each is as quick.

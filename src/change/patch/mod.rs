@@ -3,6 +3,7 @@
 mod apply;
 pub mod blocks;
 mod envelope;
+mod found;
 mod hunk;
 mod landmarks;
 mod names;

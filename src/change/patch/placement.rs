@@ -1,14 +1,15 @@
 //! Where the hunks of one file go.
 
 use std::ops::Range;
+use std::path::Path;
 
 use bstr::ByteSlice;
 
 use super::Hunk;
+use super::found::Found;
 use super::landmarks::{Landmarks, MANY_HUNKS};
 use super::reader::malformed;
-use crate::change::edit::Subject;
-use crate::change::matching::{Found, Grain, Query, explain, splits_word};
+use crate::change::matching::{Grain, Query, explain, splits_word};
 use crate::change::text::lines::{self, Line, Numbering};
 use crate::change::text::{Draft, LineSplice, Splice};
 use crate::error::{Code, Result};
@@ -49,7 +50,7 @@ fn is_open(side: &[u8]) -> bool {
 }
 
 /// Places the hunks by the ladder and applies them. Returns notices.
-pub fn by_ladder(draft: &mut Draft, hunks: &[Hunk], subject: Subject) -> Result<Vec<String>> {
+pub fn by_ladder(draft: &mut Draft, hunks: &[Hunk], path: &Path) -> Result<Vec<String>> {
     let text = draft.text();
     let closed = |side: &[u8]| {
         if is_open(side) {
@@ -97,12 +98,12 @@ pub fn by_ladder(draft: &mut Draft, hunks: &[Hunk], subject: Subject) -> Result<
             "add context lines to the hunk, or an `@@` line that names the enclosing definition";
         failures.push(explain::about(
             name(one.hunk),
-            subject.ambiguous(text, &one.places).hint(hint),
+            explain::ambiguous(path, text, &one.places.iter().cloned().collect()).hint(hint),
         ));
     }
     explain::together(failures)?;
 
-    let splices = splices(text, &located)?;
+    let splices = splices(text, &located, path)?;
     let notices = located
         .iter()
         .filter_map(|one| one.notice(&mut numbering))
@@ -381,7 +382,7 @@ fn keep_order(text: &[u8], located: &mut [Located]) {
 }
 
 /// The changes of all hunks in the order of the file. Their context may overlap; they may not.
-fn splices(text: &[u8], located: &[Located]) -> Result<Vec<LineSplice>> {
+fn splices(text: &[u8], located: &[Located], path: &Path) -> Result<Vec<LineSplice>> {
     let mut all = Vec::new();
     for (one, place) in located
         .iter()
@@ -389,7 +390,11 @@ fn splices(text: &[u8], located: &[Located]) -> Result<Vec<LineSplice>> {
     {
         let splices = match &one.found {
             Some(found) => found
-                .line_splices(text, place)
+                .query
+                .match_at(text, place.start)
+                .map_or(Ok(Vec::new()), |at| {
+                    found.query.line_splices(text, &at, path)
+                })
                 .map_err(|error| explain::about(name(one.hunk), error))?,
             None => vec![LineSplice {
                 range: place.clone(),

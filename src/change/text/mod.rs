@@ -5,8 +5,11 @@
 mod diff;
 mod document;
 mod draft;
+pub mod endings;
 pub mod lines;
+mod splice;
 
 pub use diff::Diff;
 pub use document::Document;
-pub use draft::{Draft, LineSplice, Splice};
+pub use draft::Draft;
+pub use splice::{LineSplice, Splice, splices_for_lines};

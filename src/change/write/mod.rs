@@ -10,9 +10,8 @@ use similar::DiffOp;
 
 use self::incoming::Incoming;
 use super::Plan;
-use super::edit::decode;
 use super::matching::explain;
-use super::text::{Draft, Splice, lines};
+use super::text::{Document, Draft, Splice, lines};
 use crate::content::text::{Form, without_bom};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
@@ -51,7 +50,7 @@ pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options)
     };
     // Whether the file has a byte order mark is part of the encoding that it keeps.
     let is_new = old.is_empty();
-    let mut document = decode(place, old, options.encoding)?;
+    let mut document = Document::open(place, old, options.encoding)?;
     let content = if is_new { &text } else { without_bom(&text) };
     document
         .admit([content])

@@ -1,0 +1,89 @@
+//! Plans the edits of one file.
+
+use super::by_line::{self, LineEdit};
+use super::kinds::Edit;
+use super::script::Script;
+use crate::change::matching::explain;
+use crate::change::options::Options;
+use crate::change::patch;
+use crate::change::plan::Plan;
+use crate::change::replace::Editor;
+use crate::change::secrecy::withhold_quotes;
+use crate::change::text::Document;
+use crate::content::notebook::is_notebook;
+use crate::content::text::Tag;
+use crate::error::{Code, Result};
+use crate::phrase;
+use crate::phrase::flag;
+use crate::workspace::Place;
+
+/// Plans `script` for the file at `place`.
+pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Options) -> Result<()> {
+    let edits = match script {
+        Script::Edits(edits) => edits,
+        Script::Hunks(section) => {
+            let bytes = plan.read_existing(place)?;
+            return patch::apply_hunks(plan, place, bytes, section, options);
+        }
+    };
+    let line_edits: Vec<&LineEdit> = edits.iter().filter_map(Edit::as_lines).collect();
+    let has_numbers = line_edits.iter().any(|edit| !edit.is_append());
+    if !has_numbers && line_edits.len() == edits.len() {
+        return append(plan, place, &line_edits, options);
+    }
+    let bytes = plan.read_existing(place)?;
+    if !line_edits.is_empty() {
+        require_plain_lines(place, &bytes, options)?;
+    }
+    if has_numbers && !options.force && !plan.is_tagged(place) {
+        let tag = Tag::of(&bytes);
+        let document = Document::open(place, bytes, options.encoding)?;
+        let text = document.draft.text();
+        let error = by_line::tag_required(text, tag, &line_edits);
+        return Err(explain::about(place, withhold_quotes(place, text, error)));
+    }
+    let mut document = Document::open(place, bytes, options.encoding)?;
+    document
+        .admit(edits.iter().map(Edit::new_text))
+        .and_then(|()| by_line::apply(&mut document.draft, &line_edits, options.force))
+        .map_err(|error| explain::about(place, error))?;
+    let mut editor = Editor::new(place, document, options);
+    editor.in_order(edits, Edit::noun, |editor, edit| match edit {
+        Edit::Text(edit) => editor.apply(edit),
+        Edit::Lines(_) => Ok(Vec::new()),
+    })?;
+    editor.finish_into(plan)
+}
+
+/// Adds lines in place. The file's two ends tell its encoding and line endings, so the rest is not read.
+fn append(plan: &mut Plan, place: &Place, edits: &[&LineEdit], options: Options) -> Result<()> {
+    let Some(ends) = plan.read_ends(place)? else {
+        return Err(plan.workspace().not_found(place));
+    };
+    require_plain_lines(place, &ends, options)?;
+    let old_size = ends.len();
+    let mut document = Document::open(place, ends, options.encoding)?;
+    let mut bytes = document
+        .admit(edits.iter().map(|edit| &edit.new[..]))
+        .and_then(|()| by_line::apply(&mut document.draft, edits, options.force))
+        .and_then(|()| document.into_bytes())
+        .map_err(|error| explain::about(place, error))?;
+    plan.append(place, bytes.split_off(old_size.min(bytes.len())))
+}
+
+/// Fails for a notebook, unless forced.
+fn require_plain_lines(place: &Place, bytes: &[u8], options: Options) -> Result<()> {
+    if options.force || !is_notebook(place.path(), bytes) {
+        return Ok(());
+    }
+    let hint = phrase![
+        "edit a cell by its text, or use `at notebook`; ",
+        flag("force"),
+        " edits the lines of the JSON"
+    ];
+    Err(Code::Unsupported
+        .error(format!(
+            "{place} is a notebook, whose lines are not those of its cells"
+        ))
+        .hint(hint))
+}

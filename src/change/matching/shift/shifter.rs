@@ -1,0 +1,156 @@
+//! Decides, line by line, what is shifted and what is spared.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::Path;
+
+use super::indent::{IndentPairs, Reindent};
+use super::literals::{Dialect, Literal};
+use super::{dialects, makefile};
+use crate::change::text::lines::{self, Line};
+use crate::error::{Code, Error, Result};
+
+/// A new line as it goes into the file.
+pub struct ShiftedLine {
+    pub body: Vec<u8>,
+    /// It is inside a string, and so is as it was given.
+    pub is_verbatim: bool,
+}
+
+/// Shifts new text to places in one file.
+pub struct Shifter<'t> {
+    text: &'t [u8],
+    path: &'t Path,
+    /// The file's own literals. Most new text has none, and then they are not needed.
+    literals: OnceCell<Vec<Literal>>,
+}
+
+impl<'t> Shifter<'t> {
+    pub fn new(text: &'t [u8], path: &'t Path) -> Self {
+        Self {
+            text,
+            path,
+            literals: OnceCell::new(),
+        }
+    }
+
+    /// The lines of `new` for `place`, which starts a line, shifted as `pairs` show.
+    pub fn shift(
+        &self,
+        pairs: IndentPairs,
+        place: &Range<usize>,
+        new: &[Line],
+    ) -> Result<Vec<ShiftedLine>> {
+        let reindent =
+            Reindent::new(pairs, new, self.text, place.start).ok_or_else(|| self.no_room(place))?;
+        let mut bodies: Vec<_> = new.iter().map(|line| reindent.apply(*line)).collect();
+        if makefile::is_makefile(self.path) {
+            makefile::keep_rules(new, &mut bodies);
+        }
+        let spared = self.spared_lines(place, new, &bodies)?;
+        let mut shifted = Vec::with_capacity(new.len());
+        for ((line, body), is_verbatim) in new.iter().zip(bodies).zip(spared) {
+            let body = if is_verbatim {
+                line.body.to_vec()
+            } else {
+                body.ok_or_else(|| self.no_room(place))?
+            };
+            shifted.push(ShiftedLine { body, is_verbatim });
+        }
+        Ok(shifted)
+    }
+
+    /// For each line of `new`, whether it is inside a string that `new` itself brings.
+    fn spared_lines(
+        &self,
+        place: &Range<usize>,
+        new: &[Line],
+        shifted: &[Option<Vec<u8>>],
+    ) -> Result<Vec<bool>> {
+        let mut spared = vec![false; new.len()];
+        let joined = bstr::join("\n", new.iter().map(|line| line.body));
+        let Some(dialect) = dialects::for_file(self.path, self.text) else {
+            return Ok(spared);
+        };
+        if dialect.literals(&joined).is_empty() {
+            return Ok(spared);
+        }
+        // What looks like an opening may close a string that the place lies in.
+        let context = &self.text[self.context_start(dialect, place.start)..place.start];
+        let in_context = [context, &joined].concat();
+        let mut numbering = lines::Numbering::new(&in_context);
+        let first_number = numbering.number(context.len());
+        let replaced = self.lines_inside_literals(dialect, place);
+        for literal in dialect.literals(&in_context) {
+            if literal.range.start < context.len() || !literal.keeps_indentation {
+                continue;
+            }
+            let opening = numbering.number(literal.range.start) - first_number;
+            let closing = numbering.number(literal.range.end) - first_number;
+            let inside = opening + 1..closing + 1;
+            // Lines that are there already show whether the caller has moved this string with its code.
+            let is_known = |body: &[u8]| replaced.contains(body);
+            let as_given = new[inside.clone()].iter().map(|line| line.body);
+            let as_shifted = shifted[inside.clone()].iter().flatten().map(Vec::as_slice);
+            let has_moved = as_shifted.filter(|body| is_known(body)).count()
+                > as_given.filter(|body| is_known(body)).count();
+            let runs_on = !literal.is_closed && self.literal_round(dialect, place.end).is_some();
+            if has_moved || runs_on {
+                continue;
+            }
+            let would_move = |index: usize| shifted[index].as_deref() != Some(new[index].body);
+            if !literal.is_closed && inside.clone().any(would_move) {
+                return Err(self.unclear_end(place, opening));
+            }
+            spared[inside].fill(true);
+        }
+        Ok(spared)
+    }
+
+    /// A point outside any literal from which to read up to `offset`, with a line of code before that.
+    fn context_start(&self, dialect: &Dialect, offset: usize) -> usize {
+        let before = self.text[..offset].trim_ascii_end();
+        let start = lines::start(self.text, before.len());
+        self.literal_round(dialect, start)
+            .map_or(start, |literal| literal.range.start)
+    }
+
+    /// The lines with text at `place` that start inside a literal.
+    fn lines_inside_literals(&self, dialect: &Dialect, place: &Range<usize>) -> HashSet<&'t [u8]> {
+        lines::located(&self.text[..place.end], place.start)
+            .filter(|(start, line)| {
+                !line.is_blank() && self.literal_round(dialect, *start).is_some()
+            })
+            .map(|(_, line)| line.body)
+            .collect()
+    }
+
+    /// The file's literal that `offset` is strictly inside.
+    fn literal_round(&self, dialect: &Dialect, offset: usize) -> Option<&Literal> {
+        let literals = self.literals.get_or_init(|| dialect.literals(self.text));
+        let begun = literals.partition_point(|literal| literal.range.start < offset);
+        let last = literals[..begun].last();
+        last.filter(|literal| offset < literal.range.end)
+    }
+
+    fn no_room(&self, place: &Range<usize>) -> Error {
+        let line = lines::number(self.text, place.start);
+        let problem =
+            "the old text is there with less indentation, which the new text has no room for";
+        Code::NoMatch
+            .error(format!("line {line}: {problem}"))
+            .hint("indent both as the file does")
+    }
+
+    /// `opening` is the index of the new line that opens the string.
+    fn unclear_end(&self, place: &Range<usize>, opening: usize) -> Error {
+        let line = lines::number(self.text, place.start);
+        Code::InvalidInput
+            .error(format!(
+                "the new text must be re-indented for line {line}, but its line {} opens a string or here-document whose end is unclear",
+                opening + 1
+            ))
+            .hint("close it, or indent the text as the file does")
+    }
+}

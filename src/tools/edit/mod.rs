@@ -1,0 +1,285 @@
+//! `at edit`: its arguments, and where its edits come from.
+
+mod work;
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
+
+use clap::{Args, ValueHint};
+use encoding_rs::Encoding;
+
+use self::work::{Input, Work};
+use super::{Changing, Context, Effects, JsonArg, JsonArgs, RARE, Tool, Walking};
+use crate::change::Options;
+use crate::change::edit::{Fields, Script, Selectors, edit_file, edit_many, parse_lines};
+use crate::change::replace::Within;
+use crate::content::address::Address;
+use crate::content::span::Span;
+use crate::content::text::{encoding_for, narrowed};
+use crate::error::{Code, Result};
+use crate::name::Name;
+use crate::output::Output;
+use crate::phrase;
+use crate::phrase::arg_name;
+use crate::search::{Filter, WalkOptions};
+use crate::workspace::Kind;
+
+/// The JSON arguments that each give one kind of edit.
+const KINDS: [&str; 5] = ["old", "lines", "insert_after", "edits", "append"];
+
+/// Replace text that is in exactly one place, or lines by number
+///
+/// Differences in line endings, trailing blanks, indentation, look-alike quotes and pasted line numbers
+/// are overlooked. A miss shows the closest passage. With no edit given, stdin holds SEARCH/REPLACE
+/// blocks, diff hunks or a JSON list.
+#[derive(Args, Debug)]
+pub struct EditTool {
+    /// Files or folders
+    ///
+    /// `PATH OLD NEW` is short for `PATH --old OLD --new NEW`. With an old text, `PATH:10,25` confines
+    /// the edit to those lines, each of which must hold it.
+    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    paths: Vec<OsString>,
+    /// Text to replace
+    #[arg(long, value_name = "TEXT")]
+    #[arg(add = JsonArg::aliases(&["old_string", "old_str", "old_text"]).keeps_blank())]
+    old: Option<OsString>,
+    /// The new text, taken literally
+    #[arg(long, value_name = "TEXT")]
+    #[arg(add = JsonArg::aliases(&["new_string", "new_str", "new_text"]).keeps_blank())]
+    new: Option<OsString>,
+    /// Replace every match
+    #[arg(long, alias = "replace-all")]
+    all: bool,
+    /// Match whole words
+    #[arg(short, long, alias = "word-regexp")]
+    word: bool,
+    /// Take the match nearest this line
+    #[arg(long, value_name = "LINE")]
+    near: Option<usize>,
+    /// Match only in this definition
+    #[arg(id = "in", long = "in", value_name = "NAME")]
+    within: Option<String>,
+    /// Replace these lines, such as 5-10; needs the tag
+    #[arg(long, value_name = "A-B", value_parser = parse_lines)]
+    lines: Option<Span>,
+    /// Insert after this line; needs the tag
+    #[arg(long, value_name = "LINE", add = JsonArg::PLAIN.keeps_blank())]
+    insert_after: Option<usize>,
+    /// Remove, instead of replacing
+    #[arg(long)]
+    delete: bool,
+    /// Several edits: [{"old","new"},{"lines","new"}]
+    #[arg(long, value_name = "JSON", add = JsonArg::PLAIN.records(&["old", "new", "lines"]))]
+    #[arg(conflicts_with_all = ["old", "new", "delete", "lines", "insert_after", "append"])]
+    edits: Option<OsString>,
+    #[command(flatten)]
+    changing: Changing,
+    /// Add lines at the end
+    #[arg(long, help_heading = RARE)]
+    append: bool,
+    /// Replace every match, if there are this many
+    #[arg(long, value_name = "N", help_heading = RARE)]
+    count: Option<usize>,
+    /// The old text is a regex, and $1 in the new text its first group
+    ///
+    /// In the new text, \n, \t and \\ then mean a newline, a tab and a backslash.
+    #[arg(long, help_heading = RARE)]
+    regex: bool,
+    /// In folders, only files that match
+    #[arg(short, long, value_name = "GLOB", help_heading = RARE)]
+    #[arg(add = JsonArg::PLAIN.may_be_encoded())]
+    glob: Vec<String>,
+    /// Trust line numbers without a tag, and lift the other guards
+    #[arg(short, long, help_heading = RARE)]
+    force: bool,
+    /// The file's encoding, such as latin1
+    #[arg(long, value_name = "LABEL", value_parser = encoding_for, help_heading = RARE)]
+    encoding: Option<&'static Encoding>,
+    #[command(flatten, next_help_heading = RARE)]
+    walking: Walking,
+}
+
+impl Tool for EditTool {
+    const NAME: &'static str = "edit";
+    const EXAMPLES: &'static str = "at edit src/app.py 'retries = 3' 'retries = 5'\n\
+        at edit src --old fetch_user --new load_user --all -w -g '*.py'\n\
+        at edit src/app.py --lines 10-12 --new 'pass' --tag 3fa91c07\n\
+        at edit src/app.py <<'AT_END'\n<<<<<<< SEARCH\nold lines\n=======\nnew lines\n>>>>>>> REPLACE\nAT_END";
+    const EFFECTS: Effects = Effects::WRITES;
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        let start = arguments.take_number("start_line")?;
+        let end = arguments.take_number("end_line")?;
+        match (start, end) {
+            (None, None) => {}
+            (Some(start), Some(end)) => arguments.set("lines", format!("{start}-{end}"))?,
+            // For a change, "all the rest" is too much to assume.
+            _ => return Err(Code::Usage.error("give both start_line and end_line")),
+        }
+        // These blanks have a meaning, but only where they can be what the call is about.
+        let has_kind = KINDS.iter().any(|kind| arguments.has(kind));
+        if has_kind {
+            arguments.drop_if_blank("insert_after");
+        }
+        if has_kind || arguments.0.contains_key("insert_after") {
+            arguments.drop_if_blank("old");
+        }
+        if arguments.has("delete") || !(arguments.has("old") || arguments.has("lines")) {
+            arguments.drop_if_blank("new");
+        }
+        Ok(())
+    }
+
+    fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
+        self.take_positional_text(cx)?;
+        let mut addresses = Vec::new();
+        for path in &self.paths {
+            addresses.push(work::resolve(cx, Path::new(path))?);
+        }
+        let walk_options = self.walk_options(&addresses)?;
+        let input = self.input(cx, &addresses)?;
+        let work = Work::new(cx, addresses, input)?;
+        let options = Options {
+            force: self.force,
+            encoding: self.encoding,
+        };
+        let is_text = !out.is_json();
+        self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            plan.set_forced(options.force);
+            match &work {
+                Work::Files(files) => {
+                    for (place, script) in files {
+                        edit_file(plan, place, script, options)?;
+                    }
+                    Ok(())
+                }
+                Work::Search { starts, edits } => {
+                    if is_text && edits.iter().all(|edit| edit.selection.wanted.is_all()) {
+                        plan.omit_context();
+                    }
+                    edit_many(plan, cx.walk(&walk_options), starts, edits, options)
+                }
+            }
+        })
+    }
+}
+
+impl EditTool {
+    /// Reads `PATH OLD NEW`, where no flag gives an edit.
+    fn take_positional_text(&mut self, cx: &Context) -> Result<()> {
+        let flags_give_edit =
+            self.fields().has_place() || self.new.is_some() || self.delete || self.edits.is_some();
+        if flags_give_edit || !cx.is_command_line() {
+            return Ok(());
+        }
+        let with_flags = phrase!["use ", arg_name("old"), " and ", arg_name("new")];
+        if self.paths.len() == 3 {
+            let is_file = |path: &OsString| cx.workspace.leads_to(path, Kind::File);
+            if self.paths.iter().all(is_file) && has_waiting_stdin(cx) {
+                let hint = phrase![
+                    "for text, ",
+                    with_flags,
+                    "; for blocks in several files, `at patch`"
+                ];
+                return Err(Code::Usage
+                    .error("these could be three files with edits on stdin, or PATH OLD NEW")
+                    .hint(hint));
+            }
+            self.new = self.paths.pop();
+            self.old = self.paths.pop();
+            return Ok(());
+        }
+        // Before stdin is waited for, since these words are more likely text than paths.
+        let is_no_path =
+            |word: &&OsString| Address::resolve(cx.workspace, Path::new(word)).is_err();
+        if let Some(word) = self.paths[1..].iter().find(is_no_path) {
+            return Err(Code::Usage
+                .error(format!("'{}' is no path", Name::of(word)))
+                .hint(phrase!["give PATH OLD NEW as three words, or ", with_flags]));
+        }
+        Ok(())
+    }
+
+    fn fields(&self) -> Fields {
+        Fields {
+            old: self.old.clone().map(OsString::into_vec),
+            lines: self.lines,
+            insert_after: self.insert_after,
+            append: self.append,
+            new: self.new.clone().map(OsString::into_vec),
+            delete: self.delete,
+            selectors: Selectors {
+                all: self.all,
+                count: self.count,
+                near: self.near,
+                word: self.word,
+                regex: self.regex,
+                code: false,
+                within: self.within.clone().map_or(Within::File, Within::Definition),
+            },
+        }
+    }
+
+    /// The edits as they were given. Stdin holds whatever the flags leave open.
+    fn input(&self, cx: &Context, addresses: &[Address]) -> Result<Input> {
+        let mut fields = self.fields();
+        if let Some(piped) = cx.stdin_for_dash(self.new.as_deref())? {
+            fields.new = Some(narrowed(piped));
+        }
+        if let Some(list) = &self.edits
+            && list != "-"
+        {
+            let list = narrowed(list.clone().into_vec());
+            return Ok(Input::Script(list, fields.selectors));
+        }
+        if fields.new.is_some() || fields.delete || fields.old.is_some() {
+            return Ok(Input::Fields(fields));
+        }
+        let Some(stdin) = cx.read_stdin()?.filter(|stdin| !stdin.is_empty()) else {
+            return Ok(Input::Fields(fields));
+        };
+        let stdin = narrowed(stdin);
+        let is_for_part = addresses.iter().any(|address| address.part.is_some())
+            && self.edits.is_none()
+            && !Script::opens_with_block(&stdin);
+        if fields.has_place() || is_for_part {
+            fields.new = Some(stdin);
+            return Ok(Input::Fields(fields));
+        }
+        Ok(Input::Script(stdin, fields.selectors))
+    }
+
+    /// Fails if there are flags for a walk, but no folder.
+    fn walk_options(&self, addresses: &[Address]) -> Result<WalkOptions> {
+        let given = [
+            ("glob", !self.glob.is_empty()),
+            ("exclude", !self.walking.exclude.is_empty()),
+            ("no_ignore", self.walking.no_ignore),
+            ("no_hidden", self.walking.no_hidden),
+            ("follow", self.walking.follow),
+        ];
+        if let Some((name, _)) = given.into_iter().find(|(_, is_given)| *is_given)
+            && addresses
+                .iter()
+                .all(|address| address.meta.kind != Kind::Dir)
+        {
+            let problem = phrase![
+                arg_name(name),
+                " picks files in a folder, but none is named"
+            ];
+            return Err(Code::Usage.error(problem));
+        }
+        let mut filter = Filter::default();
+        for glob in &self.glob {
+            filter.glob(glob, false)?;
+        }
+        self.walking.options(filter)
+    }
+}
+
+fn has_waiting_stdin(cx: &Context) -> bool {
+    let waiting = cx.stdin().map(rustix::io::ioctl_fionread);
+    matches!(waiting, Ok(Ok(1..)))
+}
