@@ -39,6 +39,7 @@ mod pdf;
 mod read;
 mod run;
 mod schemas;
+mod syntax;
 mod todo;
 mod web;
 mod workspace;

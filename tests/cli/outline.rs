@@ -1,13 +1,10 @@
 //! Outlines, symbols, and `grep` by definition.
 
 use std::fs;
-use std::path::Path;
 
-use at::content::syntax::{Outline, new_error_line};
-use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, seeded, snapshot};
+use crate::sandbox::{Sandbox, snapshot};
 
 /// A workspace with the same small program in every language.
 fn samples() -> Sandbox {
@@ -144,42 +141,6 @@ fn absurd_nesting_is_refused_but_still_reads() {
     ws.fails("too_large", &["read", "deep.js", "--outline"]);
     ws.ok(&["read", "deep.js"]);
     assert_eq!(ws.ok(&["grep", "x", "-p", "deep.js"])["total"], 1);
-}
-
-#[test]
-fn only_new_syntax_errors_count() {
-    let line = |path, old, new| new_error_line(Path::new(path), old, new);
-    let python = "def f():\n    a = 1\n    b = 2\n";
-    assert_eq!(
-        line("a.py", python, "def f():\n    a = (1\n    b = 2\n"),
-        Some(2)
-    );
-    assert_eq!(
-        line("a.py", python, "def f():\n    a = 1\n      b = 2\n"),
-        Some(3)
-    );
-    assert_eq!(line("a.py", python, "def f():\n"), Some(1));
-    assert_eq!(
-        line("a.rs", "fn a() { ) }\n", "fn b() {}\nfn a() { ) }\n"),
-        None
-    );
-    assert_eq!(line("a.json", "{}", "{\n\"a\": 1,\n}"), Some(3));
-    assert_eq!(line("a.toml", "", "a = 1\na = 2\n"), Some(2));
-    assert_eq!(line("tsconfig.json", "", "{ // strict\n}"), None);
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn symbols_of_broken_code_stay_inside_the_file(
-        path in prop::sample::select(&["a.c", "a.cpp", "a.py", "a.ts", "a.rs", "a.md"]),
-        source in r#"(#if 0\n|#else\n|#endif\n|# é\n|class |struct |def |fn |API_X |f|R"|/\*|[(){}<>;:,='"\\\n é]){0,40}"#,
-    ) {
-        for symbol in Outline::of(Path::new(path), &source).unwrap().symbols() {
-            prop_assert!(symbol.lines().contains(&symbol.line) && symbol.end_line <= source.lines().count());
-        }
-    }
 }
 
 #[test]

@@ -1,23 +1,20 @@
 //! One pass over a syntax tree that gathers its definitions.
-//!
-//! Compiling a tree-sitter query takes longer than parsing most files, hence a table of node kinds.
 
 use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::languages::{CLOSURES, Language, PREAMBLES};
-use super::rules::{Definition, Rule};
-use super::{Kind, Symbol};
+use super::language::{COMMENTS, Language};
+use super::rule::{DefinitionHead, Rule};
+use super::signature::{self, one_line};
+use super::symbol::{Extent, MAX_DEPTH, Symbol, SymbolKind, TITLE_SEPARATOR};
+use super::tree::{self, KindTable, NodeVisitor};
 
-/// Deeper definitions are part of the one round them: qualified names would grow without bound.
-const MAX_DEPTH: usize = 32;
-const MAX_SIGNATURE_BYTES: usize = 200;
-
+/// What a kind of node means to the collector.
 #[derive(Clone, Copy)]
-enum Role {
-    Other,
-    Preamble,
+enum NodeRole {
+    Comment,
+    Decorator,
     Closure,
     Defines(&'static Rule),
 }
@@ -26,23 +23,29 @@ enum Role {
 #[derive(Clone, Copy)]
 struct Ancestor<'t> {
     node: Node<'t>,
+    /// The last comments and decorators before the node, however far above it.
+    preamble: Option<Preamble>,
     /// The innermost symbol at or above this node.
     symbol: Option<usize>,
     /// Whether variables declared below this node are local.
     is_local: bool,
 }
 
-/// Comments and attributes with no blank line between them.
+/// A run of comments and decorators, which belongs to a definition that follows at once.
+#[derive(Clone, Copy)]
 struct Preamble {
     start_row: usize,
-    end_byte: usize,
+    start: usize,
+    first_decorator: Option<usize>,
+    end: usize,
 }
 
 struct Collector<'t> {
-    language: &'t Language,
+    language: &'static Language,
+    roles: KindTable<'t, NodeRole>,
     source: &'t str,
-    /// What was parsed: the source, less any macros that were in the way.
-    code: &'t str,
+    /// What was parsed: the source, with blanks for whatever was in the grammar's way.
+    parsed: &'t str,
     ancestors: Vec<Ancestor<'t>>,
     preamble: Option<Preamble>,
     /// The function that the last symbol names, which must not be listed again under a name of its own.
@@ -50,313 +53,313 @@ struct Collector<'t> {
     symbols: Vec<Symbol>,
 }
 
-pub fn definitions(language: &Language, tree: &Tree, source: &str, code: &str) -> Vec<Symbol> {
-    let roles = roles(language, tree);
+/// The definitions in `source`. `tree` is that of `parsed`, in which every byte has the same place.
+pub fn definitions(
+    language: &'static Language,
+    tree: &Tree,
+    source: &str,
+    parsed: &str,
+) -> Vec<Symbol> {
+    let mut roles = KindTable::new(tree);
+    roles.set(COMMENTS, NodeRole::Comment);
+    roles.set(language.decorators, NodeRole::Decorator);
+    roles.set(language.closures, NodeRole::Closure);
+    for rule in language.rules.iter().copied().flatten() {
+        roles.set(&[rule.node], NodeRole::Defines(rule));
+    }
     let mut collector = Collector {
         language,
+        roles,
         source,
-        code,
+        parsed,
         ancestors: Vec::new(),
         preamble: None,
         bound_value: None,
         symbols: Vec::new(),
     };
-    let mut cursor = tree.walk();
-    loop {
-        let node = cursor.node();
-        let role = roles
-            .get(usize::from(node.kind_id()))
-            .copied()
-            .unwrap_or(Role::Other);
-        let visited = collector.visit(node, role);
-        if !matches!(role, Role::Preamble) && cursor.goto_first_child() {
-            collector.ancestors.push(visited);
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return collector.symbols;
-            }
-            collector.ancestors.pop();
-        }
-    }
+    tree::walk(tree, &mut collector);
+    collector.symbols
 }
 
-/// The role of each kind of node, by its id.
-fn roles(language: &Language, tree: &Tree) -> Vec<Role> {
-    let grammar = tree.language();
-    let mut roles = vec![Role::Other; grammar.node_kind_count()];
-    let preambles = PREAMBLES.iter().map(|kind| (*kind, Role::Preamble));
-    let closures = CLOSURES.iter().map(|kind| (*kind, Role::Closure));
-    let rules = language
-        .rules
-        .iter()
-        .copied()
-        .flatten()
-        .map(|rule| (rule.node, Role::Defines(rule)));
-    for (kind, role) in preambles.chain(closures).chain(rules) {
-        // Id 0 stands for a kind that this grammar lacks.
-        if let id @ 1.. = usize::from(grammar.id_for_node_kind(kind, true)) {
-            roles[id] = role;
+impl<'t> NodeVisitor<'t> for Collector<'t> {
+    fn enter(&mut self, node: Node<'t>) -> bool {
+        let parent = self.ancestors.last();
+        let mut entered = Ancestor {
+            node,
+            preamble: self.preamble,
+            symbol: parent.and_then(|parent| parent.symbol),
+            is_local: parent.is_some_and(|parent| parent.is_local),
+        };
+        let role = self.roles.get(node);
+        match role {
+            Some(NodeRole::Comment) => self.add_to_preamble(node, None),
+            Some(NodeRole::Decorator) => self.add_to_preamble(node, Some(node.start_byte())),
+            Some(NodeRole::Closure) => entered.is_local = true,
+            Some(NodeRole::Defines(rule)) => self.try_rule(rule, &mut entered),
+            None => {}
         }
+        self.ancestors.push(entered);
+        !matches!(role, Some(NodeRole::Comment | NodeRole::Decorator))
     }
-    roles
+
+    fn leave(&mut self) {
+        self.ancestors.pop();
+    }
 }
 
 impl<'t> Collector<'t> {
-    fn visit(&mut self, node: Node<'t>, role: Role) -> Ancestor<'t> {
-        let top = Ancestor {
-            node,
-            symbol: None,
-            is_local: false,
-        };
-        let mut visited = self
-            .ancestors
-            .last()
-            .map_or(top, |parent| Ancestor { node, ..*parent });
-        match role {
-            Role::Other => {}
-            Role::Preamble => self.extend_preamble(node),
-            Role::Closure => visited.is_local = true,
-            Role::Defines(rule) => match self.define(rule, visited) {
-                Some(symbol) => {
-                    visited.is_local =
-                        matches!(symbol.kind, Kind::Function | Kind::Method | Kind::Property);
-                    visited.symbol = Some(self.symbols.len());
-                    self.symbols.push(symbol);
-                }
-                None => visited.is_local |= CLOSURES.contains(&rule.node),
-            },
-        }
-        visited
-    }
-
     fn text(&self, bytes: Range<usize>) -> &'t str {
         self.source.get(bytes).unwrap_or_default()
     }
 
-    fn extend_preamble(&mut self, node: Node) {
-        let (start, text) = (node.start_byte(), self.text(node.byte_range()));
-        let end_byte = start + text.trim_end().len();
+    /// Takes in a comment, or a decorator that starts at `decorator`.
+    fn add_to_preamble(&mut self, node: Node, decorator: Option<usize>) {
+        let start = node.start_byte();
+        let text = self.text(node.byte_range());
+        let end = start + text.trim_end().len();
+        let mut file_marks = self.language.file_comments.iter();
+        let is_about_file =
+            start == 0 && text.starts_with("#!") || file_marks.any(|mark| text.starts_with(mark));
         let before = self.text(0..start).trim_end_matches([' ', '\t']);
-        let describes_file = ["#!", "//!", "/*!"]
-            .iter()
-            .any(|mark| text.starts_with(mark))
-            && (start == 0 || self.language.name == "Rust");
-        let start_row = match self.preamble_row(start) {
-            _ if describes_file => None,
-            None if before.is_empty() || before.ends_with('\n') => Some(node.start_position().row),
-            continued => continued,
+        let starts_line = before.is_empty() || before.ends_with('\n');
+
+        self.preamble = if is_about_file {
+            None
+        } else if let Some(earlier) = self.leading_to(self.preamble, start) {
+            Some(Preamble {
+                first_decorator: earlier.first_decorator.or(decorator),
+                end,
+                ..earlier
+            })
+        } else if starts_line || decorator.is_some() {
+            Some(Preamble {
+                start_row: node.start_position().row,
+                start,
+                first_decorator: decorator,
+                end,
+            })
+        } else {
+            None
         };
-        self.preamble = start_row.map(|start_row| Preamble {
-            start_row,
-            end_byte,
-        });
     }
 
-    /// The first row of the preamble that leads straight to `byte`.
-    fn preamble_row(&self, byte: usize) -> Option<usize> {
-        let preamble = self.preamble.as_ref()?;
-        let gap = preamble.end_byte..byte;
-        let has_blank_line = || {
-            self.text(gap.clone())
-                .split_inclusive('\n')
-                .skip(1)
-                .any(|line| line.ends_with('\n') && line.trim().is_empty())
-        };
-        let has_code = !self
-            .code
-            .get(gap.clone())
-            .unwrap_or_default()
-            .trim_start()
-            .is_empty();
-        (!has_code && !has_blank_line()).then_some(preamble.start_row)
+    /// `preamble`, if it leads straight to the byte at `start`. A blank line parts a comment from what
+    /// follows, but not a decorator.
+    fn leading_to(&self, preamble: Option<Preamble>, start: usize) -> Option<Preamble> {
+        let preamble = preamble?;
+        let gap = preamble.end..start;
+        if !self.parsed.get(gap.clone())?.trim_start().is_empty() {
+            return None;
+        }
+        let mut later_lines = self.text(gap).split_inclusive('\n').skip(1);
+        let has_blank_line = later_lines.any(|line| line.ends_with('\n') && line.trim().is_empty());
+        if has_blank_line && preamble.first_decorator.is_none() {
+            return None;
+        }
+        Some(preamble)
     }
 
+    fn try_rule(&mut self, rule: &Rule, entered: &mut Ancestor<'t>) {
+        use SymbolKind::{Function, Method, Property, Test};
+        let Some(symbol) = self.define(rule, *entered) else {
+            entered.is_local |= self.language.closures.contains(&rule.node);
+            return;
+        };
+        entered.is_local = matches!(symbol.kind, Function | Method | Property | Test);
+        entered.symbol = Some(self.symbols.len());
+        self.symbols.push(symbol);
+        self.preamble = None;
+    }
+
+    /// The symbol that the node `at` defines by `rule`, if any.
     fn define(&mut self, rule: &Rule, at: Ancestor<'t>) -> Option<Symbol> {
+        if rule.parent.is_some() && rule.parent != Some(self.ancestors.last()?.node.kind()) {
+            return None;
+        }
         let parent = at.symbol.map(|index| &self.symbols[index]);
         let depth = parent.map_or(0, |parent| parent.depth + 1);
         if depth >= MAX_DEPTH || self.bound_value == Some(at.node) {
             return None;
         }
-        let found = (rule.read)(at.node)?;
-        let name = one_line(
-            self.text(found.name.start_byte()..found.name_end)
-                .trim_matches(['"', '\'', ':']),
-        );
-        let kind = refine(
-            found.kind.unwrap_or(rule.kind),
-            &name,
-            parent,
-            found.owner.is_some(),
-        );
-        // C has no nested functions: what parses as one is a loop macro.
-        let is_unlisted_locally = matches!(kind, Kind::Variable | Kind::Constant | Kind::Prototype)
-            || (self.language.has_preprocessor && kind == Kind::Function);
-        if name.is_empty() || (at.is_local && is_unlisted_locally) {
+        let head = (rule.read)(at.node, self.source)?;
+        let name_bytes = head.name.start_byte()..head.name_end;
+        let name = one_line(unquoted(self.text(name_bytes.clone())));
+        let kind = refine(head.kind.unwrap_or(rule.kind), &name, parent, &head);
+        if name.is_empty() || at.is_local && !self.counts_when_local(kind) {
             return None;
         }
-        let whole = self.with_wrappers(at.node);
-        let start_row = whole
-            .start_position()
-            .row
-            .min(self.preamble_row(whole.start_byte()).unwrap_or(usize::MAX));
-        let position = found.name.start_position();
+
+        let whole = self.with_wrappers(at);
+        let preamble = self.leading_to(whole.preamble, whole.node.start_byte());
+        let start_row = preamble.map_or(whole.node.start_position().row, |above| above.start_row);
+        let name_position = head.name.start_position();
         let symbol = Symbol {
-            qualified_name: self.qualify(&name, &found, parent),
-            signature: self.signature(at.node, whole, &found),
-            name_columns: position.column
-                ..position.column + found.name_end.saturating_sub(found.name.start_byte()),
+            qualified_name: self.qualify(&name, kind, &head, parent),
+            signature: signature::of(self.source, at.node, whole.node, &head),
             start_line: start_row + 1,
-            end_line: self.last_row(whole) + 1,
-            line: position.row + 1,
+            end_line: self.last_row(whole.node) + 1,
+            line: name_position.row + 1,
+            name_columns: name_position.column..name_position.column + name_bytes.len(),
+            extent: self.extent(whole.node, preamble),
+            parent: at.symbol,
+            key: None,
+            name_bytes,
             name,
             kind,
             depth,
         };
-        self.bound_value = found.value;
-        self.preamble = None;
+        self.bound_value = head.value;
         Some(symbol)
+    }
+
+    fn counts_when_local(&self, kind: SymbolKind) -> bool {
+        match kind {
+            SymbolKind::Variable | SymbolKind::Constant | SymbolKind::Prototype => false,
+            // C has no nested functions: what parses as one is a loop macro.
+            SymbolKind::Function => !self.language.has_preprocessor,
+            _ => true,
+        }
+    }
+
+    /// The outermost node that holds this definition and no other, as `const a = …, b = …` would.
+    fn with_wrappers(&self, mut whole: Ancestor<'t>) -> Ancestor<'t> {
+        for outer in self.ancestors.iter().rev() {
+            let is_wrapper = self.language.wrappers.contains(&outer.node.kind());
+            if !is_wrapper || tree::child(outer.node, &[",", "("]).is_some() {
+                break;
+            }
+            whole = *outer;
+        }
+        whole
     }
 
     /// A macro's node takes in the line break that ends it, which does not count.
     fn last_row(&self, node: Node) -> usize {
         let text = self.text(node.byte_range());
-        node.end_position()
-            .row
-            .saturating_sub(text[text.trim_end().len()..].matches('\n').count())
+        let trailing_breaks = text[text.trim_end().len()..].matches('\n').count();
+        node.end_position().row.saturating_sub(trailing_breaks)
     }
 
-    /// The outermost node that holds this definition and no other, as `const a = …, b = …` would.
-    fn with_wrappers(&self, node: Node<'t>) -> Node<'t> {
-        let is_list = |outer: &Node| {
-            outer
-                .children(&mut outer.walk())
-                .any(|child| matches!(child.kind(), "," | "("))
-        };
-        let outers = self.ancestors.iter().rev().map(|ancestor| ancestor.node);
-        outers
-            .take_while(|outer| self.language.wrappers.contains(&outer.kind()) && !is_list(outer))
-            .last()
-            .unwrap_or(node)
+    fn extent(&self, whole: Node, preamble: Option<Preamble>) -> Extent {
+        let first = whole.start_byte();
+        let start = self.after_decorators(whole).unwrap_or(first);
+        let start = self.with_hidden_macros(start);
+        let outer_decorator = preamble.and_then(|above| above.first_decorator);
+        let decorators_start = outer_decorator.unwrap_or(first).min(start);
+        let comment_start = preamble.map_or(first, |above| above.start);
+
+        let mut end = first + self.text(whole.byte_range()).trim_end().len();
+        let after = self.parsed.get(end..).unwrap_or_default();
+        if let Some(rest) = after.trim_start_matches([' ', '\t']).strip_prefix(';') {
+            end = self.parsed.len() - rest.len();
+        }
+        Extent {
+            comment_start: comment_start.min(decorators_start),
+            decorators_start,
+            start,
+            end,
+        }
     }
 
-    fn qualify(&self, name: &str, found: &Definition, parent: Option<&Symbol>) -> String {
-        let owner = found
-            .owner
-            .clone()
-            .map(|owner| without_type_arguments(self.text(owner)))
-            .unwrap_or_default();
+    /// Where the first part of `node` starts that is neither a decorator nor a comment.
+    fn after_decorators(&self, node: Node) -> Option<usize> {
+        for child in node.children(&mut node.walk()) {
+            let start = match self.roles.get(child) {
+                Some(NodeRole::Comment | NodeRole::Decorator) => None,
+                _ if child.kind() == "modifiers" => self.after_decorators(child),
+                _ => Some(child.start_byte()),
+            };
+            if start.is_some() {
+                return start;
+            }
+        }
+        None
+    }
+
+    /// `start`, moved before a macro on its line that the parser did not see, as in `EXPORT int f()`.
+    fn with_hidden_macros(&self, start: usize) -> usize {
+        if !self.language.has_preprocessor {
+            return start;
+        }
+        let before = self.parsed.get(..start).unwrap_or_default();
+        let blanks_start = before.trim_end_matches([' ', '\t']).len();
+        start - self.text(blanks_start..start).trim_start().len()
+    }
+
+    fn qualify(
+        &self,
+        name: &str,
+        kind: SymbolKind,
+        head: &DefinitionHead,
+        parent: Option<&Symbol>,
+    ) -> String {
+        let written_owner = self.text(head.owner.clone().unwrap_or_default());
+        let owner = without_type_arguments(written_owner);
         let owner = owner
             .trim_end_matches([':', '.'])
             .trim_end_matches(".prototype");
+        let mut parts = Vec::new();
         // `typedef struct point {…} point` names one thing.
-        let parent = parent.filter(|parent| parent.kind != Kind::Type || parent.name != name);
-        let parts = [
-            parent.map_or("", |parent| &parent.qualified_name),
-            if owner == "this" { "" } else { owner },
-            name,
-        ];
-        parts
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join(self.language.separator)
-    }
-
-    /// The definition from after its decorators up to its body, on one line.
-    fn signature(&self, node: Node, whole: Node, found: &Definition) -> String {
-        let name_start = found.name.start_byte();
-        let name_line = name_start.saturating_sub(found.name.start_position().column);
-        let start = match self
-            .text(node.start_byte()..name_start)
-            .starts_with(['@', '[', '#'])
+        if let Some(parent) = parent
+            && (parent.kind != SymbolKind::Type || parent.name != name)
         {
-            true => name_line.max(node.start_byte()),
-            false => name_line.max(whole.start_byte()).min(node.start_byte()),
-        };
-        let holder = found.value.unwrap_or(node);
-        let head = match ["body", "accessors"]
-            .iter()
-            .find_map(|field| holder.child_by_field_name(field))
-        {
-            Some(body) => {
-                let mut cursor = holder.walk();
-                let before_body = holder
-                    .children(&mut cursor)
-                    .take_while(|child| *child != body);
-                let end = before_body
-                    .filter(|child| !child.is_extra())
-                    .last()
-                    .map_or(0, |child| child.end_byte());
-                self.text(start..end.max(found.name_end))
-            }
-            None if let Some((opening, _)) = self.text(start..name_start).split_once('{') => {
-                return one_line(&format!(
-                    "{opening} {{…}} {}",
-                    self.text(name_start..found.name_end)
-                ));
-            }
-            None => {
-                let rest = clip(self.text(start..node.end_byte()));
-                let end = holder
-                    .child_by_field_name("parameters")
-                    .map_or(found.name_end, |list| list.end_byte());
-                let line_end = rest
-                    .match_indices('\n')
-                    .map(|(at, _)| at)
-                    .find(|at| start + at >= end);
-                &rest[..line_end.unwrap_or(rest.len())]
-            }
-        };
-        one_line(head)
-            .trim_end_matches([' ', '{', ':', ';', ',', '\\', '='])
-            .to_owned()
+            parts.push(parent.qualified_name.as_str());
+        }
+        if !matches!(owner, "" | "this") {
+            parts.push(owner);
+        }
+        parts.push(name);
+        match kind {
+            SymbolKind::Test => parts.join(TITLE_SEPARATOR),
+            _ => parts.join(self.language.separator),
+        }
     }
 }
 
 /// Tells methods from functions by where they stand, and constants from variables by their capitals.
-fn refine(kind: Kind, name: &str, parent: Option<&Symbol>, has_owner: bool) -> Kind {
-    use Kind::*;
-    let in_type = parent
-        .is_some_and(|parent| matches!(parent.kind, Class | Struct | Interface | Trait | Impl));
+fn refine(
+    kind: SymbolKind,
+    name: &str,
+    parent: Option<&Symbol>,
+    head: &DefinitionHead,
+) -> SymbolKind {
+    use SymbolKind::*;
+    let is_type = |parent: &Symbol| {
+        matches!(
+            parent.kind,
+            Class | Struct | Enum | Interface | Trait | Impl
+        )
+    };
+    let is_in_capitals = name.len() > 1 && !name.contains(char::is_lowercase);
     match kind {
-        Function if in_type || has_owner => Method,
-        Variable if parent.is_none() && name.len() > 1 && !name.contains(char::is_lowercase) => {
-            Constant
-        }
+        Function if parent.is_some_and(is_type) || head.owner.is_some() => Method,
+        Variable if parent.is_none() && is_in_capitals => Constant,
         _ => kind,
     }
 }
 
-/// Enough of `text` to fill a signature, however it is indented.
-fn clip(text: &str) -> &str {
-    &text[..text.floor_char_boundary(8 * MAX_SIGNATURE_BYTES)]
-}
-
-/// `text` with single spaces, and cut if it is long.
-pub fn one_line(text: &str) -> String {
-    let words: Vec<_> = clip(text).split_whitespace().collect();
-    let mut line = words
-        .join(" ")
-        .replace("( ", "(")
-        .replace(", )", ")")
-        .replace(" )", ")");
-    if line.len() > MAX_SIGNATURE_BYTES {
-        line.truncate(line.floor_char_boundary(MAX_SIGNATURE_BYTES));
-        line.push('…');
+/// A name without the quotes of a string or the colon of a Ruby symbol.
+fn unquoted(name: &str) -> &str {
+    let name = name.trim_matches(':');
+    for quote in ['"', '\'', '`'] {
+        if let Some(inside) = name.strip_prefix(quote) {
+            return inside.strip_suffix(quote).unwrap_or(inside);
+        }
     }
-    line
+    name
 }
 
 /// `Map::` for `Map<K, V>::`.
 fn without_type_arguments(path: &str) -> String {
+    let mut kept = String::new();
     let mut depth = 0_usize;
-    let outside = |c: &char| {
-        depth += usize::from(*c == '<');
-        let is_outside = depth == 0 && !c.is_whitespace();
-        depth = depth.saturating_sub(usize::from(*c == '>'));
-        is_outside
-    };
-    clip(path).chars().filter(outside).collect()
+    for c in signature::clip(path).chars() {
+        match c {
+            '<' => depth += 1,
+            '>' if depth > 0 => depth -= 1,
+            _ if depth == 0 && !c.is_whitespace() => kept.push(c),
+            _ => {}
+        }
+    }
+    kept
 }

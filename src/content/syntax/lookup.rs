@@ -1,127 +1,191 @@
-//! Finding symbols by the names that people write for them.
+//! Finding symbols in an outline by name.
 
 use std::fmt::Display;
 
-use super::{Kind, Outline, Symbol};
+use super::key_path;
+use super::names::{closest, has_words};
+use super::outline::Outline;
+use super::symbol::{Symbol, SymbolKind};
+use crate::content::address;
 use crate::error::{Code, Error, Result};
 
-const SUGGESTIONS: usize = 5;
+/// Where a key that does not exist would go.
+#[derive(Debug)]
+pub struct NewKey<'a> {
+    /// The deepest key on its path that exists; `None` for the document's root.
+    pub parent: Option<&'a Symbol>,
+    /// The keys that are missing below that one.
+    pub steps: Vec<String>,
+}
+
+/// How far a key's own path agrees with one that is asked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Agreement<'p> {
+    Differs,
+    /// The key is on the way, and this much is left. Nothing is left at the key that was asked for.
+    Leaves(&'p str),
+    /// The path ends inside the key's own dotted name, as `tool` does in TOML's `[tool.ruff]`.
+    EndsWithin,
+}
 
 impl Outline {
     /// Every definition of `name`, in order and none inside another; `file` is for the error.
     ///
-    /// A name may be bare (`total`), qualified in any language's way (`Cart.total`, `Cart::total`,
-    /// `Cart#total`), or a heading.
+    /// This is exact enough to place a change: a key needs its full path, and a heading its whole text.
     pub fn find(&self, name: &str, file: impl Display) -> Result<Vec<&Symbol>> {
-        let matching = |test: &dyn Fn(&Symbol) -> bool| {
-            Some(
-                self.symbols
-                    .iter()
-                    .filter(|symbol| test(symbol))
-                    .collect::<Vec<_>>(),
-            )
-            .filter(|found| !found.is_empty())
-        };
-        let (path, anchor) = (segments(bare(name)), slug(name));
-        let mut found = matching(&|symbol| {
-            [&*symbol.name, &symbol.qualified_name, &symbol.signature].contains(&name)
-        })
-        .or_else(|| {
-            matching(&|symbol| match symbol.kind {
-                Kind::Heading => !anchor.is_empty() && slug(&symbol.name) == anchor,
-                _ => !path.is_empty() && segments(&symbol.qualified_name).ends_with(&path),
-            })
-        })
-        .ok_or_else(|| self.unknown(name, file))?;
-        // A prototype or a field that shares a function's name is not what was asked for.
-        let is_minor = |symbol: &Symbol| symbol.kind == Kind::Prototype || !symbol.is_major();
-        if !found.iter().all(|symbol| is_minor(symbol)) {
-            found.retain(|symbol| !is_minor(symbol));
+        let found = self.exactly(name);
+        if found.is_empty() {
+            return Err(self.unknown(name, file));
         }
-        found.dedup_by(|later, earlier| later.end_line <= earlier.end_line);
         Ok(found)
     }
 
-    /// Like [`find`](Self::find), or else the headings that have these words. Too loose to place a change.
-    pub fn find_loosely(&self, name: &str, file: impl Display) -> Result<Vec<&Symbol>> {
-        self.find(name, file).or_else(|unknown| {
-            let fits =
-                |symbol: &&Symbol| symbol.kind == Kind::Heading && has_words(&symbol.name, name);
-            Some(self.symbols.iter().filter(fits).collect::<Vec<_>>())
-                .filter(|found| !found.is_empty())
-                .ok_or(unknown)
-        })
+    /// Like [`find`](Self::find), but for reading: `names` may be a list such as `a,b`, the end of a
+    /// key's path, or some words of a heading or of a test's title.
+    pub fn find_loosely(&self, names: &str, file: impl Display) -> Result<Vec<&Symbol>> {
+        let mut found = self.loosely(names);
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        for name in address::names(names) {
+            let more = self.loosely(name);
+            if more.is_empty() {
+                return Err(self.unknown(name, file));
+            }
+            found.extend(more);
+        }
+        if found.is_empty() {
+            return Err(self.unknown(names, file));
+        }
+        found.sort_by_key(|symbol| (symbol.extent.start, symbol.depth));
+        Ok(outermost(found))
+    }
+
+    /// Where the key at `path` would be added. `None` if it exists, if the way to it leads through
+    /// anything but a map, or if it could go in several places.
+    pub fn home_of_new_key(&self, path: &str) -> Option<NewKey<'_>> {
+        let mut parents = Vec::new();
+        let mut shortest = path;
+        for (symbol, agreement) in self.symbols.iter().zip(self.agreements(path)) {
+            match agreement {
+                Agreement::Differs => {}
+                Agreement::EndsWithin | Agreement::Leaves("") => return None,
+                Agreement::Leaves(rest) if rest.len() < shortest.len() => {
+                    parents = vec![symbol];
+                    shortest = rest;
+                }
+                Agreement::Leaves(rest) if rest.len() == shortest.len() => parents.push(symbol),
+                Agreement::Leaves(_) => {}
+            }
+        }
+        let (parent, value) = match (&parents[..], &self.roots[..]) {
+            ([parent], _) => (Some(*parent), &parent.key.as_ref()?.value),
+            ([], [root]) => (None, root),
+            _ => return None,
+        };
+        if !value.kind.is_map() && !value.bytes.is_empty() {
+            return None;
+        }
+        let steps = key_path::split(shortest).filter(|steps| !steps.is_empty())?;
+        Some(NewKey { parent, steps })
+    }
+
+    fn exactly(&self, name: &str) -> Vec<&Symbol> {
+        if !self.roots.is_empty() {
+            return self.keys_where(name, Agreement::Leaves(""));
+        }
+        // Where a definition and a test share a name, the test is only about it.
+        let mut found = self.matching(|symbol| symbol.is_spelled(name));
+        if found.iter().all(|symbol| symbol.kind == SymbolKind::Test) {
+            found = self.matching(|symbol| symbol.is_named(name));
+        }
+        // Nor is a prototype or a field that shares a function's name what was asked for.
+        let is_main = |symbol: &&Symbol| {
+            symbol.is_major() && !matches!(symbol.kind, SymbolKind::Prototype | SymbolKind::Test)
+        };
+        if found.iter().any(is_main) {
+            found.retain(is_main);
+        }
+        outermost(found)
+    }
+
+    fn loosely(&self, name: &str) -> Vec<&Symbol> {
+        let mut found = self.exactly(name);
+        if !self.roots.is_empty() {
+            // A TOML table has its subtables under headers of their own.
+            found.extend(self.keys_where(name, Agreement::EndsWithin));
+            found.sort_by_key(|symbol| symbol.extent.start);
+        }
+        if found.is_empty() {
+            found = self.matching(|symbol| match symbol.kind {
+                SymbolKind::Heading | SymbolKind::Test => has_words(&symbol.name, name),
+                SymbolKind::Key => symbol.is_named(name),
+                _ => false,
+            });
+        }
+        found
+    }
+
+    fn matching(&self, test: impl Fn(&Symbol) -> bool) -> Vec<&Symbol> {
+        self.symbols.iter().filter(|symbol| test(symbol)).collect()
+    }
+
+    fn keys_where(&self, path: &str, wanted: Agreement) -> Vec<&Symbol> {
+        let keys = self.symbols.iter().zip(self.agreements(path));
+        let kept = keys.filter(|(_, agreement)| *agreement == wanted);
+        kept.map(|(symbol, _)| symbol).collect()
+    }
+
+    /// How each symbol agrees with `path`.
+    fn agreements<'p>(&self, path: &'p str) -> Vec<Agreement<'p>> {
+        let mut agreements = Vec::with_capacity(self.symbols.len());
+        for symbol in &self.symbols {
+            let inherited = match symbol.parent {
+                Some(parent) => agreements[parent],
+                None => Agreement::Leaves(path),
+            };
+            agreements.push(match inherited {
+                Agreement::Leaves(rest) if !rest.is_empty() => follow(symbol, rest),
+                _ => Agreement::Differs,
+            });
+        }
+        agreements
     }
 
     fn unknown(&self, name: &str, file: impl Display) -> Error {
-        let error = Code::NotFound.error(format!(
-            "{file}: no definition or heading is named `{name}`"
-        ));
-        let wanted = name.to_lowercase();
-        let last = segments(&wanted).pop().unwrap_or_default();
-        let likeness = |symbol: &Symbol| {
-            let own = symbol.name.to_lowercase();
-            let whole = strsim::normalized_damerau_levenshtein(
-                &wanted,
-                &symbol.qualified_name.to_lowercase(),
-            );
-            let part = if own.contains(last) { 0.5 } else { 0.0 };
-            whole + part + strsim::normalized_damerau_levenshtein(last, &own)
-        };
-        let mut ranked: Vec<_> = self
-            .symbols
-            .iter()
-            .map(|symbol| (likeness(symbol), symbol))
-            .collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut closest: Vec<_> = ranked
-            .iter()
-            .map(|(_, symbol)| symbol.qualified_name.as_str())
-            .collect();
-        closest.dedup();
-        closest.truncate(SUGGESTIONS);
-        if closest.is_empty() {
-            error
+        let what = if self.roots.is_empty() {
+            "definition or heading"
         } else {
-            error.hint(format!("closest: {}", closest.join(", ")))
+            "key"
+        };
+        let error = Code::NotFound.error(format!("{file}: no {what} is named `{name}`"));
+        let closest = closest(name, self.symbols.iter());
+        if closest.is_empty() {
+            return error;
+        }
+        error.hint(format!("closest: {}", closest.join(", ")))
+    }
+}
+
+/// Follows `path` along the steps from a key's parent to the key.
+fn follow<'p>(symbol: &Symbol, mut path: &'p str) -> Agreement<'p> {
+    let Some(key) = &symbol.key else {
+        return Agreement::Differs;
+    };
+    for step in &key.steps {
+        if path.is_empty() {
+            return Agreement::EndsWithin;
+        }
+        match key_path::strip_step(path, step) {
+            Some(rest) => path = rest,
+            None => return Agreement::Differs,
         }
     }
+    Agreement::Leaves(path)
 }
 
-/// `total` for `def total()`, and `Cart.total` for Go's `(*Cart).total`, give or take punctuation.
-fn bare(name: &str) -> &str {
-    let name = name.trim().trim_end_matches("()");
-    if name.contains("operator") {
-        name
-    } else {
-        name.rsplit(' ').next().unwrap_or(name)
-    }
-}
-
-fn segments(path: &str) -> Vec<&str> {
-    path.split(['.', ':', '#', '\\', '(', ')', '*'])
-        .filter(|segment| !segment.is_empty())
-        .collect()
-}
-
-/// A heading's letters and digits, so that `#getting-started` finds "Getting Started!".
-fn slug(heading: &str) -> String {
-    heading
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
-/// Whether `words` stand in `heading` as whole words, in any letter case.
-pub fn has_words(heading: &str, words: &str) -> bool {
-    let (heading, words) = (heading.to_lowercase(), words.to_lowercase());
-    let is_inner = |c: char| c.is_alphanumeric() || c == '_';
-    let stands_alone = |at: usize| {
-        !heading[..at].ends_with(is_inner) && !heading[at + words.len()..].starts_with(is_inner)
-    };
-    !words.is_empty()
-        && heading
-            .match_indices(&words)
-            .any(|(at, _)| stands_alone(at))
+/// `symbols`, which are in order, without those that lie inside another.
+fn outermost(mut symbols: Vec<&Symbol>) -> Vec<&Symbol> {
+    symbols.dedup_by(|later, earlier| later.extent.end <= earlier.extent.end);
+    symbols
 }

@@ -1,72 +1,95 @@
 //! Markdown headings as symbols, each spanning its section.
 
-use std::path::Path;
-
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::collect::one_line;
-use super::{Kind, Symbol};
+use super::signature::one_line;
+use super::symbol::{Extent, Symbol, SymbolKind, TITLE_SEPARATOR};
 use crate::content::lines::count_newlines;
 
-/// Stands between the headings of a section and of its subsection.
-const SEPARATOR: &str = " > ";
-
-pub fn is_markdown(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["md", "markdown", "mdx"]
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
+/// A heading as the parser gives it.
+struct Heading {
+    level: HeadingLevel,
+    /// Its first byte.
+    start: usize,
+    title: String,
 }
 
 pub fn headings(source: &str) -> Vec<Symbol> {
     let last_line = source.lines().count();
     let mut symbols: Vec<Symbol> = Vec::new();
+    // The sections that have not ended yet, outermost first.
     let mut open: Vec<(HeadingLevel, usize)> = Vec::new();
-    for (level, line, name) in titles(source) {
-        while let Some((_, closed)) = open.pop_if(|(outer, _)| *outer >= level) {
-            symbols[closed].end_line = symbols[closed].start_line.max(line - 1);
+    let mut line = 1;
+    let mut counted_to = 0;
+    for Heading {
+        level,
+        start,
+        title,
+    } in parse(source)
+    {
+        line +=
+            count_newlines(source.as_bytes().get(counted_to..start).unwrap_or_default()) as usize;
+        counted_to = start;
+        while let Some((_, index)) = open.pop_if(|(outer, _)| *outer >= level) {
+            let closed = &mut symbols[index];
+            closed.end_line = closed.start_line.max(line - 1);
+            closed.extent.end = source[..start].trim_end().len().max(closed.extent.start);
         }
-        let outer = open
-            .last()
-            .map(|&(_, outer)| format!("{}{SEPARATOR}", symbols[outer].name));
+        let parent = open.last().map(|(_, index)| *index);
+        let qualified_name = match parent {
+            Some(parent) => format!("{}{TITLE_SEPARATOR}{title}", symbols[parent].name),
+            None => title.clone(),
+        };
         symbols.push(Symbol {
-            kind: Kind::Heading,
+            kind: SymbolKind::Heading,
             start_line: line,
             end_line: last_line,
             line,
-            qualified_name: outer.unwrap_or_default() + &name,
-            signature: format!("{} {name}", "#".repeat(level as usize)),
+            qualified_name,
+            signature: format!("{} {title}", "#".repeat(level as usize)),
             depth: open.len(),
+            parent,
             name_columns: 0..0,
-            name,
+            name_bytes: start..start,
+            extent: Extent {
+                comment_start: start,
+                decorators_start: start,
+                start,
+                end: source.trim_end().len().max(start),
+            },
+            key: None,
+            name: title,
         });
         open.push((level, symbols.len() - 1));
     }
     symbols
 }
 
-/// The level, line and plain text of each heading.
-fn titles(source: &str) -> impl Iterator<Item = (HeadingLevel, usize, String)> {
+fn parse(source: &str) -> Vec<Heading> {
     let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let mut events = Parser::new_ext(source, options).into_offset_iter();
-    let (mut line, mut counted_to) = (1, 0);
-    std::iter::from_fn(move || {
-        let (level, start) = events.find_map(|(event, bytes)| match event {
-            Event::Start(Tag::Heading { level, .. }) => Some((level, bytes.start)),
-            _ => None,
-        })?;
-        line += count_newlines(source.as_bytes().get(counted_to..start)?) as usize;
-        counted_to = start;
-        let mut title = String::new();
-        for (event, _) in events.by_ref() {
-            match event {
-                Event::End(TagEnd::Heading(_)) => break,
-                Event::Text(text) | Event::Code(text) => title.push_str(&text),
-                Event::SoftBreak | Event::HardBreak => title.push(' '),
-                _ => {}
-            }
+    let mut headings = Vec::new();
+    let mut current = None;
+    for (event, bytes) in Parser::new_ext(source, options).into_offset_iter() {
+        if let Event::Start(Tag::Heading { level, .. }) = event {
+            current = Some(Heading {
+                level,
+                start: bytes.start,
+                title: String::new(),
+            });
         }
-        Some((level, line, one_line(&title)))
-    })
+        let Some(heading) = &mut current else {
+            continue;
+        };
+        match event {
+            Event::Text(text) | Event::Code(text) => heading.title.push_str(&text),
+            Event::SoftBreak | Event::HardBreak => heading.title.push(' '),
+            Event::End(TagEnd::Heading(_)) => {
+                heading.title = one_line(&heading.title);
+                headings.extend(current.take());
+            }
+            _ => {}
+        }
+    }
+    headings
 }

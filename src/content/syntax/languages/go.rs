@@ -1,0 +1,50 @@
+//! Go.
+
+use tree_sitter::Node;
+
+use crate::content::syntax::language::Language;
+use crate::content::syntax::rule::{DefinitionHead, Rule, by_name, custom, named};
+use crate::content::syntax::symbol::SymbolKind::*;
+use crate::content::syntax::tree::{field, innermost};
+
+pub static GO: Language = Language {
+    rules: &[RULES],
+    wrappers: &["type_declaration", "const_declaration", "var_declaration"],
+    closures: &["for_statement", "func_literal"],
+    strings: &[
+        "interpreted_string_literal",
+        "raw_string_literal",
+        "rune_literal",
+    ],
+    is_import: |node, _| node.kind() == "import_declaration",
+    ..Language::new("Go", &["go"], || tree_sitter_go::LANGUAGE.into())
+};
+
+const RULES: &[Rule] = &[
+    named("function_declaration", Function),
+    named("method_elem", Method),
+    named("type_alias", Type),
+    named("const_spec", Constant),
+    named("var_spec", Variable),
+    named("field_declaration", Variable),
+    custom("method_declaration", Method, method),
+    custom("type_spec", Type, type_spec),
+];
+
+fn method<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
+    let receiver = field(node, &["receiver"])?.named_child(0)?;
+    let owner = innermost(field(receiver, &["type"])?, |node| node.named_child(0));
+    Some(DefinitionHead {
+        owner: Some(owner.byte_range()),
+        ..by_name(node, source)?
+    })
+}
+
+fn type_spec<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
+    let kind = match field(node, &["type"])?.kind() {
+        "struct_type" => Struct,
+        "interface_type" => Interface,
+        _ => Type,
+    };
+    Some(by_name(node, source)?.of_kind(kind))
+}

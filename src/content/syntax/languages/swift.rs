@@ -1,0 +1,94 @@
+//! Swift.
+
+use tree_sitter::Node;
+
+use crate::content::syntax::language::Language;
+use crate::content::syntax::rule::{DefinitionHead, Rule, by_name, custom, named};
+use crate::content::syntax::symbol::SymbolKind::*;
+use crate::content::syntax::tree::{child, field};
+
+pub static SWIFT: Language = Language {
+    interpreters: &["swift"],
+    rules: &[RULES],
+    wrappers: &["enum_entry"],
+    decorators: &["attribute"],
+    closures: &["lambda_literal", "statements"],
+    strings: &[
+        "line_string_literal",
+        "multi_line_string_literal",
+        "raw_string_literal",
+        "regex_literal",
+    ],
+    interpolations: &["interpolated_expression"],
+    accessors: &["?.", "!.", "."],
+    bare_calls: &["call_expression"],
+    is_import: |node, _| node.kind() == "import_declaration",
+    ..Language::new("Swift", &["swift"], || tree_sitter_swift::LANGUAGE.into())
+};
+
+const RULES: &[Rule] = &[
+    named("protocol_declaration", Interface),
+    named("function_declaration", Function),
+    named("protocol_function_declaration", Method),
+    named("init_declaration", Method),
+    named("typealias_declaration", Type),
+    named("associatedtype_declaration", Type),
+    custom("class_declaration", Class, type_declaration),
+    custom("deinit_declaration", Method, keyword_member),
+    custom("subscript_declaration", Method, keyword_member),
+    custom("property_declaration", Variable, property),
+    custom("protocol_property_declaration", Property, property),
+    custom("macro_declaration", Macro, macro_declaration),
+    // One `case` may declare several.
+    Rule {
+        parent: Some("enum_entry"),
+        ..custom("simple_identifier", Variable, |name, _| {
+            Some(DefinitionHead::new(name))
+        })
+    },
+];
+
+fn type_declaration<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
+    let kind = match field(node, &["declaration_kind"])?.kind() {
+        "extension" => return extension(node),
+        "struct" => Struct,
+        "enum" => Enum,
+        _ => Class,
+    };
+    Some(by_name(node, source)?.of_kind(kind))
+}
+
+/// `extension Outer.Inner` goes by `Inner`, which `Outer` owns.
+fn extension(node: Node) -> Option<DefinitionHead> {
+    let whole = field(node, &["name"])?;
+    let name = whole
+        .named_children(&mut whole.walk())
+        .filter(|part| part.kind() == "type_identifier")
+        .last()
+        .unwrap_or(whole);
+    Some(DefinitionHead {
+        owner: Some(whole.start_byte()..name.start_byte()),
+        ..DefinitionHead::new(name).of_kind(Impl)
+    })
+}
+
+fn keyword_member<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
+    Some(DefinitionHead {
+        body: child(node, &["computed_property"]),
+        ..DefinitionHead::new(child(node, &["deinit", "subscript"])?)
+    })
+}
+
+fn property<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
+    let name = field(field(node, &["name"])?, &["bound_identifier"])?;
+    let mut head = DefinitionHead::new(name);
+    head.body = child(node, &["computed_property", "willset_didset_block"]);
+    if head.body.is_some() {
+        head.kind = Some(Property);
+    }
+    Some(head)
+}
+
+fn macro_declaration<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
+    child(node, &["simple_identifier"]).map(DefinitionHead::new)
+}
