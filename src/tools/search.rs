@@ -4,18 +4,22 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::{Context, Effects, Paging, RARE, Tool};
+use super::context::Context;
+use super::duration;
+use super::json::JsonArgs;
+use super::paging::Paging;
+use super::tool::{Effects, RARE, Tool};
 use crate::error::{Code, Result};
-use crate::output::{Name, Output, Render, Text, Total, style};
+use crate::name::Name;
+use crate::output::{Output, Render, Text, Total, style};
 use crate::phrase::Phrase;
-use crate::tools::JsonArgs;
 use crate::web::address;
-use crate::web::client::Client;
+use crate::web::client::HttpClient;
 use crate::web::deadline::Deadline;
-use crate::web::guard::Guard;
-use crate::web::search::{self, Hit, Query};
+use crate::web::guard::AddressGuard;
+use crate::web::search::{SearchOutcome, WebHit, WebQuery, search};
 
-const USUAL_RESULTS: usize = 8;
+const RESULTS_PER_PAGE: usize = 8;
 
 /// Search the web
 ///
@@ -36,7 +40,7 @@ pub struct Search {
     #[command(flatten)]
     paging: Paging,
     /// Time for all requests
-    #[arg(long, default_value = "30s", value_parser = super::duration::parse, help_heading = RARE)]
+    #[arg(long, default_value = "30s", value_parser = duration::parse, help_heading = RARE)]
     timeout: Duration,
 }
 
@@ -52,60 +56,67 @@ at search 'breaking changes' --site docs.djangoproject.com --days 90";
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let text = [vec![self.query], self.words].concat().join(" ");
-        if text.trim().is_empty() {
-            return Err(Code::Usage.error("the query is empty"));
-        }
-        let site = self
-            .site
-            .map(|site| address::parse(site.trim_start_matches(['*', '.'])))
-            .transpose()?;
-        // One hit past the page shows whether there is another.
-        let wanted = self
-            .paging
-            .offset
-            .unwrap_or(0)
-            .saturating_add(self.paging.limit(out, USUAL_RESULTS))
-            .saturating_add(1);
-        let client = Client {
-            guard: Guard::configured(cx.workspace.policy())?,
+        let query = self.web_query()?;
+        let client = HttpClient {
+            guard: AddressGuard::configured(cx.workspace.policy())?,
             deadline: Deadline::after(self.timeout),
         };
-        let found = search::search(
-            &Query {
-                text,
-                days: self.days,
-                site,
-            },
-            wanted,
-            &client,
-        )?;
-
-        found.notes.into_iter().for_each(|note| out.note(note));
-        if let Some(failure) = found.failure {
-            out.cut(format!(
-                "there may be more results, but the next request failed: {failure}"
-            ));
-        }
-        if found.hits.is_empty() {
-            out.note("no results; try fewer or other words");
-            out.set_status(1);
-        }
-        let mut page = self.paging.open(out, "results", "result", USUAL_RESULTS);
-        for hit in &found.hits {
-            page.offer(out, hit);
-        }
-        let total = if found.has_more {
-            Total::AtLeast(page.seen())
-        } else {
-            Total::Exact(page.seen())
-        };
-        page.close_with(out, total, Phrase::default());
+        let offset = self.paging.offset.unwrap_or(0);
+        let end_of_page = offset.saturating_add(self.paging.limit(out, RESULTS_PER_PAGE));
+        // One hit past the page shows whether there is another.
+        let outcome = search(&query, end_of_page.saturating_add(1), &client)?;
+        show(outcome, self.paging, out);
         Ok(())
     }
 }
 
-impl Render for Hit {
+impl Search {
+    fn web_query(&self) -> Result<WebQuery> {
+        let mut text = self.query.clone();
+        for word in &self.words {
+            text.extend([" ", word]);
+        }
+        if text.trim().is_empty() {
+            return Err(Code::Usage.error("the query is empty"));
+        }
+        let site = match &self.site {
+            Some(site) => Some(address::parse(site.trim_start_matches(['*', '.']))?),
+            None => None,
+        };
+        Ok(WebQuery {
+            text,
+            days: self.days,
+            site,
+        })
+    }
+}
+
+fn show(outcome: SearchOutcome, paging: Paging, out: &mut Output) {
+    for note in outcome.notes {
+        out.note(note);
+    }
+    if let Some(failure) = outcome.failure {
+        out.omit(format!(
+            "there may be more results, but the next request failed: {failure}"
+        ));
+    }
+    if outcome.hits.is_empty() {
+        out.note("no results; try fewer or other words");
+        out.set_status(1);
+    }
+    let mut page = paging.open(out, "results", "result", RESULTS_PER_PAGE);
+    for hit in &outcome.hits {
+        page.offer(out, hit);
+    }
+    let total = if outcome.has_more {
+        Total::AtLeast(page.seen())
+    } else {
+        Total::Exact(page.seen())
+    };
+    page.close_with(out, total, Phrase::default());
+}
+
+impl Render for WebHit {
     fn render(&self, text: &mut Text) {
         text.name(style::STRONG, Name(self.title.as_bytes()));
         if let Some(date) = &self.date {

@@ -30,38 +30,31 @@ pub fn parse(typed: &str) -> Result<Url> {
 
 /// To a URL parser, the `localhost` of `localhost:3000` is a scheme.
 fn has_scheme(typed: &str) -> bool {
-    typed.split_once(':').is_some_and(|(scheme, rest)| {
-        let port = rest.split(['/', '?', '#']).next().unwrap_or_default();
-        let is_port = !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit());
-        !is_port
-            && scheme
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
-    })
+    let Some((scheme, rest)) = typed.split_once(':') else {
+        return false;
+    };
+    let port = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let is_port = !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit());
+    let fits_a_scheme = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte);
+    !is_port && scheme.bytes().all(fits_a_scheme)
 }
 
+/// The URL, if it is http or https.
 pub fn require_web(url: Url) -> Result<Url> {
+    let refusal = |scheme: &str| {
+        Code::Unsupported.error(format!("only http and https can be fetched, not {scheme}:"))
+    };
     match url.scheme() {
         "http" | "https" => Ok(url),
-        scheme => {
-            let error = Code::Unsupported
-                .error(format!("only http and https can be fetched, not {scheme}:"));
-            Err(if scheme == "file" {
-                error.hint("use `read` for files")
-            } else {
-                error
-            })
-        }
+        "file" => Err(refusal("file").hint("use `read` for files")),
+        scheme => Err(refusal(scheme)),
     }
 }
 
 /// Whether the URL itself says that it is on this machine.
 pub fn is_loopback(url: &Url) -> bool {
-    literal_addresses(url).is_some_and(|peers| {
-        peers
-            .iter()
-            .all(|peer| peer.ip().to_canonical().is_loopback())
-    })
+    let is_local = |peer: &SocketAddr| peer.ip().to_canonical().is_loopback();
+    literal_addresses(url).is_some_and(|peers| peers.iter().all(is_local))
 }
 
 /// The addresses of a URL that needs no look-up. No name server has a say on `localhost`.
@@ -74,12 +67,8 @@ pub fn literal_addresses(url: &Url) -> Option<Vec<SocketAddr>> {
         }
         Host::Domain(_) => return None,
     };
-    Some(
-        addresses
-            .into_iter()
-            .map(|address| SocketAddr::new(address, port(url)))
-            .collect(),
-    )
+    let with_port = |address| SocketAddr::new(address, port(url));
+    Some(addresses.into_iter().map(with_port).collect())
 }
 
 /// Whether the URL's host is `domain` or a subdomain of it.
@@ -94,6 +83,7 @@ pub fn host_and_port(url: &Url) -> String {
     format!("{}:{}", url.host_str().unwrap_or_default(), port(url))
 }
 
+/// The URL's port, or else its scheme's.
 pub fn port(url: &Url) -> u16 {
     url.port_or_known_default().unwrap_or_default()
 }
@@ -102,15 +92,18 @@ pub fn port(url: &Url) -> u16 {
 pub fn without_credentials(url: &Url) -> Url {
     let mut url = url.clone();
     // These fail only for a URL that cannot have credentials.
-    let _ = (url.set_username(""), url.set_password(None));
+    let _ = url.set_username("");
+    let _ = url.set_password(None);
     url
 }
 
 /// The URL's user name and password as HTTP's Basic scheme sends them.
 pub fn basic_credentials(url: &Url) -> Option<String> {
-    let (user, password) = (url.username(), url.password());
-    let pair = percent_decoded(&format!("{user}:{}", password.unwrap_or_default()));
-    (!user.is_empty() || password.is_some()).then(|| BASE64_STANDARD.encode(pair))
+    if url.username().is_empty() && url.password().is_none() {
+        return None;
+    }
+    let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    Some(BASE64_STANDARD.encode(percent_decoded(&pair)))
 }
 
 /// The file itself, for a link to GitHub's page about a file.
@@ -118,18 +111,21 @@ pub fn github_raw_file(url: &Url) -> Option<Url> {
     if !matches!(url.host_str(), Some("github.com" | "www.github.com")) || url.port().is_some() {
         return None;
     }
-    let [owner, repository, "blob", file] = url.path()[1..].splitn(4, '/').collect::<Vec<_>>()[..]
-    else {
+    let parts: Vec<_> = url.path_segments()?.collect();
+    let [owner, repository, "blob", branch, file @ ..] = &parts[..] else {
         return None;
     };
-    let mut raw = Url::parse(&format!(
-        "https://raw.githubusercontent.com/{owner}/{repository}/{file}"
-    ))
-    .ok()?;
+    if file.is_empty() {
+        return None;
+    }
+    let file = file.join("/");
+    let raw = format!("https://raw.githubusercontent.com/{owner}/{repository}/{branch}/{file}");
+    let mut raw = Url::parse(&raw).ok()?;
     raw.set_fragment(url.fragment());
-    file.contains('/').then_some(raw)
+    Some(raw)
 }
 
+/// `text` with `%20` and the like decoded.
 pub fn percent_decoded(text: &str) -> String {
     percent_encoding::percent_decode_str(text)
         .decode_utf8_lossy()
@@ -142,18 +138,20 @@ mod tests {
 
     #[test]
     fn a_missing_scheme_is_supplied() {
-        for (typed, meant) in [
-            ("example.org/a?b=c:d", "https://example.org/a?b=c:d"),
-            ("example.org:8443", "https://example.org:8443/"),
-            ("example.org:80/x", "https://example.org:80/x"),
-            ("//example.org", "https://example.org/"),
-            ("localhost:3000/x", "http://localhost:3000/x"),
-            ("app.localhost", "http://app.localhost/"),
-            ("127.0.0.1:81", "http://127.0.0.1:81/"),
-            ("[::1]:81", "http://[::1]:81/"),
-            (" HTTP://Example.org ", "http://example.org/"),
-        ] {
-            assert_eq!(parse(typed).unwrap().as_str(), meant);
+        #[rustfmt::skip]
+        let cases = [
+            ("a colon in the query", "example.org/a?b=c:d", "https://example.org/a?b=c:d"),
+            ("a port", "example.org:8443", "https://example.org:8443/"),
+            ("the port of http", "example.org:80/x", "https://example.org:80/x"),
+            ("two slashes", "//example.org", "https://example.org/"),
+            ("localhost", "localhost:3000/x", "http://localhost:3000/x"),
+            ("a name under localhost", "app.localhost", "http://app.localhost/"),
+            ("IPv4 loopback", "127.0.0.1:81", "http://127.0.0.1:81/"),
+            ("IPv6 loopback", "[::1]:81", "http://[::1]:81/"),
+            ("capitals and blanks", " HTTP://Example.org ", "http://example.org/"),
+        ];
+        for (name, typed, meant) in cases {
+            assert_eq!(parse(typed).unwrap().as_str(), meant, "{name}");
         }
     }
 

@@ -11,8 +11,10 @@ use crate::phrase::arg_name;
 /// Room for the deepest page or document. Only the part in use takes memory.
 const STACK_BYTES: usize = 64 << 20;
 
+/// The moment by which a call must be done.
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline {
+    /// The time that the call was given.
     limit: Duration,
     end: Instant,
 }
@@ -41,7 +43,7 @@ impl Deadline {
     }
 
     /// Runs a conversion on a thread of its own, since a parser cannot always be interrupted.
-    pub fn convert<T: Send + 'static>(
+    pub fn run<T: Send + 'static>(
         self,
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
@@ -50,13 +52,11 @@ impl Deadline {
             .stack_size(STACK_BYTES)
             .spawn(move || sender.send(job()).ok())
             .about("a new thread")?;
+        let too_slow = || self.missed("converting the reply");
         match receiver.recv_timeout(self.remaining()) {
-            Ok(Err(Error {
-                code: Code::Timeout,
-                ..
-            }))
-            | Err(RecvTimeoutError::Timeout) => Err(self.missed("converting the reply")),
+            Ok(Err(error)) if error.code == Code::Timeout => Err(too_slow()),
             Ok(result) => result,
+            Err(RecvTimeoutError::Timeout) => Err(too_slow()),
             Err(RecvTimeoutError::Disconnected) => {
                 Err(Code::InvalidInput.error("the reply could not be converted"))
             }

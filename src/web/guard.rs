@@ -29,22 +29,25 @@ const NOT_PUBLIC_V4: [(Ipv4Addr, u32); 14] = [
     (Ipv4Addr::new(224, 0, 0, 0), 3),
 ];
 
+/// Whether an address can be reached over the internet.
 pub fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
-        IpAddr::V4(_) => !NOT_PUBLIC_V4
+        IpAddr::V4(address) => !NOT_PUBLIC_V4
             .iter()
-            .any(|&(network, bits)| is_in_network(address.to_canonical(), network.into(), bits)),
+            .any(|&(network, bits)| is_in_network(address.into(), network.into(), bits)),
         IpAddr::V6(address) => is_public_v6(address),
     }
 }
 
 fn is_public_v6(address: Ipv6Addr) -> bool {
-    let carried = |high: u16, low: u16| {
+    let carries_public = |high: u16, low: u16| {
         is_public(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into())
     };
     match address.segments() {
         // NAT64 and 6to4 lead to the IPv4 address that they carry.
-        [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => carried(high, low),
+        [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => {
+            carries_public(high, low)
+        }
         // Protocol assignments, Teredo among them, and the documentation blocks.
         [0x2001, 0..0x200 | 0xdb8, ..] | [0x3fff, 0..0x1000, ..] => false,
         [first, ..] => (0x2000..0x4000).contains(&first),
@@ -53,15 +56,17 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
 
 /// Whether the URL's host has a name that the public DNS cannot hold.
 pub fn has_private_name(url: &Url) -> bool {
+    const PRIVATE_ZONES: [&str; 5] = ["internal", "local", "localdomain", "lan", "home.arpa"];
     let is_one_label = url
         .domain()
         .is_some_and(|name| !name.trim_end_matches('.').contains('.'));
     is_one_label
-        || ["internal", "local", "localdomain", "lan", "home.arpa"]
+        || PRIVATE_ZONES
             .iter()
             .any(|zone| address::is_within(url, zone))
 }
 
+/// Whether `address` shares its first `prefix_bits` with `network`.
 pub fn is_in_network(address: IpAddr, network: IpAddr, prefix_bits: u32) -> bool {
     match (address, network) {
         (IpAddr::V4(a), IpAddr::V4(b)) => {
@@ -74,6 +79,7 @@ pub fn is_in_network(address: IpAddr, network: IpAddr, prefix_bits: u32) -> bool
     }
 }
 
+/// The address that a host is, unless it is a name.
 pub fn ip_of<S>(host: &Host<S>) -> Option<IpAddr> {
     match *host {
         Host::Domain(_) => None,
@@ -90,6 +96,7 @@ pub struct NamedHost {
 }
 
 impl NamedHost {
+    /// The host of `url`, at its port alone.
     pub fn of(url: &Url) -> Option<Self> {
         Some(Self {
             host: url.host()?.to_owned(),
@@ -129,33 +136,37 @@ impl FromStr for NamedHost {
     }
 }
 
+/// Decides where the requests of one call may go.
 #[derive(Clone, Debug)]
-pub struct Guard {
+pub struct AddressGuard {
+    /// The hosts that may be reached though they are not public.
     pub allowed: Vec<NamedHost>,
     /// Whether the caller may name further hosts, which decides the advice in a refusal.
     pub can_widen: bool,
 }
 
-impl Guard {
+impl AddressGuard {
     /// Allows the hosts in the user's configuration.
     pub fn configured(policy: &Policy) -> Result<Self> {
+        let allowed = policy
+            .allowed_hosts()
+            .map(str::parse)
+            .collect::<Result<_>>()?;
         Ok(Self {
-            allowed: policy
-                .allowed_hosts()
-                .map(str::parse)
-                .collect::<Result<_>>()?,
+            allowed,
             can_widen: false,
         })
     }
 
     /// Whether the URL's host is allowed by its name, wherever that leads.
-    pub fn names(&self, url: &Url) -> bool {
+    pub fn allows_by_name(&self, url: &Url) -> bool {
         let host = url.host().map(|host| host.to_owned());
         self.allowed
             .iter()
             .any(|named| Some(&named.host) == host.as_ref() && named.has_port(address::port(url)))
     }
 
+    /// Whether an address is public, or allowed as that very address.
     pub fn admits(&self, peer: SocketAddr) -> bool {
         let address = peer.ip().to_canonical();
         is_public(address)
@@ -165,6 +176,7 @@ impl Guard {
                 .any(|named| ip_of(&named.host) == Some(address) && named.has_port(peer.port()))
     }
 
+    /// The error for a URL that may not be reached, with the way to allow it.
     pub fn refusal(&self, url: &Url) -> Error {
         let host = address::host_and_port(url);
         let error = Code::Denied.error(format!("{host} is not a public address"));
@@ -205,18 +217,23 @@ mod tests {
     }
 
     #[test]
-    fn private_names() {
-        let is_private = |host: &str| has_private_name(&address::parse(host).unwrap());
-        assert!(
-            ["wiki", "wiki.", "db.corp.internal", "printer.local."]
-                .into_iter()
-                .all(is_private)
-        );
-        assert!(
-            !["example.org", "internal.example.org", "example.milan"]
-                .into_iter()
-                .any(is_private)
-        );
+    fn some_names_cannot_be_public() {
+        let cases = [
+            ("one word", "wiki", true),
+            ("one word and the root", "wiki.", true),
+            ("a private zone", "db.corp.internal", true),
+            ("a private zone and the root", "printer.local.", true),
+            ("a public name", "example.org", false),
+            ("a private word at the start", "internal.example.org", false),
+            ("a private word inside a label", "example.milan", false),
+        ];
+        for (name, host, is_private) in cases {
+            assert_eq!(
+                has_private_name(&address::parse(host).unwrap()),
+                is_private,
+                "{name}"
+            );
+        }
     }
 
     #[test]
@@ -224,12 +241,12 @@ mod tests {
         let allowed = ["10.0.0.5:8080", "Wiki.example", "::1"]
             .map(|host| host.parse().unwrap())
             .into();
-        let guard = Guard {
+        let guard = AddressGuard {
             allowed,
             can_widen: true,
         };
         let admits = |peer: &str| guard.admits(peer.parse().unwrap());
-        let names = |url: &str| guard.names(&url.parse().unwrap());
+        let names = |url: &str| guard.allows_by_name(&url.parse().unwrap());
         assert!(admits("10.0.0.5:8080") && admits("[::ffff:10.0.0.5]:8080") && admits("[::1]:9"));
         assert!(!admits("10.0.0.5:8081") && !admits("10.0.0.6:8080"));
         assert!(names("https://wiki.example:444/") && names("http://0xa.0.0.5:8080/"));

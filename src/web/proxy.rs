@@ -4,19 +4,20 @@
 use ureq::{Proxy, ProxyProtocol};
 use url::{Host, Url};
 
-use super::address;
 use super::guard::{NamedHost, ip_of, is_in_network};
+use super::{address, environment};
 use crate::error::{Code, Result};
 
 /// The proxy that the environment names for `url`.
 pub fn for_url(url: &Url) -> Result<Option<Proxy>> {
-    let Some((name, value)) =
-        variable(&format!("{}_proxy", url.scheme())).or_else(|| variable("all_proxy"))
-    else {
+    let for_scheme = in_either_case(&format!("{}_proxy", url.scheme()));
+    let Some((name, value)) = for_scheme.or_else(|| in_either_case("all_proxy")) else {
         return Ok(None);
     };
-    if variable("no_proxy")
-        .is_some_and(|(_, list)| list.split([',', ' ']).any(|entry| exempts(entry, url)))
+    let (_, exemptions) = in_either_case("no_proxy").unwrap_or_default();
+    if exemptions
+        .split([',', ' '])
+        .any(|entry| exempts(entry, url))
     {
         return Ok(None);
     }
@@ -31,16 +32,24 @@ pub fn for_url(url: &Url) -> Result<Option<Proxy>> {
     }
 }
 
-fn variable(name: &str) -> Option<(String, String)> {
-    [name.to_owned(), name.to_uppercase()]
-        .into_iter()
-        .find_map(|name| super::setting(&name).map(|value| (name, value)))
+/// The name under which a variable is set, and its value. Lower case wins.
+fn in_either_case(name: &str) -> Option<(String, String)> {
+    for name in [name.to_owned(), name.to_uppercase()] {
+        if let Some(value) = environment::variable(&name) {
+            return Some((name, value));
+        }
+    }
+    None
 }
 
+/// Whether an entry of `no_proxy` covers `url`: a domain, an address or a network, perhaps with a port.
 fn exempts(entry: &str, url: &Url) -> bool {
     let target = url.host().as_ref().and_then(ip_of);
     if let Some((network, bits)) = entry.split_once('/') {
-        return matches!((target, network.parse(), bits.parse()), (Some(ip), Ok(network), Ok(bits)) if is_in_network(ip, network, bits));
+        let (Some(target), Ok(network), Ok(bits)) = (target, network.parse(), bits.parse()) else {
+            return false;
+        };
+        return is_in_network(target, network, bits);
     }
     let Ok(named) = entry.trim_start_matches(['*', '.']).parse::<NamedHost>() else {
         return entry == "*";
@@ -57,23 +66,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_proxy_entries() {
-        let url = |text: &str| Url::parse(text).unwrap();
-        for entry in [
-            "*",
-            "example.org",
-            ".example.org",
-            "*.example.org",
-            "DOCS.example.org:443",
-        ] {
-            assert!(exempts(entry, &url("https://docs.example.org")), "{entry}");
+    fn no_proxy_knows_domains_networks_and_ports() {
+        let docs = "https://docs.example.org";
+        let cases = [
+            ("everything", "*", docs, true),
+            ("the domain", "example.org", docs, true),
+            ("a leading dot", ".example.org", docs, true),
+            ("a leading star", "*.example.org", docs, true),
+            ("capitals and the port", "DOCS.example.org:443", docs, true),
+            ("a network", "10.0.0.0/8", "http://10.2.3.4", true),
+            ("an IPv6 address", "::1", "http://[::1]:3000", true),
+            ("nothing", "", docs, false),
+            ("a part of a label", "ample.org", docs, false),
+            ("another port", "example.org:80", docs, false),
+            ("a network for a name", "10.0.0.0/8", docs, false),
+            ("an address for a name", "10.0.0.1", docs, false),
+        ];
+        for (name, entry, url, is_exempt) in cases {
+            assert_eq!(
+                exempts(entry, &Url::parse(url).unwrap()),
+                is_exempt,
+                "{name}"
+            );
         }
-        for entry in ["", "ample.org", "example.org:80", "10.0.0.0/8", "10.0.0.1"] {
-            assert!(!exempts(entry, &url("https://docs.example.org")), "{entry}");
-        }
-        assert!(
-            exempts("10.0.0.0/8", &url("http://10.2.3.4"))
-                && exempts("::1", &url("http://[::1]:3000"))
-        );
     }
 }

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::document::{Document, Kind};
+use super::document::{TextForm, WebDocument};
 use crate::content::syntax::{self, Outline, Symbol};
 use crate::error::{Code, Result};
 
+/// A fragment that names one line gets this many on either side, as a line does in `read`.
+const LINES_AROUND: usize = 20;
+
 /// A heading with all that stands under it, or a definition in a source file.
 #[derive(Clone, Debug)]
-pub struct Section {
+pub struct WebSection {
     /// As an outline shows it: `## Name`.
     pub signature: String,
     /// How many sections enclose this one.
@@ -18,70 +21,173 @@ pub struct Section {
     pub body: usize,
 }
 
-pub struct Sections<'d> {
-    document: &'d Document,
+/// The sections of one document, and the ways to find some of them. All ranges are bytes of its text.
+pub struct SectionFinder<'d> {
+    document: &'d WebDocument,
     outline: Option<Outline>,
     line_starts: Vec<usize>,
     /// Each before those that it encloses.
-    pub all: Vec<Section>,
+    sections: Vec<WebSection>,
 }
 
-impl Document {
-    pub fn sections(&self) -> Sections<'_> {
-        let outline = match &self.kind {
-            Kind::Markdown => Some(Outline::of_markdown(&self.text)),
-            Kind::Text(name) => Outline::of(name, &self.text).ok(),
-            Kind::Pdf => None,
+impl<'d> SectionFinder<'d> {
+    pub fn new(document: &'d WebDocument) -> Self {
+        let outline = match &document.form {
+            TextForm::Markdown => Some(Outline::of_markdown(&document.text)),
+            TextForm::AsSent(name) => Outline::of(name, &document.text).ok(),
+            TextForm::Pages => None,
         };
-        let after_newlines =
-            memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline + 1);
-        let line_starts = [0].into_iter().chain(after_newlines).collect();
-        let mut sections = Sections {
-            document: self,
+        let mut line_starts = vec![0];
+        line_starts.extend(memchr::memchr_iter(b'\n', document.text.as_bytes()).map(|end| end + 1));
+        let mut finder = Self {
+            document,
             outline,
             line_starts,
-            all: Vec::new(),
+            sections: Vec::new(),
         };
-        sections.all = match &sections.outline {
+        finder.sections = match &finder.outline {
             Some(outline) => outline
                 .symbols()
-                .map(|symbol| sections.section_of(symbol))
+                .map(|symbol| finder.section_of(symbol))
                 .collect(),
-            None => self
-                .anchors
-                .iter()
-                .map(|page| sections.headed(page.range.clone(), 0))
-                .collect(),
+            None => {
+                let pages = document.targets.iter();
+                pages
+                    .map(|page| finder.under_heading(page.range.clone(), 0))
+                    .collect()
+            }
         };
-        sections
+        finder
     }
-}
 
-impl Sections<'_> {
-    /// The bytes of the lines `first..=last`, counted from 1.
-    fn lines(&self, first: usize, last: usize) -> Range<usize> {
-        let start_of = |index: usize| {
-            self.line_starts
-                .get(index)
-                .copied()
-                .unwrap_or(self.document.text.len())
+    pub fn sections(&self) -> &[WebSection] {
+        &self.sections
+    }
+
+    /// Every section called `name`: by its whole heading, by its link target, by some of its words, or as a term.
+    pub fn named(&self, name: &str) -> Result<Vec<Range<usize>>> {
+        let not_found = match &self.outline {
+            Some(outline) => match outline.find(name, "the page") {
+                Ok(symbols) => {
+                    let ranges = symbols
+                        .into_iter()
+                        .map(|symbol| self.section_of(symbol).range);
+                    return Ok(ranges.collect());
+                }
+                Err(error) => error,
+            },
+            None => Code::NotFound.error(format!("the page has no heading named `{name}`")),
         };
-        start_of(first.saturating_sub(1))..start_of(last.max(first))
-    }
-
-    fn line_at(&self, position: usize) -> Range<usize> {
-        let line = self.line_starts.partition_point(|&start| start <= position);
-        self.lines(line, line)
-    }
-
-    fn section_of(&self, symbol: &Symbol) -> Section {
-        let range = self.lines(symbol.start_line, symbol.end_line);
-        if symbol.kind == syntax::Kind::Heading
-            && self.document.text[range.clone()].starts_with('#')
-        {
-            return self.headed(range, symbol.depth);
+        let name = name.trim_start_matches(['#', ' ']).trim_end_matches("()");
+        let mut found = self.with_target(name);
+        if found.is_empty() {
+            found = self.with_words(name);
         }
-        Section {
+        if found.is_empty() {
+            found = self.with_term(name);
+        }
+        if found.is_empty() {
+            return Err(not_found);
+        }
+        found.sort_by_key(|range| range.start);
+        // One that lies inside another is shown with it.
+        found.dedup_by(|later, earlier| later.end <= earlier.end);
+        Ok(found)
+    }
+
+    /// References name a target `method.push` or `shlex.split`.
+    fn with_target(&self, name: &str) -> Vec<Range<usize>> {
+        let member = format!(".{}", name.rsplit("::").next().unwrap_or(name));
+        let targets = self.document.targets.iter();
+        targets
+            .filter(|target| target.name == name || target.name.ends_with(&member))
+            .filter_map(|target| self.passage_at(&target.range))
+            .collect()
+    }
+
+    fn with_words(&self, name: &str) -> Vec<Range<usize>> {
+        let sections = self.sections.iter();
+        sections
+            .filter(|section| syntax::has_words(&section.signature, name))
+            .map(|section| section.range.clone())
+            .collect()
+    }
+
+    /// A manual's options and settings are terms in a list, not headings.
+    fn with_term(&self, name: &str) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        for target in &self.document.targets {
+            let mut words = self.document.text[target.range.clone()].split_whitespace();
+            let is_the_term = words
+                .next()
+                .is_some_and(|word| word.trim_matches(['`', '*']) == name);
+            if is_the_term && self.has_paragraphs(&target.range) {
+                found.extend(self.passage_at(&target.range));
+            }
+        }
+        found
+    }
+
+    /// Where a URL's fragment leads: to a link target, to lines such as `L10-L20`, or to a heading.
+    pub fn at_fragment(&self, fragment: &str) -> Option<Range<usize>> {
+        for target in &self.document.targets {
+            // GitHub puts this before the ids in what its users write.
+            if target.name.trim_start_matches("user-content-") == fragment {
+                return self.passage_at(&target.range);
+            }
+        }
+        if self.document.is_as_sent()
+            && let Some((first, last)) = line_numbers(fragment)
+        {
+            return non_empty(self.lines(first, last));
+        }
+        let symbols = self.outline.as_ref()?.find(fragment, "").ok()?;
+        Some(self.section_of(symbols.first()?).range)
+    }
+
+    /// What a reader who jumps to `element` has come for.
+    fn passage_at(&self, element: &Range<usize>) -> Option<Range<usize>> {
+        let start = self.start_of_passage(element);
+        let sections_before = self
+            .sections
+            .partition_point(|section| section.range.start < start);
+        let end = match self.sections.get(sections_before) {
+            // The element is a heading, or holds one.
+            Some(section) if section.range.start < element.end.max(start + 1) => section.range.end,
+            _ if self.has_paragraphs(element) => self.line_at(element.end).end,
+            Some(next) => next.range.start,
+            None => self.document.text.len(),
+        };
+        non_empty(start..end.max(element.end))
+    }
+
+    /// The start of the line on which the text of `element` begins.
+    fn start_of_passage(&self, element: &Range<usize>) -> usize {
+        let text = &self.document.text;
+        let from_first_word = text[element.start..].trim_start();
+        let own_line = self.line_at(element.start).start;
+        let is_in_a_heading = self
+            .sections
+            .binary_search_by_key(&own_line, |section| section.range.start)
+            .is_ok();
+        // An empty target at the end of a heading belongs to that heading, not to the text below.
+        if is_in_a_heading && element.is_empty() && !from_first_word.starts_with('#') {
+            return own_line;
+        }
+        self.line_at(text.len() - from_first_word.len()).start
+    }
+
+    fn has_paragraphs(&self, element: &Range<usize>) -> bool {
+        self.document.text[element.clone()].trim().contains("\n\n")
+    }
+
+    fn section_of(&self, symbol: &Symbol) -> WebSection {
+        let range = self.lines(symbol.start_line, symbol.end_line);
+        let has_heading_marks = self.document.text[range.clone()].starts_with('#');
+        if symbol.kind == syntax::Kind::Heading && has_heading_marks {
+            return self.under_heading(range, symbol.depth);
+        }
+        WebSection {
             signature: symbol.signature.clone(),
             depth: symbol.depth,
             body: range.start,
@@ -90,9 +196,9 @@ impl Sections<'_> {
     }
 
     /// A section whose first line is its heading, which is kept word for word.
-    fn headed(&self, range: Range<usize>, depth: usize) -> Section {
+    fn under_heading(&self, range: Range<usize>, depth: usize) -> WebSection {
         let heading = self.line_at(range.start);
-        Section {
+        WebSection {
             signature: self.document.text[heading.clone()].trim_end().to_owned(),
             depth,
             range,
@@ -100,131 +206,36 @@ impl Sections<'_> {
         }
     }
 
-    /// Every section called `name`: by its whole heading, by its anchor, or else by some of its words.
-    pub fn named(&self, name: &str) -> Result<Vec<Range<usize>>> {
-        let unknown = match self
-            .outline
-            .as_ref()
-            .map(|outline| outline.find(name, "the page"))
-        {
-            Some(Ok(found)) => {
-                return Ok(found
-                    .into_iter()
-                    .map(|symbol| self.section_of(symbol).range)
-                    .collect());
-            }
-            Some(Err(unknown)) => unknown,
-            None => Code::NotFound.error(format!("the page has no heading named `{name}`")),
-        };
-        let name = name.trim_start_matches(['#', ' ']).trim_end_matches("()");
-        // References name an anchor `method.push` or `shlex.split`.
-        let member = format!(".{}", name.rsplit("::").next().unwrap_or(name));
-        let anchors = self
-            .document
-            .anchors
-            .iter()
-            .filter(|anchor| anchor.name == name || anchor.name.ends_with(&member));
-        let mut found: Vec<_> = anchors
-            .filter_map(|anchor| self.around(&anchor.range))
-            .collect();
-        if found.is_empty() {
-            let sections = self
-                .all
-                .iter()
-                .filter(|section| syntax::has_words(&section.signature, name));
-            found.extend(sections.map(|section| section.range.clone()));
-        }
-        if found.is_empty() {
-            // A manual's options and settings are terms in a list, not headings.
-            let is_its_term = |element: &&Range<usize>| {
-                let first_word = self.document.text[(*element).clone()]
-                    .split_whitespace()
-                    .next();
-                first_word.is_some_and(|word| word.trim_matches(['`', '*']) == name)
-                    && self.has_paragraphs(element)
-            };
-            let elements = self.document.anchors.iter().map(|anchor| &anchor.range);
-            found.extend(
-                elements
-                    .filter(is_its_term)
-                    .filter_map(|element| self.around(element)),
-            );
-        }
-        found.sort_by_key(|range| range.start);
-        found.dedup_by(|later, earlier| later.end <= earlier.end);
-        if found.is_empty() {
-            Err(unknown)
-        } else {
-            Ok(found)
-        }
+    /// The lines `first..=last`, counted from 1.
+    fn lines(&self, first: usize, last: usize) -> Range<usize> {
+        let end_of_text = self.document.text.len();
+        let start_of = |index: usize| self.line_starts.get(index).copied().unwrap_or(end_of_text);
+        start_of(first.saturating_sub(1))..start_of(last.max(first))
     }
 
-    /// Where a URL's fragment leads: to an anchor, to lines such as `L10-L20`, or to a heading.
-    pub fn at_fragment(&self, fragment: &str) -> Option<Range<usize>> {
-        // GitHub puts this before the ids in what its users write.
-        let mut anchors = self.document.anchors.iter();
-        if let Some(anchor) =
-            anchors.find(|anchor| anchor.name.trim_start_matches("user-content-") == fragment)
-        {
-            return self.around(&anchor.range);
-        }
-        if let (Kind::Text(_), Some((first, last))) = (&self.document.kind, line_numbers(fragment))
-        {
-            return Some(self.lines(first, last)).filter(|lines| !lines.is_empty());
-        }
-        let found = self.outline.as_ref()?.find(fragment, "").ok()?;
-        Some(self.section_of(found.first()?).range)
-    }
-
-    fn has_paragraphs(&self, element: &Range<usize>) -> bool {
-        self.document.text[element.clone()].trim().contains("\n\n")
-    }
-
-    /// What a reader who jumps to `element` has come for.
-    fn around(&self, element: &Range<usize>) -> Option<Range<usize>> {
-        let text = &self.document.text;
-        let first = text.len() - text[element.start..].trim_start().len();
-        // An empty anchor at the end of a heading belongs to that heading, not to the text below.
-        let own_line = self.line_at(element.start);
-        let ends_a_heading = self
-            .all
-            .binary_search_by_key(&own_line.start, |section| section.range.start)
-            .is_ok()
-            && element.is_empty()
-            && !text[first..].starts_with('#');
-        let start = if ends_a_heading {
-            own_line.start
-        } else {
-            self.line_at(first).start
-        };
-
-        let next = self.all.get(
-            self.all
-                .partition_point(|section| section.range.start < start),
-        );
-        let end = match next {
-            Some(next) if next.range.start < element.end.max(start + 1) => next.range.end,
-            _ if self.has_paragraphs(element) => self.line_at(element.end).end,
-            Some(next) => next.range.start,
-            None => text.len(),
-        };
-        Some(start..end.max(element.end)).filter(|range| !range.is_empty())
+    /// The line that holds the byte at `position`.
+    fn line_at(&self, position: usize) -> Range<usize> {
+        let line = self.line_starts.partition_point(|&start| start <= position);
+        self.lines(line, line)
     }
 }
 
-/// One line comes with its surroundings, as it does in `read`.
+fn non_empty(range: Range<usize>) -> Option<Range<usize>> {
+    if range.is_empty() { None } else { Some(range) }
+}
+
+/// The first and last line for a fragment as GitHub writes them: `L10`, `L10-L20` or `L10C4-L20C9`.
 fn line_numbers(fragment: &str) -> Option<(usize, usize)> {
-    const CONTEXT: usize = 20;
-    let number = |text: &str| {
-        text.trim_start_matches('L')
-            .split('C')
-            .next()?
-            .parse::<usize>()
-            .ok()
+    let line_in = |place: &str| {
+        let digits = place.trim_start_matches('L').split('C').next()?;
+        digits.parse::<usize>().ok()
     };
-    match fragment.strip_prefix('L')?.split_once('-') {
-        Some((first, last)) => Some((number(first)?, number(last)?)),
-        None => number(fragment)
-            .map(|line| (line.saturating_sub(CONTEXT), line.saturating_add(CONTEXT))),
+    if let Some((first, last)) = fragment.strip_prefix('L')?.split_once('-') {
+        return Some((line_in(first)?, line_in(last)?));
     }
+    let line = line_in(fragment)?;
+    Some((
+        line.saturating_sub(LINES_AROUND),
+        line.saturating_add(LINES_AROUND),
+    ))
 }

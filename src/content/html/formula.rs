@@ -2,69 +2,59 @@
 
 use html5ever::local_name;
 
-use super::tree::Node;
+use super::dom::DomNode;
 
 /// The TeX that MathJax keeps in a `<script>`.
-pub fn in_script(node: Node<'_>) -> Option<String> {
-    let is_tex = |kind: &str| kind.starts_with("math/tex");
-    (node.name() == "script" && node.attribute(local_name!("type")).is_some_and(is_tex))
-        .then(|| format!("${}$", node.words()))
+pub fn in_script(node: DomNode<'_>) -> Option<String> {
+    if node.name() != "script" || !node.attribute(local_name!("type"))?.starts_with("math/tex") {
+        return None;
+    }
+    Some(format!("${}$", node.words()))
 }
 
 /// The TeX that a `<math>` carries, or else its MathML spelled out.
-pub fn of_mathml(math: Node<'_>) -> String {
-    let annotation = || {
-        math.subtree()
-            .find(|below| below.name() == "annotation")
-            .map(Node::words)
-    };
-    let tex = math
-        .attribute(local_name!("alttext"))
-        .map(str::to_owned)
-        .or_else(annotation);
-    tex.map_or_else(|| spelled(math), |tex| format!("${tex}$"))
-}
-
-/// What goes round a `<sup>` or `<sub>` of plain text. A subscript needs it only beside a digit.
-pub fn marks_of_script(node: Node<'_>) -> Option<(&'static str, &'static str)> {
-    let text = node
-        .children()
-        .map(Node::as_text)
-        .collect::<Option<String>>()?;
-    let has_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    let precedes_digit = node.next().and_then(Node::as_text).is_some_and(has_digit);
-    let is_expression = text
-        .trim()
-        .trim_start_matches(['-', '−'])
-        .contains(['+', '-', '−', '/', '*']);
-    match (node.name(), precedes_digit || is_expression) {
-        ("sup", false) => Some(("^", "")),
-        ("sup", true) => Some(("^(", ")")),
-        (_, needs_marks) => needs_marks.then_some(("_(", ")")),
+pub fn of_mathml(math: DomNode<'_>) -> String {
+    if let Some(tex) = math.attribute(local_name!("alttext")) {
+        return format!("${tex}$");
+    }
+    match math.subtree().find(|below| below.name() == "annotation") {
+        Some(annotation) => format!("${}$", annotation.words()),
+        None => spelled_out(math),
     }
 }
 
-fn spelled(node: Node<'_>) -> String {
+/// What goes before and after a `<sup>` or `<sub>` of plain text.
+///
+/// Brackets show where it ends if that would be unclear. Without such a need, a subscript gets no mark.
+pub fn raised_or_lowered_marks(node: DomNode<'_>) -> Option<(&'static str, &'static str)> {
+    let children = node.children().filter(|child| child.as_comment().is_none());
+    let text: String = children.map(DomNode::as_text).collect::<Option<_>>()?;
+    let after = node.next().and_then(DomNode::as_text).unwrap_or_default();
+    let precedes_digit = after.starts_with(|c: char| c.is_ascii_digit());
+    let unsigned = text.trim().trim_start_matches(['-', '−']);
+    let needs_brackets = precedes_digit || unsigned.contains(['+', '-', '−', '/', '*']);
+    match node.name() {
+        "sup" if needs_brackets => Some(("^(", ")")),
+        "sup" => Some(("^", "")),
+        _ if needs_brackets => Some(("_(", ")")),
+        _ => None,
+    }
+}
+
+fn spelled_out(node: DomNode<'_>) -> String {
     if let Some(text) = node.as_text() {
         return text.trim().to_owned();
     }
     let parts: Vec<_> = node
         .children()
-        .map(spelled)
+        .map(spelled_out)
         .filter(|part| !part.is_empty())
         .collect();
-    let joined = |signs: &[&str]| -> String {
-        let signs = [""].iter().chain(signs).chain(std::iter::repeat(&" "));
-        signs
-            .zip(&parts)
-            .map(|(sign, part)| format!("{sign}{}", operand(part)))
-            .collect()
-    };
     match node.name() {
-        "mfrac" => format!("({})", joined(&["/"])),
-        "msup" | "mover" => joined(&["^"]),
-        "msub" | "munder" => joined(&["_"]),
-        "msubsup" | "munderover" => joined(&["_", "^"]),
+        "mfrac" => format!("({})", join_operands(&parts, &["/"])),
+        "msup" | "mover" => join_operands(&parts, &["^"]),
+        "msub" | "munder" => join_operands(&parts, &["_"]),
+        "msubsup" | "munderover" => join_operands(&parts, &["_", "^"]),
         "msqrt" => format!("sqrt({})", parts.join(" ")),
         "mroot" => format!("root({})", parts.join(", ")),
         "mtable" => format!("[{}]", parts.join("; ")),
@@ -73,10 +63,18 @@ fn spelled(node: Node<'_>) -> String {
     }
 }
 
-fn operand(part: &str) -> String {
-    if part.contains([' ', '^', '_']) {
-        format!("({part})")
-    } else {
-        part.to_owned()
+/// The operands with the `signs` between them in turn, and then spaces. One of several terms gets brackets.
+fn join_operands(operands: &[String], signs: &[&str]) -> String {
+    let mut text = String::new();
+    for (index, operand) in operands.iter().enumerate() {
+        if index > 0 {
+            text.push_str(signs.get(index - 1).unwrap_or(&" "));
+        }
+        if operand.contains([' ', '^', '_']) {
+            text.push_str(&format!("({operand})"));
+        } else {
+            text.push_str(operand);
+        }
     }
+    text
 }

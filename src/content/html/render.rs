@@ -1,462 +1,526 @@
-//! Walks the tree and writes each element as Markdown.
+//! Walks the tree, and writes each element as Markdown according to its role.
 
-use std::mem;
+use std::collections::HashMap;
 
 use html5ever::local_name;
-use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::survey::{Survey, is_control, is_never_text};
-use super::tree::Node;
-use super::writer::{Flow, Gap, Writer};
-use super::{Anchor, Scope, code, formula};
+use super::code::{code_text, language, without_blank_ends};
+use super::controls::is_control;
+use super::dom::DomNode;
+use super::formula;
+use super::furniture::{PageScope, is_furniture};
+use super::links::{LinkTarget, absolute_url, is_permalink_sign, target_names};
+use super::listing::{is_gutter, is_listing};
+use super::metrics::PageMetrics;
+use super::role::{ElementRole, icon_label, is_signature};
+use super::style::WhiteSpace;
+use super::table::{self, CellPlacer, PlacedCell};
+use super::writer::{LineFlow, MarkdownWriter, Spacing};
+use crate::error::Result;
 
-pub struct Renderer<'s, 't> {
-    pub survey: &'s Survey<'t>,
-    pub out: Writer,
-    pub anchors: Vec<Anchor>,
-    scope: Scope,
-    base: &'s Url,
-    /// The level of the heading above, under which a signature becomes the next.
-    level: usize,
-    inside: Inside,
+const STRIKE_MARK: &str = "~~";
+
+/// The Markdown of `parts`, and the places in it that fragments lead to. Links are resolved against `base`.
+pub fn render<'t>(
+    parts: &[DomNode<'t>],
+    page: &PageMetrics<'t>,
+    scope: PageScope,
+    base: &Url,
+) -> Result<(String, Vec<LinkTarget>)> {
+    let mut renderer = PageRenderer {
+        page,
+        scope,
+        base,
+        out: MarkdownWriter::default(),
+        targets: Vec::new(),
+        heading_level: 1,
+        inside: Surroundings::default(),
+    };
+    for &part in parts {
+        renderer.enter(part, PageRenderer::element);
+    }
+    Ok((renderer.out.finish()?, renderer.targets))
 }
 
+/// One walk over a page.
+struct PageRenderer<'p, 't> {
+    page: &'p PageMetrics<'t>,
+    scope: PageScope,
+    base: &'p Url,
+    out: MarkdownWriter,
+    targets: Vec<LinkTarget>,
+    /// The level of the heading above, under which a signature becomes the next.
+    heading_level: usize,
+    inside: Surroundings,
+}
+
+/// What the elements round the current one are. Each element's changes end with it.
 #[derive(Clone, Copy, Default)]
-struct Inside {
+struct Surroundings {
     heading: bool,
     /// A signature is to be copied whole, so it gets no marks.
     signature: bool,
     link: bool,
     strong: bool,
     emphasis: bool,
+    /// A style makes the line breaks of the text show.
+    kept_lines: bool,
+    /// The text is struck out. A mark cannot reach across blocks, so each run of text gets its own.
+    struck: bool,
+    strike_mark: bool,
 }
 
-impl<'s, 't> Renderer<'s, 't> {
-    pub fn new(survey: &'s Survey<'t>, scope: Scope, base: &'s Url) -> Self {
-        Self {
-            survey,
-            out: Writer::default(),
-            anchors: Vec::new(),
-            scope,
-            base,
-            level: 1,
-            inside: Inside::default(),
-        }
-    }
-
-    pub fn is_left_out(&self, node: Node<'_>) -> bool {
-        is_never_text(node)
-            || is_control(node)
-            || (self.scope == Scope::Main && self.survey.is_furniture(node))
-    }
-
-    pub fn children(&mut self, node: Node<'t>) {
-        self.nodes(node.children(), "", |_, _| {});
-    }
-
-    /// Writes `nodes`, and those of them that are called `name` with `write`.
-    fn nodes(
-        &mut self,
-        nodes: impl Iterator<Item = Node<'t>>,
-        name: &str,
-        mut write: impl FnMut(&mut Self, Node<'t>),
-    ) {
-        for child in nodes {
-            match child.as_text() {
-                _ if self.out.is_full() => break,
-                Some(" · ") if child.next().is_some_and(is_control) => {}
-                Some(text) => self.out.prose(text),
-                None if let Some(tex) = formula::in_script(child) => self.out.prose(&tex),
-                None if let Some(label) = self.icon_label(child) => self.out.prose(label),
-                None if self.is_left_out(child) => {}
-                None if child.name() == name => self.anchored(child, &mut write),
-                None => self.anchored(child, Self::element),
-            }
-        }
-    }
-
-    /// Writes `node` with `write`, and notes where a `#fragment` that names it leads.
-    pub fn anchored(&mut self, node: Node<'t>, write: impl FnOnce(&mut Self, Node<'t>)) {
+impl<'t> PageRenderer<'_, 't> {
+    /// Writes an element with `write`, in its style, and notes where a fragment that names it leads.
+    fn enter(&mut self, node: DomNode<'t>, write: impl FnOnce(&mut Self, DomNode<'t>)) {
+        let outer = self.inside;
+        let style = self.page.style(node);
+        self.inside.struck |= style.is_struck;
+        self.inside.kept_lines |= style.white_space != WhiteSpace::Inherited;
         let start = self.out.position();
         write(self, node);
-        self.note_anchor(node, start);
-    }
-
-    fn note_anchor(&mut self, node: Node<'t>, start: usize) {
-        let name = node
-            .attribute(local_name!("name"))
-            .filter(|_| node.name() == "a");
-        for name in node.attribute(local_name!("id")).into_iter().chain(name) {
-            // rustdoc escapes its ids as it would a URL.
-            let name = percent_decode_str(name).decode_utf8_lossy().into_owned();
-            self.anchors.push(Anchor {
-                name,
-                range: start..self.out.position(),
-            });
-        }
-    }
-
-    pub fn element(&mut self, node: Node<'t>) {
-        if let Some(level) = node
-            .heading_level()
-            .filter(|_| !node.parent().is_some_and(is_admonition))
-        {
-            self.level = level;
-            return self.heading(node, level);
-        }
-        match node.name() {
-            "a" => self.link(node),
-            "b" | "strong" => self.marked(node, "**", |inside| &mut inside.strong),
-            "i" | "em" => self.marked(node, "*", |inside| &mut inside.emphasis),
-            "s" | "del" | "strike" => self.span(node, "~~", "~~"),
-            "sup" | "sub" if let Some((open, close)) = formula::marks_of_script(node) => {
-                self.span(node, open, close)
-            }
-            "code" | "kbd" | "samp" | "tt" if !self.survey.weight(node).has_code_block => {
-                self.code_span(node)
-            }
-            "br" => self.out.gap(Gap::Line),
-            "img" => self.image(node),
-            "math" => self.out.prose(&formula::of_mathml(node)),
-            "input" => self.checkbox(node),
-            "ul" | "ol" | "menu" => self.list(node),
-            "blockquote" => self.quotation(node),
-            "div" | "table" if code::is_listing(node) => self.code_block(node),
-            "table" => self.table(node),
-            "dl" => self.definitions(node),
-            // As a heading, a documented function can be listed and selected.
-            "dt" if is_signature(node) => self.heading(node, self.level + 1),
-            "textarea" => self.code_block(node),
-            "frame" => self.frame(node),
-            "section" if node.children().any(is_signature) => self.documented_item(node),
-            _ if node.is_code_block() => self.code_block(node),
-            "div" | "span"
-                if is_cell_by_role(node)
-                    && !node
-                        .children()
-                        .any(|child| self.survey.weight(child).has_block) =>
-            {
-                self.on_one_line(|this| this.children(node));
-                self.out
-                    .prose(if node.next().is_some() { " | " } else { "" });
-            }
-            _ if node.is_block() => self.block(node),
-            // Buttons in a row are set apart by their style alone.
-            "button" | "label" => {
-                self.children(node);
-                self.out.gap(Gap::Space);
-            }
-            _ => self.children(node),
-        }
-    }
-
-    pub fn block(&mut self, node: Node<'t>) {
-        self.out.gap(Gap::Paragraph);
-        self.children(node);
-        self.out.gap(Gap::Paragraph);
-    }
-
-    fn heading(&mut self, node: Node<'t>, level: usize) {
-        if self.out.flow() != Flow::Lines {
-            return self.block(node);
-        }
-        let (outer, signature) = (self.inside, is_signature(node));
-        let quote = if signature { "`" } else { "" };
-        self.inside = Inside {
-            heading: true,
-            signature,
-            ..outer
-        };
-        self.out.gap(Gap::Paragraph);
-        self.on_one_line(|this| {
-            this.span(
-                node,
-                &format!("{} {quote}", "#".repeat(level.min(6))),
-                quote,
-            )
-        });
-        self.out.gap(Gap::Paragraph);
+        self.note_targets(node, start);
         self.inside = outer;
     }
 
-    /// rustdoc puts an item's version ahead of its signature, where it would end the item before.
-    fn documented_item(&mut self, node: Node<'t>) {
-        let (signatures, rest): (Vec<_>, Vec<_>) =
-            node.children().partition(|child| is_signature(*child));
-        self.nodes(signatures.into_iter().chain(rest), "", |_, _| {});
-        self.out.gap(Gap::Paragraph);
+    fn note_targets(&mut self, node: DomNode<'t>, start: usize) {
+        for name in target_names(node) {
+            let range = start..self.out.position();
+            self.targets.push(LinkTarget { name, range });
+        }
     }
 
-    fn on_one_line(&mut self, write: impl FnOnce(&mut Self)) {
-        let flow = self.out.set_flow(Flow::OneLine);
-        write(self);
+    /// For content that is written in one piece: every target within leads to its start.
+    fn note_targets_below(&mut self, node: DomNode<'t>, start: usize) {
+        for below in node.subtree().skip(1) {
+            self.note_targets(below, start);
+        }
+    }
+
+    fn is_left_out(&self, node: DomNode<'t>) -> bool {
+        node.is_never_text()
+            || is_control(node, self.page)
+            || is_gutter(node, self.page)
+            || (self.scope == PageScope::Main && is_furniture(node, self.page))
+    }
+
+    fn children(&mut self, parent: DomNode<'t>) {
+        let mut strike = None;
+        let may_mark = !self.inside.strike_mark;
+        for child in parent.children() {
+            let is_struck = self.inside.struck || self.page.style(child).is_struck;
+            let needs_mark = may_mark && is_struck && !self.page.contents(child).has_block;
+            if needs_mark && strike.is_none() {
+                strike = Some(self.out.open(STRIKE_MARK));
+            } else if !needs_mark && let Some(opened) = strike.take() {
+                self.out.close(opened, STRIKE_MARK);
+            }
+            self.inside.strike_mark = needs_mark || !may_mark;
+            self.node(child);
+        }
+        if let Some(opened) = strike {
+            self.out.close(opened, STRIKE_MARK);
+        }
+        self.inside.strike_mark = !may_mark;
+    }
+
+    fn node(&mut self, node: DomNode<'t>) {
+        if self.out.is_full() {
+            return;
+        }
+        if let Some(text) = node.as_text() {
+            self.text(node, text);
+        } else if let Some(tex) = formula::in_script(node) {
+            self.out.prose(&tex);
+        } else if self.out.flow() == LineFlow::Cell
+            && let Some(label) = icon_label(node, self.page)
+        {
+            self.out.prose(label);
+        } else if !self.is_left_out(node) {
+            self.enter(node, Self::element);
+        }
+    }
+
+    fn text(&mut self, node: DomNode<'t>, text: &str) {
+        // rustdoc puts a dot before its link to the source.
+        if text == " · " && node.next().is_some_and(|next| is_control(next, self.page)) {
+            return;
+        }
+        if self.inside.kept_lines {
+            self.out.lines(text);
+        } else {
+            self.out.prose(text);
+        }
+    }
+
+    fn element(&mut self, node: DomNode<'t>) {
+        match ElementRole::of(node, self.page) {
+            ElementRole::Heading { level } => {
+                self.heading_level = level;
+                self.heading(node, level);
+            }
+            ElementRole::Signature => self.heading(node, self.heading_level + 1),
+            ElementRole::DocumentedItem => self.documented_item(node),
+            ElementRole::Link => self.link(node),
+            ElementRole::Strong if !self.inside.strong && !self.inside.heading => {
+                self.inside.strong = true;
+                self.marked(node, "**", "**");
+            }
+            ElementRole::Emphasis if !self.inside.emphasis && !self.inside.heading => {
+                self.inside.emphasis = true;
+                self.marked(node, "*", "*");
+            }
+            ElementRole::Marked(open, close) => self.marked(node, open, close),
+            ElementRole::CodeSpan | ElementRole::CodeBlock if self.inside.signature => {
+                self.children(node)
+            }
+            ElementRole::CodeBlock if !self.inside.heading => self.code_block(node),
+            ElementRole::CodeSpan | ElementRole::CodeBlock => self.code_span(node),
+            ElementRole::LineBreak => self.out.space(Spacing::Line),
+            ElementRole::Image => self.image(node),
+            ElementRole::Frame => self.frame(node),
+            ElementRole::Words(words) => self.out.prose(&words),
+            ElementRole::List => self.list(node),
+            ElementRole::Definitions => self.definitions(node),
+            ElementRole::Quotation => self.quotation(node),
+            ElementRole::Table => self.table(node),
+            ElementRole::Cell => {
+                self.on_one_line(node, "", "");
+                self.out
+                    .prose(if node.next().is_some() { " | " } else { "" });
+            }
+            ElementRole::Label => {
+                self.children(node);
+                let next = node.lineage().find_map(DomNode::next);
+                let next_text = next.and_then(DomNode::as_text).unwrap_or_default();
+                if !next_text.starts_with(|c: char| c.is_ascii_punctuation()) {
+                    self.out.space(Spacing::Space);
+                }
+            }
+            ElementRole::Block => self.block(node),
+            ElementRole::Inline | ElementRole::Strong | ElementRole::Emphasis => {
+                self.children(node)
+            }
+        }
+    }
+
+    fn block(&mut self, node: DomNode<'t>) {
+        self.out.space(Spacing::Paragraph);
+        self.children(node);
+        self.out.space(Spacing::Paragraph);
+    }
+
+    /// The children between two marks, unless they are blocks, which no mark can reach across.
+    fn marked(&mut self, node: DomNode<'t>, open: &str, close: &str) {
+        if self.page.contents(node).has_block && self.out.flow() != LineFlow::OneLine {
+            self.children(node);
+            return;
+        }
+        let opened = self.out.open(open);
+        self.children(node);
+        self.out.close(opened, close);
+    }
+
+    fn on_one_line(&mut self, node: DomNode<'t>, open: &str, close: &str) {
+        let flow = self.out.set_flow(LineFlow::OneLine);
+        self.marked(node, open, close);
         self.out.set_flow(flow);
     }
 
-    fn span(&mut self, node: Node<'t>, open: &str, close: &str) {
-        // A mark cannot reach across blocks.
-        if !node.is_block() && self.holds_blocks(node) {
-            return self.children(node);
+    fn heading(&mut self, node: DomNode<'t>, level: usize) {
+        if self.out.flow() != LineFlow::Lines {
+            self.block(node);
+            return;
         }
-        let span = self.out.open(open);
-        self.children(node);
-        self.out.close(span, close);
+        self.inside.heading = true;
+        self.inside.signature = is_signature(node);
+        let quote = if self.inside.signature { "`" } else { "" };
+        self.out.space(Spacing::Paragraph);
+        self.on_one_line(
+            node,
+            &format!("{} {quote}", "#".repeat(level.min(6))),
+            quote,
+        );
+        self.out.space(Spacing::Paragraph);
     }
 
-    fn holds_blocks(&self, node: Node<'t>) -> bool {
-        self.out.flow() != Flow::OneLine && self.survey.weight(node).has_block
-    }
-
-    fn marked(&mut self, node: Node<'t>, mark: &str, state: fn(&mut Inside) -> &mut bool) {
-        if self.inside.heading || mem::replace(state(&mut self.inside), true) {
-            return self.children(node);
+    /// rustdoc puts an item's version ahead of its signature, where it would end the item before.
+    fn documented_item(&mut self, node: DomNode<'t>) {
+        let mut children: Vec<_> = node.children().collect();
+        children.sort_by_key(|&child| !is_signature(child));
+        for child in children {
+            self.node(child);
         }
-        self.span(node, mark, mark);
-        *state(&mut self.inside) = false;
+        self.out.space(Spacing::Paragraph);
     }
 
-    fn link(&mut self, node: Node<'t>) {
+    fn link(&mut self, node: DomNode<'t>) {
         let Some(href) = node.attribute(local_name!("href")) else {
-            return self.children(node);
+            self.children(node);
+            return;
         };
-        let weight = self.survey.weight(node);
-        if weight.text <= 4 && href.contains('#') && is_permalink_sign(&node.words()) {
-            return node
-                .subtree()
-                .skip(1)
-                .for_each(|below| self.note_anchor(below, self.out.position()));
+        let contents = self.page.contents(node);
+        if contents.text <= 4 && href.contains('#') && is_permalink_sign(&node.words()) {
+            self.note_targets_below(node, self.out.position());
+            return;
         }
         let is_plain = self.inside.link
             || self.inside.signature
             || (self.inside.heading && href.starts_with('#'));
-        let Some(target) = Some(href)
-            .filter(|_| !is_plain)
-            .and_then(|href| self.absolute(href))
-        else {
-            return self.children(node);
+        let url = match absolute_url(self.base, href) {
+            Some(url) if !is_plain => url,
+            _ => return self.children(node),
         };
         self.inside.link = true;
-        if weight.has_code_block || weight.has_table || weight.has_heading {
+        if contents.has_pre || contents.has_table || contents.has_heading {
             self.block(node);
-            self.out.markup(&format!("<{target}>"));
-            self.out.gap(Gap::Paragraph);
-        } else {
-            let gap = if weight.has_block {
-                Gap::Line
-            } else {
-                Gap::None
-            };
-            self.out.gap(gap);
-            self.on_one_line(|this| this.span(node, "[", &format!("]({target})")));
-            self.out.gap(gap);
+            self.out.markup(&format!("<{url}>"));
+            self.out.space(Spacing::Paragraph);
+            return;
         }
-        self.inside.link = false;
+        let spacing = if contents.has_block {
+            Spacing::Line
+        } else {
+            Spacing::None
+        };
+        self.out.space(spacing);
+        self.on_one_line(node, "[", &format!("]({url})"));
+        self.out.space(spacing);
     }
 
-    /// A link's target as Markdown can hold it, unless it is a script or inline data.
-    fn absolute(&self, reference: &str) -> Option<String> {
-        let url = self
-            .base
-            .join(reference)
-            .ok()
-            .filter(|url| !matches!(url.scheme(), "javascript" | "data" | "blob"))?;
-        let url = url.as_str().replace(' ', "%20");
-        let is_balanced = url.matches('(').count() == url.matches(')').count();
-        Some(if is_balanced {
-            url
-        } else {
-            url.replace('(', "%28").replace(')', "%29")
-        })
+    fn source_of(&self, node: DomNode<'t>) -> Option<String> {
+        absolute_url(self.base, node.attribute(local_name!("src"))?)
     }
 
     /// An image with no description is decoration, or of no use to a reader of text.
-    fn image(&mut self, node: Node<'t>) {
+    fn image(&mut self, node: DomNode<'t>) {
         let description = node.attribute(local_name!("alt")).unwrap_or_default();
         if description.trim().is_empty() {
             return;
         }
-        match node
-            .attribute(local_name!("src"))
-            .and_then(|source| self.absolute(source))
-        {
+        match self.source_of(node) {
             Some(source) if !self.inside.link => {
-                let span = self.out.open("![");
+                let opened = self.out.open("![");
                 self.out.prose(description.trim());
-                self.out.close(span, &format!("]({source})"));
+                self.out.close(opened, &format!("]({source})"));
             }
             _ => self.out.prose(description),
         }
     }
 
-    /// A frame's content is another page.
-    fn frame(&mut self, node: Node<'t>) {
-        if let Some(source) = node
-            .attribute(local_name!("src"))
-            .and_then(|source| self.absolute(source))
-        {
-            self.out.gap(Gap::Paragraph);
+    fn frame(&mut self, node: DomNode<'t>) {
+        if let Some(source) = self.source_of(node) {
+            self.out.space(Spacing::Paragraph);
             self.out.markup(&format!("Frame: <{source}>"));
         }
     }
 
-    /// In a table, a cell may say yes or no by an icon alone.
-    fn icon_label(&self, node: Node<'t>) -> Option<&'t str> {
-        let is_icon = self.out.flow() == Flow::Cell && matches!(node.name(), "svg" | "i" | "span");
-        node.parent()
-            .filter(|cell| is_icon && self.survey.weight(*cell).text == 0)?;
-        node.attribute(local_name!("aria-label"))
-            .or_else(|| node.attribute(local_name!("title")))
-    }
-
-    fn checkbox(&mut self, node: Node<'t>) {
-        let opens_an_item = node.parent().is_some_and(|parent| parent.name() == "li")
-            && node.next().is_some_and(|next| next.as_text().is_some());
-        let is_a_task = opens_an_item || node.attribute(local_name!("disabled")).is_some();
-        if is_a_task && node.attribute(local_name!("type")) == Some("checkbox") {
-            self.out
-                .prose(if node.attribute(local_name!("checked")).is_some() {
-                    "[x] "
-                } else {
-                    "[ ] "
-                });
-        }
-    }
-
-    fn code_span(&mut self, node: Node<'t>) {
-        if self.inside.signature {
-            return self.children(node);
-        }
-        let code = code::text(node);
-        // Some sites make a block of `<code>` by style alone.
-        if !self.inside.heading && code::is_styled_as_block(node, &code) {
-            return self.code_block(node);
-        }
-        self.anchors_below(node, |this| {
-            this.out
-                .prose(&code[..code.len() - code.trim_start().len()]);
-            let words: Vec<_> = code.split_whitespace().collect();
-            if !words.is_empty() {
-                this.out.code_span(&words.join(" "));
-            }
-            this.out.prose(&code[code.trim_end().len()..]);
-        });
-    }
-
-    fn code_block(&mut self, node: Node<'t>) {
-        let code = code::text(node);
-        let code = code::without_blank_ends(&code);
-        self.anchors_below(node, |this| {
-            if this.out.flow() == Flow::Lines && !code.is_empty() {
-                return this.out.code_block(code::language(node), code);
-            }
-            for line in code.lines().filter(|line| !line.trim().is_empty()) {
-                this.out.gap(Gap::Line);
-                this.out.code_span(line);
-                this.out.gap(Gap::Line);
-            }
-        });
-    }
-
-    /// For content that is written in one piece: every anchor within leads to its start.
-    fn anchors_below(&mut self, node: Node<'t>, write: impl FnOnce(&mut Self)) {
+    fn code_span(&mut self, node: DomNode<'t>) {
         let start = self.out.position();
-        write(self);
-        node.subtree()
-            .skip(1)
-            .for_each(|below| self.note_anchor(below, start));
-    }
-
-    fn list(&mut self, node: Node<'t>) {
-        let is_nested = node.parent().is_some_and(|parent| parent.name() == "li");
-        let number_in = |node: Node<'_>, name| {
-            node.attribute(name)
-                .and_then(|value| value.trim().parse::<u32>().ok())
-        };
-        let mut number = number_in(node, local_name!("start")).unwrap_or(1);
-        self.out
-            .gap(if is_nested { Gap::Line } else { Gap::Paragraph });
-        let mut is_first = true;
-        self.nodes(node.children(), "li", |this, item| {
-            number = number_in(item, local_name!("value")).unwrap_or(number);
-            let marker = if node.name() == "ol" {
-                format!("{number}. ")
-            } else {
-                "- ".to_owned()
-            };
-            number = number.saturating_add(1);
-            this.out.gap(Gap::Line);
-            if !mem::take(&mut is_first) {
-                this.out.tighten();
-            }
-            this.indented(item, " ".repeat(marker.len()), marker);
-        });
-        self.out.gap(Gap::Paragraph);
-    }
-
-    fn quotation(&mut self, node: Node<'t>) {
-        self.out.gap(Gap::Paragraph);
-        self.indented(node, "> ".to_owned(), "> ".to_owned());
-        self.out.gap(Gap::Paragraph);
-    }
-
-    fn indented(&mut self, node: Node<'t>, rest: String, first: String) {
-        if self.out.flow() == Flow::Lines {
-            self.out.indent(first, rest);
-            self.children(node);
-            self.out.outdent();
-        } else {
-            self.children(node);
+        let code = code_text(node, self.page);
+        if code.starts_with(char::is_whitespace) {
+            self.out.space(Spacing::Space);
         }
+        let words: Vec<_> = code.split_whitespace().collect();
+        if !words.is_empty() {
+            self.out.code_span(&words.join(" "));
+        }
+        if code.ends_with(char::is_whitespace) {
+            self.out.space(Spacing::Space);
+        }
+        self.note_targets_below(node, start);
+    }
+
+    fn code_block(&mut self, node: DomNode<'t>) {
+        let start = self.out.position();
+        let code = code_text(node, self.page);
+        let code = without_blank_ends(&code);
+        if self.inside.struck && !code.is_empty() {
+            self.out.space(Spacing::Paragraph);
+            self.out.markup("Struck out:");
+        }
+        if self.out.flow() == LineFlow::Lines && !code.is_empty() {
+            self.out.code_block(language(node), code);
+        } else {
+            for line in code.lines().filter(|line| !line.trim().is_empty()) {
+                self.out.space(Spacing::Line);
+                self.out.code_span(line);
+                self.out.space(Spacing::Line);
+            }
+        }
+        self.note_targets_below(node, start);
+    }
+
+    fn list(&mut self, list: DomNode<'t>) {
+        let number_in = |node: DomNode<'t>, name| node.attribute(name)?.trim().parse::<u32>().ok();
+        let is_nested = list.parent().is_some_and(|parent| parent.name() == "li");
+        self.out.space(if is_nested {
+            Spacing::Line
+        } else {
+            Spacing::Paragraph
+        });
+        let mut number = number_in(list, local_name!("start")).unwrap_or(1);
+        let mut is_first = true;
+        for child in list.children() {
+            if child.name() != "li" || self.is_left_out(child) {
+                self.node(child);
+                continue;
+            }
+            number = number_in(child, local_name!("value")).unwrap_or(number);
+            let marker = match list.name() {
+                "ol" => format!("{number}. "),
+                _ => "- ".to_owned(),
+            };
+            self.out.space(Spacing::Line);
+            if !is_first {
+                self.out.tighten();
+            }
+            self.enter(child, |this, item| {
+                this.indented(item, &marker, &" ".repeat(marker.len()))
+            });
+            number = number.saturating_add(1);
+            is_first = false;
+        }
+        self.out.space(Spacing::Paragraph);
+    }
+
+    fn quotation(&mut self, node: DomNode<'t>) {
+        self.out.space(Spacing::Paragraph);
+        self.indented(node, "> ", "> ");
+        self.out.space(Spacing::Paragraph);
+    }
+
+    /// The children, with `first` ahead of their first line and `rest` ahead of the others.
+    fn indented(&mut self, node: DomNode<'t>, first: &str, rest: &str) {
+        if self.out.flow() != LineFlow::Lines {
+            self.children(node);
+            return;
+        }
+        self.out.indent(first.to_owned(), rest.to_owned());
+        self.children(node);
+        self.out.outdent();
     }
 
     /// Definitions are not indented, which keeps their code as the page has it.
-    fn definitions(&mut self, node: Node<'t>) {
-        let (level, mut of_terms) = (self.level, self.anchors.len());
-        self.out.gap(Gap::Paragraph);
-        self.nodes(node.children(), "dd", |this, definition| {
-            let terms = of_terms..this.anchors.len();
-            this.level = level + 1;
-            this.block(definition);
-            this.level = level;
+    fn definitions(&mut self, list: DomNode<'t>) {
+        let outer_level = self.heading_level;
+        let mut first_of_terms = self.targets.len();
+        self.out.space(Spacing::Paragraph);
+        for child in list.children() {
+            if child.name() != "dd" || self.is_left_out(child) {
+                self.node(child);
+                continue;
+            }
+            let of_terms = first_of_terms..self.targets.len();
+            self.heading_level = outer_level + 1;
+            self.enter(child, Self::block);
+            self.heading_level = outer_level;
             // A link to a term is meant for its definition too.
-            this.anchors[terms]
-                .iter_mut()
-                .for_each(|anchor| anchor.range.end = this.out.position());
-            of_terms = this.anchors.len();
-        });
-        self.out.gap(Gap::Paragraph);
+            for target in &mut self.targets[of_terms] {
+                target.range.end = self.out.position();
+            }
+            first_of_terms = self.targets.len();
+        }
+        self.out.space(Spacing::Paragraph);
     }
-}
 
-/// As rustdoc and Sphinx mark the declaration of what they document.
-fn is_signature(node: Node<'_>) -> bool {
-    let names_an_object = || node.children().any(|child| child.has_class("descname"));
-    node.classes()
-        .any(|class| matches!(class, "code-header" | "sig"))
-        || (node.name() == "dt" && names_an_object())
-}
+    /// A table as a grid where Markdown can hold one, and otherwise cell after cell.
+    fn table(&mut self, node: DomNode<'t>) {
+        for caption in node.children().filter(|child| child.name() == "caption") {
+            self.enter(caption, Self::block);
+        }
+        let rows: Vec<_> = table::rows(node)
+            .filter(|&row| !self.is_left_out(row))
+            .collect();
+        self.out.space(Spacing::Paragraph);
+        if self.out.flow() == LineFlow::Lines && table::fits_a_grid(node, &rows, self.page) {
+            self.grid(&rows);
+        } else {
+            self.cell_after_cell(&rows);
+        }
+        self.out.space(Spacing::Paragraph);
+    }
 
-/// A boxed note, whose title would otherwise head all the text after the box.
-fn is_admonition(node: Node<'_>) -> bool {
-    let is_box = node
-        .classes()
-        .any(|class| matches!(class, "note" | "tip" | "caution" | "important" | "warning"));
-    is_box
-        && node
-            .children()
-            .filter_map(Node::heading_level)
-            .nth(1)
-            .is_none()
-}
+    fn grid(&mut self, rows: &[DomNode<'t>]) {
+        let columns = table::column_count(rows);
+        let mut placer = CellPlacer::default();
+        let mut has_header = false;
+        for &row in rows {
+            let cells = placer.place(row);
+            if cells.is_empty() || self.out.is_full() {
+                continue;
+            }
+            if has_header {
+                // One very wide row must not pad all the others.
+                self.enter(row, |this, _| {
+                    this.grid_row(&cells, columns.min(table::MAX_SPAN))
+                });
+            } else {
+                self.enter(row, |this, _| this.grid_row(&cells, columns));
+                self.out.space(Spacing::Line);
+                self.out.markup(&format!("|{}", " --- |".repeat(columns)));
+                has_header = true;
+            }
+        }
+    }
 
-fn is_permalink_sign(text: &str) -> bool {
-    matches!(text, "#" | "¶" | "§" | "🔗" | "\u{200b}" | "\u{f0c1}")
-}
+    /// A row with empty cells where it has none, to make at least `columns`.
+    fn grid_row(&mut self, cells: &[PlacedCell<'t>], columns: usize) {
+        let own_columns = cells.last().map_or(0, |last| last.column + 1);
+        let mut cells = cells.iter().peekable();
+        self.out.start_row();
+        for column in 0..columns.max(own_columns) {
+            self.out.start_cell();
+            if let Some(placed) = cells.next_if(|placed| placed.column == column) {
+                self.enter(placed.cell, Self::cell);
+            }
+            self.out.end_cell();
+        }
+        self.out.end_row();
+    }
 
-fn is_cell_by_role(node: Node<'_>) -> bool {
-    matches!(
-        node.role(),
-        "cell" | "gridcell" | "columnheader" | "rowheader"
-    )
+    /// Each cell as blocks, after the name of its column if the table gives those.
+    fn cell_after_cell(&mut self, mut rows: &[DomNode<'t>]) {
+        let mut placer = CellPlacer::default();
+        let mut names = HashMap::new();
+        if let [header, body @ ..] = rows
+            && !body.is_empty()
+            && table::is_header(*header)
+        {
+            for placed in placer.place(*header) {
+                names.insert(placed.column, placed.cell.words());
+            }
+            rows = body;
+        }
+        for &row in rows {
+            self.enter(row, |this, row| {
+                for placed in placer.place(row) {
+                    this.named_cell(
+                        placed.cell,
+                        names.get(&placed.column).map_or("", |name| name),
+                    );
+                }
+            });
+        }
+    }
+
+    fn named_cell(&mut self, cell: DomNode<'t>, name: &str) {
+        if self.is_left_out(cell) || self.out.is_full() {
+            return;
+        }
+        self.out.space(Spacing::Paragraph);
+        if !name.is_empty() {
+            self.out.prose(&format!("**{name}:** "));
+        }
+        self.enter(cell, Self::cell);
+    }
+
+    fn cell(&mut self, cell: DomNode<'t>) {
+        if is_listing(cell, self.page) {
+            self.code_block(cell);
+        } else {
+            self.children(cell);
+        }
+    }
 }

@@ -1,127 +1,74 @@
-//! Tables: as a grid where Markdown can hold one, otherwise cell after cell.
+//! The rows of a table, the column of each cell, and whether Markdown's grid can hold them.
 
 use html5ever::{LocalName, local_name};
 
-use super::render::Renderer;
-use super::tree::Node;
-use super::writer::{Flow, Gap};
+use super::dom::DomNode;
+use super::metrics::PageMetrics;
 
 /// No span reaches across more columns than this.
-const MAX_SPAN: usize = 100;
+pub const MAX_SPAN: usize = 100;
 /// A cell with more bytes of text than this is a column of the page.
 const MAX_CELL_TEXT: u32 = 4000;
 
-impl<'t> Renderer<'_, 't> {
-    pub fn table(&mut self, table: Node<'t>) {
-        for caption in table.children().filter(|child| child.name() == "caption") {
-            self.anchored(caption, Self::block);
-        }
-        let rows: Vec<_> = rows(table).filter(|row| !self.is_left_out(*row)).collect();
-        self.out.gap(Gap::Paragraph);
-        if self.out.flow() == Flow::Lines && self.fits_a_grid(table, &rows) {
-            self.grid(&rows);
-        } else {
-            self.cell_after_cell(&rows);
-        }
-        self.out.gap(Gap::Paragraph);
-    }
+/// A cell with the first column that it covers, counted from 0.
+#[derive(Clone, Copy)]
+pub struct PlacedCell<'t> {
+    pub column: usize,
+    pub cell: DomNode<'t>,
+}
 
-    /// A grid's cell is one line, so it cannot hold a listing, a heading or another table.
-    fn fits_a_grid(&self, table: Node<'t>, rows: &[Node<'t>]) -> bool {
-        let fits = |cell: Node<'t>| {
-            let weight = self.survey.weight(cell);
-            let has_structure = weight.has_table
-                || weight.has_code_block
-                || (weight.has_heading && cell.name() != "th");
-            !has_structure && weight.text <= MAX_CELL_TEXT
-        };
-        let all_cells = || rows.iter().flat_map(|row| cells(*row));
-        let has_content = self.survey.weight(table).text > 0 && all_cells().nth(1).is_some();
-        table.role() != "presentation" && has_content && all_cells().all(fits)
-    }
+/// The parser puts every row into a `<thead>`, `<tbody>` or `<tfoot>`.
+pub fn rows(table: DomNode<'_>) -> impl Iterator<Item = DomNode<'_>> {
+    let in_groups = table.children().flat_map(DomNode::children);
+    in_groups.filter(|row| row.name() == "tr")
+}
 
-    fn grid(&mut self, rows: &[Node<'t>]) {
-        let mut layout = Layout::default();
-        let width = rows
-            .iter()
-            .filter_map(|row| layout.place(*row).last().map(|(column, _)| column + 1))
-            .max();
-        let width = width.unwrap_or(1);
-        let mut layout = Layout::default();
-        let mut is_first = true;
-        for &row in rows {
-            let placed = layout.place(row);
-            if placed.is_empty() || self.out.is_full() {
-                continue;
-            }
-            self.anchored(row, |this, _| {
-                this.row(&placed, if is_first { width } else { width.min(MAX_SPAN) })
-            });
-            if std::mem::take(&mut is_first) {
-                self.out.gap(Gap::Line);
-                self.out.markup(&format!("|{}", " --- |".repeat(width)));
-            }
+fn cells(row: DomNode<'_>) -> impl Iterator<Item = DomNode<'_>> {
+    row.children()
+        .filter(|cell| matches!(cell.name(), "td" | "th"))
+}
+
+/// A grid's cell is one line, so it cannot hold a listing, a heading or another table.
+pub fn fits_a_grid(table: DomNode<'_>, rows: &[DomNode<'_>], page: &PageMetrics<'_>) -> bool {
+    let fits = |cell: DomNode<'_>| {
+        let contents = page.contents(cell);
+        let has_structure =
+            contents.has_table || contents.has_pre || (contents.has_heading && cell.name() != "th");
+        !has_structure && contents.text <= MAX_CELL_TEXT
+    };
+    let all_cells = || rows.iter().flat_map(|row| cells(*row));
+    let has_content = page.contents(table).text > 0 && all_cells().nth(1).is_some();
+    table.role() != "presentation" && has_content && all_cells().all(fits)
+}
+
+/// Whether a row names the columns.
+pub fn is_header(row: DomNode<'_>) -> bool {
+    cells(row).nth(1).is_some() && cells(row).all(|cell| cell.name() == "th")
+}
+
+/// The number of columns in which a cell starts.
+pub fn column_count(rows: &[DomNode<'_>]) -> usize {
+    let mut placer = CellPlacer::default();
+    let mut count = 1;
+    for &row in rows {
+        if let Some(last) = placer.place(row).last() {
+            count = count.max(last.column + 1);
         }
     }
-
-    fn row(&mut self, placed: &[(usize, Node<'t>)], width: usize) {
-        let width = placed
-            .last()
-            .map_or(width, |(column, _)| width.max(column + 1));
-        let mut placed = placed.iter().peekable();
-        self.out.start_row();
-        for column in 0..width {
-            self.out.start_cell();
-            if let Some(&(_, cell)) = placed.next_if(|(start, _)| *start == column) {
-                self.anchored(cell, Self::children);
-            }
-            self.out.end_cell();
-        }
-        self.out.end_row();
-    }
-
-    /// Each cell as blocks, after the name of its column if the table gives those.
-    fn cell_after_cell(&mut self, rows: &[Node<'t>]) {
-        let is_header = |row: &&Node<'t>| {
-            cells(**row).nth(1).is_some() && cells(**row).all(|cell| cell.name() == "th")
-        };
-        let mut layout = Layout::default();
-        let header = rows.first().filter(is_header).filter(|_| rows.len() > 1);
-        let names: Vec<_> = header
-            .iter()
-            .flat_map(|row| layout.place(**row))
-            .map(|(at, th)| (at, th.words()))
-            .collect();
-        for &row in &rows[usize::from(header.is_some())..] {
-            self.anchored(row, |this, row| {
-                for (column, cell) in layout.place(row) {
-                    if this.is_left_out(cell) || this.out.is_full() {
-                        continue;
-                    }
-                    let name = names
-                        .binary_search_by_key(&column, |(at, _)| *at)
-                        .map_or("", |found| &names[found].1);
-                    this.out.gap(Gap::Paragraph);
-                    if !name.is_empty() {
-                        this.out.prose(&format!("**{name}:** "));
-                    }
-                    this.anchored(cell, Self::children);
-                }
-            });
-        }
-    }
+    count
 }
 
 /// Gives each cell its column, past those that a cell from a row above still covers.
 #[derive(Default)]
-struct Layout {
+pub struct CellPlacer {
     row: usize,
     /// For each column, the first row that is free again.
     covered_until: Vec<usize>,
 }
 
-impl Layout {
-    fn place<'t>(&mut self, row: Node<'t>) -> Vec<(usize, Node<'t>)> {
+impl CellPlacer {
+    /// The cells of the next row.
+    pub fn place<'t>(&mut self, row: DomNode<'t>) -> Vec<PlacedCell<'t>> {
         let mut column = 0;
         let mut placed = Vec::new();
         for cell in cells(row) {
@@ -132,14 +79,16 @@ impl Layout {
             {
                 column += 1;
             }
-            placed.push((column, cell));
-            let end = column
-                + span(cell, local_name!("colspan")).min(MAX_SPAN.saturating_sub(column).max(1));
-            if column < MAX_SPAN {
-                self.covered_until
-                    .resize(self.covered_until.len().max(end), 0);
-                self.covered_until[column..end].fill(self.row + span(cell, local_name!("rowspan")));
+            placed.push(PlacedCell { column, cell });
+            if column >= MAX_SPAN {
+                column += 1;
+                continue;
             }
+            let end = MAX_SPAN.min(column + span(cell, local_name!("colspan")));
+            if self.covered_until.len() < end {
+                self.covered_until.resize(end, 0);
+            }
+            self.covered_until[column..end].fill(self.row + span(cell, local_name!("rowspan")));
             column = end;
         }
         self.row += 1;
@@ -147,22 +96,10 @@ impl Layout {
     }
 }
 
-fn span(cell: Node<'_>, attribute: LocalName) -> usize {
-    cell.attribute(attribute)
-        .and_then(|count| count.trim().parse::<u16>().ok())
-        .map_or(1, usize::from)
-        .max(1)
-}
-
-/// The parser puts every row into a `<thead>`, `<tbody>` or `<tfoot>`.
-fn rows(table: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    table
-        .children()
-        .flat_map(Node::children)
-        .filter(|row| row.name() == "tr")
-}
-
-fn cells(row: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    row.children()
-        .filter(|cell| matches!(cell.name(), "td" | "th"))
+/// How many rows or columns a cell covers.
+fn span(cell: DomNode<'_>, attribute: LocalName) -> usize {
+    let count: u16 = cell
+        .attribute(attribute)
+        .map_or(1, |count| count.trim().parse().unwrap_or(1));
+    usize::from(count.max(1))
 }

@@ -4,49 +4,57 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::Deserialize;
+use serde_json::Value;
 use ureq::http::StatusCode;
 use url::Url;
 
-use super::{Found, Hit, Provider, Query, day, parse_json, server};
+use super::provider::{ResultPage, SearchProvider, parse_json, server_url};
+use super::query::{WebHit, WebQuery, day_of};
 use crate::content::html;
 use crate::error::{Code, Error, Result};
-use crate::output::units;
-use crate::web::client::{Header, Reply};
+use crate::units;
 use crate::web::deadline::Deadline;
-use crate::web::setting;
+use crate::web::environment::variable;
+use crate::web::message::{HttpHeader, HttpReply};
 
 const SERVER: &str = "https://api.search.brave.com";
 const PAGE_SIZE: &str = "20";
 const MAX_QUERY_CHARACTERS: usize = 400;
 const MAX_QUERY_WORDS: usize = 50;
 
+/// Brave's service, with the key to it.
 pub struct Brave {
     endpoint: Url,
     key: String,
-    token: [Header; 1],
+    key_header: HttpHeader,
 }
 
+/// The JSON of a page of results.
 #[derive(Deserialize)]
-struct Answer {
+struct BraveAnswer {
     #[serde(default)]
-    query: Echo,
+    query: BraveQuery,
     /// Absent when nothing was found.
-    web: Option<Web>,
+    web: Option<BraveResults>,
 }
 
+/// What Brave made of the query.
 #[derive(Default, Deserialize)]
-struct Echo {
+struct BraveQuery {
+    /// The query as its spelling was corrected.
     altered: Option<String>,
     more_results_available: Option<bool>,
 }
 
-#[derive(Deserialize)]
-struct Web {
-    results: Vec<Entry>,
+/// The results that are web pages.
+#[derive(Default, Deserialize)]
+struct BraveResults {
+    results: Vec<BraveResult>,
 }
 
+/// One result. Its title and description hold HTML entities.
 #[derive(Deserialize)]
-struct Entry {
+struct BraveResult {
     title: String,
     url: String,
     description: Option<String>,
@@ -54,153 +62,141 @@ struct Entry {
 }
 
 impl Brave {
-    pub fn with(key: String) -> Result<Self> {
-        let mut endpoint = server(
-            "AT_BRAVE_URL",
-            setting("AT_BRAVE_URL").as_deref().unwrap_or(SERVER),
-        )?;
-        endpoint.set_path(&format!(
-            "{}/res/v1/web/search",
-            endpoint.path().trim_end_matches('/')
-        ));
-        let token = format!("X-Subscription-Token: {key}").parse();
-        let token = token.map_err(|_| {
-            Code::NotConfigured.error("$BRAVE_API_KEY holds characters that no key has")
-        })?;
+    pub fn new(key: String) -> Result<Self> {
+        let gateway = variable("AT_BRAVE_URL");
+        let mut endpoint = server_url("AT_BRAVE_URL", gateway.as_deref().unwrap_or(SERVER))?;
+        let folder = endpoint.path().trim_end_matches('/');
+        endpoint.set_path(&format!("{folder}/res/v1/web/search"));
+        let Ok(key_header) = format!("X-Subscription-Token: {key}").parse() else {
+            return Err(
+                Code::NotConfigured.error("$BRAVE_API_KEY holds characters that no key has")
+            );
+        };
         Ok(Self {
             endpoint,
             key,
-            token: [token],
+            key_header,
         })
     }
 
-    fn failure(&self, reply: &Reply) -> Error {
-        let body: serde_json::Value = serde_json::from_slice(&reply.body).unwrap_or_default();
-        let [code, detail] =
-            ["code", "detail"].map(|name| body["error"][name].as_str().unwrap_or_default());
+    /// The error for a status other than success.
+    fn explain(&self, reply: &HttpReply) -> Error {
+        let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+        let code = body["error"]["code"].as_str().unwrap_or_default();
+        let detail = body["error"]["detail"].as_str().unwrap_or_default();
         let message = format!("Brave: {} {code} {detail}", reply.status);
         let error = Code::Http
             .error(message.trim_end())
             .detail("status", reply.status.as_u16());
-        match self.wait(reply) {
-            Some(wait) if reply.status == StatusCode::TOO_MANY_REQUESTS => {
-                error.hint(format!("the limit is lifted in {}", units::duration(wait)))
-            }
-            _ if code == "SUBSCRIPTION_TOKEN_INVALID"
-                || reply.status == StatusCode::UNAUTHORIZED =>
-            {
-                error.hint("check the key in $BRAVE_API_KEY")
-            }
-            _ => error,
+        if reply.status == StatusCode::TOO_MANY_REQUESTS
+            && let Some(wait) = self.retry_after(reply)
+        {
+            error.hint(format!("the limit is lifted in {}", units::duration(wait)))
+        } else if code == "SUBSCRIPTION_TOKEN_INVALID" || reply.status == StatusCode::UNAUTHORIZED {
+            error.hint("check the key in $BRAVE_API_KEY")
+        } else {
+            error
         }
     }
 }
 
-impl Provider for Brave {
-    fn page_url(&self, query: &Query, page: usize) -> Result<Url> {
+impl SearchProvider for Brave {
+    fn page_url(&self, query: &WebQuery, page: usize) -> Result<Url> {
         let text = query.with_site(&query.text);
         if text.chars().count() > MAX_QUERY_CHARACTERS
             || text.split_whitespace().count() > MAX_QUERY_WORDS
         {
-            let limits = format!("{MAX_QUERY_CHARACTERS} characters and {MAX_QUERY_WORDS} words");
-            return Err(
-                Code::InvalidInput.error(format!("Brave takes a query of at most {limits}"))
-            );
+            return Err(Code::InvalidInput.error(format!(
+                "Brave takes a query of at most {MAX_QUERY_CHARACTERS} characters and {MAX_QUERY_WORDS} words"
+            )));
         }
         let mut url = self.endpoint.clone();
         url.query_pairs_mut()
-            .extend_pairs([
-                ("q", &*text),
-                ("count", PAGE_SIZE),
-                ("result_filter", "query,web"),
-                ("text_decorations", "false"),
-            ])
+            .append_pair("q", &text)
+            .append_pair("count", PAGE_SIZE)
+            .append_pair("result_filter", "query,web")
+            .append_pair("text_decorations", "false")
             // Its offset counts pages.
-            .append_pair("offset", &page.to_string())
-            .extend_pairs(freshness(query).map(|freshness| ("freshness", freshness)));
+            .append_pair("offset", &page.to_string());
+        if let Some(freshness) = freshness(query) {
+            url.query_pairs_mut().append_pair("freshness", &freshness);
+        }
         Ok(url)
+    }
+
+    fn headers(&self) -> &[HttpHeader] {
+        std::slice::from_ref(&self.key_header)
     }
 
     fn secrets(&self) -> Vec<String> {
         vec![self.key.clone()]
     }
 
-    fn headers(&self) -> &[Header] {
-        &self.token
-    }
-
     /// Each header lists a number for every window, such as the second and the month. A window whose
     /// limit is 0 has none.
-    fn wait(&self, reply: &Reply) -> Option<Duration> {
-        let [limits, remaining, resets] = ["limit", "remaining", "reset"].map(|name| {
-            let list = reply
-                .header(format!("x-ratelimit-{name}"))
-                .unwrap_or_default();
+    fn retry_after(&self, reply: &HttpReply) -> Option<Duration> {
+        let numbers_in = |name: &str| -> Vec<u64> {
+            let list = reply.header(name).unwrap_or_default();
             list.split(',')
                 .filter_map(|number| number.trim().parse().ok())
-                .collect::<Vec<u64>>()
-        });
-        let is_spent =
-            |window: &usize| remaining.get(*window) == Some(&0) && limits.get(*window) != Some(&0);
-        let spent = (0..resets.len())
-            .filter(is_spent)
-            .map(|window| resets[window])
-            .max();
-
-        spent
-            .or(resets.first().copied())
-            .map(Duration::from_secs)
-            .or_else(|| reply.retry_after())
+                .collect()
+        };
+        let limits = numbers_in("x-ratelimit-limit");
+        let remaining = numbers_in("x-ratelimit-remaining");
+        let resets = numbers_in("x-ratelimit-reset");
+        let mut longest = None;
+        for (window, &reset) in resets.iter().enumerate() {
+            if remaining.get(window) == Some(&0) && limits.get(window) != Some(&0) {
+                longest = longest.max(Some(reset));
+            }
+        }
+        match longest.or(resets.first().copied()) {
+            Some(seconds) => Some(Duration::from_secs(seconds)),
+            None => reply.retry_after(),
+        }
     }
 
-    fn read(&self, reply: Reply, _: &Query, deadline: Deadline) -> Result<Found> {
+    fn read(&self, reply: HttpReply, _: &WebQuery, deadline: Deadline) -> Result<ResultPage> {
         if !reply.status.is_success() {
-            return Err(self.failure(&reply));
+            return Err(self.explain(&reply));
         }
-        let answer: Answer = parse_json("Brave", &reply)?;
-        // Its only tag is the highlight; any other `<` is text, as in `Vec<T>`.
-        let plain = |text: &str| {
-            html::unescape(
-                &text.replace("<strong>", "").replace("</strong>", ""),
-                deadline.end(),
-            )
-        };
-        let hits = answer
-            .web
-            .into_iter()
-            .flat_map(|web| web.results)
-            .map(|entry| {
-                let (title, snippet) = (
-                    plain(&entry.title)?,
-                    plain(&entry.description.unwrap_or_default())?,
-                );
-                Ok(Hit::new(
-                    &title,
-                    entry.url,
-                    &snippet,
-                    entry.page_age.as_deref(),
-                ))
-            });
-        Ok(Found {
-            hits: hits.collect::<Result<_>>()?,
+        let answer: BraveAnswer = parse_json("Brave", &reply)?;
+        let mut hits = Vec::new();
+        for result in answer.web.unwrap_or_default().results {
+            let title = plain_text(&result.title, deadline)?;
+            let snippet = plain_text(&result.description.unwrap_or_default(), deadline)?;
+            hits.push(WebHit::new(
+                &title,
+                &result.url,
+                &snippet,
+                result.page_age.as_deref(),
+            ));
+        }
+        let mut notes = Vec::new();
+        if let Some(altered) = answer.query.altered {
+            notes.push(format!("Brave searched for: {altered}"));
+        }
+        Ok(ResultPage {
+            hits,
             has_more: answer.query.more_results_available.unwrap_or(false),
-            notes: answer
-                .query
-                .altered
-                .iter()
-                .map(|altered| format!("Brave searched for: {altered}"))
-                .collect(),
-            failure: None,
+            notes,
         })
     }
 }
 
-fn freshness(query: &Query) -> Option<String> {
+/// Brave's only tag is the highlight. Any other `<` is text, as in `Vec<T>`.
+fn plain_text(text: &str, deadline: Deadline) -> Result<String> {
+    let without_highlights = text.replace("<strong>", "").replace("</strong>", "");
+    html::unescape(&without_highlights, deadline.end())
+}
+
+/// The query's age limit as Brave takes it: the past day, week, month or year, or two dates.
+fn freshness(query: &WebQuery) -> Option<String> {
     Some(match query.days? {
         1 => "pd".to_owned(),
         7 => "pw".to_owned(),
         31 => "pm".to_owned(),
         365 => "py".to_owned(),
-        _ => format!("{}to{}", query.since()?, day(Timestamp::now())),
+        _ => format!("{}to{}", query.since()?, day_of(Timestamp::now())),
     })
 }

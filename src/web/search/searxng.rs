@@ -5,23 +5,26 @@ use serde_json::Value;
 use ureq::http::StatusCode;
 use url::Url;
 
-use super::{Found, Hit, Provider, Query, parse_json, server};
-use crate::error::{Code, Error, Result};
+use super::provider::{ResultPage, SearchProvider, parse_json, server_url};
+use super::query::{WebHit, WebQuery};
+use crate::error::{Error, Result};
 use crate::phrase::counted;
 use crate::web::address;
-use crate::web::client::Reply;
+use crate::web::convert::status_error;
 use crate::web::deadline::Deadline;
-use crate::web::document::status_error;
+use crate::web::message::HttpReply;
 
 /// The only ages that it can filter by, in days.
 const TIME_RANGES: [(u32, &str); 4] = [(1, "day"), (7, "week"), (31, "month"), (366, "year")];
 
+/// A server that passes a query on to several search engines.
 pub struct Searxng {
     endpoint: Url,
 }
 
+/// The JSON of a page of results.
 #[derive(Deserialize)]
-struct Answer {
+struct SearxngAnswer {
     /// Each engine fills these in its own way.
     results: Vec<Value>,
     /// Each is an engine's name and what went wrong.
@@ -30,95 +33,85 @@ struct Answer {
 }
 
 impl Searxng {
-    pub fn at(address: &str) -> Result<Self> {
-        let mut endpoint = server("AT_SEARXNG_URL", address)?;
-        let folder = endpoint.path().trim_end_matches('/');
-        endpoint.set_path(&format!(
-            "{}/search",
-            folder.strip_suffix("/search").unwrap_or(folder)
-        ));
+    /// `address` is that of the server, or of its `/search`.
+    pub fn new(address: &str) -> Result<Self> {
+        let mut endpoint = server_url("AT_SEARXNG_URL", address)?;
+        let path = endpoint.path().trim_end_matches('/');
+        let folder = path.strip_suffix("/search").unwrap_or(path);
+        endpoint.set_path(&format!("{folder}/search"));
         Ok(Self { endpoint })
     }
 }
 
-impl Provider for Searxng {
-    fn page_url(&self, query: &Query, page: usize) -> Result<Url> {
-        let mut url = self.endpoint.clone();
+impl SearchProvider for Searxng {
+    fn page_url(&self, query: &WebQuery, page: usize) -> Result<Url> {
         let words: Vec<_> = query.text.split_whitespace().map(as_plain_word).collect();
+        let mut url = self.endpoint.clone();
         url.query_pairs_mut()
             .append_pair("q", &query.with_site(&words.join(" ")))
             .append_pair("format", "json")
-            .append_pair("pageno", &(page + 1).to_string())
-            .extend_pairs(
-                query
-                    .days
-                    .and_then(time_range)
-                    .map(|(_, name)| ("time_range", name)),
-            );
+            .append_pair("pageno", &(page + 1).to_string());
+        if let Some(range) = query.days.and_then(time_range) {
+            url.query_pairs_mut().append_pair("time_range", range);
+        }
         Ok(url)
     }
 
     fn secrets(&self) -> Vec<String> {
-        let password = self
-            .endpoint
-            .password()
-            .into_iter()
-            .flat_map(|typed| [typed.to_owned(), address::percent_decoded(typed)]);
-        address::basic_credentials(&self.endpoint)
-            .into_iter()
-            .chain(password)
-            .collect()
+        let mut secrets = Vec::from_iter(address::basic_credentials(&self.endpoint));
+        if let Some(password) = self.endpoint.password() {
+            secrets.push(password.to_owned());
+            secrets.push(address::percent_decoded(password));
+        }
+        secrets
     }
 
-    fn read(&self, mut reply: Reply, query: &Query, deadline: Deadline) -> Result<Found> {
+    fn read(&self, reply: HttpReply, query: &WebQuery, deadline: Deadline) -> Result<ResultPage> {
         if !reply.status.is_success() {
-            let advice = match reply.status {
-                StatusCode::FORBIDDEN => {
-                    Some("add json to search.formats in the server's settings.yml")
-                }
-                StatusCode::TOO_MANY_REQUESTS => Some(
-                    "the server's limiter blocks programs; see server.limiter in its settings.yml",
-                ),
-                _ => None,
-            };
-            // The configured address may carry a token.
-            reply.url.set_query(None);
-            return Err(advice
-                .into_iter()
-                .fold(status_error(reply, deadline), Error::hint));
+            return Err(explain(reply, deadline));
         }
-        let answer: Answer = parse_json("SearXNG", &reply)?;
-        let failed: Vec<_> = answer
-            .unresponsive_engines
-            .iter()
-            .map(|engine| engine.join(": "))
-            .collect();
-        let failed = (!failed.is_empty())
-            .then(|| format!("SearXNG got no answer from {}", failed.join("; ")));
-        if let Some(failed) = failed.as_deref().filter(|_| answer.results.is_empty()) {
-            return Err(Code::Http.error(failed));
+        let answer: SearxngAnswer = parse_json("SearXNG", &reply)?;
+        let mut notes = Vec::new();
+        // The answer does not tell whether other engines were asked, so this is never an error.
+        if !answer.unresponsive_engines.is_empty() {
+            let engines = answer.unresponsive_engines.iter();
+            let failures: Vec<_> = engines.map(|engine| engine.join(": ")).collect();
+            notes.push(format!(
+                "results may be missing: SearXNG got no answer from {}",
+                failures.join("; ")
+            ));
         }
-        let hits = answer.results.into_iter().filter_map(|entry| {
-            let [url, title, snippet, published, published_by_searx] =
-                ["url", "title", "content", "publishedDate", "published_date"]
-                    .map(|name| entry[name].as_str());
-            Some(Hit::new(
-                title.unwrap_or_default(),
-                url?.to_owned(),
-                snippet.unwrap_or_default(),
-                published.or(published_by_searx),
-            ))
-        });
-        let notes = failed
-            .into_iter()
-            .chain(query.days.and_then(rounding_note))
-            .collect();
-        Ok(Found {
-            hits: hits.collect(),
+        notes.extend(query.days.and_then(rounding_note));
+        Ok(ResultPage {
+            hits: answer.results.iter().filter_map(hit_in).collect(),
             has_more: true,
             notes,
-            failure: None,
         })
+    }
+}
+
+fn hit_in(result: &Value) -> Option<WebHit> {
+    let text = |name: &str| result[name].as_str();
+    // The second is searx's name for it.
+    let published = text("publishedDate").or(text("published_date"));
+    let title = text("title").unwrap_or_default();
+    let snippet = text("content").unwrap_or_default();
+    Some(WebHit::new(title, text("url")?, snippet, published))
+}
+
+/// The error for a status other than success, with the setting that causes it.
+fn explain(mut reply: HttpReply, deadline: Deadline) -> Error {
+    let status = reply.status;
+    // The configured address may carry a token.
+    reply.url.set_query(None);
+    let error = status_error(reply, deadline);
+    match status {
+        StatusCode::FORBIDDEN => {
+            error.hint("add json to search.formats in the server's settings.yml")
+        }
+        StatusCode::TOO_MANY_REQUESTS => error
+            .hint("the server's limiter blocks programs; see server.limiter in its settings.yml"),
+        _ => error,
     }
 }
 
@@ -131,18 +124,25 @@ fn as_plain_word(word: &str) -> String {
     }
 }
 
-fn time_range(days: u32) -> Option<(u32, &'static str)> {
-    TIME_RANGES.into_iter().find(|&(length, _)| days <= length)
+/// The shortest range that covers so many days.
+fn time_range(days: u32) -> Option<&'static str> {
+    let (_, name) = TIME_RANGES
+        .into_iter()
+        .find(|&(length, _)| days <= length)?;
+    Some(name)
 }
 
+/// Says so if the range that is sent is longer than the one that was asked for.
 fn rounding_note(days: u32) -> Option<String> {
+    if matches!(days, 1 | 7 | 30 | 31 | 365 | 366) {
+        return None;
+    }
     let range = match time_range(days) {
-        _ if matches!(days, 1 | 7 | 30 | 31 | 365 | 366) => return None,
-        Some((_, name)) => format!("the past {name}"),
+        Some(name) => format!("the past {name}"),
         None => "any time".to_owned(),
     };
+    let asked = counted(days, "day");
     Some(format!(
-        "SearXNG cannot filter by {}: results without a date are from {range}",
-        counted(days, "day")
+        "SearXNG cannot filter by {asked}: results without a date are from {range}"
     ))
 }

@@ -114,7 +114,8 @@ fn the_cause_of_a_failure_survives_in_the_middle() {
 fn like_errors_are_shown_once_with_their_count() {
     let mut printed = String::new();
     for number in 0..6000 {
-        let (user, host) = (name_of(number), name_of(number % 120));
+        let user = name_of(number);
+        let host = name_of(number % 120);
         printed +=
             &format!("INFO ok {number}\nERROR db timeout for {user} on {host} after {number} ms\n");
         if number == 3000 {

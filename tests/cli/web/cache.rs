@@ -4,8 +4,8 @@ use std::fs::File;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
+use super::calls::{content, says};
 use super::server::{Response, Server};
-use super::{content, says};
 use crate::sandbox::Sandbox;
 
 /// Answers `version 0`, `version 1` and so on.
@@ -22,11 +22,10 @@ fn changing_site() -> Server {
 #[test]
 fn pages_fit_the_budget_and_add_up_from_one_download() {
     let text = format!("{}{}", "a line with \"é\"\n".repeat(200), "重".repeat(2000));
-    let (site, sandbox) = (
-        Server::always(Response::of("text/plain", &text)),
-        Sandbox::new(),
-    );
-    let (mut whole, mut next) = (String::new(), Some("0".to_owned()));
+    let site = Server::always(Response::of("text/plain", &text));
+    let sandbox = Sandbox::new();
+    let mut whole = String::new();
+    let mut next = Some("0".to_owned());
     while let Some(offset) = next {
         let call = [
             "fetch",
@@ -73,26 +72,30 @@ fn a_first_page_is_revalidated() {
 
 #[test]
 fn a_reply_is_served_only_to_a_call_with_the_same_headers() {
-    let (site, sandbox) = (changing_site(), Sandbox::new());
+    let site = changing_site();
+    let sandbox = Sandbox::new();
     let version = |flags: &[&str]| {
         content(&sandbox.ok(&[&["fetch", &site.url("/"), "--offset", "8"], flags].concat()))
             .to_owned()
     };
-    let calls = [
-        &["-H", "Key: a"][..],
-        &[],
-        &["-H", "Key: b"],
-        &["-H", "Key: a"],
-        &[],
-        &["--refresh"],
-        &[],
+    let calls: [(&str, &[&str], &str); 7] = [
+        ("one key", &["-H", "Key: a"], "0"),
+        ("no key", &[], "1"),
+        ("another key", &["-H", "Key: b"], "2"),
+        ("the first key again", &["-H", "Key: a"], "0"),
+        ("no key again", &[], "1"),
+        ("a refresh", &["--refresh"], "3"),
+        ("after the refresh", &[], "3"),
     ];
-    assert_eq!(calls.map(version), ["0", "1", "2", "0", "1", "3", "3"]);
+    for (name, flags, expected) in calls {
+        assert_eq!(version(flags), expected, "{name}");
+    }
 }
 
 #[test]
 fn an_old_or_damaged_entry_is_fetched_again() {
-    let (site, sandbox) = (changing_site(), Sandbox::new());
+    let site = changing_site();
+    let sandbox = Sandbox::new();
     sandbox.ok(&["fetch", &site.url("/")]);
     let spoil = |how: fn(File) -> std::io::Result<()>| {
         let mut files = ignore::WalkBuilder::new(sandbox.base.join("state"))

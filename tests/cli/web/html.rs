@@ -1,14 +1,10 @@
-//! What a reply becomes.
+//! The Markdown of a page's prose, lists and tables.
 
 use proptest::prelude::*;
 
+use super::calls::{assert_converts, content, fetch, markdown};
 use super::server::Response;
-use super::{content, fetch, says};
 use crate::sandbox::{seeded, snapshot};
-
-fn markdown(html: &str) -> String {
-    content(&fetch(Response::html(html), "", &[])).to_owned()
-}
 
 #[test]
 fn prose_and_lists() {
@@ -27,21 +23,6 @@ fn prose_and_lists() {
 }
 
 #[test]
-fn code_comes_out_from_under_its_highlighting() {
-    snapshot!(markdown(
-        r#"<div class="highlight-python"><div><pre><span class="linenos">1</span>if a &lt; b:
-<span class="linenos">2</span>&nbsp;&nbsp;go()<button>Copy</button></pre></div></div>
-        <pre data-lang="js"><code><div>a();</div><div>  b();<br></div></code></pre>
-        <table><tr><td class="linenos"><pre>1</pre></td><td><pre>```md
-text
-```</pre></td></tr></table>
-        <pre><span class=line>c();</span><span class=line></span><span class=line>d();</span></pre>
-        <div class=fragment><div class=line>e();</div><div class=line>  f();</div><div class=ttc>tip</div></div>
-        <div hidden><pre>the other tab</pre></div><div hidden>a folded menu</div>"#
-    ));
-}
-
-#[test]
 fn tables_keep_every_cell_in_its_column() {
     snapshot!(markdown(
         "<table><caption>Ports</caption><tr><th>Name<th colspan=2>Use
@@ -52,175 +33,133 @@ fn tables_keep_every_cell_in_its_column() {
 }
 
 #[test]
-fn furniture_goes_and_content_with_such_names_stays() {
-    let text = "Enough words to be a passage of its own, and more than a label. ".repeat(4);
-    let page = format!(
-        r#"<header><a href="/">GONE</a></header><div class="top-nav"><a href="/a">GONE</a></div>
-        <div class="cookie-banner">GONE <button>OK</button></div><ul id="column2"><li><a href="/c">GONE</a></ul><h1>Title</h1><p>{text}{text}{text}
-        <section id="navigation"><h2>KEPT1</h2><p>Short.</section><div class="sidebar">KEPT2 {text}</div>
-        <table class="related"><tr><td><a href="/d">KEPT4</a></table>
-        <section><aside>KEPT3</aside></section><div class="sidebar"><a href="/b">GONE</a></div><footer>GONE</footer>"#
-    );
-    let main = markdown(&page);
-    assert!(
-        !main.contains("GONE") && main.matches("KEPT").count() == 4,
-        "{main}"
-    );
-    assert_eq!(
-        content(&fetch(Response::html(page), "", &["--whole"]))
-            .matches("GONE")
-            .count(),
-        6
-    );
-}
-
-#[test]
-fn too_little_main_content_gives_the_whole_page() {
-    let page = format!(
-        "<main>Hello</main><div>{}</div>",
-        "The real text is here. ".repeat(20)
-    );
-    let reply = fetch(Response::html(page), "", &[]);
-    assert!(
-        content(&reply).contains("The real text") && says(&reply, "whole page"),
-        "{reply}"
-    );
-    let short = fetch(
-        Response::html("<nav><a href=/>Home</a></nav><main>Hello</main><script>a()</script>"),
-        "",
-        &[],
-    );
-    assert_eq!(
-        (content(&short), &short["notes"]),
-        ("Hello\n", &serde_json::json!([]))
-    );
-}
-
-#[test]
-fn a_shell_for_scripts_says_so() {
-    for body in [
-        "<div id=root></div>",
-        "<noscript>Please enable JavaScript.</noscript>",
-        "<p>Loading…",
-    ] {
-        let reply = fetch(
-            Response::html(format!("{body}<script src=app.js></script>")),
-            "",
-            &[],
-        );
-        assert!(says(&reply, "needs JavaScript"), "{reply}");
-    }
-}
-
-#[test]
-fn a_page_that_only_points_elsewhere_names_the_place() {
-    let moved = fetch(
-        Response::html("<meta http-equiv=Refresh content='0; URL=../new?a=1'>"),
-        "",
-        &[],
-    );
-    assert!(says(&moved, "http://site/new?a=1"), "{moved}");
-    assert_eq!(
-        markdown("<frameset><frame src=main.html></frameset>"),
-        "Frame: <http://site/docs/main.html>\n"
-    );
-}
-
-#[test]
-fn declared_encodings_are_honoured_in_order() {
-    let latin = |meta: &str| [meta.as_bytes(), b"<p>caf\xe9"].concat();
-    for response in [
-        Response::of(
-            "text/html; Charset=\"ISO-8859-1\"",
-            latin("<meta charset=utf-8>"),
+fn what_is_no_text_keeps_its_meaning() {
+    #[rustfmt::skip]
+    assert_converts(&[
+        ("MathJax", r#"<p><script type="math/tex">L=x^2</script>"#, "$L=x^2$"),
+        ("raised and lowered text", "2<sup>n+1</sup>, log<sub>2</sub>8, H<sub>2</sub>O", "2^(n+1), log_(2)8, H2O"),
+        (
+            "MathML",
+            "<math><mfrac><mn>1</mn><msqrt><mn>2</mn></msqrt></mfrac><mo>+</mo><msup><mn>10</mn><mn>3</mn></msup></math>",
+            "(1/sqrt(2)) + 10^3",
         ),
-        Response::html(latin(
-            "<!-- <meta charset=gbk> --><meta http-equiv=content-type content='text/html; charset=latin1'>",
-        )),
-        Response::of("text/html; charset=gbk", "\u{feff}<p>café"),
-        Response::html(
-            "\u{feff}<p>café"
-                .encode_utf16()
-                .flat_map(u16::to_le_bytes)
-                .collect::<Vec<_>>(),
+        (
+            "icons in cells",
+            "<table><tr><th>a<th>b<tr><td><svg aria-label=Yes></svg><td><i title=No></i></table>",
+            "| a | b |\n| --- | --- |\n| Yes | No |",
         ),
-    ] {
-        assert_eq!(content(&fetch(response, "", &[])), "café\n");
-    }
-    assert!(says(
-        &fetch(Response::html(latin("")), "", &[]),
-        "--encoding"
+        ("cells by role", "<div role=row><span role=cell>id</span><span role=cell>int</span></div>", "id | int"),
+        ("a cell by role with blocks", "<div role=cell><h2>Use</h2><pre>a\nb</pre></div>", "## Use\n\n```\na\nb\n```"),
+        ("tasks", "<ul><li><input type=checkbox checked> done<li><input type=checkbox> open</ul>", "- [x] done\n- [ ] open"),
+        ("line breaks that show", "<p style='white-space:pre-line'>one\ntwo\n\nthree", "one\ntwo\n\nthree"),
+        ("a frame", "<frameset><frame src=main.html></frameset>", "Frame: <http://site/docs/main.html>"),
+    ]);
+}
+
+#[test]
+fn a_button_stays_where_it_is_part_of_the_text() {
+    #[rustfmt::skip]
+    assert_converts(&[
+        ("in a span", "<p>The longest <span><button>increasing</button></span> run.", "The longest increasing run."),
+        ("before a comma", "<ul><li>Press <b><button>Save</button></b>, then <button>Close</button>.</ul>", "- Press **Save**, then Close."),
+        ("in a div", "<div>A <button>subarray</button> of it</div>", "A subarray of it"),
+        ("an input", "<p>Press <input type=submit value=Send> now.", "Press Send now."),
+        ("a heading", "<h2><button>Pricing</button></h2>", "## Pricing"),
+        ("a sorting header", "<table><tr><th><button>Name</button><th>Port</table>", "| Name | Port |\n| --- | --- |"),
+        ("named Copy in a sentence", "<div>Press <button>Copy</button> twice.</div>", "Press Copy twice."),
+        ("copying a heading", "<h1>Vec <button>Copy item path</button></h1>", "# Vec"),
+        ("a toolbar", "<p>Text</p><div><button>Like</button> <button>Share</button></div>", "Text"),
+    ]);
+}
+
+#[test]
+fn struck_text_is_marked() {
+    #[rustfmt::skip]
+    assert_converts(&[
+        ("a tag", "<p><del>$20</del> $10", "~~$20~~ $10"),
+        ("a style", "<p><span style='color:red; TEXT-DECORATION: red line-through !important'>$20</span> $10", "~~$20~~ $10"),
+        ("a framework's class", "<p><b class=line-through>$20</b> $10", "~~**$20**~~ $10"),
+        (
+            "a rule of the page",
+            "<style>/* a{} */ a:hover, .price > .old { text-decoration-line: line-through }</style>\
+             <p class=price><span class=old>$20</span> $10<p><span class=old>kept</span>",
+            "~~$20~~ $10\n\nkept",
+        ),
+        ("blocks", "<del><h2>Old</h2><p>Use <i>v1</i>.</p></del><p>Use v2.", "## ~~Old~~\n\n~~Use *v1*.~~\n\nUse v2."),
+        ("an item", "<ul><li style='text-decoration:line-through'>one<li>two</ul>", "- ~~one~~\n- two"),
+        ("a row", "<table><tr><th>a<th>b<tr class=strike><td>1<td>2</table>", "| a | b |\n| --- | --- |\n| ~~1~~ | ~~2~~ |"),
+        ("twice over", "<s>a <del>b</del></s>", "~~a b~~"),
+        ("in code", "<pre><del>old()\n</del>new()</pre>", "```\n~~old()~~\nnew()\n```"),
+        ("a whole listing", "<del><pre>old()</pre></del>", "Struck out:\n\n```\nold()\n```"),
+    ]);
+}
+
+#[test]
+fn streamed_parts_take_their_places() {
+    let waiting =
+        |id: u8| format!("<!--$?--><template id=B:{id}></template><p>Loading...</p><!--/$-->");
+    let page = |rest: &str| format!("<main><p>Start</p>{}<p>End</p></main>{rest}", waiting(0));
+    let boundary = page(
+        r#"<div hidden id=S:1><p>Middle</div><script>$RC=function(){};$RC("B:0","S:1")</script>"#,
+    );
+    let nested = page(&format!(
+        r#"<div hidden id=S:0>{}</div><script>$RC("B:0","S:0")</script>
+        <div hidden id=S:1><p>Middle</div><script>$RR("B:1","S:1",[["a.css"]])</script>"#,
+        waiting(1)
     ));
-    assert_eq!(
-        content(&fetch(
-            Response::html(latin("")),
+    let segment = page(
+        r#"<div hidden id=S:0><template id=P:1></template></div><div hidden id=S:1><p>Middle</div>
+        <script>$RS("S:1","P:1")</script><script>$RC("B:0","S:0")</script>"#,
+    );
+    let by_attributes = page(
+        "<div hidden id=S:0><p>Middle</div><template data-rci data-bid=B:0 data-sid=S:0></template>",
+    );
+    let into_itself = format!(
+        r#"<div id=S:0>{}</div><script>$RC("B:0","S:0")</script>"#,
+        waiting(0)
+    );
+    let placed = "Start\n\nMiddle\n\nEnd";
+    assert_converts(&[
+        ("a boundary", &boundary, placed),
+        ("a boundary in a boundary", &nested, placed),
+        ("a segment", &segment, placed),
+        ("without inline scripts", &by_attributes, placed),
+        (
+            "a part that never came",
+            &page(""),
+            "Start\n\nLoading...\n\nEnd",
+        ),
+        (
+            "a part that holds its own place",
+            &into_itself,
+            "Loading...",
+        ),
+    ]);
+}
+
+#[test]
+fn tags_that_are_never_closed_lose_no_row() {
+    let cases = [
+        ("font", "<font size=2>row<br>"),
+        ("fonts that differ", "<p><font color=N>row"),
+        ("div", "<div>row"),
+        ("two tags in turn", "<span><div>row"),
+        ("lists", "<ul><li>row"),
+        ("tables", "<table><tr><td>row"),
+    ];
+    for (name, row) in cases {
+        let rows: String = (0..1200)
+            .map(|n| row.replace('N', &n.to_string()))
+            .collect();
+        let reply = fetch(
+            Response::html(rows + "<pre>a\n  b</pre>"),
             "",
-            &["--encoding", "latin1"]
-        )),
-        "café\n"
-    );
-}
-
-#[test]
-fn other_text_is_left_as_it_is() {
-    let text = "{\"a\": \"<b>1</b>\",\r\n \"n\": 1.10}";
-    for kind in [
-        "application/json",
-        "text/plain",
-        "text/markdown",
-        "application/octet-stream",
-    ] {
-        assert_eq!(content(&fetch(Response::of(kind, text), "", &[])), text);
-    }
-    assert_eq!(content(&fetch(Response::html(text), "", &["--raw"])), text);
-}
-
-#[test]
-fn other_kinds_are_named() {
-    for (kind, named) in [("image/png", "image/png"), ("text/plain", "binary data")] {
-        let reply = fetch(Response::of(kind, b"\x89PNG\r\n\x1a\n\0\0\0\r"), "", &[]);
-        assert!(
-            reply["error"]["code"] == "unsupported"
-                && says(&reply, named)
-                && says(&reply, "--output"),
-            "{reply}"
+            &["--no-limit"],
         );
+        let text = content(&reply);
+        assert_eq!(text.matches("row").count(), 1200, "{name}");
+        assert!(text.trim_end().ends_with("```"), "{name}");
     }
-}
-
-#[test]
-fn a_pdf_is_read_by_page() {
-    let page = |id: u8, text: &str| {
-        let stream = format!("BT /F 12 Tf 72 700 Td ({text}) Tj ET");
-        format!(
-            "{id} 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 1{id} 0 R\
-             /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n\
-             1{id} 0 obj<</Length {}>>stream\n{stream}\nendstream endobj\n",
-            stream.len()
-        )
-    };
-    let pdf = format!(
-        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R 4 0 R]/Count 2>>endobj\n\
-         {}{}trailer<</Root 1 0 R>>\nstartxref\n0\n%%EOF",
-        page(3, "Apples"),
-        page(4, "Pears")
-    );
-    let read = |fragment, flags| {
-        content(&fetch(
-            Response::of("application/octet-stream", &pdf),
-            fragment,
-            flags,
-        ))
-        .trim()
-        .to_owned()
-    };
-    assert_eq!(read("", &[]), "## Page 1\n\nApples\n\n## Page 2\n\nPears");
-    assert_eq!(read("#page=2", &[]), "## Page 2\n\nPears");
-    assert_eq!(read("", &["--query", "pear"]), "## Page 2\n\nPears");
-    assert_eq!(
-        fetch(Response::of("application/pdf", &pdf[..90]), "", &[])["error"]["code"],
-        "invalid_input"
-    );
 }
 
 #[test]
@@ -232,78 +171,38 @@ fn nesting_has_a_limit() {
         "<table><tr><td>",
         "<blockquote>",
     ] {
-        assert!(markdown(&format!("{}deep", tag.repeat(240))).contains("deep"));
-        assert_eq!(
-            fetch(Response::html(tag.repeat(20_000)), "", &[])["error"]["code"],
-            "too_large"
+        assert!(
+            markdown(&format!("{}deep", tag.repeat(240))).contains("deep"),
+            "{tag}"
         );
+        let endless = fetch(Response::html(tag.repeat(20_000)), "", &[]);
+        assert_eq!(endless["error"]["code"], "too_large", "{tag}");
     }
 }
+
+/// Tags that the parser repairs in different ways when they are misnested.
+#[rustfmt::skip]
+const TAGS: &[&str] = &[
+    "p", "b", "em", "a href=x", "code", "pre", "ul", "ol", "li", "table", "tr", "td rowspan=2", "th", "h2",
+    "blockquote", "dl", "dd", "br", "del", "div class=code",
+];
 
 proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn no_word_is_lost_however_tags_are_misnested(tags in prop::collection::vec((any::<bool>(), 0..18usize), 0..80)) {
-        let names = "p b em a_href=x code pre ul ol li table tr td_rowspan=2 th h2 blockquote dl dd br";
-        let names: Vec<_> = names.split(' ').map(|name| name.replace('_', " ")).collect();
-        let tag = |(word, &(closes, name)): (usize, &(bool, usize))| format!("<{}{} id=i{word}>é{word}é", if closes { "/" } else { "" }, names[name]);
-        let page = Response::html(tags.iter().enumerate().map(tag).collect::<String>());
-        let reply = fetch(page.clone(), "", &[]);
-        for word in 0..tags.len() {
-            let word = format!("é{word}é");
+    fn no_word_is_lost_however_tags_are_misnested(
+        tags in prop::collection::vec((prop::sample::select(&["<", "</"][..]), prop::sample::select(TAGS)), 0..80),
+    ) {
+        let mut html = String::new();
+        for (number, (opening, name)) in tags.iter().enumerate() {
+            html += &format!("{opening}{name} id=i{number}>é{number}é");
+        }
+        let reply = fetch(Response::html(&html), "", &[]);
+        for number in 0..tags.len() {
+            let word = format!("é{number}é");
             prop_assert!(content(&reply).contains(&word), "{} in {}", word, reply);
         }
-        prop_assert_eq!(&fetch(page, "#i7", &[])["ok"], true);
+        prop_assert_eq!(&fetch(Response::html(&html), "#i7", &[])["ok"], true);
     }
-}
-
-#[test]
-fn content_outside_the_main_element_stays() {
-    let long = "The migration took a whole afternoon. ".repeat(8);
-    let page = markdown(&format!(
-        "<nav><a href=/>Home</a></nav><div><h1>Title</h1><p>Obsolete.</div><p>A slogan\
-         <main><p>{long}<div class=banner>Removed in 4.0.</div><div class=share>Share this</div>\
-         <button aria-controls=a>Why so?</button><div role=region hidden>Because.</div></main>\
-         <div class=reply><pre>foo=1</pre></div><div>All rights reserved</div>"
-    ));
-    snapshot!(page.replace(long.trim(), "…"));
-}
-
-#[test]
-fn formulas_listings_and_icons_keep_their_meaning() {
-    snapshot!(markdown(
-        r#"<p><script type="math/tex">L=x^2</script>, 2<sup>n+1</sup>, log<sub>2</sub>8, H<sub>2</sub>O,
-        <math><mfrac><mn>1</mn><msqrt><mn>2</mn></msqrt></mfrac><mo>+</mo><msup><mn>10</mn><mn>3</mn></msup></math>
-        <pre><div><span class=ln>1</span>a()</div><div></div><div>b()</div></pre>
-        <div style="white-space: pre">if x:
-    y()</div>
-        <table><tr><td class=blob-num></td><td class=blob-code>def k():<tr><td></td><td class=blob-code>  pass</table>
-        <table><tr><th>a<th>b<tr><td><svg aria-label=Yes></svg><td><i title=No></i></table>
-        <div role=row><span role=cell>id</span><span role=cell>int</span></div>
-        <ul><li><input type=checkbox checked> done<li><input type=checkbox> open</ul>"#
-    ));
-}
-
-#[test]
-fn xhtml_may_declare_its_encoding_and_close_any_tag_early() {
-    let page = b"<?xml version='1.0' encoding='ISO-8859-1'?><html><head><script src='a'/></head><body>caf\xe9</body>";
-    assert_eq!(
-        content(&fetch(Response::of("application/xhtml+xml", page), "", &[])),
-        "café\n"
-    );
-}
-
-#[test]
-fn what_only_looks_like_a_listing_or_a_cell_keeps_its_structure() {
-    let notice = "We and our partners store cookies on your device. ".repeat(5);
-    snapshot!(
-        markdown(&format!(
-            "<meta charset=utf-8><div id=cookie-notice>{notice}</div><noscript>{notice}</noscript><main>\
-         <p>{}<p>Ada <span class=ln>Lovelace</span><div role=cell><h2>Use</h2><pre>a\nb</pre></div>\
-         <div style='white-space:pre'><a href=https://example.org/>a link</a></div></main>",
-            "Text. ".repeat(60)
-        ))
-        .replace("Text. ", "")
-    );
 }

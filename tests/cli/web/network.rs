@@ -1,19 +1,26 @@
 //! The address guard, limits, TLS and proxies.
 
-use std::io::Write;
+use std::io::Read;
 
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::read::{DeflateEncoder, GzEncoder, ZlibEncoder};
 use serde_json::{Value, json};
 
+use super::calls::{content, fetch, says};
 use super::server::{Response, Server};
-use super::{content, fetch, says};
 use crate::sandbox::Sandbox;
 
 fn hello() -> Response {
     Response::html("<p>hello")
 }
 
+fn bytes_of(mut reader: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+/// A sandbox in which `at` trusts this certificate alone.
 fn trusting(certificate: &str) -> Sandbox {
     let mut sandbox = Sandbox::with(&[("ca.pem", certificate)]);
     sandbox
@@ -33,7 +40,8 @@ fn a_redirect_reaches_another_private_host_only_by_name_and_without_the_headers(
             &target
         })
     });
-    let (sandbox, host) = (Sandbox::new(), inner.address.to_string());
+    let sandbox = Sandbox::new();
+    let host = inner.address.to_string();
     assert!(says(
         &sandbox.fails("denied", &["fetch", &outer.url("/")]),
         &format!("--allow-host {host}")
@@ -43,7 +51,8 @@ fn a_redirect_reaches_another_private_host_only_by_name_and_without_the_headers(
     let url = format!("http://me:p%40ss@{}/", outer.address);
     let reply = sandbox.ok(&["fetch", &url, "--allow-host", &host, "-H", "X-Key: k"]);
     assert_eq!(reply["url"], inner.url("/"));
-    let (near, far) = (&outer.requests()[3], &inner.requests()[0]);
+    let near = &outer.requests()[3];
+    let far = &inner.requests()[0];
     assert_eq!(
         (near.header("x-key"), near.header("authorization")),
         (Some("k"), Some("Basic bWU6cEBzcw=="))
@@ -61,8 +70,10 @@ fn a_redirect_reaches_another_private_host_only_by_name_and_without_the_headers(
 
 #[test]
 fn a_json_caller_cannot_widen_the_hosts() {
-    let (site, mut sandbox) = (Server::always(hello()), Sandbox::new());
-    let (url, port) = (site.url("/"), site.address.port());
+    let site = Server::always(hello());
+    let mut sandbox = Sandbox::new();
+    let url = site.url("/");
+    let port = site.address.port();
     let call = |sandbox: &Sandbox, args: Value| -> Value {
         let output = sandbox.run_with(
             &["call"],
@@ -114,53 +125,107 @@ fn ten_redirects_are_followed_and_no_more() {
 
 #[test]
 fn each_bad_reply_gets_its_error() {
-    let mut bomb = GzEncoder::new(Vec::new(), Compression::fast());
-    bomb.write_all(&vec![b' '; 1 << 20]).unwrap();
-    let bomb = bomb.finish().unwrap().repeat(21);
-    for (response, code, words) in [
-        (
-            Response::status(404).body(
-                "text/html",
-                "<style>p{}</style><h1>No such <b>crate</b></h1>",
-            ),
-            "http",
-            "404 Not Found\\n# No such crate",
-        ),
-        (
-            Response::status(429).header("Retry-After", "90"),
-            "http",
-            "Retry-After: 90",
-        ),
-        (
-            Response::redirect("file:///nothing"),
-            "unsupported",
-            "only http and https",
-        ),
-        (
-            Response::html(&bomb).header("Content-Encoding", "gzip"),
-            "too_large",
-            "20 MiB",
-        ),
-        (
-            Response::html(&bomb[..40]).header("Content-Encoding", "gzip"),
-            "http",
-            "site",
-        ),
-        (
-            hello().header("Content-Encoding", "zstd"),
-            "unsupported",
-            "gzip",
-        ),
-    ] {
+    let blanks = vec![b' '; 21 << 20];
+    let gzip_bomb = bytes_of(GzEncoder::new(&blanks[..1 << 20], Compression::fast())).repeat(21);
+    let zlib_bomb = bytes_of(ZlibEncoder::new(&blanks[..], Compression::fast()));
+    let packed = |coding, body: &[u8]| Response::html(body).header("Content-Encoding", coding);
+    let missing = Response::status(404).body(
+        "text/html",
+        "<style>p{}</style><h1>No such <b>crate</b></h1>",
+    );
+    #[rustfmt::skip]
+    let cases = [
+        ("a failure with a page", missing, "http", "404 Not Found\\n# No such crate"),
+        ("a rate limit", Response::status(429).header("Retry-After", "90"), "http", "Retry-After: 90"),
+        ("a redirect to a file", Response::redirect("file:///nothing"), "unsupported", "only http and https"),
+        ("too much gzip", packed("gzip", &gzip_bomb), "too_large", "20 MiB"),
+        ("too much deflate", packed("deflate", &zlib_bomb), "too_large", "20 MiB"),
+        ("gzip that breaks off", packed("gzip", &gzip_bomb[..40]), "http", "site"),
+        ("deflate that breaks off", packed("deflate", &zlib_bomb[..40]), "http", "site"),
+        ("an unknown compression", packed("zstd", b"hello"), "unsupported", "gzip"),
+    ];
+    for (name, response, code, words) in cases {
         let reply = fetch(response, "", &[]);
         assert!(
             reply["error"]["code"] == code && says(&reply, words),
-            "{reply}"
+            "{name}: {reply}"
         );
     }
+}
+
+#[test]
+fn a_reply_that_stalls_times_out() {
+    let reply = fetch(hello().stalling(), "", &["--timeout", "200ms"]);
+    assert_eq!(reply["error"]["code"], "timeout");
+}
+
+#[test]
+fn a_compressed_reply_is_unpacked() {
+    let page: &[u8] = b"<p>hello";
+    let level = Compression::default();
+    // One uncompressed meta-block of 8 bytes, and an empty last one (RFC 7932, section 9).
+    let brotli = [b"\x70\x00\x10", page, b"\x03"].concat();
+    let cases = [
+        ("gzip", "gzip", bytes_of(GzEncoder::new(page, level))),
+        (
+            "deflate with zlib's header",
+            "deflate",
+            bytes_of(ZlibEncoder::new(page, level)),
+        ),
+        (
+            "deflate without it",
+            "Deflate",
+            bytes_of(DeflateEncoder::new(page, level)),
+        ),
+        ("Brotli", "br", brotli),
+        ("none", "identity", page.to_vec()),
+    ];
+    for (name, coding, body) in cases {
+        let response = Response::html(body).header("Content-Encoding", coding);
+        assert_eq!(content(&fetch(response, "", &[])), "hello\n", "{name}");
+    }
+}
+
+#[test]
+fn cookies_go_back_to_their_server_within_one_chain_of_redirects() {
+    let other = Server::always(hello());
+    let elsewhere = other.url("/");
+    let site = Server::start(move |request| match request.target() {
+        "/" => Response::redirect("/page")
+            .header("Set-Cookie", "seen=1; Path=/; HttpOnly")
+            .header("Set-Cookie", "admin=1; Path=/admin")
+            .header("Set-Cookie", "foreign=1; Domain=example.org"),
+        _ => Response::redirect(&elsewhere),
+    });
+    let sandbox = Sandbox::new();
+    let call = [
+        "fetch",
+        &site.url("/"),
+        "--allow-host",
+        &other.address.to_string(),
+    ];
+    sandbox.ok(&call);
+    sandbox.ok(&[&call[..], &["-H", "Cookie: own=2; seen=0"]].concat());
+
+    let requests = site.requests();
+    let sent: Vec<_> = requests
+        .iter()
+        .map(|request| request.header("cookie"))
+        .collect();
     assert_eq!(
-        fetch(hello().stalling(), "", &["--timeout", "200ms"])["error"]["code"],
-        "timeout"
+        sent,
+        [
+            None,
+            Some("seen=1"),
+            Some("own=2; seen=0"),
+            Some("own=2; seen=1")
+        ]
+    );
+    assert!(
+        other
+            .requests()
+            .iter()
+            .all(|request| request.header("cookie").is_none())
     );
 }
 
@@ -196,11 +261,10 @@ fn https_needs_a_trusted_certificate_for_that_name() {
 
 #[test]
 fn each_scheme_has_its_proxy() {
-    let (plain, (secure, certificate)) = (Server::always(hello()), Server::secure(hello()));
-    let (forwarder, tunnel) = (
-        Server::always(Response::html("<p>proxied")),
-        Server::tunnel_to(secure.address),
-    );
+    let plain = Server::always(hello());
+    let (secure, certificate) = Server::secure(hello());
+    let forwarder = Server::always(Response::html("<p>proxied"));
+    let tunnel = Server::tunnel_to(secure.address);
     let mut sandbox = trusting(&certificate);
     sandbox.env.extend([
         ("http_proxy", forwarder.url("").into()),
@@ -230,7 +294,8 @@ fn each_scheme_has_its_proxy() {
 
 #[test]
 fn the_guard_holds_behind_a_proxy() {
-    let (first, second) = (Server::always(hello()), Server::always(hello()));
+    let first = Server::always(hello());
+    let second = Server::always(hello());
     let proxy = Server::always(Response::redirect(&second.url("/")));
     let mut sandbox = Sandbox::new();
     sandbox.env.insert("ALL_PROXY", proxy.url("").into());
@@ -241,10 +306,8 @@ fn the_guard_holds_behind_a_proxy() {
 #[test]
 fn output_is_a_change_like_any_other() {
     let bytes = b"PK\x03\x04\0\xff\r\n";
-    let (site, sandbox) = (
-        Server::always(Response::of("application/zip", bytes)),
-        Sandbox::with(&[("old.txt", "a\r\n")]),
-    );
+    let site = Server::always(Response::of("application/zip", bytes));
+    let sandbox = Sandbox::with(&[("old.txt", "a\r\n")]);
     let url = site.url("/a.zip");
     sandbox.fails(
         "outside_workspace",

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 
-use super::says;
+use super::calls::says;
 use super::server::{Request, Response, Server};
 use crate::sandbox::{Sandbox, snapshot};
 
@@ -62,7 +62,8 @@ fn searxng(request: &Request) -> Response {
 /// Forty-five results.
 fn brave(request: &Request) -> Response {
     let hit = |n| json!({"title": format!("T{n}"), "url": format!("https://example.org/{n}"), "description": "<strong>it</strong>&#x27;s <T>"});
-    let (count, page) = (number(request, "count"), number(request, "offset"));
+    let count = number(request, "count");
+    let page = number(request, "offset");
     let hits: Vec<_> = (0..45).skip(count * page).take(count).map(hit).collect();
     json_response(
         200,
@@ -71,10 +72,14 @@ fn brave(request: &Request) -> Response {
 }
 
 #[test]
-fn text_output() {
-    let found =
-        with_searxng(&Server::start(searxng)).session(&["search two words --limit 2 --days 3"]);
-    snapshot!(found + &Sandbox::new().session(&["search words"]));
+fn results_as_text() {
+    let sandbox = with_searxng(&Server::start(searxng));
+    snapshot!(sandbox.session(&["search two words --limit 2 --days 3"]));
+}
+
+#[test]
+fn without_a_provider_the_error_names_both() {
+    snapshot!(Sandbox::new().session(&["search words"]));
 }
 
 #[test]
@@ -117,21 +122,27 @@ fn searxng_gets_the_query_as_text_with_its_filters() {
 
 #[test]
 fn searxng_failures_say_what_to_do() {
-    for (response, words) in [
-        (Response::status(403), "search.formats"),
-        (Response::status(429), "limiter"),
-        (Response::html("<p>Log in"), "JSON"),
-        (
-            json_response(
-                200,
-                &json!({"results": [], "unresponsive_engines": [["bing", "timeout"]]}),
-            ),
-            "bing: timeout",
-        ),
-    ] {
+    let cases = [
+        ("JSON is off", Response::status(403), "search.formats"),
+        ("the limiter is on", Response::status(429), "limiter"),
+        ("a login page", Response::html("<p>Log in"), "JSON"),
+    ];
+    for (name, response, words) in cases {
         let error = with_searxng(&Server::always(response)).fails("http", &["search", "q"]);
-        assert!(says(&error, words) && !says(&error, KEY), "{error}");
+        assert!(says(&error, words) && !says(&error, KEY), "{name}: {error}");
     }
+}
+
+#[test]
+fn an_engine_that_gave_no_answer_is_named_beside_no_results() {
+    let answer = json!({"results": [], "unresponsive_engines": [["bing", "Suspended: CAPTCHA"]]});
+    let sandbox = with_searxng(&Server::always(json_response(200, &answer)));
+    let reply = sandbox.ok(&["search", "q"]);
+    assert!(
+        says(&reply, "bing: Suspended") && says(&reply, "no results"),
+        "{reply}"
+    );
+    assert_eq!(sandbox.run(&["search", "q"]).status.code(), Some(1));
 }
 
 #[test]
@@ -202,13 +213,17 @@ fn brave_waits_out_a_second_but_not_a_month() {
 fn the_key_is_never_shown() {
     let refusal = json!({"error": {"code": "SUBSCRIPTION_TOKEN_INVALID", "detail": format!("{KEY} is invalid")}});
     let echo = json!({"web": {"results": [{"title": KEY, "url": "https://example.org/", "description": KEY}]}});
-    for response in [
-        json_response(422, &refusal),
-        json_response(200, &json!({"web": KEY})),
-        json_response(200, &echo),
-        Response::redirect(KEY),
-    ] {
+    let cases = [
+        ("in a refusal", json_response(422, &refusal)),
+        (
+            "in a malformed answer",
+            json_response(200, &json!({"web": KEY})),
+        ),
+        ("in a result", json_response(200, &echo)),
+        ("in a redirect", Response::redirect(KEY)),
+    ];
+    for (name, response) in cases {
         let said = with_brave(&Server::always(response)).transcript(&["search", "q"]);
-        assert!(!said.contains(KEY), "{said}");
+        assert!(!said.contains(KEY), "{name}: {said}");
     }
 }

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 
+use super::calls::{content, fetch, says};
 use super::server::{Response, Server};
-use super::{content, fetch, says};
 use crate::sandbox::{Sandbox, seeded, snapshot};
 
 const GUIDE: &str = r#"<title>Guide</title><nav><h2 id="menu">Menu</h2></nav><main><h1>Guide</h1><p>Welcome.
@@ -16,24 +16,47 @@ fn part(fragment: &str, flags: &[&str]) -> String {
     content(&fetch(Response::html(GUIDE), fragment, flags)).to_owned()
 }
 
-#[test]
-fn text_output() {
+/// The transcript of fetching the guide once with each of `endings` after its URL.
+fn session(endings: &[&str]) -> String {
     let site = Server::always(Response::html(GUIDE));
-    let calls = [
-        "",
+    let calls: Vec<_> = endings
+        .iter()
+        .map(|ending| format!("fetch {}{ending}", site.url("/")))
+        .collect();
+    let calls: Vec<_> = calls.iter().map(String::as_str).collect();
+    Sandbox::new()
+        .session(&calls)
+        .replace(&site.address.to_string(), "site")
+}
+
+#[test]
+fn a_page_as_text() {
+    snapshot!(session(&["", " --limit 30", " --offset 999"]));
+}
+
+#[test]
+fn a_part_as_text() {
+    snapshot!(session(&[
         " --outline",
         " --section examples",
         "#size",
         " retries",
-        " --limit 30",
-        " --section Uplods",
-        " --offset 999",
-    ];
-    let calls = calls.map(|call| format!("fetch {}{call}", site.url("/")));
-    snapshot!(
-        Sandbox::new()
-            .session(&calls.each_ref().map(String::as_str))
-            .replace(&site.address.to_string(), "site")
+        " --section Uplods"
+    ]));
+}
+
+#[test]
+fn a_small_budget_gets_fewer_passages_and_keeps_the_best() {
+    let page = "<h2>Topic</h2><p>Widgets are sent, and widgets are painted.".repeat(90)
+        + "<h2>Last</h2><p>Painted widgets dry.";
+    let reply = fetch(
+        Response::html(page),
+        "",
+        &["--query", "painted widgets dry", "--max-bytes", "1500"],
+    );
+    assert!(
+        content(&reply).contains("widgets dry") && reply["truncated"] == false,
+        "{reply}"
     );
 }
 
@@ -44,13 +67,18 @@ fn a_section_goes_by_heading_anchor_or_words() {
         uploads.starts_with("## 2.1. Uploads") && uploads.ends_with("First example.\n\n"),
         "{uploads}"
     );
-    for (fragment, flags) in [
-        ("", &["--section", "uploads"][..]),
-        ("#caf%C3%A9", &[]),
-        ("#old", &[]),
-        ("#21-uploads", &[]),
-    ] {
-        assert_eq!(part(fragment, flags), uploads);
+    let cases: [(&str, &str, &[&str]); 4] = [
+        ("a word of the heading", "", &["--section", "uploads"]),
+        ("an id", "#caf%C3%A9", &[]),
+        ("a named anchor", "#old", &[]),
+        (
+            "the heading as GitHub makes an id of it",
+            "#21-uploads",
+            &[],
+        ),
+    ];
+    for (name, fragment, flags) in cases {
+        assert_eq!(part(fragment, flags), uploads, "{name}");
     }
     let push = part("#method.push", &[]);
     assert!(
@@ -155,16 +183,29 @@ fn a_question_with_no_match_gets_the_start() {
     );
 }
 
+/// Markup, or a run of words.
+fn piece_of_markdown() -> impl Strategy<Value = String> {
+    const MARKUP: &[&str] = &[
+        "\n\n",
+        "\n## Head é\n",
+        "\n```\n",
+        "\r\n| a |\n| -- |\n",
+        "\nTitle\n===\n",
+        "\n> # Quoted\n",
+    ];
+    const WORDS: &[&str] = &["needle ", "重试。", "hay. "];
+    prop_oneof![
+        2 => prop::sample::select(MARKUP).prop_map(str::to_owned),
+        1 => (prop::sample::select(WORDS), 1..200usize).prop_map(|(word, count)| word.repeat(count)),
+    ]
+}
+
 proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn passages_are_word_for_word(pieces in prop::collection::vec((0..9usize, 1..200usize), 1..30)) {
-        let piece = |&(kind, count): &(usize, usize)| match kind {
-            0..6 => ["\n\n", "\n## Head é\n", "\n```\n", "\r\n| a |\n| -- |\n", "\nTitle\n===\n", "\n> # Quoted\n"][kind].to_owned(),
-            _ => ["needle ", "重试。", "hay. "][kind - 6].repeat(count),
-        };
-        let text: String = pieces.iter().map(piece).collect();
+    fn passages_are_word_for_word(pieces in prop::collection::vec(piece_of_markdown(), 1..30)) {
+        let text = pieces.concat();
         let reply = fetch(Response::of("text/markdown", &text), "", &["--query", "needle 重试"]);
         prop_assert!(content(&reply).chars().count() < 4500);
         for line in content(&reply).lines().filter(|line| *line != "[…]" && !line.starts_with('#')) {

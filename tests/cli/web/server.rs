@@ -8,6 +8,7 @@ use std::thread;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use url::Url;
 
+/// A request as the server got it.
 #[derive(Clone, Debug)]
 pub struct Request {
     /// Such as `GET /path?query`.
@@ -32,6 +33,7 @@ impl Request {
         })
     }
 
+    /// The path and query, or for a proxy the whole URL.
     pub fn target(&self) -> &str {
         self.line.split_once(' ').unwrap().1
     }
@@ -43,6 +45,7 @@ impl Request {
             .map(|(_, value)| &**value)
     }
 
+    /// A value in the query.
     pub fn parameter(&self, name: &str) -> Option<String> {
         let url = Url::parse("http://localhost")
             .unwrap()
@@ -54,6 +57,7 @@ impl Request {
     }
 }
 
+/// What the server answers.
 #[derive(Clone)]
 pub struct Response {
     head: String,
@@ -106,19 +110,15 @@ impl Response {
 
     fn write(&self, stream: &mut (impl Read + Write)) -> io::Result<()> {
         let length = self.body.len() + usize::from(self.stalls);
-        stream.write_all(
-            &[
-                format!("{}Content-Length: {length}\r\n\r\n", self.head).as_bytes(),
-                &self.body,
-            ]
-            .concat(),
-        )?;
+        let head = format!("{}Content-Length: {length}\r\n\r\n", self.head);
+        stream.write_all(&[head.as_bytes(), &self.body].concat())?;
         stream.flush()?;
         // Until the client hangs up.
         io::copy(stream, &mut io::sink()).map(drop)
     }
 }
 
+/// A server that runs until the tests end.
 pub struct Server {
     pub address: SocketAddr,
     scheme: &'static str,
@@ -127,8 +127,8 @@ pub struct Server {
 
 impl Server {
     pub fn start(respond: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
-        Self::listen("http", move |mut stream, log| {
-            respond(&log(&mut stream)?).write(&mut stream)
+        Self::listen("http", move |mut stream, read_request| {
+            respond(&read_request(&mut stream)?).write(&mut stream)
         })
     }
 
@@ -150,10 +150,10 @@ impl Server {
                 .with_single_cert(vec![identity.cert.der().clone()], key)
         });
         let config = Arc::new(config.unwrap());
-        let server = Self::listen("https", move |stream, log| {
+        let server = Self::listen("https", move |stream, read_request| {
             let mut stream =
                 StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
-            log(&mut stream)?;
+            read_request(&mut stream)?;
             response.write(&mut stream)
         });
         (server, identity.cert.pem())
@@ -161,11 +161,12 @@ impl Server {
 
     /// A proxy that joins every `CONNECT` to `target`.
     pub fn tunnel_to(target: SocketAddr) -> Self {
-        Self::listen("http", move |mut client, log| {
-            log(&mut client)?;
+        Self::listen("http", move |mut client, read_request| {
+            read_request(&mut client)?;
             client.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
             let mut server = TcpStream::connect(target)?;
-            let (mut from_client, mut to_server) = (client.try_clone()?, server.try_clone()?);
+            let mut from_client = client.try_clone()?;
+            let mut to_server = server.try_clone()?;
             thread::spawn(move || io::copy(&mut from_client, &mut to_server));
             io::copy(&mut server, &mut client).map(drop)
         })
@@ -173,7 +174,7 @@ impl Server {
 
     fn listen(
         scheme: &'static str,
-        serve: impl Fn(TcpStream, Log<'_>) -> io::Result<()> + Send + Sync + 'static,
+        serve: impl Fn(TcpStream, ReadRequest<'_>) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self {
@@ -181,16 +182,19 @@ impl Server {
             scheme,
             seen: Arc::default(),
         };
-        let (seen, serve) = (server.seen.clone(), Arc::new(serve));
+        let seen = Arc::clone(&server.seen);
+        let handle = Arc::new(move |stream| {
+            let read_request = |mut stream: &mut dyn Read| {
+                let request = Request::read(&mut stream)?;
+                seen.lock().unwrap().push(request.clone());
+                Ok(request)
+            };
+            serve(stream, &read_request)
+        });
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (seen, serve) = (seen.clone(), serve.clone());
-                thread::spawn(move || {
-                    serve(stream, &|mut stream| {
-                        Request::read(&mut stream)
-                            .inspect(|request| seen.lock().unwrap().push(request.clone()))
-                    })
-                });
+                let handle = Arc::clone(&handle);
+                thread::spawn(move || handle(stream));
             }
         });
         server
@@ -206,4 +210,4 @@ impl Server {
 }
 
 /// Reads a request and remembers it.
-type Log<'a> = &'a dyn Fn(&mut dyn Read) -> io::Result<Request>;
+type ReadRequest<'a> = &'a dyn Fn(&mut dyn Read) -> io::Result<Request>;
