@@ -7,6 +7,7 @@ pub mod change;
 pub mod content;
 pub mod error;
 pub mod frontend;
+pub mod glob;
 pub mod name;
 pub mod output;
 pub mod phrase;

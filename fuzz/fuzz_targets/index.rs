@@ -1,28 +1,29 @@
 //! Any bytes read as a catalog and as its segments, or are found damaged.
 #![no_main]
 
-use at::search::index::{Catalog, Query, Standing};
+use at::search::index::{Catalog, EntryState, FileBlocks, Query, Segment};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(catalog) = Catalog::read(input) else {
         return;
     };
     for folder in 0..catalog.folders() {
-        catalog
-            .summary(folder)
-            .map(|summary| summary.columns().count());
-        for record in catalog.records(folder).into_iter().flatten() {
+        if let Some(summary) = catalog.summary(folder) {
+            catalog.folder_attachment(&summary);
+        }
+        for record in catalog.records(folder).unwrap_or_default() {
             assert!(!record.name.contains(&b'/') && *record.name != *b"..");
-            if let Standing::Folder(inner) = record.standing {
+            if let EntryState::Folder(inner) = record.state {
                 assert!(folder < inner && inner < catalog.folders());
+            }
+            if let Some(blocks) = record.state.attachment().and_then(FileBlocks::decode) {
+                blocks.sizes().count();
             }
         }
     }
-    let query = Query::Any(vec![
-        Query::Row(0),
-        Query::All(vec![Query::Row(1), Query::Row(2)]),
-    ]);
-    for segment in &catalog.segments {
+    let both = Query::All(vec![Query::Row(1), Query::Row(2)]);
+    let query = Query::Any(vec![Query::Row(0), both]);
+    for segment in Segment::decode_list(catalog.attachment()) {
         segment.select(input, 0, &query);
         segment.select(input, segment.slabs().saturating_sub(1), &query);
     }

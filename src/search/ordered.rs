@@ -20,6 +20,7 @@ const ALONE_FOR: Duration = Duration::from_micros(400);
 /// Beyond this, threads mostly wait for each other in the kernel.
 const MOST_THREADS: usize = 12;
 
+/// A kind of job, and how to run one.
 pub trait Work: Sync {
     type Job: Send;
     type Item: Send;
@@ -39,28 +40,42 @@ pub trait Work: Sync {
 
 /// Where a job's items go.
 pub struct Items<'a, T> {
+    /// `None` for a job that runs ahead of its turn, whose items are held.
     deliver: Option<&'a mut dyn FnMut(T) -> ControlFlow<()>>,
     held: Vec<T>,
+    /// About how many bytes the held items take.
     weight: usize,
     stopped: &'a AtomicBool,
 }
 
-impl<T> Items<'_, T> {
+impl<'a, T> Items<'a, T> {
+    fn new(
+        deliver: Option<&'a mut dyn FnMut(T) -> ControlFlow<()>>,
+        stopped: &'a AtomicBool,
+    ) -> Self {
+        Self {
+            deliver,
+            held: Vec::new(),
+            weight: 0,
+            stopped,
+        }
+    }
+
     /// Takes an item that owns about `weight` bytes of heap, and says whether to go on.
     pub fn emit(&mut self, item: T, weight: usize) -> ControlFlow<()> {
-        match &mut self.deliver {
-            _ if self.stopped.load(Ordering::Relaxed) => {}
-            Some(deliver) => {
-                if deliver(item).is_break() {
-                    self.stopped.store(true, Ordering::Relaxed);
-                }
-            }
-            None => {
-                self.held.push(item);
-                self.weight += weight + size_of::<T>();
-            }
+        if self.is_stopped() {
+            return Break(());
         }
-        if self.is_stopped() || self.is_full() {
+        if let Some(deliver) = &mut self.deliver {
+            if deliver(item).is_break() {
+                self.stopped.store(true, Ordering::Relaxed);
+                return Break(());
+            }
+        } else {
+            self.held.push(item);
+            self.weight += weight + size_of::<T>();
+        }
+        if self.is_full() {
             Break(())
         } else {
             Continue(())
@@ -78,6 +93,7 @@ impl<T> Items<'_, T> {
         self.weight > MOST_HELD_BY_JOB
     }
 
+    /// The number of items held.
     pub fn held(&self) -> usize {
         self.held.len()
     }
@@ -88,29 +104,10 @@ impl<T> Items<'_, T> {
     }
 }
 
-/// A job's position in the tree. Positions sort in the order of delivery.
-type Position = Vec<u32>;
-
-struct Finished<W: Work> {
-    items: Vec<W::Item>,
-    weight: usize,
-    children: u32,
-    /// Jobs that only the delivering thread may run, in place of children.
-    handed_back: Vec<W::Job>,
-}
-
-struct Board<W: Work> {
-    waiting: BTreeMap<Position, W::Job>,
-    finished: BTreeMap<Position, Finished<W>>,
-    held: usize,
-    sleepers: usize,
-}
-
-struct Crew<'a, W: Work> {
-    work: &'a W,
-    board: Mutex<Board<W>>,
-    changed: Condvar,
-    stopped: AtomicBool,
+/// The number of threads that are worth running at once.
+pub fn thread_count() -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    cores.min(MOST_THREADS)
 }
 
 /// Runs `jobs` and all that follow from them, until `deliver` has had enough.
@@ -119,60 +116,84 @@ pub fn run<W: Work>(
     jobs: Vec<W::Job>,
     deliver: &mut dyn FnMut(W::Item) -> ControlFlow<()>,
 ) {
-    let board = Board {
-        waiting: BTreeMap::new(),
-        finished: BTreeMap::new(),
-        held: 0,
-        sleepers: 0,
-    };
-    let crew = Crew {
+    let pool = WorkerPool {
         work,
-        board: Mutex::new(board),
+        queue: Mutex::new(JobQueue {
+            waiting: BTreeMap::new(),
+            finished: BTreeMap::new(),
+            held: 0,
+            sleepers: 0,
+        }),
         changed: Condvar::new(),
         stopped: AtomicBool::new(false),
     };
+    // The jobs that are still to be delivered, the next one last.
     let mut due = Vec::new();
-    let children = crew.lock().post(&[], jobs);
-    queue_children(&mut due, &[], children);
+    let children = pool.lock().post(&[], jobs);
+    push_children(&mut due, &[], children);
+
     std::thread::scope(|scope| {
-        let _stop = StopOnExit(&crew);
-        let (mut scratch, mut alone_since) = (work.scratch(), Some(Instant::now()));
-        while let Some(position) = due.pop().filter(|_| !crew.stopped.load(Ordering::Relaxed)) {
-            if !due.is_empty()
-                && alone_since
-                    .take_if(|since| since.elapsed() > ALONE_FOR)
-                    .is_some()
-            {
-                for _ in 1..std::thread::available_parallelism()
-                    .map_or(1, usize::from)
-                    .min(MOST_THREADS)
-                {
+        let _stop = StopOnExit(&pool);
+        let mut scratch = work.scratch();
+        let began = Instant::now();
+        let mut is_alone = true;
+        while let Some(position) = due.pop()
+            && !pool.is_stopped()
+        {
+            if is_alone && !due.is_empty() && began.elapsed() > ALONE_FOR {
+                is_alone = false;
+                for _ in 1..thread_count() {
                     // If the system has no thread to spare, this one does the work.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || crew.work_ahead());
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, || pool.work_ahead());
                 }
             }
-            let children = crew.deliver(&position, &mut scratch, deliver);
-            queue_children(&mut due, &position, children);
+            let children = pool.deliver(&position, &mut scratch, deliver);
+            push_children(&mut due, &position, children);
         }
     });
 }
 
-fn queue_children(due: &mut Vec<Position>, parent: &[u32], children: u32) {
-    due.extend((0..children).rev().map(|index| [parent, &[index]].concat()));
+/// The way to a job from the root of the tree. Positions sort in the order of delivery.
+type JobPosition = Vec<u32>;
+
+fn push_children(due: &mut Vec<JobPosition>, parent: &[u32], children: u32) {
+    for index in (0..children).rev() {
+        due.push([parent, &[index]].concat());
+    }
 }
 
-impl<W: Work> Board<W> {
+/// What a job that ran ahead of its turn has left for the delivering thread.
+struct JobOutput<W: Work> {
+    items: Vec<W::Item>,
+    weight: usize,
+    /// The number of jobs that it has posted.
+    children: u32,
+    /// Jobs that only the delivering thread may run, in place of children.
+    handed_back: Vec<W::Job>,
+}
+
+/// The jobs that no thread is running.
+struct JobQueue<W: Work> {
+    waiting: BTreeMap<JobPosition, W::Job>,
+    finished: BTreeMap<JobPosition, JobOutput<W>>,
+    /// The weight of all that is finished.
+    held: usize,
+    /// The threads that wait for the queue to change.
+    sleepers: usize,
+}
+
+impl<W: Work> JobQueue<W> {
+    /// Adds the children of the job at `parent`, and returns their number.
     fn post(&mut self, parent: &[u32], jobs: Vec<W::Job>) -> u32 {
-        let count = jobs.len() as u32;
-        self.waiting.extend(
-            (0..)
-                .zip(jobs)
-                .map(|(index, job)| ([parent, &[index]].concat(), job)),
-        );
+        let mut count = 0;
+        for job in jobs {
+            self.waiting.insert([parent, &[count]].concat(), job);
+            count += 1;
+        }
         count
     }
 
-    fn take_job_ahead(&mut self) -> Option<(Position, W::Job)> {
+    fn take_job_ahead(&mut self) -> Option<(JobPosition, W::Job)> {
         if self.held < MOST_HELD {
             self.waiting.pop_first()
         } else {
@@ -181,15 +202,27 @@ impl<W: Work> Board<W> {
     }
 }
 
-type Locked<'a, W> = MutexGuard<'a, Board<W>>;
+/// What the threads of one [`run`] share.
+struct WorkerPool<'a, W: Work> {
+    work: &'a W,
+    queue: Mutex<JobQueue<W>>,
+    changed: Condvar,
+    stopped: AtomicBool,
+}
 
-impl<W: Work> Crew<'_, W> {
-    fn lock(&self) -> Locked<'_, W> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+type LockedQueue<'a, W> = MutexGuard<'a, JobQueue<W>>;
+
+impl<W: Work> WorkerPool<'_, W> {
+    fn lock(&self) -> LockedQueue<'_, W> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wake(&self, board: &Board<W>) {
-        if board.sleepers > 0 {
+    fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
+    fn wake(&self, queue: &JobQueue<W>) {
+        if queue.sleepers > 0 {
             self.changed.notify_all();
         }
     }
@@ -197,101 +230,107 @@ impl<W: Work> Crew<'_, W> {
     /// Delivers the items of the job at `position`, and returns the number of its children.
     fn deliver(
         &self,
-        position: &Position,
+        position: &JobPosition,
         scratch: &mut W::Scratch,
         deliver: &mut dyn FnMut(W::Item) -> ControlFlow<()>,
     ) -> u32 {
-        let mut board = self.lock();
-        let (ready, jobs, posted) = loop {
-            if let Some(job) = board.waiting.remove(position) {
-                break (Vec::new(), vec![job], 0);
-            } else if let Some(finished) = board.finished.remove(position) {
-                board.held -= finished.weight;
-                if board.held < MOST_HELD / 2 && !board.waiting.is_empty() {
-                    self.wake(&board);
-                }
-                break (finished.items, finished.handed_back, finished.children);
-            } else if self.stopped.load(Ordering::Relaxed) {
+        let Some(output) = self.claim(position, scratch) else {
+            return 0;
+        };
+        let mut items = Items::new(Some(deliver), &self.stopped);
+        for item in output.items {
+            if items.emit(item, 0).is_break() {
                 return 0;
             }
-            board = self.help_or_sleep(board, scratch);
-        };
-        drop(board);
-        let mut items = Items {
-            deliver: Some(deliver),
-            held: Vec::new(),
-            weight: 0,
-            stopped: &self.stopped,
-        };
-        let _ = ready.into_iter().try_for_each(|item| items.emit(item, 0));
-        let children: Vec<_> = jobs
-            .into_iter()
-            .flat_map(|job| self.work.run(scratch, job, &mut items))
-            .collect();
-        if children.is_empty() {
-            return posted;
         }
-        let mut board = self.lock();
-        self.wake(&board);
-        board.post(position, children)
+        let mut children = Vec::new();
+        for job in output.handed_back {
+            children.append(&mut self.work.run(scratch, job, &mut items));
+        }
+        if children.is_empty() {
+            return output.children;
+        }
+        let mut queue = self.lock();
+        self.wake(&queue);
+        queue.post(position, children)
     }
 
+    /// Takes the job at `position` off the queue, and helps with others while it is being run.
+    /// One that nobody has started counts as handed back. `None` once the run has stopped.
+    fn claim(&self, position: &JobPosition, scratch: &mut W::Scratch) -> Option<JobOutput<W>> {
+        let mut queue = self.lock();
+        while !self.is_stopped() {
+            if let Some(job) = queue.waiting.remove(position) {
+                return Some(JobOutput {
+                    items: Vec::new(),
+                    weight: 0,
+                    children: 0,
+                    handed_back: vec![job],
+                });
+            }
+            if let Some(output) = queue.finished.remove(position) {
+                queue.held -= output.weight;
+                if queue.held < MOST_HELD / 2 && !queue.waiting.is_empty() {
+                    self.wake(&queue);
+                }
+                return Some(output);
+            }
+            queue = self.help_or_sleep(queue, scratch);
+        }
+        None
+    }
+
+    /// The life of a thread other than the delivering one.
     fn work_ahead(&self) {
         let _stop = StopOnExit(self);
-        let (mut scratch, mut board) = (self.work.scratch(), self.lock());
-        while !self.stopped.load(Ordering::Relaxed) {
-            board = self.help_or_sleep(board, &mut scratch);
+        let mut scratch = self.work.scratch();
+        let mut queue = self.lock();
+        while !self.is_stopped() {
+            queue = self.help_or_sleep(queue, &mut scratch);
         }
     }
 
-    /// Runs one job ahead of its turn, or else waits for the board to change.
+    /// Runs one job ahead of its turn, or else waits for the queue to change.
     fn help_or_sleep<'a>(
         &'a self,
-        mut board: Locked<'a, W>,
+        mut queue: LockedQueue<'a, W>,
         scratch: &mut W::Scratch,
-    ) -> Locked<'a, W> {
-        let Some((position, job)) = board.take_job_ahead() else {
-            board.sleepers += 1;
-            board = self
+    ) -> LockedQueue<'a, W> {
+        let Some((position, job)) = queue.take_job_ahead() else {
+            queue.sleepers += 1;
+            queue = self
                 .changed
-                .wait(board)
+                .wait(queue)
                 .unwrap_or_else(PoisonError::into_inner);
-            board.sleepers -= 1;
-            return board;
+            queue.sleepers -= 1;
+            return queue;
         };
-        drop(board);
-        let mut items = Items {
-            deliver: None,
-            held: Vec::new(),
-            weight: 0,
-            stopped: &self.stopped,
+        drop(queue);
+        let mut items = Items::new(None, &self.stopped);
+        let next_jobs = self.work.run(scratch, job, &mut items);
+        let is_full = items.is_full();
+        let mut output = JobOutput {
+            items: items.held,
+            weight: items.weight + size_of::<JobOutput<W>>() + size_of_val(position.as_slice()),
+            children: 0,
+            handed_back: Vec::new(),
         };
-        let jobs = self.work.run(scratch, job, &mut items);
-        let (open, handed_back) = if items.is_full() {
-            (Vec::new(), jobs)
+
+        let mut queue = self.lock();
+        if is_full {
+            output.handed_back = next_jobs;
         } else {
-            (jobs, Vec::new())
-        };
-        let weight = items.weight + size_of::<Finished<W>>() + size_of_val(position.as_slice());
-        let mut board = self.lock();
-        let children = board.post(&position, open);
-        board.held += weight;
-        board.finished.insert(
-            position,
-            Finished {
-                items: items.held,
-                weight,
-                children,
-                handed_back,
-            },
-        );
-        self.wake(&board);
-        board
+            output.children = queue.post(&position, next_jobs);
+        }
+        queue.held += output.weight;
+        queue.finished.insert(position, output);
+        self.wake(&queue);
+        queue
     }
 }
 
 /// Lets the other threads go when one ends, even by a panic.
-struct StopOnExit<'a, 'w, W: Work>(&'a Crew<'w, W>);
+struct StopOnExit<'a, 'w, W: Work>(&'a WorkerPool<'w, W>);
 
 impl<W: Work> Drop for StopOnExit<'_, '_, W> {
     fn drop(&mut self) {

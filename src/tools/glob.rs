@@ -1,27 +1,30 @@
 //! `at glob`.
 
 use std::io;
-use std::ops::ControlFlow;
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::context::Context;
+use super::json::JsonArg;
 use super::listed::PathList;
-use super::sorting::{Leaders, Order, Rank, Sorting};
-use super::{Context, Tool, report_gaps};
-use crate::error::{Code, Result};
-use crate::output::{Name, Output, PathLine};
+use super::sorting::{SortBy, SortKey, Sorting, TopK};
+use super::tool::Tool;
+use super::walking::report_gaps;
+use crate::error::{Code, Error, Result};
+use crate::glob::{Exists, PathPattern};
+use crate::name::Name;
+use crate::output::{Output, PathLine};
 use crate::phrase::{Phrase, shell_word};
-use crate::search::{Entry, Exists, Filter, Gaps, PathPattern, Sink, Start, Visitor};
-use crate::tools::JsonArg;
+use crate::search::{Entry, Filter, Gaps, ListingStart, Sink, Visitor};
 use crate::workspace::Kind;
 
 const PAGE: usize = 100;
 
 /// List files that match a glob, newest first
 #[derive(Args, Debug)]
-pub struct Glob {
+pub struct GlobTool {
     /// * stays in a folder, ** crosses folders, {a,b} is either
     #[arg(add = JsonArg::aliases(&["query", "regex"]))]
     pattern: String,
@@ -32,147 +35,164 @@ pub struct Glob {
     list: PathList,
 }
 
-impl Tool for Glob {
+impl Tool for GlobTool {
     const NAME: &'static str = "glob";
     const EXAMPLES: &'static str = "\
 at glob '**/*.rs'
 at glob '*.{ts,tsx}' src
 at glob '**/*' --sort size --limit 10
-at glob '**/*.py' --no-limit -0 | xargs -0 wc -l";
+at glob '**/*.py' -0 | xargs -0 wc -l";
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let folders = cx.starts(&self.paths, out);
+        let null = self.list.null;
+        if null {
+            out.for_program();
+        }
+        let folders = cx.listing_starts(&self.paths, out);
         let sorting = Sorting {
-            sort: self.list.sorting.sort.or(Some(Order::Modified)),
+            sort: self.list.sorting.sort.or(Some(SortBy::Modified)),
             ..self.list.sorting
         };
         let mut page = self.list.paging.open(out, "files", "file", PAGE);
-        let mut leaders = Leaders::new(sorting, &page);
-        let gaps = self.search(cx, &folders, false, sorting, out, |(path, rank)| {
-            leaders.add(rank, &path, ());
+        let mut best = TopK::new(sorting, &page);
+        let gaps = self.search(cx, &folders, false, sorting, out, |file| {
+            best.add(file.key, &file.path, ());
             Continue(())
         })?;
-        leaders.empty_onto(&mut page, |page, path, ()| {
-            _ = page.offer(
-                out,
-                &PathLine {
-                    path: Name(path),
-                    null: self.list.null,
-                },
-            )
+        best.empty_onto(&mut page, |page, path, ()| {
+            let path = Name(path);
+            page.offer(out, &PathLine { path, null });
         });
         let found_nothing = page.seen() == 0;
         page.close(out);
         if found_nothing {
             out.set_status(1);
             out.note(self.why_nothing());
-            let mut other_case = None;
-            self.search(cx, &folders, true, Sorting::default(), out, |(path, _)| {
-                other_case = Some(path);
-                Break(())
-            })?;
-            other_case.into_iter().for_each(|path| {
-                out.note(format!("{} matches in another letter case", Name(&path)))
-            });
+            if let Some(path) = self.match_in_other_case(cx, &folders, out)? {
+                out.note(format!("{} matches in another letter case", Name(&path)));
+            }
         }
         report_gaps(gaps, found_nothing, out);
         Ok(())
     }
 }
 
-impl Glob {
+impl GlobTool {
+    /// Passes the files that match in `folders` to `deliver`, in path order.
     fn search(
         &self,
         cx: &Context,
-        folders: &[Start],
+        folders: &[ListingStart],
         ignore_case: bool,
         sorting: Sorting,
         out: &mut Output,
-        deliver: impl FnMut((Box<[u8]>, Rank)) -> ControlFlow<()>,
+        deliver: impl FnMut(GlobMatch) -> ControlFlow<()>,
     ) -> Result<Gaps> {
         let options = self.list.walking.options(Filter::default())?;
         let exists = |path: &Path| cx.workspace.probe(path).is_some();
         let (starts, patterns) = self.starts(cx, folders, ignore_case, &exists, out)?;
         let globber = Globber { patterns, sorting };
-        let may_match = |name: &[u8], kind| {
-            kind != Kind::Dir
-                && globber
-                    .patterns
-                    .iter()
-                    .any(|pattern| pattern.may_match(name))
-        };
-        let guide = self.list.guide(cx, &may_match);
-        Ok(cx
-            .walk(&options)
-            .guided(guide.as_ref())
-            .run(&starts, &globber, deliver))
+        let may_match = |name: &[u8], kind| globber.may_match(name, kind);
+        let index = self.list.index(cx, &may_match);
+        let walk = cx.walk(&options).narrowed(index.as_ref());
+        let gaps = walk.list(&starts, &globber, deliver);
+        if let Some(index) = index {
+            index.refresh_if_stale();
+        }
+        Ok(gaps)
     }
 
-    /// The folders at which the pattern's literal starts lead, and what is left to match in each.
+    /// Where the pattern's literal starts lead, and what is left to match in each.
     fn starts<'a>(
         &self,
         cx: &Context,
-        folders: &[Start],
+        folders: &[ListingStart],
         ignore_case: bool,
         exists: Exists<'a>,
         out: &mut Output,
-    ) -> Result<(Vec<Start>, Vec<PathPattern<'a>>)> {
-        let stat = |path: &Path| {
-            cx.workspace
-                .resolve(path)
-                .and_then(|place| Ok(place.stat()?.map(|meta| (place, meta))))
-        };
-        let mut found = Vec::new();
-        for (folder, meta) in folders {
-            if meta.kind != Kind::Dir {
-                let hint = "quote the pattern, or else the shell expands it";
+    ) -> Result<(Vec<ListingStart>, Vec<PathPattern<'a>>)> {
+        let mut starts = Vec::new();
+        let mut patterns = Vec::new();
+        for folder in folders {
+            if folder.kind != Kind::Dir {
                 return Err(Code::Usage
-                    .error(format!("{folder} is not a folder"))
-                    .hint(hint));
+                    .error(format!("{} is not a folder", folder.place))
+                    .hint("quote the pattern, or else the shell expands it"));
             }
-            for pattern in PathPattern::parse(&self.pattern, ignore_case, folder.shown(), exists)? {
-                match stat(&pattern.base)? {
-                    Some(start) if start.1.kind == Kind::Dir || pattern.names_base() => {
-                        found.push((start, pattern))
+            for pattern in
+                PathPattern::parse(&self.pattern, ignore_case, folder.place.shown(), exists)?
+            {
+                match start_of(cx, &pattern) {
+                    Ok(start) if start.kind == Kind::Dir || pattern.names_base() => {
+                        starts.push(start);
+                        patterns.push(pattern);
                     }
-                    Some(_) => {}
-                    None => out.note(missing(cx, &pattern.base)),
+                    Ok(_) => {}
+                    Err(error) if error.code == Code::NotFound => out.note(as_notice(error)),
+                    Err(error) => return Err(error),
                 }
             }
         }
-        Ok(found.into_iter().unzip())
+        Ok((starts, patterns))
+    }
+
+    fn match_in_other_case(
+        &self,
+        cx: &Context,
+        folders: &[ListingStart],
+        out: &mut Output,
+    ) -> Result<Option<Box<[u8]>>> {
+        let mut first = None;
+        self.search(cx, folders, true, Sorting::default(), out, |file| {
+            first = Some(file.path);
+            Break(())
+        })?;
+        Ok(first)
     }
 
     fn why_nothing(&self) -> String {
-        let pattern = &self.pattern;
-        let (folder, name) = pattern
-            .rsplit_once('/')
-            .map_or((String::new(), &**pattern), |(folder, name)| {
-                (format!("{folder}/"), name)
-            });
-        if pattern.starts_with("re:") {
-            "no files; glob takes no regex, but find does".to_owned()
-        } else if folder.contains("**") || name == "**" {
-            "no files".to_owned()
-        } else {
-            format!(
-                "no files; to look in the folders below too, use {}",
-                shell_word(&format!("{folder}**/{}", name.replace("**", "*")))
-            )
+        if self.pattern.starts_with("re:") {
+            return "no files; glob takes no regex, but find does".to_owned();
         }
+        let name_start = self.pattern.rfind('/').map_or(0, |slash| slash + 1);
+        let (folder, name) = self.pattern.split_at(name_start);
+        if folder.contains("**") || name == "**" {
+            return "no files".to_owned();
+        }
+        let deeper = format!("{folder}**/{}", name.replace("**", "*"));
+        format!(
+            "no files; to look in the folders below too, use {}",
+            shell_word(&deeper)
+        )
     }
 }
 
-fn missing(cx: &Context, path: &Path) -> Phrase {
-    let Err(error) = cx.workspace.existing(path) else {
-        return Phrase::default();
-    };
-    error
-        .hints
-        .into_iter()
-        .fold(error.message, |notice, hint| notice.and("; ").and(hint))
+/// The base of a pattern. An archive is a folder only to a pattern that goes on inside it.
+fn start_of(cx: &Context, pattern: &PathPattern) -> Result<ListingStart> {
+    if pattern.names_base()
+        && let Some(start) = cx.workspace.probe(&pattern.base)
+    {
+        return Ok(ListingStart::on_disk(start));
+    }
+    ListingStart::find(cx.workspace, &pattern.base)
 }
 
+/// An error's message and hints on one line.
+fn as_notice(error: Error) -> Phrase {
+    let mut notice = error.message;
+    for hint in error.hints {
+        notice = notice.and("; ").and(hint);
+    }
+    notice
+}
+
+/// A file that matches.
+struct GlobMatch {
+    path: Box<[u8]>,
+    key: SortKey,
+}
+
+/// Picks the files that match out of a walk.
 struct Globber<'a> {
     /// One for each start.
     patterns: Vec<PathPattern<'a>>,
@@ -180,6 +200,11 @@ struct Globber<'a> {
 }
 
 impl Globber<'_> {
+    /// Whether an entry could match, in whatever folder.
+    fn may_match(&self, name: &[u8], kind: Kind) -> bool {
+        kind != Kind::Dir && self.patterns.iter().any(|pattern| pattern.may_match(name))
+    }
+
     fn matches(&self, entry: &Entry) -> bool {
         // Where starts lie inside each other, the first pattern that matches a file claims it.
         let claims = |pattern: &PathPattern| pattern.matches_shown(entry.shown, entry.name);
@@ -189,15 +214,18 @@ impl Globber<'_> {
 }
 
 impl Visitor for Globber<'_> {
-    type Item = (Box<[u8]>, Rank);
+    type Item = GlobMatch;
     type Scratch = ();
 
     fn scratch(&self) {}
 
-    fn visit(&self, (): &mut (), entry: &Entry, sink: &mut Sink<Self::Item>) -> io::Result<()> {
+    fn visit(&self, (): &mut (), entry: &Entry, sink: &mut Sink<GlobMatch>) -> io::Result<()> {
         if matches!(entry.kind, Kind::File | Kind::Symlink) && self.matches(entry) {
-            let rank = self.sorting.rank(entry)?;
-            let _ = sink.emit((entry.shown.into(), rank), entry.shown.len());
+            let file = GlobMatch {
+                path: entry.shown.into(),
+                key: self.sorting.key_of(entry)?,
+            };
+            let _ = sink.emit(file, entry.shown.len());
         }
         Ok(())
     }

@@ -1,17 +1,20 @@
 //! `at index`.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use clap::Args;
 use serde::Serialize;
 
-use super::{Context, Effects, RARE, Reach, Tool, duration};
+use super::context::Context;
+use super::duration;
+use super::tool::{Effects, RARE, Reach, Tool};
 use crate::error::{About, Code, Result};
-use crate::output::{Output, Progress, Render, Text, units};
+use crate::output::{Output, Progress, Render, Text};
 use crate::phrase::counted;
-use crate::search::index::{self, Store, Unusable};
-use crate::search::watch::{self, Limits, Running};
+use crate::search::index::watch::{self, WatcherLimits, WatcherStatus};
+use crate::search::index::{self, IndexStore, NoCatalog};
+use crate::units;
 
 /// Build an index that makes grep faster
 ///
@@ -48,20 +51,20 @@ impl Tool for Index {
     const REACH: Reach = Reach::Unlisted;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let limits = Limits {
+        let limits = WatcherLimits {
             idle: self.idle,
             most_watches: self.max_watches,
         };
         if self.serve {
             return serve(cx, limits);
         }
-        let mut report = Report::default();
+        let mut report = IndexReport::default();
         if self.stop || self.drop {
-            self.end(cx, out)?;
+            self.shut_down(cx, out)?;
         } else if !self.status {
             report.files_read = Some(self.build(cx, limits, out)?);
         }
-        if let Some(store) = Store::existing(cx.workspace) {
+        if let Some(store) = IndexStore::existing(cx.workspace) {
             report.describe(cx, &store, out);
         }
         out.record(&report);
@@ -70,13 +73,15 @@ impl Tool for Index {
 }
 
 impl Index {
-    fn build(&self, cx: &Context, limits: Limits, out: &mut Output) -> Result<usize> {
-        let (store, bar) = (
-            Store::create(cx.workspace)?,
-            Mutex::new(Progress::start(cx.is_command_line())),
-        );
-        let show = |done, total| drop(bar.lock().map(|mut bar| bar.bar("indexing", done, total)));
-        let read = index::build(cx.workspace, &store, &show)?;
+    /// Returns the number of files that were read.
+    fn build(&self, cx: &Context, limits: WatcherLimits, out: &mut Output) -> Result<usize> {
+        let store = IndexStore::create(cx.workspace)?;
+        let progress = Mutex::new(Progress::start(cx.is_command_line()));
+        let show = |done, total| {
+            let mut progress = progress.lock().unwrap_or_else(PoisonError::into_inner);
+            progress.bar("indexing", done, total);
+        };
+        let files_read = index::build(cx.workspace, &store, &show)?;
         if !self.watch {
             watch::announce_update(cx.workspace, &store);
         } else if let Err(reason) = watch::start(cx.workspace, &store, limits) {
@@ -84,96 +89,93 @@ impl Index {
                 "no watcher runs: {reason}; searches use the stored index"
             ));
         }
-        Ok(read)
+        Ok(files_read)
     }
 
-    fn end(&self, cx: &Context, out: &mut Output) -> Result<()> {
-        let Some(store) = Store::existing(cx.workspace) else {
+    /// Stops the watcher, and with `--drop` deletes the index.
+    fn shut_down(&self, cx: &Context, out: &mut Output) -> Result<()> {
+        let Some(store) = IndexStore::existing(cx.workspace) else {
             return Ok(());
         };
         let stopped = watch::stop(cx.workspace, &store).about("the watcher");
         if self.drop {
             // Even a watcher that does not answer now will exit, when it finds its socket gone.
-            return store
-                .wait_for_turn()
-                .and_then(|turn| store.remove(&turn))
-                .about(store.name());
+            let lock = store.lock().about(store.name())?;
+            return store.remove(&lock).about(store.name());
         }
-        stopped.map(|stopped| out.field("stopped", stopped))
+        out.field("stopped", stopped?);
+        Ok(())
     }
 }
 
-fn serve(cx: &Context, limits: Limits) -> Result<()> {
+/// Makes this process the watcher.
+fn serve(cx: &Context, limits: WatcherLimits) -> Result<()> {
     if !cx.is_command_line() {
         return Err(Code::Usage.error("only the command line can be the watcher"));
     }
-    let store = Store::existing(cx.workspace)
-        .ok_or_else(|| Code::NotFound.error("there is no index to watch"))?;
+    let Some(store) = IndexStore::existing(cx.workspace) else {
+        return Err(Code::NotFound.error("there is no index to watch"));
+    };
     watch::serve(cx.workspace, &store, limits).about("starting it")
 }
 
+/// The state of the index and its watcher after the call.
 #[derive(Default, Serialize)]
-struct Report {
+struct IndexReport {
     indexed: bool,
     files: u32,
     folders: u32,
     bytes: u64,
+    /// Only after a build.
     #[serde(skip_serializing_if = "Option::is_none")]
     files_read: Option<usize>,
-    watcher: Option<Running>,
+    watcher: Option<WatcherStatus>,
     #[serde(skip)]
     updated: Option<SystemTime>,
 }
 
-impl Report {
-    fn describe(&mut self, cx: &Context, store: &Store, out: &mut Output) {
-        self.watcher = watch::running(cx.workspace, store);
+impl IndexReport {
+    fn describe(&mut self, cx: &Context, store: &IndexStore, out: &mut Output) {
+        self.watcher = watch::status(cx.workspace, store);
         match store.catalog() {
             Ok(catalog) => {
-                (self.indexed, self.files, self.folders) =
-                    (true, catalog.text_files, catalog.folders())
+                self.indexed = true;
+                self.files = catalog.text_files;
+                self.folders = catalog.folders();
             }
-            Err(Unusable::Missing) => {}
-            Err(Unusable::Damaged) => {
-                out.note("the index is damaged or outdated; the next search rebuilds it")
+            Err(NoCatalog::Missing) => return,
+            Err(NoCatalog::Damaged) => {
+                out.note("the index is damaged or outdated; the next search rebuilds it");
             }
-            Err(Unusable::FromLaterRelease) => {
-                out.note("a later release wrote the index; `at index` replaces it")
+            Err(NoCatalog::FromLaterRelease) => {
+                out.note("a later release wrote the index; `at index` replaces it");
             }
         }
-        if let Ok((updated, bytes)) = store.age_and_size() {
-            (self.updated, self.bytes) = (Some(updated), bytes);
-        }
+        self.updated = store.last_update().ok();
+        self.bytes = store.size();
     }
 }
 
-impl Render for Report {
+impl Render for IndexReport {
     fn render(&self, text: &mut Text) {
         if !self.indexed {
             text.plain("no index; `at index` builds one").newline();
             return;
         }
-        let (files, folders) = (
-            counted(self.files, "text file"),
-            counted(self.folders, "folder"),
-        );
-        text.plain(format_args!(
-            "index: {files} in {folders}, {}",
-            units::size(self.bytes)
-        ));
-        match (self.files_read, self.updated) {
-            (Some(read), _) => text.plain(format_args!(", {} read", counted(read, "file"))),
-            (None, Some(updated)) => {
-                text.plain(format_args!(", updated {} ago", units::age(updated)))
-            }
-            (None, None) => text,
-        };
+        let files = counted(self.files, "text file");
+        let folders = counted(self.folders, "folder");
+        let size = units::size(self.bytes);
+        text.plain(format_args!("index: {files} in {folders}, {size}"));
+        if let Some(read) = self.files_read {
+            text.plain(format_args!(", {} read", counted(read, "file")));
+        } else if let Some(updated) = self.updated {
+            text.plain(format_args!(", updated {} ago", units::age(updated)));
+        }
+        text.newline();
         match self.watcher {
-            Some(Running { pid, .. }) => text
-                .newline()
-                .plain(format_args!("watcher: process {pid}"))
-                .newline(),
-            None => text.newline().plain("watcher: none").newline(),
+            Some(watcher) => text.plain(format_args!("watcher: process {}", watcher.pid)),
+            None => text.plain("watcher: none"),
         };
+        text.newline();
     }
 }

@@ -1,13 +1,19 @@
 //! What the tools that list entries share: their flags, and an entry as they report it.
 
+use std::path::PathBuf;
+
 use bstr::ByteSlice;
 use clap::Args;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::context::Context;
+use super::paging::Paging;
 use super::sorting::Sorting;
-use super::{Context, Paging, RARE, Walking};
-use crate::output::{Name, Text, style};
-use crate::search::{Entry, Guide, NameTest};
+use super::tool::RARE;
+use super::walking::Walking;
+use crate::name::Name;
+use crate::output::{Text, style};
+use crate::search::{Entry, IndexFilter, NameTest};
 use crate::workspace::{Kind, Meta};
 
 /// The flags of a tool that lists paths for a pipe.
@@ -28,25 +34,31 @@ pub struct PathList {
 }
 
 impl PathList {
-    /// The guide to the entries that pass `test`, if one is wanted and to be had.
-    pub fn guide<'a>(&self, cx: &Context<'a>, test: NameTest<'a>) -> Option<Guide<'a>> {
-        (!self.no_index).then(|| Guide::for_names(cx.workspace, test))?
+    /// The index as a filter for the entries that pass `test`, if it is wanted and can help.
+    pub fn index<'a>(&self, cx: &Context<'a>, test: NameTest<'a>) -> Option<IndexFilter<'a>> {
+        if self.no_index {
+            return None;
+        }
+        IndexFilter::for_names(cx.workspace, test)
     }
 }
 
+/// An entry in the reply of `find`, `ls` or `tree`.
 #[derive(Clone, Debug)]
 pub struct Listed {
     pub path: Box<[u8]>,
     pub kind: Kind,
     pub ignored: bool,
     /// Boxed, since most listings have none.
-    pub details: Option<Box<Details>>,
+    pub details: Option<Box<ListedDetails>>,
 }
 
+/// What only `ls` and `tree` say about an entry.
 #[derive(Clone, Debug, Default)]
-pub struct Details {
+pub struct ListedDetails {
     pub meta: Option<Meta>,
-    pub target: Option<std::path::PathBuf>,
+    /// What a link names.
+    pub target: Option<PathBuf>,
 }
 
 impl Listed {
@@ -66,31 +78,34 @@ impl Listed {
         }
     }
 
+    /// The last part of the path.
     pub fn name(&self) -> Name<'_> {
-        Name(
-            self.path
-                .rsplit_once_str("/")
-                .map_or(&self.path, |(_, name)| name),
-        )
+        match self.path.rsplit_once_str("/") {
+            Some((_, name)) => Name(name),
+            None => Name(&self.path),
+        }
+    }
+
+    pub fn meta(&self) -> Option<Meta> {
+        self.details.as_ref()?.meta
+    }
+
+    pub fn target(&self) -> Option<Name<'_>> {
+        self.details.as_ref()?.target.as_ref().map(Name::of)
     }
 
     /// Writes `name` in the colour of the entry's kind, a folder with a slash.
     pub fn render_as(&self, name: Name, text: &mut Text) {
-        match self.kind {
-            Kind::Dir => text
-                .name(
-                    if self.ignored {
-                        style::FAINT
-                    } else {
-                        style::FOLDER
-                    },
-                    name,
-                )
-                .raw(b"/"),
-            _ if self.ignored => text.name(style::FAINT, name),
-            Kind::Symlink => text.name(style::LINK, name),
-            _ => text.name(style::PLAIN, name),
+        let colour = match self.kind {
+            _ if self.ignored => style::FAINT,
+            Kind::Dir => style::FOLDER,
+            Kind::Symlink => style::LINK,
+            _ => style::PLAIN,
         };
+        text.name(colour, name);
+        if self.kind == Kind::Dir {
+            text.raw(b"/");
+        }
     }
 }
 
@@ -103,16 +118,12 @@ impl Serialize for Listed {
         if self.ignored {
             fields.serialize_entry("ignored", &true)?;
         }
-        if let Some(meta) = self.details.as_ref().and_then(|details| details.meta) {
+        if let Some(meta) = self.meta() {
             fields.serialize_entry("size", &meta.size)?;
             fields.serialize_entry("mtime_ms", &meta.mtime_ms())?;
         }
-        if let Some(target) = self
-            .details
-            .as_ref()
-            .and_then(|details| details.target.as_ref())
-        {
-            fields.serialize_entry("target", &Name::of(target))?;
+        if let Some(target) = self.target() {
+            fields.serialize_entry("target", &target)?;
         }
         fields.end()
     }

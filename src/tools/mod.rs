@@ -56,10 +56,10 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<cd::Cd>(),
     // Finding
     Entry::of::<grep::Grep>(),
-    Entry::of::<glob::Glob>(),
+    Entry::of::<glob::GlobTool>(),
     Entry::of::<find::Find>(),
     Entry::of::<ls::Ls>(),
-    Entry::of::<ls::Tree>(),
+    Entry::of::<ls::TreeTool>(),
     Entry::of::<index::Index>(),
     // Changing
     Entry::of::<edit::EditTool>(),

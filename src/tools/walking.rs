@@ -1,18 +1,20 @@
 //! The flags and notices that every tool that walks a folder shares.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Context, RARE};
-use crate::error::{Code, Result};
+use super::context::Context;
+use super::json::JsonArg;
+use super::tool::RARE;
+use crate::error::Result;
 use crate::output::Output;
-use crate::phrase;
-use crate::phrase::{counted, flag, some_of};
-use crate::search::{Filter, Gaps, Walk, WalkOptions};
-use crate::tools::JsonArg;
-use crate::workspace::{Links, Meta, Place};
+use crate::phrase::counted;
+use crate::search::{Filter, Gaps, ListingStart, Start, Walk, WalkOptions, find_start};
+use crate::workspace::Place;
 
+// The flags that choose what is walked. A doc comment here would become the tools' own help.
 #[derive(Args, Clone, Debug, Default)]
 pub struct Walking {
     /// Leave out what matches a glob
@@ -34,19 +36,13 @@ pub struct Walking {
 impl Walking {
     /// The options of a walk that also applies `filter`.
     pub fn options(&self, mut filter: Filter) -> Result<WalkOptions> {
-        self.exclude
-            .iter()
-            .try_for_each(|glob| filter.exclude(glob))?;
-        let Self {
-            no_hidden,
-            no_ignore,
-            follow,
-            ..
-        } = *self;
+        for glob in &self.exclude {
+            filter.exclude(glob)?;
+        }
         Ok(WalkOptions {
-            no_hidden,
-            no_ignore,
-            follow,
+            no_hidden: self.no_hidden,
+            no_ignore: self.no_ignore,
+            follow: self.follow,
             filter,
             ..WalkOptions::default()
         })
@@ -54,64 +50,61 @@ impl Walking {
 }
 
 impl Context<'_> {
+    /// A walk that ends when this call is cancelled.
     pub fn walk<'w>(&'w self, options: &'w WalkOptions) -> Walk<'w> {
-        Walk {
-            workspace: self.workspace,
-            options,
-            cancelled: &self.cancelled,
-            guide: None,
-        }
+        Walk::new(self.workspace, options, &self.cancelled)
     }
 
     /// Where a walk starts: at `paths`, or with none at the current folder. Bad paths are reported,
     /// and a path given twice counts once.
-    pub fn starts(&self, paths: &[PathBuf], out: &mut Output) -> Vec<(Place, Meta)> {
-        let here = [PathBuf::from(".")];
-        let mut seen = std::collections::HashSet::new();
-        let found = if paths.is_empty() { &here } else { paths }
-            .iter()
-            .map(|path| {
-                // A link to nothing is still an entry.
-                self.workspace
-                    .existing(path)
-                    .or_else(|missing| match missing.code {
-                        Code::NotFound => self.workspace.existing_with(path, Links::Keep),
-                        _ => Err(missing),
-                    })
-            });
-        let found = found.filter_map(|start| start.map_err(|error| out.fail(error)).ok());
-        found
-            .filter(|(place, _)| seen.insert(place.path().to_owned()))
-            .collect()
+    pub fn starts(&self, paths: &[PathBuf], out: &mut Output) -> Vec<Start> {
+        let find = |path: &Path| find_start(self.workspace, path);
+        find_each(paths, find, |(place, _)| place, out)
     }
+
+    /// Like [`starts`](Self::starts), for a tool to which an archive is a folder.
+    pub fn listing_starts(&self, paths: &[PathBuf], out: &mut Output) -> Vec<ListingStart> {
+        let find = |path: &Path| ListingStart::find(self.workspace, path);
+        find_each(paths, find, |start| &start.place, out)
+    }
+}
+
+fn find_each<S>(
+    paths: &[PathBuf],
+    find: impl Fn(&Path) -> Result<S>,
+    place_of: fn(&S) -> &Place,
+    out: &mut Output,
+) -> Vec<S> {
+    let here = [PathBuf::from(".")];
+    let paths = if paths.is_empty() { &here } else { paths };
+    let mut seen = HashSet::new();
+    let mut starts = Vec::new();
+    for path in paths {
+        match find(path) {
+            Ok(start) => {
+                if seen.insert(place_of(&start).path().to_owned()) {
+                    starts.push(start);
+                }
+            }
+            Err(error) => out.fail(error),
+        }
+    }
+    starts
 }
 
 /// Says what a walk could not reach and, if it `found_nothing`, what it left out by rule.
 pub fn report_gaps(gaps: Gaps, found_nothing: bool, out: &mut Output) {
-    if gaps.unreadable_count > gaps.unreadable.len() {
+    let unnamed = gaps.unreadable.count - gaps.unreadable.first.len();
+    if unnamed > 0 {
         out.note(format!(
             "{} could not be read",
-            counted(gaps.unreadable_count - gaps.unreadable.len(), "more path")
+            counted(unnamed, "more path")
         ));
     }
-    gaps.unreadable
-        .into_iter()
-        .for_each(|error| out.fail(error));
-    if gaps.unfollowed_count > 0 {
-        let links = some_of(&gaps.unfollowed, gaps.unfollowed_count);
-        out.note(format!(
-            "links not followed, as they lead outside, nowhere or back: {links}"
-        ));
+    for notice in gaps.notices(found_nothing) {
+        out.note(notice);
     }
-    if found_nothing && gaps.may_deny {
-        out.note("paths that the configuration denies are never shown");
-    }
-    if found_nothing && gaps.ignored_count > 0 {
-        let ignored = some_of(&gaps.ignored, gaps.ignored_count);
-        out.note(phrase![
-            format!("left out as ignored: {ignored}; "),
-            flag("no_ignore"),
-            " includes them"
-        ]);
+    for error in gaps.unreadable.first {
+        out.fail(error);
     }
 }

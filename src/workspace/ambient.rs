@@ -1,9 +1,7 @@
 //! The few looks outside the roots. None of them is at a path that a JSON caller can choose.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -51,33 +49,6 @@ pub fn repository_holding(folder: &Path) -> Option<&Path> {
 /// A folder between a root and the top of its repository, for the sake of its ignore rules.
 pub fn folder_above_root(path: &Path) -> io::Result<Dir> {
     Dir::open_ambient(path)
-}
-
-/// The ignore rules that git applies to all of the user's repositories.
-pub fn global_git_excludes() -> Option<Vec<u8>> {
-    read_path(&ignore::gitignore::gitconfig_excludes_path()?)
-}
-
-/// The ignore rules that a repository keeps to itself. A linked worktree shares the main one's.
-pub fn repository_excludes(top: &Path) -> Option<Vec<u8>> {
-    let follow = |from: PathBuf, file: &str, label: &str| {
-        let pointer = read_path(&from.join(file))?;
-        Some(from.join(OsStr::from_bytes(
-            pointer.strip_prefix(label.as_bytes())?.trim_ascii(),
-        )))
-    };
-    read_path(&top.join(".git/info/exclude")).or_else(|| {
-        let git_dir = follow(top.to_owned(), ".git", "gitdir:")?;
-        read_path(
-            &follow(git_dir.clone(), "commondir", "")
-                .unwrap_or(git_dir)
-                .join("info/exclude"),
-        )
-    })
-}
-
-fn read_path(path: &Path) -> Option<Vec<u8>> {
-    read_small(open_file(path).ok()?)
 }
 
 /// Opens a file of settings or rules by its path, without waiting on a FIFO.

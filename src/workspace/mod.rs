@@ -13,6 +13,7 @@ pub mod ancestors;
 mod denied;
 mod dir;
 mod environment;
+pub mod git;
 mod layer;
 mod meta;
 mod open;
@@ -29,7 +30,7 @@ mod terminal;
 mod upward;
 
 pub use dir::Dir;
-use environment::{env_path, expand_home};
+use environment::env_path;
 pub use layer::{Agent, CONFIG_NAME, Layer};
 pub use meta::{Kind, Meta};
 pub use options::Options;

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::Value;
 
+use crate::ignoring::git;
 use crate::sandbox::{Sandbox, seeded};
 
 const FOLDERS: &[&str] = &["a", "b", "ab", ".h", "x y", "{c}"];
@@ -45,20 +46,20 @@ fn file() -> impl Strategy<Value = String> {
 }
 
 fn rule() -> impl Strategy<Value = String> {
-    let (start, end) = (
-        select(&["", "", "", "!", "/", "!/", "#"]),
-        select(&["", "", "", "/", "  ", "\r"]),
-    );
+    let start = select(&["", "", "", "!", "/", "!/", "#"]);
+    let end = select(&["", "", "", "/", "  ", "\r"]);
     (start, vec(select(RULE_PARTS), 1..3), end)
         .prop_map(|(start, parts, end)| format!("{start}{}{end}\n", parts.join("/")))
 }
 
-/// Follows `next` to the end, and returns each page's list.
+/// Follows `next` to the end, and returns the items of all pages.
 fn pages(ws: &Sandbox, call: &[&str], list: &str, budget: usize) -> Vec<Value> {
-    let (mut items, mut paging) = (Vec::new(), vec![format!("--max-bytes={budget}")]);
+    let mut items = Vec::new();
+    let mut paging = vec![format!("--max-bytes={budget}")];
     loop {
         let call = [call, &paging.iter().map(String::as_str).collect::<Vec<_>>()].concat();
-        let (text, json) = (ws.run(&call), ws.run(&[&call[..], &["--json"]].concat()));
+        let text = ws.run(&call);
+        let json = ws.run(&[&call[..], &["--json"]].concat());
         for output in [&text, &json] {
             assert!(
                 output.stdout.len() + output.stderr.len() <= budget,
@@ -83,11 +84,19 @@ proptest! {
         files in vec(file(), 1..25),
         ignore_files in vec((folder(), vec(rule(), 1..5)), 1..4),
         excludes in vec(rule(), 0..2),
+        tracked in 0..4_usize,
     ) {
         let ws = Sandbox::new();
-        assert!(ws.program("git", &["init", "-q"]).status().unwrap().success());
-        files.iter().for_each(|file| ws.put(file, ""));
-        ignore_files.iter().for_each(|(folder, rules)| ws.put(format!("{folder}.gitignore"), rules.concat()));
+        git(&ws, &["init", "-q"]);
+        for file in &files {
+            ws.put(file, "");
+        }
+        for (folder, rules) in &ignore_files {
+            ws.put(format!("{folder}.gitignore"), rules.concat());
+        }
+        for file in files.iter().take(tracked) {
+            git(&ws, &["--literal-pathspecs", "add", "-f", file]);
+        }
         ws.put(".git/info/exclude", excludes.concat());
         let sorted = |stdout: Vec<u8>| {
             let mut paths: Vec<_> = String::from_utf8(stdout).unwrap().split_terminator('\0').map(str::to_owned).collect();
@@ -109,13 +118,16 @@ proptest! {
     ) {
         let files: BTreeMap<_, _> = files.into_iter().map(|(path, lines)| (path, lines.join("\n") + "\n")).collect();
         let ws = Sandbox::new();
-        files.iter().for_each(|(path, content)| ws.put(path, content));
+        for (path, content) in &files {
+            ws.put(path, content);
+        }
         for (call, list) in [(&["grep", "a", "-C1"][..], "matches"), (&["glob", "**"], "files"), (&["find"], "entries")] {
             let whole = ws.ok(&[call, &["--no-limit"]].concat());
             prop_assert_eq!(&pages(&ws, call, list, budget), whole[list].as_array().unwrap());
         }
         let paths = |entries: &[Value]| entries.iter().map(|entry| entry["path"].to_string()).collect::<Vec<_>>();
-        let (mut tree, mut found) = (paths(&pages(&ws, &["tree"], "entries", budget)), paths(&pages(&ws, &["find"], "entries", 50_000)));
+        let mut tree = paths(&pages(&ws, &["tree"], "entries", budget));
+        let mut found = paths(&pages(&ws, &["find"], "entries", 50_000));
         tree.sort();
         found.sort();
         prop_assert_eq!(tree, found);

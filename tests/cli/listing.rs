@@ -134,7 +134,9 @@ fn links_that_loop_are_followed_once() {
 #[test]
 fn a_tree_deeper_than_the_limit_on_open_files_is_walked() {
     let ws = Sandbox::new();
-    (1..=300).for_each(|depth| ws.put(format!("{}z", "d/".repeat(depth)), ""));
+    for depth in 1..=300 {
+        ws.put(format!("{}z", "d/".repeat(depth)), "");
+    }
     let output = ws
         .program(
             "sh",
@@ -160,5 +162,75 @@ fn listings_sort_by_age_or_size() {
         "ls -S src docs --limit 3",
         "ls -r src",
         "ls -Rt",
+    ]));
+}
+
+#[test]
+fn folders_beyond_the_limit_on_depth_are_refused_and_the_rest_is_walked() {
+    let ws = Sandbox::with(&[("z", "")]);
+    // Relative steps, since the whole path may be longer than the system takes.
+    let script = "i=0; while [ $i -lt 5 ]; do mkdir -p $0 && cd -P $0; i=$((i+1)); done; mkdir d";
+    let made = ws
+        .program("sh", &["-c", script, &"d/".repeat(100)])
+        .status();
+    assert!(made.unwrap().success());
+    let reply = ws.json(&["find", "z"]);
+    assert_eq!(reply["error"]["code"], "too_large");
+    assert_eq!(reply["entries"][0]["path"], "z");
+}
+
+#[test]
+fn find_takes_ages_as_fd_does() {
+    let ws = project();
+    let found = |flag, age| ws.run(&["find", "*.ts", flag, age]).stdout;
+    assert_eq!(found("--changed-within", "90min"), b"src/index.ts\n");
+    assert_eq!(found("--changed-before", "2days"), b"src/deep/old.ts\n");
+    ws.fails("usage", &["find", "--changed-within", "2020-01-01"]);
+}
+
+/// A workspace with the archive `a.tar`, which names no folder of its own.
+fn with_archive() -> Sandbox {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (path, content) in [
+        ("README", "text"),
+        ("pkg/.hidden", ""),
+        ("pkg/big.py", "a longer text"),
+        ("pkg/sub/a.py", "a"),
+        ("pkg-info/key.pem", "denied"),
+    ] {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+        header.set_mode(0o644);
+        archive
+            .append_data(&mut header, path, content.as_bytes())
+            .unwrap();
+    }
+    let ws = Sandbox::with(&[(".at.toml", "deny = ['*.pem']")]);
+    ws.put("a.tar", archive.into_inner().unwrap());
+    ws
+}
+
+#[test]
+fn ls_and_tree_show_an_archive_as_a_folder() {
+    snapshot!(with_archive().session(&[
+        "ls",
+        "ls a.tar",
+        "ls -S a.tar/pkg --no-hidden",
+        "ls a.tar/pkg/big.py",
+        "ls a.tar/pgk",
+        "tree a.tar",
+        "tree a.tar --depth 1 --exclude pkg-info",
+    ]));
+}
+
+#[test]
+fn find_and_glob_look_into_an_archive_that_is_named() {
+    snapshot!(with_archive().session(&[
+        "find *.py",
+        "find *.py a.tar",
+        "find a.tar/pkg -type f -size +5c",
+        "glob a.tar",
+        "glob a.tar/pkg/*.py",
+        "glob **/*.py a.tar --sort path",
     ]));
 }

@@ -18,9 +18,8 @@ use super::targets::Targets;
 use crate::content::span::{Span, Spans};
 use crate::content::syntax::{Kind, Symbol};
 use crate::error::Result;
-use crate::search::gaps::Gaps;
 use crate::search::pattern::{Case, Pattern, PatternOptions};
-use crate::search::walk::{Start, Walk};
+use crate::search::walk::{Gaps, Start, Walk};
 
 const SUGGESTIONS: usize = 5;
 

@@ -17,13 +17,11 @@ use super::targets::Targets;
 use crate::content::buffer::ReadBuffer;
 use crate::content::syntax::MAX_SOURCE_BYTES;
 use crate::name::Name;
-use crate::search::entry::Entry;
-use crate::search::gaps::Gaps;
-use crate::search::index::Guide;
+use crate::search::index::{self, IndexFilter};
 use crate::search::pattern::Matcher;
 use crate::search::read_ahead::{SMALLEST_READ_AHEAD, read_ahead};
 use crate::search::scan::{Length, OpenText, ScanOptions, Scanner};
-use crate::search::walk::{Sink, Visitor, Walk};
+use crate::search::walk::{Entry, Gaps, Sink, Visitor, Walk};
 use crate::workspace::Kind;
 
 /// Most source files fit, and so take one read and no copy.
@@ -65,16 +63,22 @@ impl Search<'_> {
         mut deliver: impl FnMut(C::Item) -> ControlFlow<()>,
     ) -> SearchOutcome {
         let run = Run::new(self, targets, collector);
-        let guide = if run.can_use_index() {
-            Guide::for_content(walk.workspace, self.pattern, &self.scan, self.binaries)
+        let can_use_index = run.can_use_index();
+        let index = if can_use_index {
+            IndexFilter::for_content(walk.workspace, self.pattern, &self.scan, self.binaries)
         } else {
             None
         };
         let mut unparsed = BTreeSet::new();
-        let walk = walk.guided(guide.as_ref());
-        let gaps = walk.run(targets.starts(), &run, |event| {
+        let walk = walk.narrowed(index.as_ref());
+        let mut gaps = walk.run(targets.starts(), &run, |event| {
             event.deliver(&mut deliver, &mut unparsed)
         });
+        if let Some(index) = &index {
+            index.refresh_if_stale();
+        } else if can_use_index {
+            gaps.advice = index::suggestion(walk.workspace, gaps.cost);
+        }
         run.outcome(gaps, unparsed)
     }
 

@@ -4,8 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::content::span::Spans;
-use crate::search::entry::Entry;
-use crate::search::walk::Start;
+use crate::search::walk::{Entry, Start};
 use crate::workspace::is_secret;
 
 /// A file or stdin.

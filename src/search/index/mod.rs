@@ -1,38 +1,28 @@
 //! The index: a filter in front of the walker and the scanner, which only ever rules things out.
 //!
-//! A `catalog` lists the tree, and `segment`s hold a signature of `grams` for each block of text.
-//! A search turns its pattern into a `query` on signatures, and its [`Guide`] passes over what the
-//! query rules out, provided that a `stamp` or the watcher shows it to be unchanged. Whatever is
-//! new, changed, unknown or damaged is walked and scanned as it would be with no index.
+//! It has two halves, neither of which knows the other. The `catalog` lists the tree. The `grams`
+//! hold a signature for each block of text, and tell which blocks may match a pattern. An
+//! [`IndexFilter`] passes over the other blocks, provided that a stamp or the watcher shows them to
+//! be unchanged. Whatever is new, changed, unknown or damaged is scanned as it would be with no index.
 
-mod candidates;
 mod catalog;
-mod excerpt;
+mod filter;
 mod grams;
-mod guide;
+mod listing;
 mod narrow;
 mod prune;
-mod query;
-mod record;
-mod segment;
-mod sign;
-mod stamp;
 mod store;
-mod survey;
+mod suggestion;
 mod update;
 mod upkeep;
+mod view;
+pub mod watch;
 mod wire;
 
-pub use catalog::Catalog;
-pub(super) use excerpt::Abridged;
-pub use guide::{Guide, NameTest};
-pub(super) use narrow::{FolderGuide, Hint};
-pub use query::Query;
-pub use record::{FolderId, Standing};
-pub use segment::Segment;
-#[cfg(target_os = "linux")]
-pub(super) use stamp::Stamp;
-pub(super) use stamp::is_local;
-pub use store::{Store, Unusable};
-pub use update::Progress;
+pub use catalog::{Catalog, EntryState};
+pub use filter::IndexFilter;
+pub use grams::{FileBlocks, Query, Segment};
+pub use store::{IndexStore, NoCatalog};
+pub use suggestion::suggestion;
 pub use upkeep::build;
+pub use view::NameTest;

@@ -1,193 +1,206 @@
 //! Narrows one folder of a walk to the entries that can matter.
-//!
-//! The walker still applies its own rules, and the caller's policy, to all that is left.
 
+use std::io;
 use std::time::SystemTime;
 
-use super::catalog::Summary;
-use super::excerpt::Excerpt;
-use super::guide::{Guide, Interest};
-use super::record::{FolderId, Record, Standing};
-use super::stamp::Stamp;
-use crate::search::Filter;
-use crate::search::folder::{Folder, Listing};
-use crate::search::ignores::{Ignores, VERSION_CONTROL};
+use super::catalog::{EntryRecord, EntryState, FolderId};
+use super::grams::FileBlocks;
+use super::view::{ContentInterest, IndexView, Interest};
+use crate::search::ignore::{Ignores, VERSION_CONTROL};
+use crate::search::stamp::Stamp;
+use crate::search::walk::{
+    EntryList, Excerpt, FilterRules, Folder, Hint, PathBuffers, UnlistedFolder,
+};
 use crate::workspace::{Dir, Kind, Meta};
 
-/// What the index has to say about an entry that it leaves in.
-#[derive(Debug)]
-pub enum Hint {
-    None,
-    Folder(FolderId),
-    Excerpt(Box<Excerpt>),
-}
-
-impl Hint {
-    pub fn excerpt(&self) -> Option<&Excerpt> {
-        if let Self::Excerpt(excerpt) = self {
-            Some(excerpt)
-        } else {
-            None
+/// Lists the folder that is `id` in the catalog, without the entries that the index rules out.
+pub fn list_narrowed(
+    view: &IndexView,
+    id: FolderId,
+    unlisted: UnlistedFolder,
+    filter: &FilterRules,
+) -> io::Result<Folder> {
+    let (Some(summary), Some(records)) = (view.catalog.summary(id), view.records(id)) else {
+        return unlisted.list();
+    };
+    let is_vouched_for = view.is_vouched_for(id);
+    let mut folder = if is_vouched_for || summary.stamp.is_of(&Meta::of(&unlisted.dir)?) {
+        let mut list = EntryList::new();
+        for record in &records {
+            list.add(&record.name, record.kind);
         }
+        unlisted.with_entries(list)
+    } else {
+        view.staleness.add_listing(records.len());
+        unlisted.list()?
+    };
+
+    let ignores = folder.ignores.as_ref();
+    // The call named an ignored folder. The index will never cover that, so it is not behind either.
+    if ignores.is_some_and(Ignores::is_lifted) {
+        return Ok(folder);
     }
+    let has_same_rules = ignores.is_none_or(|ignores| ignores.fingerprint() == summary.rules);
+    if !has_same_rules {
+        view.staleness.add_listing(folder.len());
+    }
+    let dir = folder.dir()?;
+    let mut narrower = FolderNarrower {
+        view,
+        folder: &folder,
+        dir: &dir,
+        filter,
+        is_vouched_for,
+        has_same_rules,
+        paths: PathBuffers::default(),
+    };
+    let hints = narrower.judge_all(&records);
+    folder.keep(hints);
+    Ok(folder)
 }
 
-/// The catalog's account of one folder.
-pub struct FolderGuide<'a> {
-    pub(super) guide: &'a Guide<'a>,
-    pub(super) summary: Summary<'a>,
-    pub(super) records: Vec<Record<'a>>,
-    /// The watcher has seen no change in it.
-    pub(super) vouched_for: bool,
-}
-
-struct Judge<'a> {
-    guide: &'a Guide<'a>,
+/// Judges the entries of one folder. Its verdict is `None` for an entry that the walker can do without.
+struct FolderNarrower<'a> {
+    view: &'a IndexView<'a>,
     folder: &'a Folder,
     dir: &'a Dir,
-    filter: &'a Filter,
-    vouched_for: bool,
-    /// No entry is ignored, here or below, that was not when the catalog was written.
-    same_rules: bool,
+    filter: &'a FilterRules<'a>,
+    /// The watcher has seen no change in the folder.
+    is_vouched_for: bool,
+    /// The ignore rules, and what git tracks, are as they were when the catalog was written.
+    has_same_rules: bool,
+    paths: PathBuffers,
 }
 
-impl FolderGuide<'_> {
-    /// The entries of `dir`, if the catalog still has them right.
-    pub fn listing(&self, dir: &Dir) -> Option<Listing> {
-        if !self.vouched_for
-            && !Meta::of(dir).is_ok_and(|meta| Stamp::of(&meta) == self.summary.stamp)
-        {
-            self.guide.arrears.add_listing(self.records.len());
+impl FolderNarrower<'_> {
+    /// Pairs each entry with its record, if it has one. Both are in order of name.
+    fn judge_all(&mut self, mut records: &[EntryRecord]) -> Vec<Option<Hint>> {
+        let folder = self.folder;
+        let mut verdicts = Vec::with_capacity(folder.len());
+        for position in 0..folder.len() {
+            let (name, kind) = folder.entry(position);
+            while records.first().is_some_and(|record| *record.name < *name) {
+                records = &records[1..];
+            }
+            let state = match records.first() {
+                Some(record) if *record.name == *name && record.kind == kind => Some(&record.state),
+                _ => None,
+            };
+            verdicts.push(self.judge(name, kind, state));
+        }
+        verdicts
+    }
+
+    fn judge(&mut self, name: &[u8], kind: Kind, state: Option<&EntryState>) -> Option<Hint> {
+        // The walker needs the ignored entries for its notice.
+        if self.is_ignored(name, kind, state) || state == Some(&EntryState::Unknown) {
+            return Some(Hint::None);
+        }
+        let view = self.view;
+        let takes_ignored = self.folder.ignores.is_none();
+        let is_result = matches!(view.interest, Interest::Names(test) if test(name, kind));
+        if let Some(inner) = state.and_then(EntryState::folder) {
+            if is_result || !self.has_same_rules || view.subtree_matters(inner, takes_ignored) {
+                return Some(Hint::Folder(inner));
+            }
             return None;
         }
-        let mut listing = Listing::new();
-        self.records
-            .iter()
-            .for_each(|record| listing.add(&record.name, record.kind));
-        Some(listing)
-    }
-
-    pub fn narrow(&self, folder: &mut Folder, filter: &Filter) {
-        // No update would take in what only this call's lifting of the rules brings to light.
-        let Some(dir) = folder
-            .dir()
-            .ok()
-            .filter(|_| !folder.ignores.as_ref().is_some_and(Ignores::is_lifted))
-        else {
-            return;
-        };
-        let same_rules = folder
-            .ignores
-            .as_ref()
-            .is_none_or(|ignores| ignores.fingerprint() == self.summary.rules);
-        if !same_rules {
-            self.guide.arrears.add_listing(folder.len());
+        if kind == Kind::Dir && !takes_ignored {
+            view.staleness.add_new_folder();
         }
-        let judge = Judge {
-            guide: self.guide,
-            folder,
-            dir: &dir,
-            filter,
-            vouched_for: self.vouched_for,
-            same_rules,
-        };
-        let mut records = self.records.iter().peekable();
-        let hints = (0..folder.len()).map(|position| {
-            let (name, kind) = folder.entry(position);
-            while records.next_if(|record| *record.name < *name).is_some() {}
-            let record = records.next_if(|record| *record.name == *name && record.kind == kind);
-            judge.entry(name, kind, record.map(|record| &record.standing))
-        });
-        let hints = hints.collect();
-        folder.keep(hints);
-    }
-}
-
-impl Judge<'_> {
-    /// `None` for an entry that the walker can do without. It needs the ignored ones for its notice.
-    fn entry(&self, name: &[u8], kind: Kind, standing: Option<&Standing>) -> Option<Hint> {
-        let (takes_ignored, is_named) = (
-            self.folder.ignores.is_none(),
-            matches!(self.guide.interest, Interest::Names(test) if test(name, kind)),
-        );
-        let is_ignored =
-            || VERSION_CONTROL.contains(&name) || self.folder.ignores_entry(name, kind);
-        match standing {
-            Some(standing) if standing.is_ignored() && self.same_rules => Some(Hint::None),
-            _ if (standing.is_none() || !self.same_rules) && is_ignored() => Some(Hint::None),
-            Some(&Standing::Folder(inner)) => {
-                let matters = is_named
-                    || !self.same_rules
-                    || self.guide.subtree_matters(inner, takes_ignored);
-                matters.then_some(Hint::Folder(inner))
-            }
-            Some(Standing::Unknown) => Some(Hint::None),
-            _ if kind == Kind::File && !is_named => self.content(name, standing),
-            _ => {
-                if kind == Kind::Dir && !takes_ignored {
-                    self.guide.arrears.add_new_folder();
-                }
-                Some(Hint::None)
-            }
+        if kind != Kind::File || is_result {
+            return Some(Hint::None);
+        }
+        match &view.interest {
+            Interest::Content(content) => self.judge_file(name, state, content),
+            Interest::Names(_) => None,
         }
     }
 
-    fn content(&self, name: &[u8], standing: Option<&Standing>) -> Option<Hint> {
-        let (candidates, takes_excerpts) = match &self.guide.interest {
-            Interest::Content {
-                candidates,
-                takes_excerpts,
-                ..
-            } if self.passes_filter(name) => (candidates, *takes_excerpts),
-            Interest::Growth => {
-                return Some(standing.map_or_else(|| self.unindexed(name), |_| Hint::None));
-            }
-            _ => return None,
-        };
-        let hint = match standing {
-            Some(Standing::Text(stamp, columns, cuts)) => {
-                let wanted = || candidates.among(self.guide.store.dir(), columns.clone());
-                match wanted().any(|wanted| wanted) {
-                    // What is scanned whole need not be shown to be unchanged.
-                    true if cuts.is_empty() || !takes_excerpts => return Some(Hint::None),
-                    _ if !self.is_unchanged(name, *stamp) => None,
-                    true => Some(Hint::Excerpt(Excerpt::new(*stamp, cuts, wanted()).into())),
-                    false => return None,
-                }
-            }
-            Some(Standing::Binary(_)) => Some(Hint::None),
-            _ => None,
-        };
-        hint.or_else(|| Some(self.unindexed(name)))
+    fn is_ignored(&mut self, name: &[u8], kind: Kind, state: Option<&EntryState>) -> bool {
+        if let Some(state) = state
+            && self.has_same_rules
+        {
+            return state.is_ignored();
+        }
+        let paths = self.folder.route.paths_of(name, &mut self.paths);
+        VERSION_CONTROL.contains(&name) || self.folder.judge(paths, kind == Kind::Dir).is_ignored()
     }
 
-    /// Asking the filter first spares a `stat` of each file that the walker would leave out anyway.
-    fn passes_filter(&self, name: &[u8]) -> bool {
-        self.filter.is_empty() || {
-            let shown = [&self.folder.route.shown, name].concat();
-            self.filter
-                .admits(&shown, &shown[self.folder.route.start_len..], name, false)
+    fn judge_file(
+        &mut self,
+        name: &[u8],
+        state: Option<&EntryState>,
+        content: &ContentInterest,
+    ) -> Option<Hint> {
+        // Asking the filter first spares a `stat` of each file that the walker would leave out anyway.
+        if !self.filter.is_empty() {
+            let paths = self.folder.route.paths_of(name, &mut self.paths);
+            if !self.filter.admits(paths, false) {
+                return None;
+            }
+        }
+        match state {
+            Some(EntryState::Binary(_)) => Some(Hint::None),
+            Some(EntryState::Text { stamp, attachment }) => match FileBlocks::decode(attachment) {
+                Some(blocks) => self.judge_text(name, *stamp, &blocks, content),
+                None => Some(self.unindexed(name)),
+            },
+            _ => Some(self.unindexed(name)),
         }
     }
 
-    fn is_unchanged(&self, name: &[u8], stamp: Stamp) -> bool {
-        self.vouched_for
-            || self
-                .dir
-                .stat(name)
-                .is_ok_and(|meta| Stamp::of(&meta) == stamp)
+    fn judge_text(
+        &self,
+        name: &[u8],
+        stamp: Stamp,
+        blocks: &FileBlocks,
+        content: &ContentInterest,
+    ) -> Option<Hint> {
+        let store = self.view.store.dir();
+        let may_match = content.candidates.any_among(store, &blocks.columns);
+        // What is scanned whole need not be shown to be unchanged.
+        if may_match && !(content.takes_excerpts && blocks.is_divided()) {
+            return Some(Hint::None);
+        }
+        if !self.is_vouched_for && !self.dir.stat(name).is_ok_and(|meta| stamp.is_of(&meta)) {
+            return Some(self.unindexed(name));
+        }
+        if !may_match {
+            return None;
+        }
+        let wanted = content.candidates.among(store, &blocks.columns);
+        Some(Hint::Excerpt(excerpt(stamp, blocks, wanted).into()))
     }
 
-    /// Only a file that an update would take in counts as arrears, or each search would start another.
+    /// The hint for a file that the index is behind on, which is counted towards an update.
+    ///
+    /// Only a file that the update would take in counts, or else each search would start another.
     fn unindexed(&self, name: &[u8]) -> Hint {
-        let meta = self
-            .folder
-            .ignores
-            .as_ref()
-            .and_then(|_| self.dir.stat(name).ok());
-        if let Some(meta) = meta.filter(|meta| Stamp::settled(meta, SystemTime::now()).is_some()) {
-            self.guide.arrears.add_file(meta.size);
+        if self.folder.ignores.is_some()
+            && let Ok(meta) = self.dir.stat(name)
+            && Stamp::settled(&meta, SystemTime::now()).is_some()
+        {
+            self.view.staleness.add_file(meta.size);
         }
         Hint::None
     }
+}
+
+/// The blocks of a file that are `wanted`, and the first in any case: what a file is, such as a
+/// private key, is told by its start.
+fn excerpt(stamp: Stamp, blocks: &FileBlocks, mut wanted: impl Iterator<Item = bool>) -> Excerpt {
+    let mut excerpt = Excerpt::new(stamp);
+    for (number, size) in blocks.sizes().enumerate() {
+        if wanted.next() != Some(false) || number == 0 {
+            excerpt.keep(size.bytes.into());
+        } else {
+            excerpt.skip(size.bytes.into(), size.lines.into());
+        }
+    }
+    // The last block is all the rest.
+    if wanted.next() != Some(false) {
+        excerpt.keep(u64::MAX);
+    }
+    excerpt
 }

@@ -1,269 +1,278 @@
 //! Bringing the index up to date. Building one is updating one that is empty.
 
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::SystemTime;
 
-use super::catalog::{self, Listing};
-use super::record::{Columns, Standing};
-use super::segment::{SLAB, Segment};
-use super::sign::Signer;
-use super::stamp::{self, Stamp};
-use super::store::{Store, Turn};
-use super::survey::{Survey, Tree};
+use super::catalog::{EntryRecord, EntryState, FolderListing, write_catalog};
+use super::grams::{Columns, FileBlocks, FileContent, SLAB, Segment, SignatureBuilder};
+use super::listing::{ListedTree, list_tree};
+use super::store::{IndexLock, IndexStore};
 use crate::error::{About, Code, Result};
+use crate::search::ordered::thread_count;
+use crate::search::stamp::{self, Stamp};
 use crate::workspace::{Dir, Kind, Meta, Workspace};
 
 /// The files that a thread takes at a time. Neighbours have much in common, so they share columns well.
 const BATCH: usize = 64;
 
-/// Each holds a slab of 8 MiB.
-const MOST_THREADS: usize = 12;
+/// Each thread writes a segment of its own, which fewer files than this would not repay.
+const FILES_PER_THREAD: usize = 8 * BATCH;
 
 /// Each update adds a small segment. Beyond this many, the smaller half are merged.
 const MOST_SMALL_SEGMENTS: usize = 16;
 
-/// Told how many of how many files have been read, on any thread.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+/// Is told how many of how many files have been read, on any thread.
+pub type ReportProgress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
-pub struct Update<'a> {
+/// One update of the index.
+pub struct IndexUpdate<'a> {
     pub workspace: &'a Workspace,
-    pub store: &'a Store,
+    pub store: &'a IndexStore,
     /// Every stored row is checked, and what is damaged made anew.
     pub verify: bool,
     /// Once this many bytes are read, the remaining files are left to a later update.
     pub most_bytes: u64,
-    pub progress: Progress<'a>,
+    pub progress: ReportProgress<'a>,
 }
 
-/// A folder, and a position among its records.
-type Spot = (usize, usize);
+/// Where a file's record is in a [`ListedTree`].
+#[derive(Clone, Copy)]
+struct RecordPosition {
+    folder: usize,
+    record: usize,
+}
 
-/// The pending files, for the threads to share.
-struct Queue<'a> {
-    tree: &'a Tree<'a>,
-    spots: Vec<Spot>,
-    taken: AtomicUsize,
+/// The files that are to be read, for the threads to share.
+struct PendingFiles<'a> {
+    tree: &'a ListedTree<'a>,
+    positions: Vec<RecordPosition>,
+    batches_taken: AtomicUsize,
     bytes_read: AtomicU64,
+    /// When the update began.
     began: SystemTime,
 }
 
-/// One thread's work.
-struct Signed {
+/// What one thread has made of its files.
+struct ThreadOutput {
     segments: Vec<Segment>,
-    standings: Vec<(Spot, Standing<'static>)>,
+    states: Vec<(RecordPosition, EntryState<'static>)>,
 }
 
-impl Update<'_> {
+impl IndexUpdate<'_> {
     /// Returns the number of files that were read.
-    pub fn run(&self, turn: &Turn) -> Result<usize> {
-        let (began, old) = (SystemTime::now(), self.store.catalog().ok());
+    pub fn run(&self, lock: &IndexLock) -> Result<usize> {
+        let began = SystemTime::now();
+        let old = self.store.catalog().ok();
         let root = self.workspace.resolve(self.workspace.root().path())?;
         root.open_dir()?;
-        let mut tree = Survey {
-            workspace: self.workspace,
-            root,
-            old: old.as_ref(),
-            began,
-        }
-        .tree();
-        if tree.listings.is_empty() {
+        let mut tree = list_tree(self.workspace, &root, old.as_ref(), began);
+        if tree.folders.is_empty() {
             return Err(Code::Unsupported
                 .error("the workspace is on a file system where a change may go unseen, such as a network's")
                 .hint("searches need no index: without one they scan"));
         }
-        let mut segments = self.keep_segments(
-            old.as_ref().map_or(&[], |old| &old.segments),
-            &mut tree.listings,
-        );
-        let published = self.sign_pending(&tree, began).and_then(|shares| {
-            let read = shares
-                .into_iter()
-                .map(|share| share.enter(&mut tree.listings, &mut segments))
-                .sum();
-            self.store
-                .publish(turn, &catalog::write(&segments, &tree.listings))
-                .map(|()| read)
-        });
-        let swept = self.store.sweep(turn);
-        published
-            .and_then(|read| swept.map(|()| read))
-            .about(self.store.name())
+        let old_segments = Segment::decode_list(old.as_ref().map_or(&[], |old| old.attachment()));
+        let segments = self.keep_segments(old_segments, &mut tree.folders);
+
+        let published = self.read_and_publish(lock, tree, segments, began);
+        // A failed update has litter to remove too.
+        let swept = self.store.sweep(lock);
+        let files_read = published.about(self.store.name())?;
+        swept.about(self.store.name())?;
+        Ok(files_read)
     }
 
-    /// The old segments that are worth keeping. The files of the others become pending.
-    fn keep_segments(&self, old: &[Segment], listings: &mut [Listing]) -> Vec<Segment> {
-        let live = live_columns(old.len(), listings);
-        let is_sound = |segment: Segment| {
-            let file = self.store.dir().open_file(segment.file_name());
-            file.is_ok_and(|file| !self.verify || segment.is_intact(&file))
-        };
-        let mut kept: Vec<_> = (0..old.len())
-            .filter(|&at| 2 * live[at] >= old[at].columns && is_sound(old[at]))
-            .collect();
-        kept.sort_by_key(|&at| old[at].columns);
-        if kept
-            .iter()
-            .filter(|&&at| old[at].columns < SLAB / 4)
-            .count()
-            > MOST_SMALL_SEGMENTS
-        {
-            kept.drain(..MOST_SMALL_SEGMENTS / 2);
+    /// Those of the old `segments` that are worth keeping. The files of the others become pending.
+    fn keep_segments(
+        &self,
+        mut segments: Vec<Segment>,
+        folders: &mut [FolderListing],
+    ) -> Vec<Segment> {
+        let live = live_columns(folders);
+        segments.retain(|segment| {
+            let live = live.get(&segment.id).copied().unwrap_or(0);
+            2 * live >= segment.columns && self.is_sound(*segment)
+        });
+        segments.sort_by_key(|segment| segment.columns);
+        if segments.partition_point(|segment| segment.columns < SLAB / 4) > MOST_SMALL_SEGMENTS {
+            segments.drain(..MOST_SMALL_SEGMENTS / 2);
         }
-        let renumbered: Vec<_> = (0..old.len())
-            .map(|at| kept.iter().position(|&kept| kept == at))
-            .collect();
-        for record in listings.iter_mut().flat_map(|listing| &mut listing.records) {
-            if let Standing::Text(_, columns, _) = &mut record.standing {
-                match renumbered[columns.segment as usize] {
-                    Some(segment) => columns.segment = segment as u32,
-                    None => record.standing = Standing::Pending,
-                }
+
+        let kept: HashSet<u64> = segments.iter().map(|segment| segment.id).collect();
+        for record in folders.iter_mut().flat_map(|folder| &mut folder.records) {
+            let is_kept = columns_of(record).is_some_and(|columns| kept.contains(&columns.segment));
+            if matches!(record.state, EntryState::Text { .. }) && !is_kept {
+                record.state = EntryState::Pending;
             }
         }
-        kept.into_iter().map(|at| old[at]).collect()
+        segments
     }
 
-    fn sign_pending(&self, tree: &Tree, began: SystemTime) -> io::Result<Vec<Signed>> {
-        let mut spots = Vec::new();
-        for (folder, listing) in tree.listings.iter().enumerate() {
-            let pending = listing
-                .records
-                .iter()
-                .enumerate()
-                .filter(|(_, record)| record.standing == Standing::Pending);
-            spots.extend(pending.map(|(position, _)| (folder, position)));
+    fn is_sound(&self, segment: Segment) -> bool {
+        match self.store.dir().open_file(segment.file_name()) {
+            Ok(file) => !self.verify || segment.is_intact(&file),
+            Err(_) => false,
         }
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = cores.min(MOST_THREADS).min(spots.len() / (8 * BATCH));
-        let queue = Queue {
-            tree,
-            spots,
-            taken: 0.into(),
-            bytes_read: 0.into(),
-            began,
-        };
+    }
+
+    /// Reads the pending files and writes the catalog. Returns the number of files that were read.
+    fn read_and_publish(
+        &self,
+        lock: &IndexLock,
+        mut tree: ListedTree,
+        mut segments: Vec<Segment>,
+        began: SystemTime,
+    ) -> io::Result<usize> {
+        let mut files_read = 0;
+        for output in self.read_on_all_threads(&PendingFiles::of(&tree, began))? {
+            segments.extend(output.segments);
+            for (position, state) in output.states {
+                files_read += usize::from(state.stamp().is_some());
+                tree.folders[position.folder].records[position.record].state = state;
+            }
+        }
+        for folder in &mut tree.folders {
+            folder.attachment = Columns::encode_runs(folder.records.iter().filter_map(columns_of));
+        }
+        let catalog = write_catalog(&Segment::encode_list(&segments), &tree.folders);
+        self.store.publish(lock, &catalog)?;
+        Ok(files_read)
+    }
+
+    fn read_on_all_threads(&self, pending: &PendingFiles) -> io::Result<Vec<ThreadOutput>> {
+        let threads = thread_count().min(pending.positions.len() / FILES_PER_THREAD);
         std::thread::scope(|scope| {
-            // If the system has no thread to spare, this one does the work.
-            let start = |_| {
-                std::thread::Builder::new()
-                    .spawn_scoped(scope, || self.sign_share(&queue))
-                    .ok()
-            };
-            let others: Vec<_> = (1..threads).filter_map(start).collect();
-            let joined = others.into_iter().map(|other| {
-                other
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            std::iter::once(self.sign_share(&queue))
-                .chain(joined)
-                .collect()
+            let mut others = Vec::new();
+            for _ in 1..threads {
+                // If the system has no thread to spare, this one does the work.
+                let thread =
+                    std::thread::Builder::new().spawn_scoped(scope, || self.read_batches(pending));
+                others.extend(thread.ok());
+            }
+            let mut outputs = vec![self.read_batches(pending)?];
+            for other in others {
+                match other.join() {
+                    Ok(output) => outputs.push(output?),
+                    Err(panic) => std::panic::resume_unwind(panic),
+                }
+            }
+            Ok(outputs)
         })
     }
 
-    fn sign_share(&self, queue: &Queue) -> io::Result<Signed> {
-        let (mut signer, mut standings) = (Signer::new(self.store.dir()), Vec::new());
-        while let Some(batch) = queue
-            .spots
-            .chunks(BATCH)
-            .nth(queue.taken.fetch_add(1, Relaxed))
-        {
-            for neighbours in batch.chunk_by(|a, b| a.0 == b.0) {
-                let folder = neighbours[0].0;
-                let Ok(dir) = self
-                    .workspace
-                    .root()
-                    .dir()
-                    .open_dir_below(&queue.tree.paths[folder])
-                else {
+    /// Reads pending files until none is left.
+    fn read_batches(&self, pending: &PendingFiles) -> io::Result<ThreadOutput> {
+        let root = self.workspace.root().dir();
+        let mut builder = SignatureBuilder::new(self.store.dir());
+        let mut states = Vec::new();
+        while let Some(batch) = pending.take_batch() {
+            for neighbours in batch.chunk_by(|a, b| a.folder == b.folder) {
+                let folder = neighbours[0].folder;
+                let Ok(dir) = root.open_dir_below(&pending.tree.paths[folder]) else {
                     continue;
                 };
-                for &spot in neighbours
-                    .iter()
-                    .take_while(|_| queue.bytes_read.load(Relaxed) < self.most_bytes)
-                {
-                    let name = &queue.tree.listings[folder].records[spot.1].name;
-                    standings.push((spot, sign_file(&mut signer, &dir, name, queue)?));
+                for &position in neighbours {
+                    if pending.bytes_read.load(Relaxed) >= self.most_bytes {
+                        break;
+                    }
+                    let name = &pending.tree.folders[folder].records[position.record].name;
+                    states.push((position, read_file(&mut builder, &dir, name, pending)?));
                 }
             }
+            let total = pending.positions.len();
             (self.progress)(
-                (queue.taken.load(Relaxed) * BATCH).min(queue.spots.len()),
-                queue.spots.len(),
+                total.min(pending.batches_taken.load(Relaxed) * BATCH),
+                total,
             );
         }
-        Ok(Signed {
-            segments: signer.finish()?,
-            standings,
+        Ok(ThreadOutput {
+            segments: builder.finish()?,
+            states,
         })
+    }
+}
+
+impl<'a> PendingFiles<'a> {
+    fn of(tree: &'a ListedTree<'a>, began: SystemTime) -> Self {
+        let mut positions = Vec::new();
+        for (folder, listing) in tree.folders.iter().enumerate() {
+            for (record, entry) in listing.records.iter().enumerate() {
+                if entry.state == EntryState::Pending {
+                    positions.push(RecordPosition { folder, record });
+                }
+            }
+        }
+        Self {
+            tree,
+            positions,
+            batches_taken: 0.into(),
+            bytes_read: 0.into(),
+            began,
+        }
+    }
+
+    fn take_batch(&self) -> Option<&[RecordPosition]> {
+        let batch = self.batches_taken.fetch_add(1, Relaxed);
+        self.positions.chunks(BATCH).nth(batch)
     }
 }
 
 /// The stamp is taken before the content, so a write in between makes it stale rather than wrong.
-fn sign_file(
-    signer: &mut Signer,
+fn read_file(
+    builder: &mut SignatureBuilder,
     dir: &Dir,
     name: &[u8],
-    queue: &Queue,
-) -> io::Result<Standing<'static>> {
-    let opened = dir
-        .open_file(name)
-        .and_then(|file| Ok((Meta::of(&file)?, file)));
-    let Some((meta, file)) = opened.ok().filter(|(meta, _)| meta.kind == Kind::File) else {
-        return Ok(Standing::Unknown);
+    pending: &PendingFiles,
+) -> io::Result<EntryState<'static>> {
+    let Ok(file) = dir.open_file(name) else {
+        return Ok(EntryState::Unknown);
     };
-    match Stamp::settled(&meta, queue.began) {
-        None => Ok(Standing::Pending),
-        Some(_) if !stamp::is_local(&file) || stamp::has_writer(&file) => Ok(Standing::Unknown),
-        Some(stamp) => {
-            queue.bytes_read.fetch_add(meta.size, Relaxed);
-            signer.sign(&file, name, stamp)
-        }
+    let Ok(
+        meta @ Meta {
+            kind: Kind::File, ..
+        },
+    ) = Meta::of(&file)
+    else {
+        return Ok(EntryState::Unknown);
+    };
+    let Some(stamp) = Stamp::settled(&meta, pending.began) else {
+        return Ok(EntryState::Pending);
+    };
+    if !stamp::is_local(&file) || stamp::has_writer(&file) {
+        return Ok(EntryState::Unknown);
     }
+    pending.bytes_read.fetch_add(meta.size, Relaxed);
+    Ok(match builder.add(&file, name)? {
+        FileContent::Unindexable => EntryState::Unknown,
+        FileContent::Binary => EntryState::Binary(stamp),
+        FileContent::Text(blocks) => EntryState::Text {
+            stamp,
+            attachment: blocks.into(),
+        },
+    })
 }
 
-impl Signed {
-    /// Adds this work to the catalog's, and returns its number of files.
-    fn enter(self, listings: &mut [Listing], segments: &mut Vec<Segment>) -> usize {
-        let read = self
-            .standings
-            .iter()
-            .filter(|(_, standing)| standing.stamp().is_some())
-            .count();
-        for ((folder, position), mut standing) in self.standings {
-            if let Standing::Text(_, columns, _) = &mut standing {
-                columns.segment += segments.len() as u32;
-            }
-            listings[folder].records[position].standing = standing;
-        }
-        segments.extend(self.segments);
-        read
-    }
+/// The columns that stand for a text file.
+fn columns_of(record: &EntryRecord) -> Option<Columns> {
+    Some(FileBlocks::decode(record.state.attachment()?)?.columns)
 }
 
-/// For each segment, how many of its columns still stand for some file.
-fn live_columns(segments: usize, listings: &[Listing]) -> Vec<u32> {
-    let standings = listings
-        .iter()
-        .flat_map(|listing| &listing.records)
-        .map(|record| &record.standing);
-    let mut used: Vec<&Columns> = standings
-        .filter_map(|standing| {
-            if let Standing::Text(_, columns, _) = standing {
-                Some(columns)
-            } else {
-                None
-            }
-        })
-        .collect();
-    used.sort_unstable_by_key(|columns| columns.range.start);
-    let (mut live, mut counted_to) = (vec![0; segments], vec![0; segments]);
-    for Columns { segment, range } in used {
-        let segment = *segment as usize;
-        live[segment] += range
-            .end
-            .saturating_sub(range.start.max(counted_to[segment]));
-        counted_to[segment] = range.end.max(counted_to[segment]);
+/// For each segment's id, how many of its columns still stand for some file.
+fn live_columns(folders: &[FolderListing]) -> HashMap<u64, u32> {
+    let records = folders.iter().flat_map(|folder| &folder.records);
+    let mut used: Vec<Columns> = records.filter_map(columns_of).collect();
+    used.sort_unstable_by_key(|columns| (columns.segment, columns.range.start));
+    let mut live = HashMap::new();
+    for of_segment in used.chunk_by(|a, b| a.segment == b.segment) {
+        let mut count = 0;
+        let mut counted_to = 0;
+        for Columns { range, .. } in of_segment {
+            count += range.end.saturating_sub(range.start.max(counted_to));
+            counted_to = range.end.max(counted_to);
+        }
+        live.insert(of_segment[0].segment, count);
     }
     live
 }

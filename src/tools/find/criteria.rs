@@ -1,23 +1,31 @@
 //! What an entry must be like to be found.
 
 use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::Find;
-use super::expression::{Expression, Known, Test};
+use super::args::Find;
+use super::entry_test::{EntryFacts, EntryTest};
+use super::expression::GnuExpression;
 use crate::error::Result;
-use crate::search::{Entry, Glob, NamePattern, Sink, Start, Visitor};
+use crate::glob::{Glob, GlobOptions};
+use crate::search::{Entry, ListingStart, NamePattern, Sink, Visitor};
 use crate::tools::listed::Listed;
-use crate::tools::sorting::{Rank, Sorting};
-use crate::workspace::Kind;
+use crate::tools::sorting::{SortKey, Sorting};
+use crate::workspace::{Kind, Meta};
 
+/// All the conditions of one call.
 pub struct Criteria {
-    /// Of each list, any one must hold, if there is one.
+    /// If there are any, one must match.
     names: Vec<NamePattern>,
+    /// Likewise.
     path_globs: Vec<Glob>,
     /// GNU's words, and those flags that mean the same as one of them.
-    expression: Expression,
+    test: EntryTest,
     needs_stat: bool,
+    /// Each start as the caller wrote it, if the test needs paths as GNU find prints them.
+    written_starts: Option<Vec<PathBuf>>,
     min_depth: usize,
     pub max_depth: Option<usize>,
     pub sorting: Sorting,
@@ -25,101 +33,122 @@ pub struct Criteria {
 }
 
 impl Criteria {
-    pub fn new(find: &Find, starts: &[Start]) -> Result<Self> {
-        let extension = |extension: &String| {
-            Glob::with(
-                &format!("*.{}", extension.trim_start_matches('.')),
-                true,
-                true,
+    pub fn new(find: &Find, starts: &[ListingStart]) -> Result<Self> {
+        let expression = GnuExpression::parse(&find.gnu)?;
+        let mut tests = tests_from_flags(find)?;
+        tests.push(expression.test);
+        let test = EntryTest::All(tests);
+
+        let mut names = Vec::new();
+        for name in &find.name {
+            names.push(NamePattern::new(name, !find.case_sensitive)?);
+        }
+        let mut path_globs = Vec::new();
+        for glob in &find.path_glob {
+            path_globs.push(Glob::new(glob.trim_start_matches("./"))?);
+        }
+        let written_starts = if !test.needs_path() {
+            None
+        } else if find.paths.len() == starts.len() {
+            Some(find.paths.clone())
+        } else {
+            Some(
+                starts
+                    .iter()
+                    .map(|start| start.place.shown().to_owned())
+                    .collect(),
             )
-            .map(Test::Name)
         };
-        let extensions = find
-            .extension
-            .iter()
-            .map(extension)
-            .collect::<Result<Vec<_>>>()?;
-        let kinds = find
-            .r#type
-            .iter()
-            .map(|wanted| Test::Kind(wanted.kind()))
-            .collect();
-        let choices = [extensions, kinds]
-            .into_iter()
-            .filter(|choices| !choices.is_empty())
-            .map(Test::Any);
-        // A folder's own size says nothing, though GNU find compares it.
-        let sizes = find
-            .size
-            .iter()
-            .flat_map(|&bounds| [Test::Kind(Kind::File), Test::Size(bounds)]);
-        let tests = choices
-            .chain(sizes)
-            .chain(find.mtime.iter().copied().map(Test::Age));
-        let expression = Expression::parse(&find.gnu, &find.paths, starts)?.and(tests);
         Ok(Self {
-            names: find
-                .name
-                .iter()
-                .map(|name| NamePattern::new(name, !find.case_sensitive))
-                .collect::<Result<_>>()?,
-            path_globs: find
-                .path_glob
-                .iter()
-                .map(|glob| Glob::new(glob.trim_start_matches("./")))
-                .collect::<Result<_>>()?,
-            needs_stat: expression.needs_stat(),
+            names,
+            path_globs,
+            needs_stat: test.needs_stat(),
+            test,
+            written_starts,
             min_depth: find.min_depth.or(expression.min_depth).unwrap_or(0),
             max_depth: find.max_depth.or(expression.max_depth),
             sorting: find.list.sorting,
             now: SystemTime::now(),
-            expression,
         })
     }
 
     /// Whether an entry could fit, in whatever folder.
     pub fn may_fit(&self, name: &[u8], kind: Kind) -> bool {
-        let buffer = &mut Vec::new();
-        any_or_none(&self.names, |pattern| pattern.may_match(name, buffer))
-            && self.expression.admits(
-                Known {
-                    name,
-                    kind,
-                    entry: None,
-                    size_and_age: None,
-                },
-                buffer,
-            )
+        let mut buffer = Vec::new();
+        any_or_none(&self.names, |pattern| pattern.may_match(name, &mut buffer))
+            && self.test.passes(&EntryFacts::new(name, kind))
     }
 
-    fn fits(&self, entry: &Entry, size_and_age: Option<(u64, u64)>, buffer: &mut Vec<u8>) -> bool {
-        entry.depth >= self.min_depth
-            && any_or_none(&self.names, |name| name.matches(entry, buffer))
-            && any_or_none(&self.path_globs, |glob| {
-                glob.is_match(entry.shown) || glob.is_match(entry.below)
+    /// Whether an entry fits. Without `meta`, its size and age are taken to.
+    fn fits(&self, entry: &Entry, meta: Option<Meta>, buffer: &mut Vec<u8>) -> bool {
+        let has_path = |glob: &Glob| glob.is_match(entry.shown) || glob.is_match(entry.below);
+        if entry.depth < self.min_depth
+            || !any_or_none(&self.names, |name| {
+                name.matches(entry.shown, entry.name, buffer)
             })
-            && self.expression.admits(
-                Known {
-                    name: entry.name,
-                    kind: entry.kind,
-                    entry: Some(entry),
-                    size_and_age,
-                },
-                buffer,
-            )
+            || !any_or_none(&self.path_globs, has_path)
+        {
+            return false;
+        }
+        let mut facts = EntryFacts::new(entry.name, entry.kind);
+        if let Some(starts) = &self.written_starts {
+            write_gnu_path(starts[entry.start].as_os_str().as_bytes(), entry, buffer);
+            facts.path = Some(buffer);
+        }
+        if let Some(meta) = meta {
+            let age = self.now.duration_since(meta.modified()).unwrap_or_default();
+            facts.size = Some(meta.size);
+            facts.age = Some(age.as_secs());
+        }
+        self.test.passes(&facts)
     }
+}
 
-    fn size_and_age(&self, entry: &Entry) -> io::Result<(u64, u64)> {
-        entry.stat().map(|meta| {
-            (
-                meta.size,
-                self.now
-                    .duration_since(meta.modified())
-                    .unwrap_or_default()
-                    .as_secs(),
-            )
-        })
+/// The tests that the flags for extension, type, size and age stand for, all of which must hold.
+fn tests_from_flags(find: &Find) -> Result<Vec<EntryTest>> {
+    let any_case = GlobOptions {
+        ignore_case: true,
+        ..GlobOptions::default()
+    };
+    let mut extensions = Vec::new();
+    for extension in &find.extension {
+        let glob = format!("*.{}", extension.trim_start_matches('.'));
+        extensions.push(EntryTest::Name(Glob::with(&glob, any_case)?));
     }
+    let kinds: Vec<_> = find.r#type.iter().map(|wanted| wanted.test()).collect();
+
+    let mut tests = Vec::new();
+    for choices in [extensions, kinds] {
+        if !choices.is_empty() {
+            tests.push(EntryTest::Any(choices));
+        }
+    }
+    for &bounds in &find.size {
+        // A folder's own size says nothing, though GNU find compares it.
+        tests.push(EntryTest::Kind(Kind::File));
+        tests.push(EntryTest::Size(bounds));
+    }
+    for &bounds in find
+        .mtime
+        .iter()
+        .chain(&find.changed_within)
+        .chain(&find.changed_before)
+    {
+        tests.push(EntryTest::Age(bounds));
+    }
+    Ok(tests)
+}
+
+/// Puts into `path` what GNU find would print for an entry under the start that was written as `start`.
+fn write_gnu_path(start: &[u8], entry: &Entry, path: &mut Vec<u8>) {
+    start.clone_into(path);
+    if entry.is_named() {
+        return;
+    }
+    if !path.ends_with(b"/") {
+        path.push(b'/');
+    }
+    path.extend_from_slice(entry.below);
 }
 
 fn any_or_none<T>(list: &[T], holds: impl FnMut(&T) -> bool) -> bool {
@@ -127,7 +156,8 @@ fn any_or_none<T>(list: &[T], holds: impl FnMut(&T) -> bool) -> bool {
 }
 
 impl Visitor for Criteria {
-    type Item = (Listed, Rank);
+    type Item = (Listed, SortKey);
+    /// Room for a folded name or a path.
     type Scratch = Vec<u8>;
 
     fn scratch(&self) -> Vec<u8> {
@@ -140,14 +170,15 @@ impl Visitor for Criteria {
         entry: &Entry,
         sink: &mut Sink<Self::Item>,
     ) -> io::Result<()> {
-        if self.fits(entry, None, buffer)
-            && (!self.needs_stat || self.fits(entry, Some(self.size_and_age(entry)?), buffer))
-        {
-            let _ = sink.emit(
-                (Listed::new(entry), self.sorting.rank(entry)?),
-                entry.shown.len(),
-            );
+        // Most entries are ruled out by their names, and so need no `stat`.
+        if !self.fits(entry, None, buffer) {
+            return Ok(());
         }
+        if self.needs_stat && !self.fits(entry, Some(entry.stat()?), buffer) {
+            return Ok(());
+        }
+        let found = (Listed::new(entry), self.sorting.key_of(entry)?);
+        let _ = sink.emit(found, entry.shown.len());
         Ok(())
     }
 

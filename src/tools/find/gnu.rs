@@ -6,7 +6,8 @@ use crate::error::{Code, Result};
 use crate::phrase;
 use crate::phrase::{Phrase, arg};
 
-pub const WITH_VALUE: [&str; 9] = [
+/// The tests that we have.
+const WITH_VALUE: [&str; 9] = [
     "-name",
     "-iname",
     "-path",
@@ -17,25 +18,28 @@ pub const WITH_VALUE: [&str; 9] = [
     "-size",
     "-mtime",
 ];
+
+/// The words between tests.
 const JOINERS: [&str; 7] = ["-o", "-or", "-a", "-and", "(", ")", "-print"];
 
-/// GNU's other words, and our way to the same end.
-const OTHERS: [(&[&str], &str); 12] = [
+/// GNU's other words, and our way to the same end. Each must be here, or clap might read it as a
+/// cluster of our own flags: `-uid 0` as `-u -i -d 0`.
+const OTHERS: &[(&[&str], &str)] = &[
     (
         &["!", "-not", "-prune"],
         "leave paths out with --exclude GLOB",
     ),
     (
         &["-exec", "-execdir", "-ok", "-okdir"],
-        "pipe the paths on: at find … --no-limit -0 | xargs -0 COMMAND",
+        "pipe the paths on: at find … -0 | xargs -0 COMMAND",
     ),
     (
         &["-delete"],
-        "pipe the paths on: at find … --no-limit -0 | xargs -0 at rm",
+        "pipe the paths on: at find … -0 | xargs -0 at rm",
     ),
     (&["-print0"], "use -0"),
     (
-        &["-printf", "-ls", "-fprint", "-fls"],
+        &["-printf", "-ls", "-fprint", "-fprint0", "-fprintf", "-fls"],
         "use --json, or at ls -l",
     ),
     (
@@ -43,19 +47,21 @@ const OTHERS: [(&[&str], &str); 12] = [
         "give NAME as 're:REGEX'",
     ),
     (
-        &["-wholename", "-iwholename", "-lname"],
+        &["-wholename", "-iwholename"],
         "use -path or --path-glob GLOB",
     ),
     (
         &[
             "-mmin",
             "-newer",
-            "-newermt",
             "-cmin",
             "-ctime",
             "-atime",
             "-amin",
             "-daystart",
+            "-anewer",
+            "-cnewer",
+            "-used",
         ],
         "use --mtime, as in --mtime -30m",
     ),
@@ -76,41 +82,53 @@ const OTHERS: [(&[&str], &str); 12] = [
             "-mount",
             "-depth",
             "-xtype",
+            "-uid",
+            "-gid",
+            "-nouser",
+            "-nogroup",
+            "-samefile",
+            "-fstype",
+            "-context",
+            "-lname",
+            "-ilname",
+            "-true",
+            "-false",
+            "-noleaf",
+            "-warn",
+            "-nowarn",
+            "-files0-from",
+            "-ignore_readdir_race",
+            "-noignore_readdir_race",
+            ",",
         ],
         "see `at find --help` for the filters that there are",
     ),
 ];
 
+/// Our flags whose value may look like a word of GNU's.
+const TAKE_ANY_VALUE: [&str; 4] = ["--name", "--exclude", "-E", "--path-glob"];
+
 /// Passes GNU's words on as values of `--gnu`, since clap would read `-name` as four flags.
 pub fn gather(words: Vec<OsString>) -> Result<Vec<OsString>> {
-    let as_value = |word: &OsString| OsString::from(format!("--gnu={}", word.to_string_lossy()));
-    let (mut gathered, mut words) = (Vec::<OsString>::new(), words.into_iter());
+    let as_value = |word: OsString| OsString::from(format!("--gnu={}", word.to_string_lossy()));
+    let mut gathered = Vec::new();
+    let mut words = words.into_iter();
     while let Some(word) = words.next() {
         let text = word.to_str().unwrap_or_default();
-        let is_value = gathered.last().is_some_and(|flag| {
-            ["--name", "--exclude", "--path-glob"]
-                .iter()
-                .any(|name| flag == name)
-        });
         if text == "--" {
-            gathered.extend([word].into_iter().chain(words.by_ref()));
-        } else if is_value {
             gathered.push(word);
+            gathered.extend(words.by_ref());
+        } else if TAKE_ANY_VALUE.contains(&text) {
+            gathered.push(word);
+            gathered.extend(words.next());
         } else if WITH_VALUE.contains(&text) {
-            gathered.extend(
-                [word]
-                    .into_iter()
-                    .chain(words.next())
-                    .map(|word| as_value(&word)),
-            );
+            gathered.push(as_value(word));
+            gathered.extend(words.next().map(as_value));
         } else if JOINERS.contains(&text) {
-            gathered.push(as_value(&word));
-        } else if let Some((_, ours)) = OTHERS.iter().find(|(others, _)| others.contains(&text)) {
-            let hint =
-                as_exclusion(&words.collect::<Vec<_>>()).filter(|_| ["!", "-not"].contains(&text));
-            return Err(Code::Usage
-                .error(format!("GNU find's {text} is not supported"))
-                .hint(hint.unwrap_or((*ours).into())));
+            gathered.push(as_value(word));
+        } else if let Some(hint) = our_way(text, words.as_slice()) {
+            let error = Code::Usage.error(format!("GNU find's {text} is not supported"));
+            return Err(error.hint(hint));
         } else {
             gathered.push(word);
         }
@@ -118,16 +136,33 @@ pub fn gather(words: Vec<OsString>) -> Result<Vec<OsString>> {
     Ok(gathered)
 }
 
-/// Our spelling of the test that follows `-not`.
-fn as_exclusion(words: &[OsString]) -> Option<Phrase> {
-    let glob = match words {
-        [test, glob, ..] if test == "-name" => glob.to_str()?,
-        // In GNU's `-path`, a star crosses folders.
-        [test, glob, ..] if test == "-path" => glob
-            .to_str()?
-            .trim_start_matches("*/")
-            .trim_end_matches("/*"),
-        _ => return None,
+/// What to use in place of `word`, if that is one of GNU's that we lack. `rest` follows it.
+fn our_way(word: &str, rest: &[OsString]) -> Option<Phrase> {
+    if matches!(word, "!" | "-not")
+        && let Some(glob) = excluded_glob(rest)
+    {
+        return Some(phrase!["leave it out with ", arg("exclude", glob)]);
+    }
+    // `-newer` has many forms, such as `-newermt`.
+    let word = if word.starts_with("-newer") {
+        "-newer"
+    } else {
+        word
     };
-    Some(phrase!["leave it out with ", arg("exclude", glob)])
+    let (_, ours) = OTHERS.iter().find(|(others, _)| others.contains(&word))?;
+    Some((*ours).into())
+}
+
+/// Our glob for the test that follows `-not`.
+fn excluded_glob(words: &[OsString]) -> Option<&str> {
+    match words {
+        [test, glob, ..] if test == "-name" => glob.to_str(),
+        // In GNU's `-path`, a star crosses folders.
+        [test, glob, ..] if test == "-path" => Some(
+            glob.to_str()?
+                .trim_start_matches("*/")
+                .trim_end_matches("/*"),
+        ),
+        _ => None,
+    }
 }

@@ -3,14 +3,18 @@
 use bstr::ByteSlice;
 use serde::Serialize;
 
-use crate::output::{Name, Output, Page, Render, Text, style, units};
+use crate::name::Name;
+use crate::output::{Output, Page, Render, Text, style};
 use crate::phrase::counted;
+use crate::search::ListingStart;
 use crate::tools::listed::Listed;
-use crate::tools::sorting::Rank;
-use crate::workspace::{Kind, Meta, Place};
+use crate::tools::sorting::SortKey;
+use crate::units;
+use crate::workspace::{Kind, Meta};
 
-#[derive(Debug, Serialize)]
-pub struct Row {
+/// An entry, and where it stands in a listing.
+#[derive(Clone, Debug, Serialize)]
+pub struct ListingRow {
     #[serde(flatten)]
     pub listed: Listed,
     /// In a tree, the entries of a folder.
@@ -20,9 +24,10 @@ pub struct Row {
     #[serde(skip)]
     pub shown: usize,
     #[serde(skip)]
-    pub rank: Rank,
+    pub key: SortKey,
     #[serde(skip)]
     pub depth: usize,
+    /// The index of the start that it was found under.
     #[serde(skip)]
     pub start: usize,
     /// Otherwise the row is only there to be counted.
@@ -30,68 +35,77 @@ pub struct Row {
     pub is_result: bool,
 }
 
-impl Render for Row {
+impl ListingRow {
+    /// What follows the name in brackets.
+    fn remark(&self) -> Option<String> {
+        if self.listed.ignored {
+            return Some("ignored".to_owned());
+        }
+        let holds = self.holds?;
+        if self.shown >= holds {
+            None
+        } else if self.shown == 0 {
+            Some(counted(holds, "entry"))
+        } else {
+            Some(format!("{} of {holds}", self.shown))
+        }
+    }
+}
+
+impl Render for ListingRow {
     fn render(&self, text: &mut Text) {
         let listed = &self.listed;
-        let details = listed.details.as_deref();
-        let meta = details.and_then(|details| details.meta);
-        let facts = meta.map(|meta| {
-            (
-                if meta.kind == Kind::File {
-                    units::size(meta.size)
-                } else {
-                    "-".into()
-                },
-                units::age(meta.modified()),
-            )
-        });
-        match facts {
-            // Padding helps an eye, and only costs a model tokens.
-            Some((size, age)) if text.settings().terminal => {
-                _ = text.styled(style::FAINT, format_args!("{size:>5} {age:>4}  "))
-            }
-            Some((size, age)) => _ = text.styled(style::FAINT, format_args!("{size} {age} ")),
-            None => {}
+        if let Some(meta) = listed.meta() {
+            write_size_and_age(meta, text);
         }
         indent(text, self.depth);
-        listed.render_as(
-            if self.depth == 0 {
-                Name(&listed.path)
-            } else {
-                listed.name()
-            },
-            text,
-        );
-        if let Some(target) = details.and_then(|details| details.target.as_ref()) {
-            text.plain(" -> ").name(style::PLAIN, Name::of(target));
-        }
-        let aside = match self.holds {
-            _ if listed.ignored => "ignored".to_owned(),
-            Some(holds) if self.shown == 0 && holds > 0 => counted(holds, "entry"),
-            Some(holds) if self.shown < holds => format!("{} of {holds}", self.shown),
-            _ => String::new(),
+        let name = if self.depth == 0 {
+            Name(&listed.path)
+        } else {
+            listed.name()
         };
-        if !aside.is_empty() {
-            text.styled(style::FAINT, format_args!(" ({aside})"));
+        listed.render_as(name, text);
+        if let Some(target) = listed.target() {
+            text.plain(" -> ").name(style::PLAIN, target);
+        }
+        if let Some(remark) = self.remark() {
+            text.styled(style::FAINT, format_args!(" ({remark})"));
         }
         text.newline();
     }
 }
 
+fn write_size_and_age(meta: Meta, text: &mut Text) {
+    let size = match meta.kind {
+        Kind::File => units::size(meta.size),
+        _ => "-".to_owned(),
+    };
+    let age = units::age(meta.modified());
+    // Padding helps an eye, and only costs a model tokens.
+    if text.settings().terminal {
+        text.styled(style::FAINT, format_args!("{size:>5} {age:>4}  "));
+    } else {
+        text.styled(style::FAINT, format_args!("{size} {age} "));
+    }
+}
+
 fn indent(text: &mut Text, depth: usize) {
-    (1..depth).for_each(|_| _ = text.raw(b"  "));
+    for _ in 1..depth {
+        text.raw(b"  ");
+    }
 }
 
 /// Remembers the row above, to know which headings and folders the next still needs.
-#[derive(Clone)]
 pub struct Drawing<'a> {
-    starts: &'a [(Place, Meta)],
+    starts: &'a [ListingStart],
+    /// The start of the row above.
     start: Option<usize>,
+    /// Its path, with a final slash.
     above: Vec<u8>,
 }
 
 impl<'a> Drawing<'a> {
-    pub fn new(starts: &'a [(Place, Meta)]) -> Self {
+    pub fn new(starts: &'a [ListingStart]) -> Self {
         Self {
             starts,
             start: None,
@@ -99,56 +113,75 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    /// Offers a row to the page, and says whether it was shown.
-    pub fn offer(&mut self, row: &Row, page: &mut Page, out: &mut Output) -> bool {
-        let shown = page.offer(out, &Placed { row, drawing: self });
-        if shown {
-            self.start = Some(row.start);
-            self.above = [&*row.listed.path, b"/"].concat();
+    /// Offers a row to the page.
+    pub fn offer(&mut self, row: &ListingRow, page: &mut Page, out: &mut Output) {
+        if page.offer(out, &DrawnRow { row, drawing: self }) {
+            self.move_below(row);
         }
-        shown
     }
-}
 
-#[derive(Serialize)]
-#[serde(transparent)]
-struct Placed<'a> {
-    row: &'a Row,
-    #[serde(skip)]
-    drawing: &'a Drawing<'a>,
-}
+    /// Writes a row, with whatever must stand between it and the row above.
+    pub fn write(&self, row: &ListingRow, text: &mut Text) {
+        if self.start != Some(row.start) {
+            self.write_heading(row.start, text);
+        }
+        self.write_missing_folders(row, text);
+        row.render(text);
+    }
 
-impl Render for Placed<'_> {
-    fn render(&self, text: &mut Text) {
-        let Self { row, drawing } = *self;
-        let same_start = drawing.start == Some(row.start);
-        let is_folder = |start: usize| drawing.starts[start].1.kind == Kind::Dir;
-        if !same_start
-            && drawing
-                .start
-                .is_some_and(|above| is_folder(above) || is_folder(row.start))
+    /// Makes `row` the row above.
+    pub fn move_below(&mut self, row: &ListingRow) {
+        self.start = Some(row.start);
+        self.above = [&*row.listed.path, b"/"].concat();
+    }
+
+    /// Sets the rows of a start apart from those before, as `ls` does.
+    fn write_heading(&self, start: usize, text: &mut Text) {
+        let is_folder = |start: usize| self.starts[start].kind == Kind::Dir;
+        if self
+            .start
+            .is_some_and(|above| is_folder(above) || is_folder(start))
         {
             text.newline();
         }
-        if !same_start && drawing.starts.len() > 1 && is_folder(row.start) {
-            text.name(style::PATH, drawing.starts[row.start].0.name())
+        if self.starts.len() > 1 && is_folder(start) {
+            text.name(style::PATH, self.starts[start].place.name())
                 .plain(":")
                 .newline();
         }
+    }
+
+    /// Writes the folders that hold `row` and are not yet drawn, as when a pattern or an offset left them out.
+    fn write_missing_folders(&self, row: &ListingRow, text: &mut Text) {
         let path = &row.listed.path;
         let folder_ends: Vec<_> = path
             .rfind_iter("/")
             .take(row.depth.saturating_sub(1))
             .collect();
         for (depth, &end) in (1..).zip(folder_ends.iter().rev()) {
-            if !(same_start && drawing.above.starts_with(&path[..=end])) {
-                indent(text, depth);
-                let start = path[..end].rfind_byte(b'/').map_or(0, |slash| slash + 1);
-                text.name(style::FOLDER, Name(&path[start..end]))
-                    .raw(b"/")
-                    .newline();
+            if self.start == Some(row.start) && self.above.starts_with(&path[..=end]) {
+                continue;
             }
+            let name_start = path[..end].rfind_byte(b'/').map_or(0, |slash| slash + 1);
+            indent(text, depth);
+            text.name(style::FOLDER, Name(&path[name_start..end]))
+                .raw(b"/")
+                .newline();
         }
-        row.render(text);
+    }
+}
+
+/// A row at its place in a drawing.
+#[derive(Serialize)]
+#[serde(transparent)]
+struct DrawnRow<'a> {
+    row: &'a ListingRow,
+    #[serde(skip)]
+    drawing: &'a Drawing<'a>,
+}
+
+impl Render for DrawnRow<'_> {
+    fn render(&self, text: &mut Text) {
+        self.drawing.write(self.row, text);
     }
 }

@@ -1,46 +1,55 @@
 //! Choosing the rows of a tree that does not fit: level by level, and within a level a row from
 //! each folder in turn.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::row::{Drawing, Row};
-use crate::output::{Output, Page, Total};
+use serde::Serialize;
+
+use super::row::{Drawing, ListingRow};
+use crate::output::{Output, Page, Render, Text, Total};
 use crate::phrase::Phrase;
+use crate::search::ListingStart;
 use crate::workspace::Kind;
 
-/// Depth, then position among siblings, then position in the walk. The least is shown first.
-type Rank = (usize, usize, usize);
+/// Decides which rows are shown: the least first. The fields compare in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct RowRank {
+    depth: usize,
+    among_siblings: usize,
+    in_walk: usize,
+}
 
-pub struct Tree {
-    /// The best rows so far, up to the end of the page.
-    chosen: BTreeMap<Rank, Node>,
+/// Keeps the best rows of a walk, up to the end of a page.
+pub struct TreeRows {
+    chosen: BTreeMap<RowRank, ChosenRow>,
     most: usize,
-    /// The folders that the walk is in.
-    open: Vec<Open>,
+    /// The folders that the walk is in, the innermost last.
+    open: Vec<OpenFolder>,
+    /// The number of rows in no folder, of all rows, and of those that are results.
     top_level: usize,
     seen: usize,
     results: usize,
 }
 
-struct Node {
-    row: Row,
-    parent: Option<Rank>,
+/// A row, and the rank of the folder that holds it.
+struct ChosenRow {
+    row: ListingRow,
+    parent: Option<RowRank>,
 }
 
-struct Open {
-    rank: Rank,
+/// A folder, and the number of its entries so far.
+struct OpenFolder {
+    rank: RowRank,
     holds: usize,
 }
 
-impl Tree {
+impl TreeRows {
     pub fn new(page: &Page, out: &Output) -> Self {
-        // No row takes less than two bytes.
-        let most = page
-            .end()
-            .min(page.offset().saturating_add(out.room() / 2 + 1));
+        // No more rows than bytes can be shown, but one always is.
+        let most_shown = out.room().max(1);
         Self {
             chosen: BTreeMap::new(),
-            most,
+            most: page.end().min(page.offset().saturating_add(most_shown)),
             open: Vec::new(),
             top_level: 0,
             seen: 0,
@@ -48,57 +57,62 @@ impl Tree {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.results == 0
+    }
+
     /// Takes the rows in the order of the walk.
-    pub fn add(&mut self, row: Row) {
-        self.leave_until(row.depth.saturating_sub(1));
-        let parent = self.open.last().map(|open| open.rank);
-        let siblings = self
-            .open
-            .last_mut()
-            .map_or(&mut self.top_level, |open| &mut open.holds);
+    pub fn add(&mut self, row: ListingRow) {
+        self.close_folders(row.depth.saturating_sub(1));
+        let parent = self.open.last().map(|folder| folder.rank);
+        let siblings = match self.open.last_mut() {
+            Some(folder) => &mut folder.holds,
+            None => &mut self.top_level,
+        };
         *siblings += 1;
         self.seen += 1;
-        let rank = (row.depth, *siblings, self.seen);
+        let rank = RowRank {
+            depth: row.depth,
+            among_siblings: *siblings,
+            in_walk: self.seen,
+        };
         if row.listed.kind == Kind::Dir && !row.listed.ignored {
-            self.open.push(Open { rank, holds: 0 });
+            self.open.push(OpenFolder { rank, holds: 0 });
         }
         if row.is_result {
             self.results += 1;
-            if self.chosen.len() < self.most
-                || self
-                    .chosen
-                    .last_key_value()
-                    .is_some_and(|(worst, _)| rank < *worst)
-            {
-                self.chosen.insert(rank, Node { row, parent });
-            }
+            self.chosen.insert(rank, ChosenRow { row, parent });
             if self.chosen.len() > self.most {
                 self.chosen.pop_last();
             }
         }
     }
 
-    fn leave_until(&mut self, depth: usize) {
-        for open in self.open.drain(depth.min(self.open.len())..) {
-            if let Some(node) = self.chosen.get_mut(&open.rank) {
-                node.row.holds = Some(open.holds);
+    /// Closes all but the outermost `depth` folders, whose counts are then final.
+    fn close_folders(&mut self, depth: usize) {
+        for folder in self.open.drain(depth.min(self.open.len())..) {
+            if let Some(chosen) = self.chosen.get_mut(&folder.rank) {
+                chosen.row.holds = Some(folder.holds);
             }
         }
     }
 
-    pub fn show(mut self, mut page: Page, drawing: Drawing, out: &mut Output) {
-        self.leave_until(0);
-        let mut ranks: Vec<Rank> = self.chosen.keys().skip(page.offset()).copied().collect();
-        (0..page.offset().min(self.results)).for_each(|_| page.pass());
-        // The rows are drawn in another order than they are chosen in, so the budget cannot just cut the end.
-        while ranks.len() > 1
-            && !out
-                .rehearse(|out| self.draw(&ranks, &mut page.clone(), drawing.clone(), out))
-                .0
-        {
-            ranks.truncate(ranks.len() - ranks.len().div_ceil(16));
+    /// Draws as many rows as fit, and closes the page.
+    pub fn show(mut self, mut page: Page, starts: &[ListingStart], out: &mut Output) {
+        self.close_folders(0);
+        for _ in 0..page.offset().min(self.results) {
+            page.pass();
         }
-        self.draw(&ranks, &mut page, drawing, out);
+        let ranks: Vec<RowRank> = self.chosen.keys().skip(page.offset()).copied().collect();
+        // The rows are drawn in another order than they are chosen in, so the budget cannot just cut the end.
+        let fitting = out.most_that_fit(ranks.len(), |count| DrawnTree {
+            rows: self.in_walk_order(&ranks[..count]),
+            starts,
+        });
+        let mut drawing = Drawing::new(starts);
+        for row in self.in_walk_order(&ranks[..fitting.max(1).min(ranks.len())]) {
+            drawing.offer(&row, &mut page, out);
+        }
         page.close_with(
             out,
             Total::Exact(self.results),
@@ -106,27 +120,37 @@ impl Tree {
         );
     }
 
-    /// Says whether all the rows were shown.
-    fn draw(
-        &mut self,
-        ranks: &[Rank],
-        page: &mut Page,
-        mut drawing: Drawing,
-        out: &mut Output,
-    ) -> bool {
-        self.chosen.values_mut().for_each(|node| node.row.shown = 0);
-        for rank in ranks {
-            if let Some(parent) = self.chosen[rank]
-                .parent
-                .and_then(|parent| self.chosen.get_mut(&parent))
-            {
-                parent.row.shown += 1;
-            }
+    /// The rows with `ranks`. Each folder knows how many of its entries are among them.
+    fn in_walk_order(&self, ranks: &[RowRank]) -> Vec<ListingRow> {
+        let mut shown_in: HashMap<RowRank, usize> = HashMap::new();
+        for parent in ranks.iter().filter_map(|rank| self.chosen[rank].parent) {
+            *shown_in.entry(parent).or_default() += 1;
         }
-        let mut in_walk_order = ranks.to_vec();
-        in_walk_order.sort_by_key(|&(_, _, position)| position);
-        in_walk_order
-            .iter()
-            .all(|rank| drawing.offer(&self.chosen[rank].row, page, out))
+        let mut ranks = ranks.to_vec();
+        ranks.sort_unstable_by_key(|rank| rank.in_walk);
+        let row_of = |rank| ListingRow {
+            shown: shown_in.get(rank).copied().unwrap_or(0),
+            ..self.chosen[rank].row.clone()
+        };
+        ranks.iter().map(row_of).collect()
+    }
+}
+
+/// A whole page of a tree, to find out whether it fits.
+#[derive(Serialize)]
+#[serde(transparent)]
+struct DrawnTree<'a> {
+    rows: Vec<ListingRow>,
+    #[serde(skip)]
+    starts: &'a [ListingStart],
+}
+
+impl Render for DrawnTree<'_> {
+    fn render(&self, text: &mut Text) {
+        let mut drawing = Drawing::new(self.starts);
+        for row in &self.rows {
+            drawing.write(row, text);
+            drawing.move_below(row);
+        }
     }
 }

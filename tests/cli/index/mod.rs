@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::ignoring::git;
 use crate::sandbox::Sandbox;
 
 /// A sandbox whose watcher does not outlive the test.
@@ -249,6 +250,46 @@ fn ignore_rules_from_every_source_and_their_notice() {
             assert_eq!(ws.matches(&["value_4;"]), 1);
         },
     );
+}
+
+#[test]
+fn straight_after_git_starts_or_stops_tracking_a_file() {
+    let prepare = |ws: &Indexed| {
+        ws.put(".gitignore", "f7.c\nf8.c\nout/\n");
+        ws.put("d1/out/deep/made.c", "made_here\n");
+        git(ws, &["init", "-q"]);
+        git(ws, &["add", "-f", "d3/e0/f8.c"]);
+    };
+    Indexed::both_ways(prepare, |ws| {
+        let pattern = "value_[78];|made_here";
+        assert_eq!(ws.matches(&[pattern]), 1);
+        git(ws, &["add", "-f", "d2/e1/f7.c", "d1/out/deep/made.c"]);
+        assert_eq!(ws.matches(&[pattern]), 3);
+        assert_eq!(ws.same(&["find", "made"]), "d1/out/deep/made.c\n");
+        ws.ok(&["index"]);
+        ws.put("d1/out/deep/untracked.c", "made_here\n");
+        assert_eq!(ws.matches(&[pattern]), 3);
+        git(ws, &["rm", "-qr", "--cached", "d1", "d3"]);
+        assert_eq!(ws.matches(&[pattern]), 1);
+    });
+}
+
+#[test]
+fn the_notices_of_worktrees_links_and_filters() {
+    let prepare = |ws: &Indexed| {
+        git(ws, &["init", "-q"]);
+        git(ws, &["add", "d0"]);
+        git(ws, &["commit", "-qm", "first"]);
+        git(ws, &["worktree", "add", "-q", "d1/e1/tree"]);
+        ws.link("d2/e0/link", "../../d3");
+    };
+    Indexed::both_ways(prepare, |ws| {
+        assert_eq!(ws.matches(&["value_0;"]), 1);
+        assert_eq!(ws.matches(&["absent"]), 0);
+        assert_eq!(ws.matches(&["absent", "-g", "f9.c"]), 0);
+        assert_eq!(ws.matches(&["value_0;", "-g", "*.rs"]), 0);
+        assert_eq!(ws.same(&["find", "absent"]), "");
+    });
 }
 
 #[test]

@@ -54,6 +54,33 @@ fn an_unreported_write_is_seen_with_no_index_and_after_indexing() {
     assert_eq!(ws.matches(&["unreported"]), 1);
 }
 
+/// A watcher that had checked the tree again would have found the unreported write.
+#[test]
+fn a_build_in_new_folders_does_not_reset_it() {
+    let ws = Indexed::tree();
+    ws.put(".gitignore", "out*/\n");
+    ws.ok(&["index", "--watch"]);
+    fs::hard_link(ws.root.join("d1/e1/f1.c"), ws.base.join("outside")).unwrap();
+    fs::write(ws.base.join("outside"), "unreported\n").unwrap();
+    eventually(|| {
+        for round in 0..5 {
+            ws.put(format!("out{round}/deep/a.o"), "object");
+            fs::remove_dir_all(ws.root.join(format!("out{round}"))).unwrap();
+        }
+        ws.run(&["grep", "unreported"]).status.code() == Some(1)
+    });
+}
+
+#[test]
+fn a_folder_that_takes_the_place_of_another() {
+    let (ws, _) = watched(&[]);
+    ws.put("staged/e1/f1.c", "usurper\n");
+    assert_eq!(ws.matches(&["usurper"]), 1);
+    fs::rename(ws.root.join("d1"), ws.base.join("former")).unwrap();
+    fs::rename(ws.root.join("staged"), ws.root.join("d1")).unwrap();
+    assert_eq!(ws.matches(&["usurper"]), 1);
+}
+
 #[test]
 fn starts_once_under_a_race() {
     let ws = Indexed::tree();

@@ -19,7 +19,7 @@ use crate::change::report::some_names;
 use crate::content::text::not_valid;
 use crate::error::{Code, Result};
 use crate::phrase;
-use crate::phrase::{Phrase, arg, counted, flag};
+use crate::phrase::{Phrase, arg, counted};
 use crate::search::{Search, Targets, Walk};
 use crate::workspace::{Kind, Meta, Place};
 
@@ -58,16 +58,17 @@ pub fn edit_many(
         }
     });
     let gaps = outcome.gaps;
-    if let Some(error) = failure.or(gaps.unreadable.into_iter().next()) {
+    if let Some(error) = failure.or(gaps.unreadable.first.first().cloned()) {
         return Err(error.hint(phrase![arg("exclude", "GLOB"), " leaves a file out"]));
     }
-    gatherer.finish(edits).map_err(|error| {
-        if error.code != Code::NoMatch || gaps.ignored_count == 0 {
-            return error;
+    for notice in gaps.notices(false) {
+        gatherer.plan.note(notice);
+    }
+    gatherer.finish(edits).map_err(|mut error| {
+        if error.code == Code::NoMatch {
+            error.hints.extend(gaps.notices(true));
         }
-        let ignored = some_names(gaps.ignored.iter(), gaps.ignored_count);
-        let left_out = format!("left out as ignored: {ignored}; ");
-        error.hint(phrase![left_out, flag("no_ignore"), " includes them"])
+        error
     })
 }
 

@@ -1,0 +1,11 @@
+//! What a walk leaves out as ignored: what a rule matches, unless git tracks it.
+
+mod ignores;
+mod repository;
+mod tracked;
+
+pub use ignores::{
+    IgnoreState, Ignores, RULE_FILES, RuleFiles, VERSION_CONTROL, is_in_ignored_folder,
+    with_final_slash,
+};
+pub use repository::Repositories;

@@ -1,0 +1,179 @@
+//! What a walk left out, and how to tell the caller.
+
+use std::time::Duration;
+
+use crate::error::Error;
+use crate::phrase;
+use crate::phrase::{Phrase, flag, some_of};
+
+/// How many gaps of each kind are kept by name.
+const NAMED: usize = 5;
+
+/// One thing that a walk left out. The strings are paths as they are printed.
+pub(super) enum Gap {
+    /// A folder has a final slash.
+    Ignored(String),
+    Unreadable(Box<Error>),
+    /// A link that `follow` would take.
+    Link(String),
+    /// A link that leads outside the roots, nowhere, or back.
+    DeadLink(String),
+    Worktree(String),
+    /// An entry was taken for ignored, though git may track it.
+    GitIndexUnreadable,
+}
+
+/// The first few of something, and the number of all.
+#[derive(Debug)]
+pub struct Sample<T> {
+    pub first: Vec<T>,
+    pub count: usize,
+}
+
+impl<T> Default for Sample<T> {
+    fn default() -> Self {
+        Self {
+            first: Vec::new(),
+            count: 0,
+        }
+    }
+}
+
+impl<T> Sample<T> {
+    fn add(&mut self, item: T) {
+        self.count += 1;
+        if self.first.len() < NAMED {
+            self.first.push(item);
+        }
+    }
+}
+
+impl Sample<String> {
+    /// Adds a path, preferring folders, which hide more than files do.
+    fn add_folders_first(&mut self, path: String) {
+        if !path.ends_with('/') {
+            return self.add(path);
+        }
+        let folders = self.first.partition_point(|path| path.ends_with('/'));
+        self.first.insert(folders, path);
+        self.first.truncate(NAMED);
+        self.count += 1;
+    }
+
+    /// `a, b and 3 more`, unless there are none.
+    fn listed(&self) -> Option<String> {
+        if self.count == 0 {
+            return None;
+        }
+        Some(some_of(&self.first, self.count))
+    }
+}
+
+/// What the globs and types of a walk made of the files that it met.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum FilterOutcome {
+    #[default]
+    MetNothing,
+    RejectedAll,
+    AdmittedSome,
+}
+
+/// How much work a walk was.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WalkCost {
+    pub entries: usize,
+    pub time: Duration,
+}
+
+/// All that a walk has to report besides its items.
+#[derive(Debug, Default)]
+pub struct Gaps {
+    /// The caller reports these as errors. The other gaps are in the [`notices`](Self::notices).
+    pub unreadable: Sample<Error>,
+    pub cost: WalkCost,
+    /// How such a walk could cost less, from a caller that knows.
+    pub advice: Option<String>,
+    ignored: Sample<String>,
+    links: Sample<String>,
+    dead_links: Sample<String>,
+    worktrees: Sample<String>,
+    git_index_unreadable: bool,
+    pub(super) filter: FilterOutcome,
+    /// The caller asked for links to be followed.
+    follows_links: bool,
+    /// The configuration has rules that hide paths. Whether they hid any must stay secret too.
+    may_deny: bool,
+}
+
+impl Gaps {
+    pub(super) fn new(follows_links: bool, may_deny: bool) -> Self {
+        Self {
+            follows_links,
+            may_deny,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn add(&mut self, gap: Gap) {
+        match gap {
+            Gap::Ignored(path) => self.ignored.add_folders_first(path),
+            Gap::Unreadable(error) => self.unreadable.add(*error),
+            Gap::Link(path) => self.links.add(path),
+            Gap::DeadLink(path) => self.dead_links.add(path),
+            Gap::Worktree(path) => self.worktrees.add(path),
+            Gap::GitIndexUnreadable => self.git_index_unreadable = true,
+        }
+    }
+
+    /// What the caller would not expect to be left out and, if it `found_nothing`, all the rest.
+    pub fn notices(&self, found_nothing: bool) -> Vec<Phrase> {
+        let mut notices = Vec::new();
+        if let Some(worktrees) = self.worktrees.listed() {
+            notices.push(phrase![format!(
+                "left out as a linked worktree of git: {worktrees}; name it as a path to include it"
+            )]);
+        }
+        if self.git_index_unreadable {
+            notices.push(phrase![
+                "git's index cannot be read, so files that it tracks may be left out as ignored; ",
+                flag("no_ignore"),
+                " includes them"
+            ]);
+        }
+        if let Some(links) = self.dead_links.listed()
+            && (self.follows_links || found_nothing)
+        {
+            notices.push(phrase![format!(
+                "links not followed, as they lead outside, nowhere or back: {links}"
+            )]);
+        }
+        if found_nothing {
+            self.explain_empty_result(&mut notices);
+        }
+        notices.extend(self.advice.clone().map(Phrase::from));
+        notices
+    }
+
+    fn explain_empty_result(&self, notices: &mut Vec<Phrase>) {
+        if self.filter == FilterOutcome::RejectedAll {
+            notices.push("the globs and types given admit no file".into());
+        }
+        if self.may_deny {
+            notices.push("paths that the configuration denies are never shown".into());
+        }
+        if let Some(ignored) = self.ignored.listed() {
+            notices.push(phrase![
+                format!("left out as ignored: {ignored}; "),
+                flag("no_ignore"),
+                " includes them"
+            ]);
+        }
+        if let Some(links) = self.links.listed() {
+            notices.push(phrase![
+                format!("links not followed: {links}; "),
+                flag("follow"),
+                " follows them"
+            ]);
+        }
+    }
+}

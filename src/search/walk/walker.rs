@@ -1,0 +1,528 @@
+//! One pass over the tree: listing folders and visiting batches of their entries, as ordered jobs.
+
+use std::ffi::OsStr;
+use std::io::{self, ErrorKind};
+use std::ops::ControlFlow::{self, Continue};
+use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::entry::{Access, Entry};
+use super::filter::{EntryPaths, FilterRules};
+use super::folder::{Folder, FolderKey, Hint, UnlistedFolder};
+use super::gaps::{FilterOutcome, Gap, Gaps, WalkCost};
+use super::options::Walk;
+use super::route::{DEEPEST, PathBuffers, Route};
+use super::start::{Archived, WalkStart};
+use super::visitor::{Sink, Visitor, WalkEvent};
+use crate::content::document::Member;
+use crate::error::{Code, Error};
+use crate::name::Name;
+use crate::search::ignore::{IgnoreState, Ignores, Repositories, VERSION_CONTROL};
+use crate::search::ordered::{self, Items, Work};
+use crate::workspace::{Dir, Kind, Place};
+
+/// Walks from `starts` once, and passes the visitor's items to `deliver` until it breaks.
+pub(super) fn walk_once<V: Visitor>(
+    walk: Walk,
+    starts: &[WalkStart],
+    visitor: &V,
+    deliver: &mut dyn FnMut(V::Item) -> ControlFlow<()>,
+) -> Gaps {
+    let began = Instant::now();
+    let may_hide = |start: &WalkStart| walk.workspace.may_hide_below(start.place.path());
+    let walker = Walker {
+        walk,
+        starts,
+        visitor,
+        filter: walk.options.filter.rules(walk.workspace),
+        repositories: &Repositories::new(walk.workspace),
+        asks_policy: walk.options.follow || starts.iter().any(may_hide),
+        tally: WalkTally::default(),
+    };
+    let mut gaps = Gaps::new(
+        walk.options.follow,
+        walk.workspace.policy().has_deny_rules(),
+    );
+    let jobs = (0..starts.len()).map(WalkJob::Start).collect();
+    ordered::run(&walker, jobs, &mut |event| match event {
+        WalkEvent::Item(item) => {
+            raise(&walker.tally.delivered);
+            deliver(item)
+        }
+        WalkEvent::Gap(gap) => {
+            gaps.add(gap);
+            Continue(())
+        }
+    });
+    gaps.filter = walker.tally.filter_outcome();
+    gaps.cost = WalkCost {
+        entries: walker.tally.entries.into_inner(),
+        time: began.elapsed(),
+    };
+    gaps
+}
+
+/// A piece of a walk for one thread.
+enum WalkJob {
+    /// Visit or list the start with this index.
+    Start(usize),
+    /// Visit these entries, of which only the last may be a folder to enter.
+    Visit(Arc<Folder>, Range<usize>),
+}
+
+/// What the threads of one pass share.
+struct Walker<'a, V> {
+    walk: Walk<'a>,
+    starts: &'a [WalkStart<'a>],
+    visitor: &'a V,
+    filter: FilterRules<'a>,
+    repositories: &'a Repositories<'a>,
+    /// Something below the starts may be denied, so the policy is asked about each entry.
+    asks_policy: bool,
+    tally: WalkTally,
+}
+
+/// What has happened so far, on any thread.
+#[derive(Default)]
+struct WalkTally {
+    entries: AtomicUsize,
+    delivered: AtomicBool,
+    admitted_file: AtomicBool,
+    rejected_entry: AtomicBool,
+}
+
+impl WalkTally {
+    fn filter_outcome(&self) -> FilterOutcome {
+        if self.admitted_file.load(Relaxed) {
+            FilterOutcome::AdmittedSome
+        } else if self.rejected_entry.load(Relaxed) {
+            FilterOutcome::RejectedAll
+        } else {
+            FilterOutcome::MetNothing
+        }
+    }
+}
+
+/// Sets a flag, without the write that would take it from the other cores' caches each time.
+fn raise(flag: &AtomicBool) {
+    if !flag.load(Relaxed) {
+        flag.store(true, Relaxed);
+    }
+}
+
+/// What one thread reuses from job to job.
+struct WalkScratch<S> {
+    visitor: S,
+    paths: PathBuffers,
+}
+
+type Events<'a, V> = Items<'a, WalkEvent<<V as Visitor>::Item>>;
+
+impl<V: Visitor> Work for Walker<'_, V> {
+    type Job = WalkJob;
+    type Item = WalkEvent<V::Item>;
+    type Scratch = WalkScratch<V::Scratch>;
+
+    fn scratch(&self) -> Self::Scratch {
+        WalkScratch {
+            visitor: self.visitor.scratch(),
+            paths: PathBuffers::default(),
+        }
+    }
+
+    fn run(
+        &self,
+        scratch: &mut Self::Scratch,
+        job: WalkJob,
+        events: &mut Events<V>,
+    ) -> Vec<WalkJob> {
+        if self.walk.cancelled.load(Relaxed) {
+            return Vec::new();
+        }
+        let (next_jobs, subject) = match &job {
+            WalkJob::Start(start) => (
+                self.start(scratch, *start, events),
+                self.starts[*start].place,
+            ),
+            WalkJob::Visit(folder, range) => (
+                self.visit_batch(scratch, folder, range.clone(), events),
+                &folder.route.place,
+            ),
+        };
+        next_jobs.unwrap_or_else(|error| {
+            report_error(events, subject.name(), error);
+            Vec::new()
+        })
+    }
+}
+
+impl<V: Visitor> Walker<'_, V> {
+    /// Visits a start, and lists it if it is a folder on the disk.
+    fn start(
+        &self,
+        scratch: &mut WalkScratch<V::Scratch>,
+        start: usize,
+        events: &mut Events<V>,
+    ) -> io::Result<Vec<WalkJob>> {
+        let options = self.walk.options;
+        let WalkStart {
+            place,
+            kind,
+            archived,
+        } = self.starts[start];
+        let visited = self.visit_start(scratch, start, events);
+        if events.is_full() {
+            events.keep(0);
+            return Ok(vec![WalkJob::Start(start)]);
+        }
+        visited?;
+        if kind != Kind::Dir || archived.is_some() || !options.reaches(1) {
+            return Ok(Vec::new());
+        }
+        let ignores = if options.no_ignore {
+            None
+        } else {
+            Some(Ignores::above(place, self.repositories))
+        };
+        let folder = UnlistedFolder::start(place, start, ignores, self.repositories)?;
+        let key = self.walk.narrowing.and_then(|filter| filter.key_of(place));
+        Ok(self.batches(self.list(folder, key)?))
+    }
+
+    /// Visits a start itself, if that is wanted, and all that it holds if it is in an archive.
+    fn visit_start(
+        &self,
+        scratch: &mut WalkScratch<V::Scratch>,
+        start: usize,
+        events: &mut Events<V>,
+    ) -> io::Result<()> {
+        let WalkStart {
+            place,
+            kind,
+            archived,
+        } = self.starts[start];
+        let mut entry = Entry::named(place, kind, start);
+        if let Some(Archived::File(member)) = archived {
+            entry.access = Access::Archived(place, member);
+        }
+        if kind != Kind::Dir {
+            raise(&self.tally.admitted_file);
+        }
+        if let Some(Archived::Folder(members)) = archived {
+            return self.visit_members(scratch, start, members, events);
+        }
+        if kind != Kind::Dir || (self.walk.options.show_starts && !entry.name.is_empty()) {
+            self.visitor
+                .visit(&mut scratch.visitor, &entry, &mut Sink(events))?;
+        }
+        Ok(())
+    }
+
+    /// Visits the `members` of a folder in an archive. No ignore rule applies there.
+    fn visit_members(
+        &self,
+        scratch: &mut WalkScratch<V::Scratch>,
+        start: usize,
+        members: &[Member],
+        events: &mut Events<V>,
+    ) -> io::Result<()> {
+        let place = self.starts[start].place;
+        let route = Route::to_start(place, start);
+        let mut left_out: Option<&Path> = None;
+        for member in members {
+            if left_out.is_some_and(|folder| member.path.starts_with(folder)) {
+                continue;
+            }
+            let kind = member.meta.kind;
+            let mut paths = route.paths_of(member.path.as_os_str().as_bytes(), &mut scratch.paths);
+            paths.name = member.path.file_name().unwrap_or_default().as_bytes();
+            let depth = member.path.iter().count();
+            let is_hidden = (self.walk.options.no_hidden && paths.name.starts_with(b"."))
+                || self.is_denied(&route, paths.below, kind);
+            if is_hidden
+                || !self.walk.options.reaches(depth)
+                || !self.passes_filter(paths, kind == Kind::Dir)
+            {
+                left_out = Some(&member.path);
+                continue;
+            }
+            let entry = Entry {
+                shown: paths.shown,
+                below: paths.below,
+                name: paths.name,
+                kind,
+                depth,
+                start,
+                ignored: false,
+                access: Access::Archived(place, member),
+                hint: &Hint::None,
+            };
+            self.visitor
+                .visit(&mut scratch.visitor, &entry, &mut Sink(events))?;
+            if events.is_full() || events.is_stopped() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn list(&self, folder: UnlistedFolder, key: Option<FolderKey>) -> io::Result<Folder> {
+        match self.walk.narrowing.zip(key) {
+            Some((narrowing, key)) => narrowing.list(key, folder, &self.filter),
+            None => folder.list(),
+        }
+    }
+
+    /// Cuts a folder's entries into jobs, each ending at the latest with an entry that may be entered.
+    fn batches(&self, folder: Folder) -> Vec<WalkJob> {
+        self.tally.entries.fetch_add(folder.len(), Relaxed);
+        let goes_deeper = self.walk.options.reaches(folder.route.depth + 2);
+        let folder = Arc::new(folder);
+        let mut jobs = Vec::new();
+        let mut first = 0;
+        for end in 1..=folder.len() {
+            let may_enter = match folder.entry(end - 1).1 {
+                Kind::Dir => goes_deeper,
+                Kind::Symlink => goes_deeper && self.walk.options.follow,
+                _ => false,
+            };
+            if may_enter || end - first == V::BATCH || end == folder.len() {
+                jobs.push(WalkJob::Visit(folder.clone(), first..end));
+                first = end;
+            }
+        }
+        jobs
+    }
+
+    /// Visits some entries of a folder, and returns the jobs that follow them.
+    fn visit_batch(
+        &self,
+        scratch: &mut WalkScratch<V::Scratch>,
+        folder: &Arc<Folder>,
+        range: Range<usize>,
+        events: &mut Events<V>,
+    ) -> io::Result<Vec<WalkJob>> {
+        let dir = folder.dir()?;
+        for index in range.clone() {
+            let held = events.held();
+            let inner = self.visit_entry(scratch, folder, &dir, index, events);
+            if events.is_full() {
+                events.keep(held);
+                return Ok(vec![WalkJob::Visit(folder.clone(), index..range.end)]);
+            }
+            if let Some(inner) = inner {
+                return Ok(self.batches(*inner));
+            }
+            if events.is_stopped() {
+                break;
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// Judges and visits one entry. Returns its listing, if it is a folder to enter.
+    fn visit_entry(
+        &self,
+        scratch: &mut WalkScratch<V::Scratch>,
+        folder: &Folder,
+        dir: &Dir,
+        index: usize,
+        events: &mut Events<V>,
+    ) -> Option<Box<Folder>> {
+        let route = &folder.route;
+        let (name, kind) = folder.entry(index);
+        if self.is_hidden(route, name, kind) {
+            return None;
+        }
+        let paths = route.paths_of(name, &mut scratch.paths);
+        let mut entry = Entry {
+            shown: paths.shown,
+            below: paths.below,
+            name,
+            kind,
+            depth: route.depth + 1,
+            start: route.start,
+            ignored: false,
+            access: Access::In(dir, folder),
+            hint: folder.hint(index),
+        };
+        let target = match kind {
+            Kind::Symlink => self.follow_link(folder, &entry, paths, events),
+            _ => None,
+        };
+        if let Some((place, kind)) = &target {
+            entry.kind = *kind;
+            entry.access = Access::At(place);
+        }
+        let is_dir = entry.kind == Kind::Dir;
+        if !self.passes_filter(paths, is_dir) {
+            return None;
+        }
+
+        let state = folder.judge(paths, is_dir);
+        entry.ignored = state.is_ignored();
+        if entry.ignored {
+            self.report_ignored(&entry, state, events);
+            if !self.walk.options.show_ignored {
+                return None;
+            }
+        }
+        if let Err(error) = self
+            .visitor
+            .visit(&mut scratch.visitor, &entry, &mut Sink(events))
+        {
+            report_error(events, entry.path(), error);
+        }
+        if is_dir
+            && !entry.ignored
+            && self.walk.options.reaches(entry.depth + 1)
+            && self.visitor.cares_for(&entry)
+        {
+            return self.enter(folder, &entry, state, events);
+        }
+        None
+    }
+
+    /// Whether an entry is passed over without a word.
+    fn is_hidden(&self, route: &Route, name: &[u8], kind: Kind) -> bool {
+        let options = self.walk.options;
+        if options.no_hidden && name.starts_with(b".") {
+            return true;
+        }
+        if !options.no_ignore
+            && matches!(name, [b'.' | b'_', ..])
+            && VERSION_CONTROL.contains(&name)
+        {
+            return true;
+        }
+        self.is_denied(route, name, kind)
+    }
+
+    /// Whether the policy hides the entry at the path `below` from a folder.
+    fn is_denied(&self, folder: &Route, below: &[u8], kind: Kind) -> bool {
+        if !self.asks_policy {
+            return false;
+        }
+        let real = folder.place.path().join(OsStr::from_bytes(below));
+        self.walk.workspace.hides(&real, kind == Kind::Dir)
+    }
+
+    fn passes_filter(&self, paths: EntryPaths, is_dir: bool) -> bool {
+        let is_admitted = self.filter.admits(paths, is_dir);
+        if !is_admitted {
+            raise(&self.tally.rejected_entry);
+        } else if !is_dir {
+            raise(&self.tally.admitted_file);
+        }
+        is_admitted
+    }
+
+    /// The target of a link, if it is to be followed and can be. Otherwise the link is reported.
+    fn follow_link(
+        &self,
+        folder: &Folder,
+        link: &Entry,
+        paths: EntryPaths,
+        events: &mut Events<V>,
+    ) -> Option<(Place, Kind)> {
+        let options = self.walk.options;
+        // Without `follow`, a link is resolved only for as long as it may have to explain an empty result.
+        if !options.follow && (options.show_ignored || self.tally.delivered.load(Relaxed)) {
+            return None;
+        }
+        let target = self.target_of(&folder.route, link.name);
+        if options.follow && target.is_some() {
+            return target;
+        }
+        // What cannot be reached might be a folder, and so might hold anything.
+        let kind = target.as_ref().map_or(Kind::Dir, |(_, kind)| *kind);
+        let is_dir = kind == Kind::Dir;
+        let would_matter = self.filter.admits(paths, is_dir)
+            && !folder.judge(paths, is_dir).is_ignored()
+            && self.visitor.cares_for(&Entry { kind, ..*link });
+        if would_matter {
+            let path = link.path().to_string();
+            let gap = if target.is_some() {
+                Gap::Link(path)
+            } else {
+                Gap::DeadLink(path)
+            };
+            report(events, gap, link.path());
+        }
+        None
+    }
+
+    /// Where a link leads, unless that is outside the roots, nowhere or back.
+    fn target_of(&self, route: &Route, link: &[u8]) -> Option<(Place, Kind)> {
+        let path = route.place.path().join(OsStr::from_bytes(link));
+        let (place, meta) = self.walk.workspace.probe(path)?;
+        if route.loops_through(&place) {
+            return None;
+        }
+        Some((place, meta.kind))
+    }
+
+    fn report_ignored(&self, entry: &Entry, state: IgnoreState, events: &mut Events<V>) {
+        if !self.visitor.cares_for(entry) {
+            return;
+        }
+        if state == IgnoreState::PresumedIgnored {
+            report(events, Gap::GitIndexUnreadable, entry.path());
+        }
+        if !self.walk.options.show_ignored {
+            let slash = if entry.kind == Kind::Dir { "/" } else { "" };
+            let path = format!("{}{slash}", entry.path());
+            report(events, Gap::Ignored(path), entry.path());
+        }
+    }
+
+    /// Lists the folder `entry` of `parent`, or reports why it is left out.
+    fn enter(
+        &self,
+        parent: &Folder,
+        entry: &Entry,
+        state: IgnoreState,
+        events: &mut Events<V>,
+    ) -> Option<Box<Folder>> {
+        let path = entry.path();
+        if entry.depth > DEEPEST {
+            let error = Code::TooLarge
+                .error(format!(
+                    "folders are nested more than {DEEPEST} deep at {path}"
+                ))
+                .hint("name that folder as a path to go on from there");
+            report(events, Gap::Unreadable(error.into()), path);
+            return None;
+        }
+        let opened = match entry.access {
+            Access::In(dir, _) => parent.open_child(dir, entry.name, state, self.repositories),
+            Access::At(target) => parent.open_through_link(entry.name, target, self.repositories),
+            Access::Archived(..) => return None,
+        };
+        let key = match entry.hint {
+            Hint::Folder(key) => Some(*key),
+            Hint::None | Hint::Excerpt(_) => None,
+        };
+        match opened.and_then(|folder| self.list(folder, key)) {
+            Ok(folder) if !folder.is_other_worktree() => return Some(folder.into()),
+            Ok(_) => report(events, Gap::Worktree(format!("{path}/")), path),
+            Err(error) => report_error(events, path, error),
+        }
+        None
+    }
+}
+
+fn report<T>(events: &mut Items<WalkEvent<T>>, gap: Gap, path: Name) {
+    let _ = events.emit(WalkEvent::Gap(gap), path.0.len());
+}
+
+fn report_error<T>(events: &mut Items<WalkEvent<T>>, path: Name, error: io::Error) {
+    // What vanished during the walk is no gap: a moment later it would not have been listed.
+    if error.kind() != ErrorKind::NotFound {
+        report(events, Gap::Unreadable(Error::io(path, error).into()), path);
+    }
+}

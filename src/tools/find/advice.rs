@@ -1,0 +1,84 @@
+//! Why `find` may have found nothing.
+
+use super::args::Find;
+use crate::glob::split_at_commas;
+use crate::phrase;
+use crate::phrase::{Phrase, arg, flag, shell_word};
+use crate::workspace::{Kind, Workspace};
+
+/// The notice of an empty result, with the likeliest slip.
+pub fn why_nothing(find: &Find, workspace: &Workspace) -> Phrase {
+    let name = find.name.first().map_or("", String::as_str);
+    if find.paths.is_empty() && workspace.leads_to(name, Kind::Dir) {
+        let folder = shell_word(&format!("{name}/"));
+        return format!(
+            "nothing found by the name {name}; to look inside that folder, write {folder}"
+        )
+        .into();
+    }
+    if let Some(slip) = slip_in_name(name) {
+        return phrase!["nothing found; ", slip];
+    }
+    if find.case_sensitive {
+        return phrase![
+            "nothing found; ",
+            flag("case_sensitive"),
+            " leaves out other letter cases"
+        ];
+    }
+    match slip_in_expression(find) {
+        Some(slip) => phrase!["nothing found; ", slip],
+        None => "nothing found".into(),
+    }
+}
+
+/// A regex given as a glob, or the other way round.
+fn slip_in_name(name: &str) -> Option<String> {
+    let Some(regex) = name.strip_prefix("re:") else {
+        let is_like_regex =
+            name.contains(['^', '$', '|', '\\']) || (name.contains(".*") && !name.ends_with(".*"));
+        if !is_like_regex {
+            return None;
+        }
+        return Some(format!(
+            "for a regex, use {}",
+            shell_word(&format!("re:{name}"))
+        ));
+    };
+    if regex.contains(r"\|") {
+        Some(r"in a regex, | means 'or' and \| is the character".to_owned())
+    } else if regex.starts_with('*') {
+        Some(format!("a glob needs no re: so try {}", shell_word(regex)))
+    } else {
+        None
+    }
+}
+
+/// A word of GNU's that is stricter than people expect.
+fn slip_in_expression(find: &Find) -> Option<Phrase> {
+    for [word, value] in find.gnu.array_windows() {
+        // A comma that does not split the glob stands in braces.
+        let has_choices = value.contains(',') && split_at_commas(value).len() == 1;
+        match word.as_str() {
+            "-name" | "-iname" if has_choices => {
+                return Some(phrase![
+                    format!("{word} has no {{a,b}}, so use "),
+                    arg("name", value)
+                ]);
+            }
+            "-path" | "-ipath" if !value.starts_with(['*', '.', '/']) && starts_at_dot(find) => {
+                let path = shell_word(&format!("./{value}"));
+                return Some(format!("{word} matches from the ./ on, so try {word} {path}").into());
+            }
+            _ => {}
+        }
+    }
+    if find.gnu.iter().any(|word| word == "-name") {
+        return Some("-name takes the whole name in its exact case, and -iname any case".into());
+    }
+    None
+}
+
+fn starts_at_dot(find: &Find) -> bool {
+    find.paths.first().is_none_or(|path| path.starts_with("."))
+}
