@@ -32,6 +32,8 @@ pub fn plan() -> Transaction<'static> {
         cancelled: &CANCELLED,
         dry_run: true,
         quiet: false,
+        is_json: false,
+        no_limit: false,
         tags: &[],
         room: 4096,
     };

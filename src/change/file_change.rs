@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::commit::{Entry, Node, Source};
-use super::text::{Diff, Document};
+use super::text::{Diff, DiffForm, Document};
 use crate::content::text::{Form, SNIFF_LENGTH, Tag};
 use crate::workspace::Place;
 
@@ -36,6 +36,8 @@ pub struct FileChange {
     pub mode: Option<u32>,
     /// The new content holds text that the caller gave, unlike that of a copy, a move or an undo.
     pub is_authored: bool,
+    /// The new content is that of another file in the workspace.
+    pub is_copy: bool,
     /// The content passes, or once passed, between this file and one that holds secrets.
     pub shares_secret: bool,
     pub old: Content,
@@ -144,6 +146,7 @@ impl FileChange {
             tag: None,
             mode: None,
             is_authored: false,
+            is_copy: false,
             shares_secret: false,
             old: Content::Unread,
             new: Content::Unread,
@@ -156,6 +159,11 @@ impl FileChange {
         self.known_diff.is_some()
     }
 
+    /// Whether the file is created, copied or deleted, so that its diff is all of it.
+    pub fn is_whole_file(&self) -> bool {
+        self.is_copy || matches!(self.action, Action::Create | Action::Delete)
+    }
+
     /// Whether the file's text is one that no change shows.
     pub fn holds_secrets(&self) -> bool {
         self.shares_secret
@@ -163,16 +171,16 @@ impl FileChange {
             || self.place.holds_secrets(&self.old.start())
     }
 
-    /// The diff, which is empty where there are no texts to compare. One that is worked out now
-    /// stops after about `limit` bytes; that of an edit was bounded when the edit was planned.
-    pub fn diff(&self, limit: usize) -> Diff {
+    /// The diff, which is empty where there are no texts to compare. `form` is for one that is
+    /// worked out now; that of an edit was made when the edit was planned.
+    pub fn diff(&self, form: DiffForm) -> Diff {
         if let Some(diff) = &self.known_diff {
             return diff.clone();
         }
         if let Some(old) = self.old.text(&self.place, LARGEST_COMPARED)
             && let Some(new) = self.new.text(&self.place, LARGEST_COMPARED)
         {
-            return Diff::between(&old, &new, limit);
+            return Diff::between(&old, &new, form);
         }
         Diff::default()
     }

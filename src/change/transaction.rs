@@ -21,6 +21,9 @@ pub struct Request<'a> {
     pub cancelled: &'a AtomicBool,
     pub dry_run: bool,
     pub quiet: bool,
+    pub is_json: bool,
+    /// The caller has asked for all of the reply.
+    pub no_limit: bool,
     pub tags: &'a [ExpectedTag],
     /// The bytes that the reply may take, beyond which no diff is worked out.
     pub room: usize,
@@ -47,10 +50,13 @@ impl<'a> Transaction<'a> {
         let style = ReportStyle {
             quiet: request.quiet,
             is_preview: request.dry_run || workspace.policy().approve(),
+            is_json: request.is_json,
+            // Whoever approves a change is to see all of it.
+            folds: !request.is_json && !request.no_limit && !workspace.policy().approve(),
             room: request.room,
         };
         let header = Header::new(request.tool, request.agent);
-        let diffs = DiffBudget::new(style.room_for_diffs(), style.is_preview);
+        let diffs = DiffBudget::new(style.diff_form(), style.is_preview);
         let mut plan = Plan::new(workspace, header, request.tags, diffs)?;
         if let Some(notice) = recovered {
             plan.note(notice);

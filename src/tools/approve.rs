@@ -54,6 +54,8 @@ impl Tool for Approve {
             cancelled,
             dry_run: true,
             quiet: false,
+            is_json: false,
+            no_limit: true,
             tags: &[],
             room: usize::MAX,
         };

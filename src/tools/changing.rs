@@ -44,6 +44,8 @@ impl Changing {
             cancelled: &cx.cancelled,
             dry_run,
             quiet,
+            is_json: out.is_json(),
+            no_limit: out.settings().no_limit,
             tags: tag,
             room: out.room(),
         };

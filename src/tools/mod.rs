@@ -32,6 +32,7 @@ mod run;
 mod search;
 
 mod stat;
+mod then;
 mod todo;
 mod transfer;
 mod undo;

@@ -1,21 +1,25 @@
 //! `at write`.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use clap::Args;
 use encoding_rs::Encoding;
 
+use super::changing::Changing;
+use super::context::Context;
+use super::json::JsonArg;
 use super::slash::names_folder;
-use super::{Changing, Context, Effects, RARE, Tool};
-use crate::change::write::{Options, write};
+use super::then::Then;
+use super::tool::{Effects, RARE, Tool};
+use crate::change::write::{self, WriteOptions};
 use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
-use crate::output::{Name, Output};
+use crate::name::Name;
+use crate::output::Output;
 use crate::phrase;
 use crate::phrase::arg_name;
-use crate::tools::JsonArg;
 use crate::workspace::Links;
 
 /// Create a file or replace all of it
@@ -44,52 +48,55 @@ pub struct Write {
     /// The file's encoding, such as latin1
     #[arg(long, value_name = "LABEL", value_parser = encoding_for, help_heading = RARE)]
     encoding: Option<&'static Encoding>,
-    /// Write even an empty or abridged text over a full one
+    /// Write even what looks like a mistake, such as an empty or abridged text
     #[arg(short, long, help_heading = RARE)]
     force: bool,
     #[command(flatten)]
     changing: Changing,
+    #[command(flatten)]
+    then: Then,
 }
 
 impl Tool for Write {
     const NAME: &'static str = "write";
-    const EXAMPLES: &'static str = "at write notes/todo.md --content '# To do'\nat write src/new.rs <<'AT_END'\nfn main() {}\nAT_END\nmake 2>&1 | at write build.log --append";
+    const EXAMPLES: &'static str = "at write notes/todo.md --content '# To do'
+at write src/new.rs <<'AT_END'
+fn main() {}
+AT_END
+make 2>&1 | at write build.log --append";
     const EFFECTS: Effects = Effects::WRITES;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         if names_folder(&self.path) {
-            return Err(Code::IsDirectory.error(format!("{} names a folder", Name::of(&self.path))));
+            let name = Name::of(&self.path);
+            return Err(Code::IsDirectory.error(format!("{name} names a folder")));
         }
         let place = cx.workspace.resolve_for_change(&self.path, Links::Follow)?;
-        let given = self.content.or(self.text);
-        let given = cx
-            .stdin_for_dash(given.as_deref())?
-            .or(given.map(OsString::into_vec));
-        let Self {
-            raw,
-            append,
-            force,
-            encoding,
-            ..
-        } = self;
-        let options = Options {
-            raw,
-            append,
-            force,
-            encoding,
-            meant_empty: given.is_some(),
-        };
+        let given = self.content.as_deref().or(self.text.as_deref());
         let content = match given {
-            Some(content) => content,
+            Some(given) => match cx.stdin_for_dash(Some(given))? {
+                Some(piped) => piped,
+                None => given.as_bytes().to_vec(),
+            },
             None => cx.read_stdin()?.ok_or_else(|| {
                 Code::Usage.error(phrase!["give the text as ", arg_name("content")])
             })?,
         };
-        self.changing.carry_out(Self::NAME, cx, out, |plan| {
-            match self.no_clobber && !plan.is_vacant(&place)? {
-                true => Err(Code::Exists.error(format!("{place} exists"))),
-                false => write(plan, &place, content, options),
-            }
-        })
+        let options = WriteOptions {
+            raw: self.raw,
+            encoding: self.encoding,
+            may_empty: given.is_some() || self.force,
+        };
+        self.then
+            .carry_out(&self.changing, Self::NAME, cx, out, |plan| {
+                plan.set_forced(self.force);
+                if self.no_clobber && !plan.is_vacant(&place)? {
+                    Err(Code::Exists.error(format!("{place} exists")))
+                } else if self.append {
+                    write::append(plan, &place, content, options)
+                } else {
+                    write::replace(plan, &place, content, options)
+                }
+            })
     }
 }

@@ -85,38 +85,6 @@ fn a_slash_or_a_link_does_not_cost_a_file() {
 }
 
 #[test]
-fn the_deletion_of_an_empty_file_spares_a_full_one() {
-    let patch = "diff --git a/f b/f\ndeleted file mode 100644\nindex e69de29..0000000\n";
-    let sandbox = Sandbox::with(&[("f", "\n")]);
-    sandbox.fails_with("no_match", &["patch"], patch);
-    sandbox.put("f", "");
-    sandbox.ok_with(&["patch"], patch);
-    assert!(!sandbox.root.join("f").exists());
-}
-
-#[test]
-fn a_diff_that_stops_in_an_added_line_is_refused_where_that_can_be_told() {
-    let sandbox = Sandbox::with(&[("f", "a\nb\n\nc\n")]);
-    let git =
-        "diff --git a/f b/f\nindex 1234567..89abcde 100644\n--- a/f\n+++ b/f\n@@ -4 +4 @@\n-c\n+ne";
-    let plain = |hunk: &str| format!("--- a/f\n+++ b/f\n{hunk}");
-    for cut in [
-        git.to_owned(),
-        plain("@@ -2,2 +2,2 @@\n-b\n+ne"),
-        plain("@@ -40,2 +40,2 @@\n-a\n+ne"),
-    ] {
-        sandbox.fails_with("invalid_input", &["patch"], cut);
-    }
-    sandbox.ok(&["patch", git, "--dry-run"]);
-    for whole in [
-        plain("@@ -1 +1 @@\n-a\n+new"),
-        plain("@@ -4,9 +4,9 @@\n-c\n+new"),
-    ] {
-        sandbox.ok_with(&["patch", "--dry-run"], whole);
-    }
-}
-
-#[test]
 fn input_saved_as_utf16_is_read() {
     let sandbox = Sandbox::new();
     let list = r#"[{"old":"a","new":"b"}]"#.to_owned();
@@ -166,7 +134,8 @@ fn replacing_across_files_prints_the_changed_lines_alone() {
     );
     let printed = sandbox.session(&["edit . old new --all"]);
     assert!(
-        printed.contains("+++ b/f\n@@ -2 +2 @@\n-old\n+new\n@@ -4 +4 @@\n-old\n+new\n--- a/g"),
+        printed
+            .contains("+++ b/f\n@@ -2 +2 @@\n-old\n+new\n[the change at line 2 repeats at 4 g:1]"),
         "{printed}"
     );
     assert!(

@@ -1,7 +1,7 @@
 //! What must hold of changes for any text, line endings and encoding.
 
-use at::change::patch;
-use at::change::text::{Diff, Draft, Splice};
+use at::change::parse::{ParseOptions, parse};
+use at::change::text::{Diff, DiffForm, Draft, Splice};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -91,14 +91,14 @@ proptest! {
             draft.splice(&splices);
         }
         prop_assert_eq!(draft.text(), model.as_bytes());
-        prop_assert_eq!(apply_strictly(&old, &Diff::of(&draft, usize::MAX).hunks), model);
+        prop_assert_eq!(apply_strictly(&old, &Diff::of(&draft, DiffForm::WHOLE).hunks), model);
     }
 
     #[test]
     fn parsers_never_panic(lines in vec(select(&PATCH_LINES[..]), 0..12), cut in any::<Index>(), noise in vec(any::<u8>(), 0..4)) {
         let input = lines.join("\n").into_bytes();
         let input = [&input[..cut.index(input.len() + 1)], &noise].concat();
-        prop_assert!(patch::parse(&input).map_or(true, |sections| !sections.is_empty()));
+        prop_assert!(parse(&input, &ParseOptions::default()).map_or(true, |sections| !sections.is_empty()));
     }
 }
 

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use crate::change::file_change::{Action, FileChange};
 use crate::change::text::lines;
-use crate::content::syntax::{self, Outline};
+use crate::content::syntax::{self, Verdict};
 use crate::phrase::{Phrase, counted, some_of};
 
 /// How many bytes of one change are parsed. That takes about a tenth of a second.
@@ -35,12 +35,14 @@ pub(super) fn notices(changes: &[FileChange]) -> Vec<Phrase> {
             .old
             .text(&change.place, LARGEST_PARSED)
             .unwrap_or_default();
-        if let Some(line) = syntax::new_error_line(
+        match syntax::check(
             change.place.path(),
             &old.to_str_lossy(),
             &new.to_str_lossy(),
         ) {
-            notices.push(new_error(change, &old, &new, line));
+            Verdict::NoGrammar | Verdict::NoNewError => {}
+            Verdict::GaveUp => unchecked.push(change),
+            Verdict::NewError { line, .. } => notices.push(new_error(change, &old, &new, line)),
         }
     }
     notices.sort();
@@ -67,7 +69,7 @@ fn is_due(change: &FileChange) -> bool {
         Some(_) => Vec::new(),
         None => change.new.start(),
     };
-    change.new.size() > 0 && is_checked(path, &start.to_str_lossy())
+    change.new.size() > 0 && syntax::is_checked(path, &start.to_str_lossy())
 }
 
 fn new_error(change: &FileChange, old: &[u8], new: &[u8], line: usize) -> String {
@@ -80,12 +82,4 @@ fn new_error(change: &FileChange, old: &[u8], new: &[u8], line: usize) -> String
         notice += &format!(", from the change at line {first}");
     }
     notice
-}
-
-fn is_checked(path: &std::path::Path, start: &str) -> bool {
-    match path.extension().and_then(|extension| extension.to_str()) {
-        Some("json" | "toml" | "ipynb") => true,
-        Some("md" | "markdown") => false,
-        _ => Outline::supports(path, start),
-    }
 }

@@ -3,9 +3,9 @@
 use super::by_line::{self, LineEdit};
 use super::kinds::Edit;
 use super::script::Script;
+use crate::change::hunks;
 use crate::change::matching::explain;
 use crate::change::options::Options;
-use crate::change::patch;
 use crate::change::plan::Plan;
 use crate::change::replace::Editor;
 use crate::change::secrecy::withhold_quotes;
@@ -23,7 +23,7 @@ pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Optio
         Script::Edits(edits) => edits,
         Script::Hunks(section) => {
             let bytes = plan.read_existing(place)?;
-            return patch::apply_hunks(plan, place, bytes, section, options);
+            return hunks::plan(plan, place, bytes, section, options);
         }
     };
     let line_edits: Vec<&LineEdit> = edits.iter().filter_map(Edit::as_lines).collect();

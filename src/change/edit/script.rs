@@ -3,7 +3,7 @@
 use super::fields::Selectors;
 use super::kinds::Edit;
 use super::list;
-use crate::change::patch::{self, Action, Section};
+use crate::change::parse::{self, Action, ParseOptions, Section};
 use crate::change::replace::TextEdit;
 use crate::error::{Code, Result};
 
@@ -22,11 +22,15 @@ impl Script {
         is_foreign: &dyn Fn(&Section) -> bool,
     ) -> Result<Self> {
         if let Some(json) = list::json_in(input)
-            && !patch::is_patch(input)
+            && !parse::is_patch(input)
         {
             return list::parse(json, selectors).map(Self::Edits);
         }
-        let mut sections = patch::parse_stream(input)?;
+        let options = ParseOptions {
+            from_stream: true,
+            ..ParseOptions::default()
+        };
+        let mut sections = parse::parse(input, &options)?;
         if sections.iter().any(is_foreign) {
             return Err(Code::InvalidInput
                 .error("the input names a file other than the one to edit")
@@ -55,6 +59,6 @@ impl Script {
 
     /// Whether `input`, which could be new text, is a SEARCH/REPLACE block instead.
     pub fn opens_with_block(input: &[u8]) -> bool {
-        input.trim_ascii_start().starts_with(b"<<<<<") && patch::is_patch(input)
+        input.trim_ascii_start().starts_with(b"<<<<<") && parse::is_patch(input)
     }
 }

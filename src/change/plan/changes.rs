@@ -108,6 +108,8 @@ impl Plan<'_> {
             tag: after.and_then(Entry::digest).map(|digest| digest.tag()),
             mode,
             is_authored: after.is_some() && matches!(slot.source, Source::Bytes(_)),
+            is_copy: action != Action::Move
+                && matches!(&slot.source, Source::Place(from) if *from != slot.place),
             shares_secret: copies_secret || is_listed_secret,
             old,
             new: after.map_or(Content::Absent, |entry| Content::of(entry, &slot.source)),

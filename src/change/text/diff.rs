@@ -1,5 +1,7 @@
 //! Unified diffs whose cost follows the change, not the file.
 
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -10,6 +12,27 @@ use super::lines::{self, Numbering};
 
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: usize = 3;
+/// The changes of a file beyond this many are not told apart, and so not folded.
+const MOST_SITES: usize = 100_000;
+
+/// How a diff is written.
+#[derive(Clone, Copy, Debug)]
+pub struct DiffForm {
+    /// The text stops after about this many bytes. The counts are whole all the same.
+    pub limit: usize,
+    pub with_context: bool,
+    /// A change that was written once is left out after that, and [`Diff::sites`] is filled.
+    pub folds: bool,
+}
+
+impl DiffForm {
+    /// All of a diff, as `diff -u` writes it.
+    pub const WHOLE: Self = Self {
+        limit: usize::MAX,
+        with_context: true,
+        folds: false,
+    };
+}
 
 /// How two texts differ.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,23 +42,29 @@ pub struct Diff {
     pub removed: usize,
     /// The hunks, without file names.
     pub hunks: String,
-    /// Whether `hunks` stops early.
+    /// Whether `hunks` lacks something that `sites` does not account for.
     pub cut: bool,
+    /// Every run of changed lines, in a diff that folds.
+    pub sites: Vec<ChangeSite>,
+    /// Where each hunk ends in `hunks`.
+    hunk_ends: Vec<usize>,
+}
+
+/// One run of changed lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChangeSite {
+    /// The same for the same change at any indentation. `None` for one of blanks and brackets alone.
+    pub key: Option<u64>,
+    /// Its first line in the new text.
+    pub line: usize,
+    /// The index of the hunk that shows it, if one does.
+    pub hunk: Option<usize>,
 }
 
 impl Diff {
-    /// What the edits of `draft` changed. The counts are whole; the text stops after about `limit` bytes.
-    pub fn of(draft: &Draft, limit: usize) -> Self {
-        Self::with_context(draft, limit, CONTEXT)
-    }
-
-    /// Like [`of`](Self::of), with the changed lines alone.
-    pub fn without_context(draft: &Draft, limit: usize) -> Self {
-        Self::with_context(draft, limit, 0)
-    }
-
-    fn with_context(draft: &Draft, limit: usize, context: usize) -> Self {
-        let mut writer = DiffWriter::new(draft.text(), limit, context);
+    /// What the edits of `draft` changed.
+    pub fn of(draft: &Draft, form: DiffForm) -> Self {
+        let mut writer = DiffWriter::new(draft.text(), form);
         for changed in draft.changed_lines() {
             writer.compare(changed.now, &changed.was);
         }
@@ -43,12 +72,54 @@ impl Diff {
     }
 
     /// Like [`of`](Self::of), for two texts that are all that is known.
-    pub fn between(old: &[u8], new: &[u8], limit: usize) -> Self {
+    pub fn between(old: &[u8], new: &[u8], form: DiffForm) -> Self {
         let (head, tail) = lines::shared_ends(old, new);
-        let mut writer = DiffWriter::new(new, limit, CONTEXT);
+        let mut writer = DiffWriter::new(new, form);
         writer.compare(head..new.len() - tail, &old[head..old.len() - tail]);
         writer.finish()
     }
+
+    pub fn hunk_count(&self) -> usize {
+        self.hunk_ends.len()
+    }
+
+    /// The text of one hunk.
+    pub fn hunk(&self, index: usize) -> &str {
+        let start = self.hunk_ends[..index].last().copied().unwrap_or(0);
+        &self.hunks[start..self.hunk_ends[index]]
+    }
+
+    /// Puts `text` in the place of the hunks.
+    pub fn replace_text(&mut self, text: String) {
+        self.hunks = text;
+        self.hunk_ends.clear();
+        self.sites.clear();
+    }
+
+    /// Drops the text, which is not to be shown.
+    pub fn keep_only_counts(&mut self) {
+        self.replace_text(String::new());
+        self.cut = false;
+    }
+}
+
+/// The [`ChangeSite::key`] of putting the lines `new` in the place of `was`.
+fn key_of(was: &[u8], new: &[u8]) -> Option<u64> {
+    if !was.chars().chain(new.chars()).any(char::is_alphanumeric) {
+        return None;
+    }
+    let mut hasher = DefaultHasher::new();
+    for (sign, text) in [('-', was), ('+', new)] {
+        for line in text.lines_with_terminator() {
+            (sign, line.trim_ascii_start()).hash(&mut hasher);
+        }
+    }
+    // To indent a line and to outdent it are two changes.
+    let depth = |text: &[u8]| (text.len() - text.trim_ascii_start().len()) as isize;
+    if !was.is_empty() && !new.is_empty() {
+        (depth(new) - depth(was)).hash(&mut hasher);
+    }
+    Some(hasher.finish())
 }
 
 /// A hunk that later changes may still join.
@@ -73,17 +144,25 @@ struct DiffWriter<'a> {
     numbering: Numbering<'a>,
     limit: usize,
     context: usize,
+    folds: bool,
+    /// The keys of the changes that are written.
+    written_keys: HashSet<u64>,
+    /// Where the last change that is left out ends. No context reaches above it.
+    left_out_up_to: usize,
     open: Option<OpenHunk>,
     diff: Diff,
 }
 
 impl<'a> DiffWriter<'a> {
-    fn new(text: &'a [u8], limit: usize, context: usize) -> Self {
+    fn new(text: &'a [u8], form: DiffForm) -> Self {
         Self {
             text,
             numbering: Numbering::new(text),
-            limit,
-            context,
+            limit: form.limit,
+            context: if form.with_context { CONTEXT } else { 0 },
+            folds: form.folds,
+            written_keys: HashSet::new(),
+            left_out_up_to: 0,
             open: None,
             diff: Diff::default(),
         }
@@ -119,8 +198,14 @@ impl<'a> DiffWriter<'a> {
         let new = &self.text[now.clone()];
         let added = lines::count(new);
         let removed = lines::count(was);
-        if self.written() >= self.limit {
-            self.diff.cut = true;
+        let is_listed = self.folds && self.diff.sites.len() < MOST_SITES;
+        let key = if is_listed { key_of(was, new) } else { None };
+        let is_repeat = key.is_some_and(|key| self.written_keys.contains(&key));
+        let mut hunk_index = None;
+        if is_repeat || self.written() >= self.limit {
+            self.close_hunk(now.start);
+            self.left_out_up_to = now.end;
+            self.diff.cut |= !is_listed;
         } else {
             let mut hunk = self.hunk_up_to(now.start);
             self.push_lines(&mut hunk.body, '-', was);
@@ -129,6 +214,15 @@ impl<'a> DiffWriter<'a> {
             hunk.old_count += removed;
             hunk.new_count += added;
             self.open = Some(hunk);
+            self.written_keys.extend(key);
+            hunk_index = Some(self.diff.hunk_count());
+        }
+        if is_listed {
+            self.diff.sites.push(ChangeSite {
+                key,
+                line: self.numbering.number(now.start),
+                hunk: hunk_index,
+            });
         }
         self.diff.added += added;
         self.diff.removed += removed;
@@ -145,8 +239,9 @@ impl<'a> DiffWriter<'a> {
         let mut hunk = match self.open.take_if(|open| open.end >= within_reach) {
             Some(open) => open,
             None => {
-                self.close_hunk();
-                self.new_hunk(lines::above(self.text, offset, self.context).unwrap_or(0))
+                self.close_hunk(offset);
+                let start = lines::above(self.text, offset, self.context).unwrap_or(0);
+                self.new_hunk(start.max(self.left_out_up_to))
             }
         };
         if hunk.end < offset {
@@ -194,22 +289,24 @@ impl<'a> DiffWriter<'a> {
         }
     }
 
-    fn close_hunk(&mut self) {
+    /// Ends the open hunk with its context, which stops at the offset `next_change`.
+    fn close_hunk(&mut self, next_change: usize) {
         let Some(mut hunk) = self.open.take() else {
             return;
         };
-        // After a cut, the lines that follow may be changed ones.
+        // After a line that was cut, context would hide the gap.
         let context = if self.diff.cut { 0 } else { self.context };
         let end = lines::below(self.text, hunk.end, context).unwrap_or(self.text.len());
-        self.push_context(&mut hunk, end);
+        self.push_context(&mut hunk, end.min(next_change));
         let old = header_side(hunk.old_start, hunk.old_count);
         let new = header_side(hunk.new_start, hunk.new_count);
         self.diff.hunks += &format!("@@ -{old} +{new} @@\n");
         self.diff.hunks += &hunk.body;
+        self.diff.hunk_ends.push(self.diff.hunks.len());
     }
 
     fn finish(mut self) -> Diff {
-        self.close_hunk();
+        self.close_hunk(self.text.len());
         self.diff
     }
 }

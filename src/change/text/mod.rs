@@ -9,7 +9,7 @@ pub mod endings;
 pub mod lines;
 mod splice;
 
-pub use diff::Diff;
+pub use diff::{Diff, DiffForm};
 pub use document::Document;
 pub use draft::Draft;
 pub use splice::{LineSplice, Splice, splices_for_lines};

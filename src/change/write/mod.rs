@@ -1,4 +1,4 @@
-//! New content for a whole file, in the encoding and line endings of the old, and the guards on it.
+//! New content for a whole file or for its end, in the encoding and line endings that it has.
 
 mod incoming;
 
@@ -6,61 +6,81 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 use encoding_rs::Encoding;
-use similar::DiffOp;
 
 use self::incoming::Incoming;
 use super::Plan;
 use super::matching::explain;
-use super::text::{Document, Draft, Splice, lines};
+use super::text::{Document, Splice, endings, lines};
+use crate::content::pdf::is_pdf;
 use crate::content::text::{Form, without_bom};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 use crate::phrase;
 use crate::phrase::{Phrase, arg_name, flag};
 use crate::workspace::Place;
 
+/// How content is taken.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct WriteOptions {
+    /// The bytes are written as they are given.
     pub raw: bool,
-    pub append: bool,
-    /// Lifts the guards.
-    pub force: bool,
-    /// Empty content was spelled out, and is no pipe that broke.
-    pub meant_empty: bool,
     pub encoding: Option<&'static Encoding>,
+    /// Empty content is meant, and does not come from a pipe that broke.
+    pub may_empty: bool,
 }
 
-pub fn write(plan: &mut Plan, place: &Place, content: Vec<u8>, options: Options) -> Result<()> {
-    plan.set_forced(options.force);
+/// Plans `content` as all of the file at `place`.
+pub fn replace(
+    plan: &mut Plan,
+    place: &Place,
+    content: Vec<u8>,
+    options: WriteOptions,
+) -> Result<()> {
     let old = plan.read(place)?.unwrap_or_default();
-    let guarded = !options.force && !options.append && !old.is_empty();
-    if guarded && content.is_empty() && !options.meant_empty {
-        return Err(suspicious(format!(
-            "stdin is empty, and would wipe out {place}"
-        )));
+    if content.is_empty() && !old.is_empty() && !options.may_empty {
+        return Err(Code::Suspicious
+            .error(format!("stdin is empty, and would wipe out {place}"))
+            .hint(phrase![flag("force"), " writes it all the same"]));
     }
-    let Some(text) = as_text(place, &old, &content, options)? else {
-        return plan.write(
-            place,
-            if options.append {
-                [old, content].concat()
-            } else {
-                content
-            },
-        );
+    let Some(text) = as_text(place, &old, &content, options, Binary::Replaces)? else {
+        return plan.write(place, content);
     };
-    // Whether the file has a byte order mark is part of the encoding that it keeps.
-    let is_new = old.is_empty();
-    let mut document = Document::open(place, old, options.encoding)?;
-    let content = if is_new { &text } else { without_bom(&text) };
-    document
-        .admit([content])
-        .map_err(|error| explain::about(place, error).hint(raw_hint()))?;
-    if options.append {
-        append(&mut document.draft, content)
-    } else {
-        replace(&mut document.draft, content)
-    }
+    let (mut document, text) = open_for(place, old, &text, options)?;
+    let text = endings::adopt(document.draft.text(), text, None);
+    document.draft.replace(&text);
     plan.update(place, document)
+}
+
+/// Plans `content` as an addition to the end of the file at `place`.
+pub fn append(
+    plan: &mut Plan,
+    place: &Place,
+    content: Vec<u8>,
+    options: WriteOptions,
+) -> Result<()> {
+    // The ends of the file tell its form, so a long log is not read.
+    let sample = plan.read_ends(place)?.unwrap_or_default();
+    let Some(text) = as_text(place, &sample, &content, options, Binary::IsRefused)? else {
+        return plan.append(place, content);
+    };
+    let sample_size = sample.len();
+    let (mut document, text) = open_for(place, sample, &text, options)?;
+    let end = document.draft.text().len();
+    let ending = lines::ending_near(document.draft.text(), end);
+    document.draft.splice(&[Splice {
+        range: end..end,
+        text: endings::adopt(b"", text, ending).into(),
+    }]);
+    let mut stored = document
+        .into_bytes()
+        .map_err(|error| explain::about(place, error))?;
+    plan.append(place, stored.split_off(sample_size.min(stored.len())))
+}
+
+/// What binary content does to a text file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Binary {
+    Replaces,
+    IsRefused,
 }
 
 /// `content` as text for the file that holds `old`; `None` if it is to be written as it is given.
@@ -68,20 +88,24 @@ fn as_text<'c>(
     place: &Place,
     old: &[u8],
     content: &'c [u8],
-    options: Options,
+    options: WriteOptions,
+    binary: Binary,
 ) -> Result<Option<Cow<'c, [u8]>>> {
     let form = Form::of(old, options.encoding);
-    if options.raw || form.is_binary(place.path(), old) || crate::content::pdf::is_pdf(old) {
+    if options.raw || form.is_binary(place.path(), old) || is_pdf(old) || is_pdf(content) {
         return Ok(None);
-    } else if old.is_empty() {
-        let needs_encoding =
-            options.encoding.is_some() && content.is_utf8() && !content.contains(&0);
-        return Ok(needs_encoding.then_some(content.into()));
+    }
+    if old.is_empty() {
+        // There is no form to keep, so only a named encoding calls for converting.
+        if options.encoding.is_some() && content.is_utf8() && !content.contains(&0) {
+            return Ok(Some(content.into()));
+        }
+        return Ok(None);
     }
     let problem = match Incoming::of(content, place.path(), options.encoding) {
         Incoming::Text(text) => return Ok(Some(text)),
         Incoming::EightBit if form.is_utf8() && !old.is_utf8() => return Ok(Some(content.into())),
-        Incoming::Binary if !options.append => return Ok(None),
+        Incoming::Binary if binary == Binary::Replaces => return Ok(None),
         Incoming::Binary => "is binary data",
         Incoming::EightBit => "is not valid UTF-8",
         Incoming::Wide => "looks like UTF-16, but is damaged or has no byte order mark",
@@ -95,65 +119,26 @@ fn as_text<'c>(
         .hint(raw_hint()))
 }
 
+/// The file that holds `old` as a document, and the part of `text` that goes into it.
+fn open_for<'t>(
+    place: &Place,
+    old: Vec<u8>,
+    text: &'t [u8],
+    options: WriteOptions,
+) -> Result<(Document, &'t [u8])> {
+    // Whether a file has a byte order mark is part of the form that it keeps.
+    let text = if old.is_empty() {
+        text
+    } else {
+        without_bom(text)
+    };
+    let document = Document::open(place, old, options.encoding)?;
+    document
+        .admit([text])
+        .map_err(|error| explain::about(place, error).hint(raw_hint()))?;
+    Ok((document, text))
+}
+
 fn raw_hint() -> Phrase {
     phrase![flag("raw"), " writes the bytes as they are given"]
-}
-
-fn suspicious(message: String) -> Error {
-    Code::Suspicious
-        .error(message)
-        .hint(phrase![flag("force"), " writes it all the same"])
-}
-
-/// `text` with every line ending turned into `ending`, if there is one to go by.
-fn with_ending(text: &[u8], ending: Option<&'static [u8]>) -> Vec<u8> {
-    let parts = |line: lines::Line<'_>| {
-        ending
-            .filter(|_| !line.ending.is_empty())
-            .unwrap_or(line.ending)
-    };
-    let mut converted = Vec::with_capacity(text.len());
-    for line in lines::split(text) {
-        converted.extend_from_slice(line.body);
-        converted.extend_from_slice(parts(line));
-    }
-    converted
-}
-
-fn append(draft: &mut Draft, content: &[u8]) {
-    let end = draft.text().len();
-    let text = with_ending(content, lines::ending_near(draft.text(), end));
-    draft.splice(&[Splice {
-        range: end..end,
-        text: text.into(),
-    }]);
-}
-
-fn replace(draft: &mut Draft, content: &[u8]) {
-    let old = draft.text();
-    let ending = lines::ending_near(old, 0);
-    if lines::split(old).all(|line| line.ending.is_empty() || Some(line.ending) == ending) {
-        return draft.replace(&with_ending(content, ending));
-    }
-    // With mixed endings, each line that stays keeps its own, and a new one takes its neighbour's.
-    let (old_lines, new_lines): (Vec<_>, Vec<_>) =
-        (lines::split(old).collect(), lines::split(content).collect());
-    let ops = lines::compare(&old_lines, &new_lines);
-    let mut text = Vec::with_capacity(content.len());
-    for (_, replaced, added) in ops.iter().map(DiffOp::as_tag_tuple) {
-        for (step, line) in new_lines[added].iter().enumerate() {
-            let neighbour = (replaced.start + step).min(replaced.end.saturating_sub(1));
-            let local = old_lines[..=neighbour]
-                .iter()
-                .map(|line| line.ending)
-                .rfind(|ending| !ending.is_empty());
-            text.extend_from_slice(line.body);
-            text.extend_from_slice(
-                local
-                    .filter(|_| !line.ending.is_empty())
-                    .unwrap_or(line.ending),
-            );
-        }
-    }
-    draft.replace(&text);
 }

@@ -23,6 +23,7 @@ use crate::output::Output;
 use crate::phrase;
 use crate::phrase::arg_name;
 use crate::search::{Filter, WalkOptions};
+use crate::tools::then::Then;
 use crate::workspace::Kind;
 
 /// The JSON arguments that each give one kind of edit.
@@ -76,6 +77,8 @@ pub struct EditTool {
     edits: Option<OsString>,
     #[command(flatten)]
     changing: Changing,
+    #[command(flatten)]
+    then: Then,
     /// Add lines at the end
     #[arg(long, help_heading = RARE)]
     append: bool,
@@ -146,23 +149,24 @@ impl Tool for EditTool {
             encoding: self.encoding,
         };
         let is_text = !out.is_json();
-        self.changing.carry_out(Self::NAME, cx, out, |plan| {
-            plan.set_forced(options.force);
-            match &work {
-                Work::Files(files) => {
-                    for (place, script) in files {
-                        edit_file(plan, place, script, options)?;
+        self.then
+            .carry_out(&self.changing, Self::NAME, cx, out, |plan| {
+                plan.set_forced(options.force);
+                match &work {
+                    Work::Files(files) => {
+                        for (place, script) in files {
+                            edit_file(plan, place, script, options)?;
+                        }
+                        Ok(())
                     }
-                    Ok(())
-                }
-                Work::Search { starts, edits } => {
-                    if is_text && edits.iter().all(|edit| edit.selection.wanted.is_all()) {
-                        plan.omit_context();
+                    Work::Search { starts, edits } => {
+                        if is_text && edits.iter().all(|edit| edit.selection.wanted.is_all()) {
+                            plan.omit_context();
+                        }
+                        edit_many(plan, cx.walk(&walk_options), starts, edits, options)
                     }
-                    edit_many(plan, cx.walk(&walk_options), starts, edits, options)
                 }
-            }
-        })
+            })
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rustix::fs::FlockOperation;
 
 use super::list::{LARGEST_FILE, List};
-use crate::change::write::{Options, write};
+use crate::change::write::{self, WriteOptions};
 use crate::content::text::narrowed;
 use crate::error::{About, Code, Result};
 use crate::output::{Name, Output};
@@ -85,15 +85,8 @@ impl Store {
                 let mut list = parse_file(plan.read(&place)?, &place)?;
                 let result = change(&mut list)?;
                 plan.waive_tag(&place);
-                write(
-                    &mut plan,
-                    &place,
-                    list.to_bytes()?,
-                    Options {
-                        force: true,
-                        ..Options::default()
-                    },
-                )?;
+                plan.set_forced(true);
+                write::replace(&mut plan, &place, list.to_bytes()?, WriteOptions::default())?;
                 plan.commit()?.show_notes(out);
                 Ok((list, result))
             }

@@ -6,14 +6,15 @@ use crate::change::text::lines::{self, Line};
 use crate::content::text::without_bom;
 use crate::error::{Code, Error};
 
+/// A position in a patch. Clone it to look ahead.
 #[derive(Clone)]
-pub struct Reader<'a> {
+pub(super) struct Reader<'a> {
     rest: &'a [u8],
     /// The first line of `rest`.
     line: Option<Line<'a>>,
-    /// Of the next line.
+    /// The number of that line, from 1.
     number: usize,
-    /// Whether a line is owed an ending: the input's last one lacks it.
+    /// The input's last line has no ending.
     unterminated: bool,
 }
 
@@ -28,22 +29,28 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The next line, without its ending.
-    pub fn peek(&self) -> Option<&'a [u8]> {
-        self.line().map(|line| line.body)
-    }
-
-    /// The line `ahead` lines after the next one.
-    pub fn peek_at(&self, ahead: usize) -> Option<&'a [u8]> {
-        self.rest.lines().nth(ahead)
-    }
-
+    /// The next line.
     pub fn line(&self) -> Option<Line<'a>> {
         self.line
     }
 
+    /// The next line, without its ending.
+    pub fn peek(&self) -> Option<&'a [u8]> {
+        self.line.map(|line| line.body)
+    }
+
+    /// The line `ahead` lines after the next one, without its ending.
+    pub fn peek_at(&self, ahead: usize) -> Option<&'a [u8]> {
+        self.rest.lines().nth(ahead)
+    }
+
+    /// Whether the next line starts with `prefix`.
+    pub fn is_at(&self, prefix: &str) -> bool {
+        self.rest.starts_with(prefix.as_bytes())
+    }
+
     pub fn advance(&mut self) {
-        if let Some(line) = self.line() {
+        if let Some(line) = self.line {
             self.rest = &self.rest[line.size()..];
             self.line = lines::split(self.rest).next();
             self.number += 1;
@@ -57,6 +64,13 @@ impl<'a> Reader<'a> {
         Some(rest)
     }
 
+    pub fn skip_empty_lines(&mut self) {
+        while self.peek().is_some_and(<[u8]>::is_empty) {
+            self.advance();
+        }
+    }
+
+    /// The number of the next line.
     pub fn number(&self) -> usize {
         self.number
     }
@@ -72,9 +86,10 @@ impl<'a> Reader<'a> {
 
     /// An error about the next line, or about the last one when none is left.
     pub fn error(&self, problem: &str) -> Error {
+        const SHOWN_CHARACTERS: usize = 120;
         match self.peek() {
             Some(line) => {
-                let shown: String = line.chars().take(120).collect();
+                let shown: String = line.chars().take(SHOWN_CHARACTERS).collect();
                 malformed(self.number, &format!("{problem}: `{shown}`"))
             }
             None => malformed(self.number - 1, problem),
@@ -82,12 +97,9 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// `invalid_input`, about a line of the patch.
 pub fn malformed(line: usize, problem: &str) -> Error {
     Code::InvalidInput
         .error(format!("line {line} of the input: {problem}"))
         .detail("line", line)
-}
-
-pub fn is_fence(line: &[u8]) -> bool {
-    line.starts_with(b"```") || line.starts_with(b"~~~")
 }
