@@ -302,11 +302,7 @@ fn an_address_confines_the_search() {
         ("a range", &["shop/cart.py:1-5"], &[3]),
         ("a lone line", &["shop/cart.py:6"], &[6]),
         ("a definition", &["shop/cart.py:Cart.total"], &[6]),
-        (
-            "two definitions",
-            &["shop/cart.py:add", "shop/cart.py:Order"],
-            &[3, 10],
-        ),
+        ("two definitions", &["shop/cart.py:add,Order"], &[3, 10]),
         (
             "one file twice",
             &["shop/cart.py:10", "shop/cart.py:3"],

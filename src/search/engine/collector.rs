@@ -14,9 +14,9 @@ pub type Emit<'a, T> = &'a mut dyn FnMut(T, usize) -> ControlFlow<()>;
 pub enum Need {
     /// Its matching lines, one at a time.
     Lines,
-    /// Its whole text too, unless that is huge.
-    Text,
-    /// Its text, and the definitions round the matches.
+    /// Its whole text too, unless that has more bytes.
+    Text { up_to: usize },
+    /// Its text and the definitions round the matches, if it has a grammar.
     Outline,
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::grammar::Family;
+use crate::content::syntax::Family;
 
 /// A longer line is minified, and may hold anything.
 const LONGEST_JUDGED: usize = 1000;
@@ -53,7 +53,8 @@ const MODIFIERS: &[&str] = &[
 
 /// Words after which the rest of a statement is an expression.
 const EXPRESSION_WORDS: &[&str] = &[
-    "assert", "await", "elif", "else", "if", "not", "raise", "return", "throw", "while", "yield",
+    "assert", "await", "defer", "switch", "match", "elif", "else", "if", "not", "raise", "return",
+    "throw", "while", "yield",
 ];
 
 /// The calls that define a test case, whose name is the string after them.
@@ -159,7 +160,7 @@ impl DeclarationStyle {
         let after = line[name.end..].trim_ascii();
         let is_indented = line.first().is_some_and(u8::is_ascii_whitespace);
         let is_c = matches!(self, Self::C | Self::Cpp);
-        if self.is_comment(before) {
+        if self.is_comment(before) || is_import(before) {
             return Declaration::No;
         }
         if is_c && is_declarator(after) && !before.ends_with(b"define") {
@@ -190,18 +191,14 @@ impl DeclarationStyle {
             }
             _ => true,
         };
-        let opens_body = after.starts_with(b"(") && !after.ends_with(b";");
-        if could_define
-            && (!is_indented || (opens_body && after.ends_with(b"{")))
-            && !after.ends_with(b";")
-        {
+        if could_define && !after.ends_with(b";") && (!is_indented || opens_method(before, after)) {
             return Declaration::Likely;
         }
         maybe_if(could_define)
     }
 
-    /// Whether what stands `before` a name puts it in a comment.
-    fn is_comment(self, before: &[u8]) -> bool {
+    /// Whether what stands `before` a name, without its indentation, puts it in a comment.
+    pub fn is_comment(self, before: &[u8]) -> bool {
         if self == Self::Python {
             return before.starts_with(b"#");
         }
@@ -295,6 +292,24 @@ fn is_declarator(after: &[u8]) -> bool {
     starts_name || after.starts_with(b"*") || after.starts_with(b"&")
 }
 
+/// Whether a line that begins with `start`, without its indentation, brings in names from elsewhere.
+pub fn is_import(start: &[u8]) -> bool {
+    const OPENINGS: [&str; 5] = ["import ", "from ", "use ", "pub use ", "#include"];
+    // After a semicolon, the line may go on to define something.
+    OPENINGS
+        .iter()
+        .any(|opening| start.starts_with(opening.as_bytes()))
+        && !start.contains(&b';')
+}
+
+/// Whether the name between `before` and `after` has a body, or a type and parameters.
+fn opens_method(before: &[u8], after: &[u8]) -> bool {
+    let has_type = before
+        .last()
+        .is_some_and(|last| is_word_byte(*last) || b">]?".contains(last));
+    after.starts_with(b"(") && (after.ends_with(b"{") || (has_type && last_word(before) != b"new"))
+}
+
 /// `it("`, `describe.each(`, or Ruby's `def self.`
 fn opens_test_or_method(before: &[u8]) -> bool {
     let first = words(before).next().map_or(&[][..], |word| &before[word]);
@@ -310,7 +325,7 @@ fn ends_with_member_access(before: &[u8]) -> bool {
     before.ends_with(b".") || before.ends_with(b"->")
 }
 
-fn is_word_byte(byte: u8) -> bool {
+pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 

@@ -11,12 +11,11 @@ use bstr::ByteSlice;
 use super::collector::{Collector, Emit, Need};
 use super::declaration::{Declaration, DeclarationStyle, words};
 use super::file::SearchedFile;
-use super::grammar::{SymbolExt, last_name};
 use super::role::FileRole;
 use super::search::Search;
 use super::targets::Targets;
 use crate::content::span::{Span, Spans};
-use crate::content::syntax::{Kind, Symbol};
+use crate::content::syntax::{MAX_SOURCE_BYTES, Symbol, SymbolKind, last_name};
 use crate::error::Result;
 use crate::search::pattern::{Case, Pattern, PatternOptions};
 use crate::search::walk::{Gaps, Start, Walk};
@@ -114,7 +113,9 @@ impl Collector for Screen<'_> {
 
     fn need(&self, _: &Path) -> Need {
         match self.owner {
-            Some(_) => Need::Text,
+            Some(_) => Need::Text {
+                up_to: MAX_SOURCE_BYTES,
+            },
             None => Need::Lines,
         }
     }
@@ -140,7 +141,7 @@ impl Collector for Screen<'_> {
         })?;
         if declaration != Declaration::No && !facts.is_secret() {
             let candidate = Candidate {
-                start: subject.as_start()?,
+                start: subject.as_target()?.start,
                 role: facts.role(),
                 declaration,
             };
@@ -172,9 +173,10 @@ impl Collector for Confirm<'_> {
             first: symbol.start_line as u64,
             last: symbol.end_line as u64,
         };
-        let is_minor = |symbol: &&Symbol| symbol.kind == Kind::Prototype || !symbol.is_listed();
+        let is_minor =
+            |symbol: &&Symbol| symbol.kind == SymbolKind::Prototype || !symbol.is_major();
         let defining = DefiningFile {
-            start: file.subject.as_start()?,
+            start: file.subject.as_target()?.start,
             lines: Spans::new(symbols.iter().map(span_of).collect()),
             is_minor: symbols.iter().all(is_minor),
         };

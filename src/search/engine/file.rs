@@ -4,15 +4,14 @@ use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use super::grammar::CodeMap;
 use super::matched::MatchedText;
 use super::role::FileRole;
 use super::search::Search;
 use super::subject::Subject;
 use crate::content::lines::{count_newlines, without_ending};
+use crate::content::syntax::CodeMap;
 use crate::search::pattern::Matcher;
 use crate::search::scan::{OpenText, Scanner};
-use crate::workspace::is_private_key;
 
 /// An open file, which may or may not have a match.
 pub struct SearchedFile<'a, 't> {
@@ -78,7 +77,7 @@ impl<'a> FileFacts<'a> {
 
     /// Whether the text must be withheld: it holds credentials, and the caller did not name it.
     pub fn is_secret(&self) -> bool {
-        !self.subject.is_named && (is_private_key(self.start()) || self.subject.has_secret_name())
+        !self.subject.is_named && self.subject.holds_secrets(self.start())
     }
 
     pub fn role(&self) -> FileRole {

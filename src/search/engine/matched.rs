@@ -8,12 +8,11 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::declaration::{Declaration, DeclarationStyle, starts_with_keyword};
-use super::grammar::{CodeMap, SymbolExt, Syntax, parsable};
 use super::search::Search;
 use super::skeleton::outline_round;
 use super::subject::Subject;
 use crate::content::lines::count_newlines;
-use crate::content::syntax::{Outline, Symbol};
+use crate::content::syntax::{CodeMap, Outline, Symbol, Syntax, parsable};
 use crate::content::text::Tag;
 use crate::error::Result;
 use crate::search::pattern::{Case, Matcher};
@@ -32,7 +31,8 @@ pub struct MatchedLine {
 pub struct MatchedText {
     /// As UTF-8, apart from any bytes that are invalid in a UTF-8 file.
     pub text: Vec<u8>,
-    pub tag: Tag,
+    /// `None` for an unpacked text, which no change can reach.
+    pub tag: Option<Tag>,
     /// Those that count, in order.
     pub lines: Vec<MatchedLine>,
     /// Has the definitions round `lines`, and the members of those that start on one. Only their
@@ -60,7 +60,11 @@ impl MatchedText {
         }
         let mut matched = Self {
             text: text.decoded().into_owned(),
-            tag: Tag::of(text.start()),
+            tag: if subject.is_unpacked {
+                None
+            } else {
+                Some(Tag::of(text.start()))
+            },
             lines: Vec::new(),
             outline: None,
             code: None,
@@ -109,7 +113,7 @@ impl MatchedText {
             (true, true) => {
                 let syntax = Syntax::parse(name, &source)?;
                 self.code = syntax.code();
-                self.outline = Some(syntax.outline());
+                self.outline = Some(syntax.into_outline());
             }
             (true, false) => self.code = Some(CodeMap::of(name, &source)?),
             (false, true) => self.outline = Some(outline_round(name, &source, &self.numbers())?),
@@ -123,7 +127,7 @@ impl MatchedText {
     }
 
     /// The number of every line that a match is on.
-    fn numbers(&self) -> Vec<usize> {
+    pub fn numbers(&self) -> Vec<usize> {
         let numbers_of =
             |line: &MatchedLine| line.number..line.number + self.bytes_of(line).lines().count();
         self.lines.iter().flat_map(numbers_of).collect()

@@ -7,7 +7,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::declaration::family_of;
-use super::grammar::Family;
+use crate::content::syntax::Family;
 
 const TEST_FOLDERS: &[&str] = &[
     "__mocks__",

@@ -39,7 +39,7 @@ const CONTAINER_WORDS: &[&str] = &[
 
 /// The outline of a file, complete only for the definitions that hold one of the sorted `lines`,
 /// and for the members of those that start on one.
-pub(super) fn outline_round(name: &Path, source: &str, lines: &[usize]) -> Result<Outline> {
+pub fn outline_round(name: &Path, source: &str, lines: &[usize]) -> Result<Outline> {
     outline_keeping(name, source, |block| {
         let next = lines.get(lines.partition_point(|line| line < block.lines.start()));
         next.is_some_and(|line| block.lines.contains(line))

@@ -6,26 +6,52 @@ use std::path::PathBuf;
 use crate::content::span::Spans;
 use crate::search::walk::Start;
 
-/// Where a search starts, in order, and to which lines of a file it is confined.
+/// A file or folder to search, or a part of a file.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub start: Start,
+    pub part: FilePart,
+}
+
+/// The part of a file that is meant. By default, all of it.
+#[derive(Clone, Debug, Default)]
+pub struct FilePart {
+    /// A member or folder in an archive.
+    pub inside: PathBuf,
+    pub lines: Option<Spans>,
+}
+
+impl From<Start> for Target {
+    fn from(start: Start) -> Self {
+        Self {
+            start,
+            part: FilePart::default(),
+        }
+    }
+}
+
+/// The targets of a search, in order.
 #[derive(Debug, Default)]
 pub struct Targets {
     starts: Vec<Start>,
-    /// For each start. `None` is all of it.
-    lines: Vec<Option<Spans>>,
-    positions: HashMap<PathBuf, usize>,
+    /// One for each start.
+    parts: Vec<FilePart>,
+    /// By the real path, and the path inside it.
+    positions: HashMap<(PathBuf, PathBuf), usize>,
 }
 
 impl Targets {
-    /// Adds a file or folder. What is given twice is searched once, in all the lines given.
-    pub fn add(&mut self, start: Start, lines: Option<Spans>) {
-        let path = start.0.path().to_owned();
-        let Some(&known) = self.positions.get(&path) else {
-            self.positions.insert(path, self.starts.len());
+    /// What is given twice is searched once, in all the lines given.
+    pub fn add(&mut self, Target { start, part }: Target) {
+        let key = (start.0.path().to_owned(), part.inside.clone());
+        let Some(&known) = self.positions.get(&key) else {
+            self.positions.insert(key, self.starts.len());
             self.starts.push(start);
-            self.lines.push(lines);
+            self.parts.push(part);
             return;
         };
-        self.lines[known] = match (&self.lines[known], lines) {
+        let lines = &mut self.parts[known].lines;
+        *lines = match (lines.take(), part.lines) {
             (Some(old), Some(new)) => Some(Spans::new(old.iter().chain(new.iter()).collect())),
             _ => None,
         };
@@ -35,25 +61,25 @@ impl Targets {
         &self.starts
     }
 
-    /// The lines to which the start at `position` is confined.
-    pub fn lines(&self, position: usize) -> Option<&Spans> {
-        self.lines.get(position)?.as_ref()
-    }
-
     pub fn is_empty(&self) -> bool {
         self.starts.is_empty()
     }
 
+    /// What is meant of the start at `position`.
+    pub(super) fn part(&self, position: usize) -> &FilePart {
+        &self.parts[position]
+    }
+
     pub(super) fn has_lines(&self) -> bool {
-        self.lines.iter().any(Option::is_some)
+        self.parts.iter().any(|part| part.lines.is_some())
     }
 }
 
-impl FromIterator<Start> for Targets {
-    fn from_iter<I: IntoIterator<Item = Start>>(starts: I) -> Self {
+impl<T: Into<Target>> FromIterator<T> for Targets {
+    fn from_iter<I: IntoIterator<Item = T>>(each: I) -> Self {
         let mut targets = Self::default();
-        for start in starts {
-            targets.add(start, None);
+        for target in each {
+            targets.add(target.into());
         }
         targets
     }

@@ -18,7 +18,7 @@ mod walker;
 
 pub use entry::Entry;
 pub(super) use excerpt::Excerpt;
-pub use filter::{Filter, FilterRules};
+pub use filter::{EntryPaths, Filter, FilterRules};
 pub(super) use folder::{EntryList, Folder, FolderKey, Hint, UnlistedFolder};
 pub use gaps::{Gaps, WalkCost};
 pub use options::{Walk, WalkOptions};

@@ -12,6 +12,9 @@ use super::request::GrepReport;
 use super::scope::is_notebook;
 use crate::search::{Collector, Emit, Line, Need, SearchedFile};
 
+/// The hits in a larger notebook do not name their cells.
+const LARGEST_NOTEBOOK: usize = 64 << 20;
+
 /// Turns matches into the findings of one kind of report.
 pub struct GrepCollector {
     pub report: GrepReport,
@@ -26,7 +29,9 @@ impl Collector for GrepCollector {
     fn need(&self, name: &Path) -> Need {
         match self.report {
             _ if self.page_is_full.load(Ordering::Relaxed) => Need::Lines,
-            GrepReport::Lines(_) if is_notebook(name) => Need::Text,
+            GrepReport::Lines(_) if is_notebook(name) => Need::Text {
+                up_to: LARGEST_NOTEBOOK,
+            },
             GrepReport::Lines(options) if options.names_symbols => Need::Outline,
             _ => Need::Lines,
         }

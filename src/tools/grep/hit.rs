@@ -45,15 +45,16 @@ pub struct Scope {
     #[serde(flatten)]
     pub name: ScopeName,
     #[serde(skip)]
-    pub lines: RangeInclusive<usize>,
+    pub lines: Option<RangeInclusive<usize>>,
 }
 
-/// A definition, or a notebook's cell.
+/// A definition, a notebook's cell, or a PDF's page.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ScopeName {
     Symbol(String),
     Cell(usize),
+    Page(usize),
 }
 
 fn as_name<S: Serializer>(path: &Arc<[u8]>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -168,9 +169,15 @@ impl ShownHit<'_> {
             // Nobody asked for this line, and a program would take it for a match.
             _ if self.layout.paths != PathPlacement::AsHeadings => return,
             ScopeName::Cell(number) => format!("cell {number}"),
+            ScopeName::Page(number) => format!("page {number}"),
         };
-        self.margin(text, *lines.start() as u64, b"=");
-        let words = format!("{name} ({}-{})", lines.start(), lines.end());
+        let words = match lines {
+            Some(lines) => {
+                self.margin(text, *lines.start() as u64, b"=");
+                format!("{name} ({}-{})", lines.start(), lines.end())
+            }
+            None => format!("--- {name}"),
+        };
         text.painted(style::FAINT, |text| text.content(words))
             .newline();
     }

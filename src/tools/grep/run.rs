@@ -152,7 +152,9 @@ impl<'a> GrepCall<'a> {
     ) -> Result<u64> {
         let mut stream = settled.held.as_slice().chain(stdin).take(u64::MAX);
         let search = self.request.search(attempt);
+        let walk = self.cx.walk(&self.request.area.walk);
         let outcome = search.run_on_stream(
+            walk,
             &mut stream,
             settled.lines_before,
             &self.collector,

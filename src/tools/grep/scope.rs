@@ -1,4 +1,4 @@
-//! Which definition or notebook cell a hit is in.
+//! Which definition, notebook cell or PDF page a hit is in.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::hit::{Scope, ScopeName};
+use crate::content::document::PageStarts;
 use crate::content::notebook::Notebook;
 use crate::content::syntax::Outline;
 use crate::search::SearchedFile;
@@ -16,6 +17,7 @@ pub enum Scopes<'a> {
     Symbols(&'a Outline),
     /// The lines of each cell's JSON.
     Cells(Vec<RangeInclusive<usize>>),
+    Pages(&'a PageStarts),
 }
 
 pub fn is_notebook(name: &Path) -> bool {
@@ -25,6 +27,11 @@ pub fn is_notebook(name: &Path) -> bool {
 
 impl<'a> Scopes<'a> {
     pub fn of(file: &SearchedFile<'a, '_>, names_symbols: bool) -> Self {
+        if let Some(pages) = file.subject.pages
+            && pages.of_line(1).is_some()
+        {
+            return Self::Pages(pages);
+        }
         let Some(matched) = file.matched else {
             return Self::Unknown;
         };
@@ -48,7 +55,11 @@ impl<'a> Scopes<'a> {
             Self::Unknown => None,
             Self::Symbols(outline) => outline.enclosing(line).map(|symbol| Scope {
                 name: ScopeName::Symbol(symbol.qualified_name.clone()),
-                lines: symbol.lines(),
+                lines: Some(symbol.lines()),
+            }),
+            Self::Pages(pages) => Some(Scope {
+                name: ScopeName::Page(pages.of_line(line as u64)?),
+                lines: None,
             }),
             Self::Cells(cells) => {
                 let mut holders = cells
@@ -61,7 +72,7 @@ impl<'a> Scopes<'a> {
                 };
                 Some(Scope {
                     name: ScopeName::Cell(number),
-                    lines: lines.clone(),
+                    lines: Some(lines.clone()),
                 })
             }
         }

@@ -1,11 +1,13 @@
 //! What a search left out, and why it may have found nothing.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 
 use encoding_rs::UTF_8;
 
 use super::patterns::PatternRequest;
+use crate::content::document::binary_kind;
 use crate::content::text::not_valid;
 use crate::name::Name;
 use crate::output::Output;
@@ -26,9 +28,19 @@ const OPENING_COST: u64 = 4096;
 
 const MOST_NAMED: usize = 3;
 
-/// Says what a search with the conditions `only` left out. If it `missed`, that includes what was left out by rule.
+/// Says what a search with the conditions `only` left out. If it `missed`, that includes what was
+/// left out by rule.
 pub fn report_outcome(outcome: SearchOutcome, only: Only, missed: bool, out: &mut Output) {
     report_gaps(outcome.gaps, missed, out);
+    for error in outcome.failures {
+        out.fail(error);
+    }
+    if outcome.more_failures > 0 {
+        out.note(format!(
+            "{} could not be read",
+            counted(outcome.more_failures, "more document")
+        ));
+    }
     let condition = flag(if only.definitions { "defs" } else { "code" });
     if missed && outcome.dropped_matches {
         let none = if only.definitions {
@@ -40,9 +52,8 @@ pub fn report_outcome(outcome: SearchOutcome, only: Only, missed: bool, out: &mu
         out.note(phrase![problem, condition.clone()]);
     }
     if !outcome.unparsed.is_empty() {
-        let first: Vec<String> = outcome.unparsed.iter().take(MOST_NAMED).cloned().collect();
         let count = counted(outcome.unparsed.len(), "file");
-        let names = some_of(&first, outcome.unparsed.len());
+        let names = first_of(&outcome.unparsed);
         out.note(if only.needs_grammar() {
             phrase![
                 condition,
@@ -52,13 +63,31 @@ pub fn report_outcome(outcome: SearchOutcome, only: Only, missed: bool, out: &mu
             format!("too large or too deeply nested to tell definitions in: {names}").into()
         });
     }
-    if missed && outcome.skipped_binaries && !outcome.dropped_matches {
+    if !missed || outcome.dropped_matches {
+        return;
+    }
+    if !outcome.skipped_documents.is_empty() {
+        let count = counted(outcome.skipped_documents.len(), "packed file");
+        let names = first_of(&outcome.skipped_documents);
+        out.note(phrase![
+            format!("{count} not searched: {names}; "),
+            flag("search_zip"),
+            " (-z) looks inside"
+        ]);
+    }
+    if outcome.skipped_binaries {
         out.note(phrase![
             "binary files were skipped; grep's ",
             flag("text"),
             " searches them"
         ]);
     }
+}
+
+/// `a, b, c and 4 more`
+pub fn first_of(paths: &BTreeSet<String>) -> String {
+    let first: Vec<String> = paths.iter().take(MOST_NAMED).cloned().collect();
+    some_of(&first, paths.len())
 }
 
 /// A search that found nothing in any reading.
@@ -191,8 +220,16 @@ impl Collector for CauseFinder {
     fn collect(&self, file: SearchedFile, emit: Emit<Self::Item>) -> io::Result<()> {
         let path = Name(file.subject.shown);
         if file.is_binary() {
-            let problem = format!("{path} is binary; if it is UTF-16 text, add ");
-            let _ = emit((0, Some(phrase![problem, arg("encoding", "utf-16le")])), 0);
+            let cause = match binary_kind(file.facts().start()) {
+                Some(kind) => {
+                    format!("{path} is {kind}, of which only the bytes were searched").into()
+                }
+                None => phrase![
+                    format!("{path} is binary; if it is UTF-16 text, add "),
+                    arg("encoding", "utf-16le")
+                ],
+            };
+            let _ = emit((0, Some(cause)), 0);
             return Ok(());
         }
         let mut cause = None;

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::area::Area;
+use crate::content::syntax::last_name;
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
 use crate::phrase::Phrase;
-use crate::search::last_name;
 use crate::search::{Case, Dialect, Only, Pattern, PatternOptions, Readings, Search};
 use crate::tools::{Context, JsonArg, RARE};
 
