@@ -58,6 +58,18 @@ pub fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }
 
+/// What is inside the code fence that a model may put round JSON, or else all of `text`.
+pub fn without_fence(text: &str) -> &str {
+    let text = text.trim();
+    for mark in ['`', '~'] {
+        let inside = text.trim_matches(mark);
+        if text.starts_with(mark) && text.ends_with(mark) {
+            return inside.trim_start_matches(char::is_alphanumeric).trim();
+        }
+    }
+    text
+}
+
 /// How a file's bytes stand for text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Form {

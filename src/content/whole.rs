@@ -27,16 +27,18 @@ impl AsRef<[u8]> for Bytes {
 }
 
 impl Source {
+    /// `name` is for the error.
     #[expect(unsafe_code)]
     pub fn whole_bytes(&self, name: impl Display) -> Result<Bytes> {
-        match self.file().filter(|_| self.size() >= Some(SMALLEST_MAPPED)) {
+        if let Some(file) = self.file()
+            && self.size() >= Some(SMALLEST_MAPPED)
+        {
             // SAFETY: the map is read-only and its readers take any bytes as untrusted. As with every
             // mapped file, another process that truncates it during the call can end this one.
-            Some(file) => unsafe { Mmap::map(file) }.map(Bytes::Mapped).about(name),
-            None => self
-                .load(self.bytes_from(0), LARGEST_LOADED, name)
-                .map(Bytes::Loaded),
+            return unsafe { Mmap::map(file) }.map(Bytes::Mapped).about(name);
         }
+        let bytes = self.load(self.bytes_from(0), LARGEST_LOADED, name)?;
+        Ok(Bytes::Loaded(bytes))
     }
 
     pub fn pdf(&self, name: impl Display) -> Result<Pdf> {

@@ -6,12 +6,15 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{Context, Paging, Tool};
-use crate::content::document::Format;
-use crate::content::lines::{Source, Survey};
+use crate::content::document::{self, Format, Member, Opened, binary_kind};
+use crate::content::source::Source;
+use crate::content::summary::TextSummary;
 use crate::content::text::Tag;
 use crate::error::{About, Result};
-use crate::output::{Name, Output, Render, Text, style, units};
+use crate::name::Name;
+use crate::output::{Output, Render, Text, style};
 use crate::phrase::counted;
+use crate::units;
 use crate::workspace::{Kind, Links, Meta, Place};
 
 /// Show type, size, age, line count and tag
@@ -32,7 +35,9 @@ impl Tool for Stat {
         let mut page = self.paging.open(out, "entries", "entry", usize::MAX);
         for path in &self.paths {
             match Facts::of(cx, path, out) {
-                Ok(facts) => _ = page.offer(out, &facts),
+                Ok(facts) => {
+                    page.offer(out, &facts);
+                }
                 Err(error) => out.fail(error),
             }
         }
@@ -41,18 +46,18 @@ impl Tool for Stat {
     }
 }
 
+/// What is told of one path.
 #[derive(Serialize)]
 struct Facts {
-    path: Place,
+    #[serde(serialize_with = "serialize_name")]
+    path: PathBuf,
     #[serde(rename = "type")]
     kind: Kind,
     size: u64,
     mtime_ms: i64,
     mode: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lines: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pages: Option<usize>,
+    #[serde(flatten)]
+    content: ContentFacts,
     #[serde(skip_serializing_if = "Option::is_none")]
     tag: Option<Tag>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,53 +66,116 @@ struct Facts {
     meta: Meta,
 }
 
+/// What `read` would find in a file.
+#[derive(Default, Serialize)]
+struct ContentFacts {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pages: Option<usize>,
+    /// The files in an archive.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    members: Option<usize>,
+    /// What a binary file is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<&'static str>,
+}
+
+fn serialize_name<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    Name::of(path).serialize(serializer)
+}
+
 impl Facts {
     fn of(cx: &Context, path: &Path, out: &mut Output) -> Result<Self> {
-        let (place, meta) = cx.workspace.existing_with(path, Links::Keep)?;
-        let target = (meta.kind == Kind::Symlink)
-            .then(|| {
-                place
-                    .open_parent()
-                    .and_then(|(parent, name)| parent.read_link(name))
-                    .about(&place)
-            })
-            .transpose()?;
-        // A file that cannot be read still has a size and a mode.
-        let source = Source::open(&place, None).ok();
-        let survey = source
-            .as_ref()
-            .and_then(|source| Survey::of(source).ok().flatten());
-        let pdf = source
-            .as_ref()
-            .filter(|source| source.format() == Some(Format::Pdf));
-        let pages = pdf.and_then(|source| {
-            source
-                .pdf(&place)
-                .map_err(|error| out.note(error.message))
-                .ok()
-        });
-        let is_text = pdf.is_none() && source.is_some_and(|source| !source.is_binary());
-        Ok(Self {
+        match cx.workspace.existing_with(path, Links::Keep) {
+            Ok((place, meta)) => Self::on_disk(&place, meta, out),
+            Err(missing) => match document::locate(cx.workspace, path) {
+                Some((archive, _, inside)) => Self::in_archive(&archive, &inside, out),
+                None => Err(missing),
+            },
+        }
+    }
+
+    fn new(path: PathBuf, meta: Meta, target: Option<PathBuf>) -> Self {
+        Self {
+            path,
             kind: meta.kind,
             size: meta.size,
             mtime_ms: meta.mtime_ms(),
             mode: format!("{:o}", meta.mode),
-            lines: survey
-                .as_ref()
-                .filter(|_| is_text)
-                .map(|survey| survey.lines),
-            pages: pages.map(|pdf| pdf.page_count()),
-            tag: survey.map(|survey| survey.tag),
+            content: ContentFacts::default(),
+            tag: None,
             target: target.map(|target| target.to_string_lossy().into_owned()),
-            path: place,
             meta,
-        })
+        }
+    }
+
+    fn on_disk(place: &Place, meta: Meta, out: &mut Output) -> Result<Self> {
+        let mut target = None;
+        if meta.kind == Kind::Symlink {
+            let (parent, name) = place.open_parent().about(place)?;
+            target = Some(parent.read_link(name).about(place)?);
+        }
+        let mut facts = Self::new(place.shown().to_owned(), meta, target);
+        // A file that cannot be read still has a size and a mode.
+        let Ok(source) = Source::open(place, None) else {
+            return Ok(facts);
+        };
+        let summary = TextSummary::of(&source).ok().flatten();
+        facts.tag = summary.map(|summary| summary.tag);
+        match source.format() {
+            Some(format) if format.is_packed() => facts.look_into(place, Path::new(""), out),
+            _ if source.is_binary() => facts.content.format = binary_kind(source.start()),
+            _ => facts.content.lines = summary.map(|summary| summary.lines),
+        }
+        Ok(facts)
+    }
+
+    fn in_archive(archive: &Place, inside: &Path, out: &mut Output) -> Result<Self> {
+        let member = Member::at(archive, inside)?;
+        let path = document::shown_path(archive.shown(), inside);
+        let mut facts = Self::new(path, member.meta, member.target);
+        if facts.kind == Kind::File {
+            facts.look_into(archive, inside, out);
+        }
+        Ok(facts)
+    }
+
+    /// A document that cannot be opened gets a notice, and keeps its other facts.
+    fn look_into(&mut self, place: &Place, inside: &Path, out: &mut Output) {
+        match ContentFacts::of(place, inside, Name::of(&self.path)) {
+            Ok(content) => self.content = content,
+            Err(error) => out.note(error.message),
+        }
+    }
+}
+
+impl ContentFacts {
+    fn of(place: &Place, inside: &Path, name: Name) -> Result<Self> {
+        let mut facts = Self::default();
+        match document::open(place, inside, None, false)? {
+            Opened::Folder(folder) => {
+                let files = folder.members().filter(|one| one.meta.kind != Kind::Dir);
+                facts.members = Some(files.count());
+            }
+            Opened::File(source) if source.format() == Some(Format::Pdf) => {
+                facts.pages = Some(source.pdf(name)?.page_count());
+            }
+            Opened::File(source) if source.is_binary() => {
+                facts.format = binary_kind(source.start())
+            }
+            Opened::File(source) => {
+                let summary = TextSummary::of(&source).about(name)?;
+                facts.lines = summary.map(|summary| summary.lines);
+            }
+        }
+        Ok(facts)
     }
 }
 
 impl Render for Facts {
     fn render(&self, text: &mut Text) {
-        text.name(style::PATH, self.path.name())
+        text.name(style::PATH, Name::of(&self.path))
             .plain(" ")
             .plain(self.kind.noun());
         if let Some(target) = &self.target {
@@ -116,17 +184,20 @@ impl Render for Facts {
         if self.kind == Kind::File {
             text.plain(", ").plain(counted(self.size, "byte"));
         }
-        if let Some(lines) = self.lines {
+        if let Some(format) = self.content.format {
+            text.plain(", ").plain(format);
+        }
+        if let Some(lines) = self.content.lines {
             text.plain(", ").plain(counted(lines, "line"));
         }
-        if let Some(pages) = self.pages {
+        if let Some(pages) = self.content.pages {
             text.plain(", ").plain(counted(pages, "page"));
         }
-        text.plain(format_args!(
-            ", mode {}, modified {} ago",
-            self.mode,
-            units::age(self.meta.modified())
-        ));
+        if let Some(members) = self.content.members {
+            text.plain(", ").plain(counted(members, "member"));
+        }
+        let age = units::age(self.meta.modified());
+        text.plain(format_args!(", mode {}, modified {age} ago", self.mode));
         if let Some(tag) = self.tag {
             text.plain(", ")
                 .styled(style::FAINT, format_args!("tag:{tag}"));

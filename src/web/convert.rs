@@ -195,7 +195,12 @@ fn from_pdf(reply: HttpReply, deadline: Instant) -> Result<WebDocument> {
     let pdf = Pdf::open(reply.body, &reply.url)?;
     let numbers: Vec<_> = (1..=pdf.page_count()).collect();
     let mut document = WebDocument::new(TextForm::Pages, String::new());
+    let mut oversized_page = None;
     let outcome = pdf.read_pages(&numbers, |page| {
+        if page.failure == Some(Code::TooLarge) {
+            oversized_page = Some(page);
+            return ControlFlow::Break(());
+        }
         let text = &mut document.text;
         let start = text.len();
         text.push_str(&format!("## Page {}\n\n", page.number));
@@ -212,6 +217,10 @@ fn from_pdf(reply: HttpReply, deadline: Instant) -> Result<WebDocument> {
         }
         ControlFlow::Continue(())
     });
+    if let Some(page) = oversized_page {
+        let note = page.note.unwrap_or_default();
+        return Err(Code::TooLarge.error(format!("{} page {}: {note}", reply.url, page.number)));
+    }
     if document.text.len() > MAX_PDF_TEXT {
         let message = format!("{} has over {} MiB of text", reply.url, MAX_PDF_TEXT >> 20);
         return Err(Code::TooLarge.error(message));

@@ -3,7 +3,8 @@
 use std::io::Cursor;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
+use image::codecs::gif::GifEncoder;
+use image::{DynamicImage, Frame, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -71,6 +72,24 @@ fn a_small_image_reaches_a_model_as_it_is() {
         for_model(&red(30, 20, ImageFormat::Bmp)).0["mime"],
         "image/png"
     );
+}
+
+#[test]
+fn a_gif_reaches_a_model_as_png_and_says_if_it_had_more_frames() {
+    let (still, _) = for_model(&red(30, 20, ImageFormat::Gif));
+    assert_eq!(still["mime"], "image/png");
+    assert_eq!(still["first_frame_only"], Value::Null);
+
+    let mut animation = Vec::new();
+    let frames =
+        [0, 255].map(|blue| Frame::new(RgbaImage::from_pixel(4, 4, Rgba([0, 0, blue, 255]))));
+    GifEncoder::new(&mut animation)
+        .encode_frames(frames)
+        .unwrap();
+    let (file, pixels) = for_model(&animation);
+    assert_eq!(file["mime"], "image/png");
+    assert_eq!(file["first_frame_only"], true);
+    assert_eq!(pixels.to_rgb8()[(0, 0)], Rgb([0, 0, 0]));
 }
 
 #[test]

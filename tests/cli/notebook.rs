@@ -50,6 +50,28 @@ fn cells_are_read_with_their_outputs_summarised() {
 }
 
 #[test]
+fn the_numbers_that_only_python_writes_are_read_and_kept() {
+    let mut book = study();
+    book["metadata"]["best"] = json!("<Infinity>");
+    book["cells"][1]["outputs"][1]["data"]["application/json"] = json!(["<NaN>", "<-Infinity>"]);
+    book["cells"][0]["source"] = json!(["say \"NaN\" \\", "notes"]);
+    let text = saved(&book)
+        .replace("\"<", "")
+        .replace(">\"", "")
+        .replace("Figure", "\"Figure\"");
+    let ws = Sandbox::with(&[("n.ipynb", &text)]);
+
+    let cells = &ws.ok(&["read", "n.ipynb"])["files"][0]["cells"];
+    assert_eq!(cells[0]["source"], "say \"NaN\" \\notes");
+    assert_eq!(cells[1]["outputs"][1]["text"], "Figure");
+    ws.ok(&[
+        "notebook", "n.ipynb", "insert", "--type", "raw", "--source", "x",
+    ]);
+    ws.ok(&["notebook", "n.ipynb", "delete", "--cell", "3"]);
+    assert_eq!(ws.get("n.ipynb"), text);
+}
+
+#[test]
 fn a_hit_carries_its_cell() {
     assert_eq!(workspace().ok(&["grep", "plot"])["matches"][0]["cell"], 2);
 }
@@ -63,8 +85,9 @@ fn replacing_code_clears_only_its_own_outputs() {
     );
     let mut expected = study();
     let cell = &mut expected["cells"][1];
-    (cell["source"], cell["outputs"], cell["execution_count"]) =
-        (json!(["y = 1\n", "plot(y)"]), json!([]), Value::Null);
+    cell["source"] = json!(["y = 1\n", "plot(y)"]);
+    cell["outputs"] = json!([]);
+    cell["execution_count"] = Value::Null;
     assert_eq!(ws.get("n.ipynb"), saved(&expected));
 }
 

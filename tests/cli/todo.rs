@@ -37,6 +37,21 @@ fn a_list_from_start_to_end() {
 }
 
 #[test]
+fn the_json_for_set_may_come_in_a_code_fence() {
+    let cases = [
+        ("with a language", "```json\n[\"a `b`\"]\n```\n"),
+        ("bare, with CRLF", "```\r\n[\"a `b`\"]\r\n```\r\n"),
+        ("of tildes", "\n~~~JSON\n{\"todos\": [\"a `b`\"]}\n~~~"),
+    ];
+    for (case, json) in cases {
+        let reply = Sandbox::new().ok_with(&["todo", "set"], json);
+        assert_eq!(reply["todos"][0]["content"], "a `b`", "{case}");
+    }
+    let as_a_word = Sandbox::new().ok(&["todo", "set", cases[0].1]);
+    assert_eq!(as_a_word["todos"][0]["content"], "a `b`");
+}
+
+#[test]
 fn set_keeps_the_ids_of_todos_that_stay() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["todo", "add", "a", "b", "c"]);

@@ -140,8 +140,8 @@ impl Texts<'_> {
 struct PdfText {
     text: String,
     pages: PageStarts,
-    /// The pages whose text is missing in part or in whole, each with its note.
-    unread: Vec<(usize, &'static str)>,
+    /// The pages whose text is missing in part or in whole, each with its number and its note.
+    unread: Vec<(Code, usize, &'static str)>,
 }
 
 impl PdfText {
@@ -159,9 +159,9 @@ impl PdfText {
             all.pages.0.push(next_line);
             next_line += count_newlines(page.text.as_bytes());
             all.text.push_str(&page.text);
-            if page.is_damaged {
-                all.unread
-                    .push((page.number, page.note.unwrap_or_default()));
+            if let Some(code) = page.failure {
+                let note = page.note.unwrap_or_default();
+                all.unread.push((code, page.number, note));
             }
             if all.text.len() > MAX_PDF_TEXT_BYTES {
                 return Break(());
@@ -176,10 +176,10 @@ impl PdfText {
 
     /// A miss proves nothing where pages could not be read.
     fn require_whole(&self, name: Name) -> Result<()> {
-        let Some((page, note)) = self.unread.first() else {
+        let Some((code, page, note)) = self.unread.first() else {
             return Ok(());
         };
         let pages = counted(self.unread.len(), "page");
-        Err(Code::InvalidInput.error(format!("{name} page {page}: {note} ({pages} in all)")))
+        Err(code.error(format!("{name} page {page}: {note} ({pages} in all)")))
     }
 }

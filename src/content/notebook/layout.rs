@@ -1,8 +1,7 @@
 //! Writing JSON the way that a notebook's own writer did.
 
-use std::fmt::Write;
-
-pub struct Layout<'a> {
+/// The habits of whatever wrote a notebook.
+pub(super) struct Layout<'a> {
     /// Empty for a notebook on one line.
     newline: &'a str,
     indent: &'a str,
@@ -16,27 +15,22 @@ impl<'a> Layout<'a> {
         let first_key = inside.trim_start();
         let blanks = &inside[..inside.len() - first_key.len()];
         let (newline, indent) = match blanks.rsplit_once('\n') {
-            Some((before, indent)) => (if before.ends_with('\r') { "\r\n" } else { "\n" }, indent),
+            Some((before, indent)) if before.ends_with('\r') => ("\r\n", indent),
+            Some((_, indent)) => ("\n", indent),
             None => ("", ""),
         };
         let is_spaced = first_key
             .split_once(':')
             .is_some_and(|(_, value)| value.starts_with(' '));
-        // Control characters are escaped by every writer, so `\u001b` tells nothing.
-        let escapes_unicode = text.is_ascii()
-            && text
-                .split("\\u")
-                .skip(1)
-                .filter_map(|rest| u16::from_str_radix(rest.get(..4)?, 16).ok())
-                .any(|unit| unit > 0x7f);
         Self {
             newline,
             indent,
             colon: if is_spaced { ": " } else { ":" },
-            escapes_unicode,
+            escapes_unicode: text.is_ascii() && has_escaped_letter(text),
         }
     }
 
+    /// `text` as a JSON string.
     pub fn string(&self, text: &str) -> String {
         let json = serde_json::Value::from(text).to_string();
         if !self.escapes_unicode {
@@ -46,8 +40,7 @@ impl<'a> Layout<'a> {
         for unit in json.encode_utf16() {
             match u8::try_from(unit) {
                 Ok(byte @ ..0x80) => escaped.push(byte.into()),
-                // Writing to a `String` cannot fail.
-                _ => drop(write!(escaped, "\\u{unit:04x}")),
+                _ => escaped += &format!("\\u{unit:04x}"),
             }
         }
         escaped
@@ -68,6 +61,7 @@ impl<'a> Layout<'a> {
         format!("[{}]", self.items(items, depth))
     }
 
+    /// An object whose values, already JSON, are nested `depth` deep.
     pub fn object<'m>(
         &self,
         members: impl Iterator<Item = (&'m str, &'m str)>,
@@ -80,18 +74,21 @@ impl<'a> Layout<'a> {
     }
 
     fn items(&self, items: &[String], depth: usize) -> String {
-        match items {
-            [] => String::new(),
-            _ => [
-                self.margin(depth),
-                items.join(&self.comma(depth)),
-                self.margin(depth - 1),
-            ]
-            .concat(),
+        if items.is_empty() {
+            return String::new();
         }
+        self.margin(depth) + &items.join(&self.comma(depth)) + &self.margin(depth - 1)
     }
 
+    /// What starts a line that is nested `depth` deep.
     fn margin(&self, depth: usize) -> String {
         [self.newline, &self.indent.repeat(depth)].concat()
     }
+}
+
+/// Control characters are escaped by every writer, so `\u001b` tells nothing.
+fn has_escaped_letter(json: &str) -> bool {
+    let escapes = json.split("\\u").skip(1);
+    let mut units = escapes.filter_map(|rest| u16::from_str_radix(rest.get(..4)?, 16).ok());
+    units.any(|unit| unit > 0x7f)
 }

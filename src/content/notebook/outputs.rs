@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::{Cell, Members, member, multiline};
+use super::cells::Cell;
+use super::json::{Members, multiline};
 use crate::phrase::counted;
 
 /// Lines kept from each end of a long output.
@@ -13,6 +14,7 @@ const END_LINES: usize = 8;
 const END_OUTPUTS: usize = 3;
 const MAX_LINE_BYTES: usize = 240;
 
+/// One thing that running a cell gave.
 #[derive(Debug, Serialize)]
 pub struct CellOutput {
     /// `stdout`, `stderr`, `result`, `display` or `error`.
@@ -27,53 +29,36 @@ pub struct CellOutput {
 
 impl Cell<'_> {
     pub fn outputs(&self) -> Vec<CellOutput> {
-        member::<Vec<Members>>(&self.members, "outputs")
-            .unwrap_or_default()
-            .iter()
-            .map(CellOutput::of)
-            .collect()
+        let outputs = self.members.items("outputs").into_iter();
+        let parsed = outputs.filter_map(|json| Members::parse(json).ok());
+        parsed.map(|output| CellOutput::of(&output)).collect()
     }
 }
 
 impl CellOutput {
     fn of(output: &Members) -> Self {
-        let string = |name| member::<String>(output, name).unwrap_or_default();
-        let mut data: Members = member(output, "data").unwrap_or_default();
-        let plain = data
-            .remove("text/plain")
-            .or(output.get("text").copied())
-            .and_then(multiline)
-            .unwrap_or_default();
-        // For `Markdown(…)` and its kin, the plain form names only the object's class.
-        let rich = || {
-            ["text/markdown", "text/latex", "text/html"]
-                .iter()
-                .find_map(|kind| data.remove(*kind))
-        };
-        let plain = plain
-            .starts_with("<IPython.")
-            .then(rich)
-            .flatten()
-            .and_then(multiline)
-            .unwrap_or(plain);
-        let (kind, text) = match string("output_type").as_str() {
-            "stream" => (string("name"), plain),
-            "execute_result" => ("result".to_owned(), plain),
+        let string = |name| output.value::<String>(name).unwrap_or_default();
+        let mut data = Members::parse(output.json("data").unwrap_or("{}")).unwrap_or_default();
+        let mut text = take_text(&mut data, output);
+        let kind = match string("output_type").as_str() {
+            "stream" => string("name"),
+            "execute_result" => "result".to_owned(),
             "error" => {
-                let traceback = member::<Vec<String>>(output, "traceback")
-                    .unwrap_or_default()
-                    .join("\n");
-                (
-                    "error".to_owned(),
-                    format!("{}: {}\n{traceback}", string("ename"), string("evalue")),
-                )
+                let traceback: Vec<String> = output.value("traceback").unwrap_or_default();
+                text = format!(
+                    "{}: {}\n{}",
+                    string("ename"),
+                    string("evalue"),
+                    traceback.join("\n")
+                );
+                "error".to_owned()
             }
-            _ => ("display".to_owned(), plain),
+            _ => "display".to_owned(),
         };
         Self {
             kind,
             text: as_displayed(&text),
-            omitted: data.into_keys().collect(),
+            omitted: data.0.into_keys().collect(),
             is_abridged: false,
         }
     }
@@ -102,6 +87,21 @@ impl CellOutput {
             output.text = text;
         }
     }
+}
+
+/// The text of an output, taken out of its `data` so that what is left is what is not shown.
+fn take_text(data: &mut Members, output: &Members) -> String {
+    let plain = data.0.remove("text/plain").or(output.json("text"));
+    let plain = plain.and_then(multiline).unwrap_or_default();
+    // For `Markdown(…)` and its kin, the plain form names only the object's class.
+    if plain.starts_with("<IPython.") {
+        for kind in ["text/markdown", "text/latex", "text/html"] {
+            if let Some(rich) = data.0.remove(kind) {
+                return multiline(rich).unwrap_or(plain);
+            }
+        }
+    }
+    plain
 }
 
 /// Puts a `marker` in place of all but `kept` items at each end.

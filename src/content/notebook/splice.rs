@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::cells::{Cell, CellType, Notebook};
+use super::json;
 use super::layout::Layout;
-use super::{Cell, CellType, Notebook};
 
 /// How deep in the file's JSON a cell, its members and its source lines are.
 const CELL_DEPTH: usize = 2;
@@ -17,6 +17,7 @@ const LINE_DEPTH: usize = 4;
 /// What a code cell holds before it has run.
 const NOT_RUN: [(&str, &str); 2] = [("execution_count", "null"), ("outputs", "[]")];
 
+/// A range of the file, and what takes its place.
 type Splice = (Range<usize>, String);
 
 impl Notebook<'_> {
@@ -27,18 +28,17 @@ impl Notebook<'_> {
     ) -> String {
         let layout = Layout::of(self.text);
         let mut splices = Vec::new();
-        for (cell, source) in sources
-            .into_iter()
-            .filter(|(cell, source)| cell.source != *source)
-        {
-            splices.push((
-                self.span(cell.raw_source),
-                source_json(&layout, source, Some(cell)),
-            ));
-            let stale = NOT_RUN
-                .iter()
-                .filter_map(|(key, value)| Some((*cell.members.get(*key)?, *value)));
-            splices.extend(stale.map(|(old, value)| (self.span(old), value.to_owned())));
+        for (cell, source) in sources {
+            if cell.source == source {
+                continue;
+            }
+            let json = source_json(&layout, source, Some(cell));
+            splices.push((self.span(cell.source_json), json));
+            for (key, value) in NOT_RUN {
+                if let Some(old) = cell.members.json(key) {
+                    splices.push((self.span(old), value.to_owned()));
+                }
+            }
         }
         self.spliced(splices)
     }
@@ -49,11 +49,8 @@ impl Notebook<'_> {
             return self.with_sources([(cell, source)]);
         }
         let layout = Layout::of(self.text);
-        let mut members: BTreeMap<_, _> = cell
-            .members
-            .iter()
-            .map(|(key, value)| (key.as_str(), value.get()))
-            .collect();
+        let old_members = cell.members.0.iter();
+        let mut members: BTreeMap<_, _> = old_members.map(|(key, json)| (&**key, *json)).collect();
         members.retain(|key, _| match kind {
             CellType::Code => *key != "attachments",
             _ => NOT_RUN.iter().all(|(code_only, _)| key != code_only),
@@ -64,46 +61,55 @@ impl Notebook<'_> {
             kind,
             &source_json(&layout, source, Some(cell)),
         );
-        self.spliced(vec![(self.span(cell.raw), json)])
+        self.spliced(vec![(self.span(cell.json), json)])
     }
 
     /// Adds a cell, with `index` cells before it.
     pub fn inserting(&self, index: usize, kind: CellType, source: &str) -> String {
         let layout = Layout::of(self.text);
-        let id = self.has_ids.then(|| layout.string(&self.fresh_id(source)));
-        let members = [("metadata", "{}")]
-            .into_iter()
-            .chain(id.as_deref().map(|id| ("id", id)))
-            .collect();
+        let id = layout.string(&self.fresh_id(source));
+        let mut members = BTreeMap::from([("metadata", "{}")]);
+        if self.has_ids {
+            members.insert("id", &id);
+        }
         let json = cell_json(&layout, members, kind, &source_json(&layout, source, None));
         let comma = layout.comma(CELL_DEPTH);
-        let at = |offset| offset..offset;
-        self.spliced(vec![match (self.cells.get(index), self.cells.last()) {
-            (Some(next), _) => (at(self.span(next.raw).start), json + &comma),
-            (None, Some(last)) => (at(self.span(last.raw).end), comma + &json),
-            (None, None) => (self.span(self.raw_cells), layout.list(&[json], CELL_DEPTH)),
-        }])
+        let splice = if let Some(next) = self.cells.get(index) {
+            let start = self.span(next.json).start;
+            (start..start, json + &comma)
+        } else if let Some(last) = self.cells.last() {
+            let end = self.span(last.json).end;
+            (end..end, comma + &json)
+        } else {
+            (self.span(self.cells_json), layout.list(&[json], CELL_DEPTH))
+        };
+        self.spliced(vec![splice])
     }
 
+    /// Removes `cell`, with the comma that parts it from a neighbour.
     pub fn deleting(&self, cell: &Cell) -> String {
-        let span_of = |number: usize| Some(self.span(self.cells.get(number.checked_sub(1)?)?.raw));
-        let own = self.span(cell.raw);
-        self.spliced(vec![
-            match (span_of(cell.number - 1), span_of(cell.number + 1)) {
-                (_, Some(next)) => (own.start..next.start, String::new()),
-                (Some(previous), None) => (previous.end..own.end, String::new()),
-                (None, None) => (self.span(self.raw_cells), "[]".to_owned()),
-            },
-        ])
+        let own = self.span(cell.json);
+        let index = cell.number - 1;
+        let splice = if let Some(next) = self.cells.get(index + 1) {
+            (own.start..self.span(next.json).start, String::new())
+        } else if let Some(previous) = self.cells[..index].last() {
+            (self.span(previous.json).end..own.end, String::new())
+        } else {
+            (self.span(self.cells_json), "[]".to_owned())
+        };
+        self.spliced(vec![splice])
     }
 
     /// An id that no cell has. It starts with a letter, so that it cannot be taken for a number.
     fn fresh_id(&self, source: &str) -> String {
-        let candidates =
-            (self.text.len() as u64..).map(|seed| xxh3_64_with_seed(source.as_bytes(), seed));
-        (candidates.map(|hash| format!("c{:07x}", hash >> 36)))
-            .find(|id| self.cells.iter().all(|cell| cell.id.as_ref() != Some(id)))
-            .unwrap_or_default()
+        let mut seed = self.text.len() as u64;
+        loop {
+            let id = format!("c{:07x}", xxh3_64_with_seed(source.as_bytes(), seed) >> 36);
+            if self.cells.iter().all(|cell| cell.id.as_ref() != Some(&id)) {
+                return id;
+            }
+            seed += 1;
+        }
     }
 
     fn spliced(&self, mut splices: Vec<Splice>) -> String {
@@ -119,6 +125,7 @@ impl Notebook<'_> {
     }
 }
 
+/// A cell with these `members`, beside those that its type and its source give it.
 fn cell_json(
     layout: &Layout,
     members: BTreeMap<&str, &str>,
@@ -136,25 +143,21 @@ fn cell_json(
 
 /// `source` in the form that the `old` cell used, where lines that it already had keep their own escapes.
 fn source_json(layout: &Layout, source: &str, old: Option<&Cell>) -> String {
-    let Ok(old_lines) =
-        serde_json::from_str::<Vec<&RawValue>>(old.map_or("[]", |cell| cell.raw_source.get()))
-    else {
+    let Some(old_lines) = json::items(old.map_or("[]", |cell| cell.source_json)) else {
         return layout.string(source);
     };
-    let spelled: HashMap<String, &str> = old_lines
-        .iter()
-        .filter_map(|line| Some((serde_json::from_str(line.get()).ok()?, line.get())))
-        .collect();
-    let line_json = |line| {
-        spelled
-            .get(line)
-            .map_or_else(|| layout.string(line), |&json| json.to_owned())
-    };
-    layout.list(
-        &source
-            .split_inclusive('\n')
-            .map(line_json)
-            .collect::<Vec<_>>(),
-        LINE_DEPTH,
-    )
+    let mut spellings: HashMap<String, &str> = HashMap::new();
+    for json in old_lines {
+        if let Ok(line) = serde_json::from_str(json) {
+            spellings.insert(line, json);
+        }
+    }
+    let mut lines = Vec::new();
+    for line in source.split_inclusive('\n') {
+        lines.push(match spellings.get(line) {
+            Some(json) => (*json).to_owned(),
+            None => layout.string(line),
+        });
+    }
+    layout.list(&lines, LINE_DEPTH)
 }

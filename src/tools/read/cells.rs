@@ -3,18 +3,20 @@
 use serde::Serialize;
 
 use super::select::Selection;
-use super::structure::{Room, Wanted, first_part};
 use super::view::{Unit, Unshown, View};
+use super::wanted::Wanted;
 use crate::content::notebook::{Cell, CellOutput, CellType, Notebook};
 use crate::content::source::Source;
 use crate::content::span::{Span, Spans};
 use crate::content::summary::TextSummary;
 use crate::content::text::Tag;
 use crate::error::{About, Result};
-use crate::output::{Name, Output, Render, Text, style};
+use crate::name::Name;
+use crate::output::{Output, Render, Text, style};
 use crate::phrase;
 use crate::phrase::{counted, flag, shell_word};
 
+/// A notebook, and the cells that are asked for.
 pub struct Cells {
     json: String,
     tag: Option<Tag>,
@@ -29,36 +31,34 @@ impl Cells {
         cells: Option<&Spans>,
         selection: &Selection,
     ) -> Result<Option<Self>> {
-        let is_named_so = source
-            .path()
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
         let wants_lines = cells.is_none()
             && *selection != Selection::all()
             && !matches!(selection, Selection::Around(_));
-        if wants_lines || source.size().is_none() {
+        if wants_lines || source.is_pipe() {
             return Ok(None);
         }
         let json = source.whole_text(path)?;
+        let extension = source.path().extension().unwrap_or_default();
         let spans = match (Notebook::parse(&json, path), selection) {
             (Ok(notebook), &Selection::Around(line)) => {
-                match notebook.cell_on_line(line as usize) {
-                    Some(cell) => Spans::one(Span::line(cell.number as u64)),
-                    None => return Ok(None),
-                }
+                let Some(cell) = notebook.cell_on_line(line as usize) else {
+                    return Ok(None);
+                };
+                let number = cell.number as u64;
+                Spans::one(Span::line(number))
             }
             (Ok(_), _) => cells.cloned().unwrap_or(Spans::all()),
-            (Err(damage), Selection::Lines(_)) if is_named_so => {
-                return Err(damage.hint(format!(
-                    "to see its JSON, read {}",
-                    shell_word(&format!("{path}:1-200"))
-                )));
+            (Err(damage), Selection::Lines(_)) if extension.eq_ignore_ascii_case("ipynb") => {
+                let lines = shell_word(&format!("{path}:1-200"));
+                return Err(damage.hint(format!("to see its JSON, read {lines}")));
             }
             (Err(_), _) => return Ok(None),
         };
-        let tag = TextSummary::of(source)
-            .about(path)?
-            .map(|summary| summary.tag);
+        let mut tag = None;
+        if source.derived.is_none() {
+            let summary = TextSummary::of(source).about(path)?;
+            tag = summary.map(|summary| summary.tag);
+        }
         Ok(Some(Self { json, tag, spans }))
     }
 
@@ -66,94 +66,120 @@ impl Cells {
         let notebook = Notebook::parse(&self.json, path)?;
         let total_cells = notebook.cells().len();
         let wanted = Wanted::new(path, Unit::Cell, &self.spans, view, total_cells)?;
-        let mut shown = Shown {
+        let chosen = choose_enough(&notebook, &wanted, out);
+        let mut cells: Vec<CellItem> = chosen.iter().map(CellItem::of).collect();
+        if let Some(first) = cells.first_mut() {
+            first.source = wanted.rest_of_first(first.source);
+        }
+        let item = |cells| NotebookItem {
             path,
             kind: "notebook",
             total_cells,
             tag: self.tag,
-            cells: Vec::new(),
+            cells,
         };
-        let (bare_size, mut rest) = (out.size_of(&shown), None);
-        let mut room = Room::beside(bare_size, out);
-        for mut cell in wanted
-            .numbers
-            .iter()
-            .map(|number| ShownCell::of(&notebook.cells()[number - 1], out))
-        {
-            if shown.cells.is_empty() {
-                let source = std::mem::take(&mut cell.source);
-                // Long outputs must leave the source some room, and come with its last part.
-                let others = out.size_of(&cell).min(out.room() / 2);
-                (cell.source, rest) = first_part(source, bare_size + others, view, out);
-                cell.outputs.retain(|_| rest.is_none());
-            } else if rest.is_some() {
-                break;
+        let whole = |count: usize| item(cells[..count].to_vec());
+        let fitting = out.most_that_fit(cells.len(), whole);
+        let count = fitting.max(1).min(cells.len());
+        let mut shown = whole(count);
+        let mut unshown = wanted.after(count);
+
+        if let (&[first, ..], 0, Some(_)) = (&cells[..], fitting, view.skip) {
+            let in_part = |source| {
+                item(vec![CellItem {
+                    source,
+                    outputs: &[],
+                    ..first
+                }])
+            };
+            let mut part = out.text_that_fits(first.source, in_part);
+            if part == first.source {
+                // The outputs come with the last part of the source, so a line is kept for that.
+                part = &part[..part.trim_end().rfind('\n').map_or(0, |newline| newline + 1)];
             }
-            if !room.takes(out.size_of(&cell)) {
-                break;
+            if !part.is_empty() {
+                shown = in_part(part);
+                unshown = wanted.after_part(part);
             }
-            shown.cells.push(cell);
         }
         if !out.push(&shown) {
             return Ok(wanted.after(0));
         }
-        if shown
-            .cells
-            .iter()
-            .flat_map(|cell| &cell.outputs)
-            .any(|output| output.is_abridged)
-        {
+        let mut outputs = shown.cells.iter().flat_map(|cell| cell.outputs);
+        if outputs.any(|output| output.is_abridged) {
+            let way = flag("no_limit");
             out.cut(phrase![
                 "long outputs are abridged; ",
-                flag("no_limit"),
+                way,
                 " shows them whole"
             ]);
         }
-        Ok(rest.map_or_else(
-            || wanted.after(shown.cells.len()),
-            |skip| wanted.within_first(skip),
-        ))
+        Ok(unshown)
     }
 }
 
-#[derive(Serialize)]
-struct Shown<'a> {
-    path: Name<'a>,
-    kind: &'static str,
-    total_cells: usize,
-    tag: Option<Tag>,
-    cells: Vec<ShownCell<'a>>,
-}
-
-impl Render for Shown<'_> {
-    fn render(&self, text: &mut Text) {
-        let tag = self
-            .tag
-            .map(|tag| format!(" tag:{tag}"))
-            .unwrap_or_default();
-        let facts = format_args!(" notebook, {}{tag}", counted(self.total_cells, "cell"));
-        text.name(style::PATH, self.path)
-            .styled(style::FAINT, facts)
-            .newline();
-        self.cells.iter().for_each(|cell| cell.render(text));
-    }
-}
-
-#[derive(Serialize)]
-struct ShownCell<'a> {
-    number: usize,
-    id: Option<&'a str>,
-    r#type: CellType,
-    source: &'a str,
-    outputs: Vec<CellOutput>,
-}
-
-impl<'a> ShownCell<'a> {
-    fn of(cell: &'a Cell, out: &Output) -> Self {
+/// The wanted cells with their outputs, up to one that surely does not fit.
+fn choose_enough<'a>(
+    notebook: &'a Notebook,
+    wanted: &Wanted,
+    out: &Output,
+) -> Vec<(&'a Cell<'a>, Vec<CellOutput>)> {
+    let mut chosen = Vec::new();
+    let mut length_after_first = 0;
+    for number in &wanted.numbers {
+        let cell = &notebook.cells()[number - 1];
         let mut outputs = cell.outputs();
         if !out.settings().no_limit {
             CellOutput::abridge(&mut outputs);
         }
+        if !chosen.is_empty() {
+            length_after_first += cell.source.len();
+        }
+        chosen.push((cell, outputs));
+        if length_after_first > out.room() {
+            break;
+        }
+    }
+    chosen
+}
+
+/// A notebook in the reply.
+#[derive(Serialize)]
+struct NotebookItem<'a> {
+    path: Name<'a>,
+    kind: &'static str,
+    total_cells: usize,
+    tag: Option<Tag>,
+    cells: Vec<CellItem<'a>>,
+}
+
+impl Render for NotebookItem<'_> {
+    fn render(&self, text: &mut Text) {
+        let mut facts = format!(" notebook, {}", counted(self.total_cells, "cell"));
+        if let Some(tag) = self.tag {
+            facts += &format!(" tag:{tag}");
+        }
+        text.name(style::PATH, self.path)
+            .styled(style::FAINT, facts)
+            .newline();
+        for cell in &self.cells {
+            cell.render(text);
+        }
+    }
+}
+
+/// A cell in the reply, or a part of one.
+#[derive(Clone, Copy, Serialize)]
+struct CellItem<'a> {
+    number: usize,
+    id: Option<&'a str>,
+    r#type: CellType,
+    source: &'a str,
+    outputs: &'a [CellOutput],
+}
+
+impl<'a> CellItem<'a> {
+    fn of((cell, outputs): &'a (&Cell, Vec<CellOutput>)) -> Self {
         Self {
             number: cell.number,
             id: cell.id.as_deref(),
@@ -164,32 +190,25 @@ impl<'a> ShownCell<'a> {
     }
 }
 
-impl Render for ShownCell<'_> {
+impl Render for CellItem<'_> {
     fn render(&self, text: &mut Text) {
-        let id = self
-            .id
-            .map(|id| format!(" id:{}", Name(id.as_bytes())))
-            .unwrap_or_default();
-        text.styled(
-            style::LINE_NUMBER,
-            format_args!("--- cell {} {}{id}", self.number, self.r#type),
-        )
-        .newline();
-        self.source
-            .lines()
-            .for_each(|line| _ = text.content(line).newline());
-        for output in &self.outputs {
-            let omitted: String = output
-                .omitted
-                .iter()
-                .map(|kind| format!(", {kind} not shown"))
-                .collect();
-            let title = format!("--> {}{omitted}", output.kind);
+        let mut title = format!("--- cell {} {}", self.number, self.r#type);
+        if let Some(id) = self.id {
+            title += &format!(" id:{}", Name(id.as_bytes()));
+        }
+        text.styled(style::LINE_NUMBER, title).newline();
+        for line in self.source.lines() {
+            text.content(line).newline();
+        }
+        for output in self.outputs {
+            let mut title = format!("--> {}", output.kind);
+            for kind in &output.omitted {
+                title += &format!(", {kind} not shown");
+            }
             text.name(style::FAINT, Name(title.as_bytes())).newline();
-            output
-                .text
-                .lines()
-                .for_each(|line| _ = text.content(line).newline());
+            for line in output.text.lines() {
+                text.content(line).newline();
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ mod several;
 mod structure;
 mod text;
 mod view;
+mod wanted;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

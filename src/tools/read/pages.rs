@@ -1,19 +1,21 @@
 //! Showing the pages of a PDF.
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 
 use serde::Serialize;
 
 use super::select::Selection;
-use super::structure::{Room, Wanted, first_part};
 use super::view::{Unit, Unshown, View};
+use super::wanted::Wanted;
 use crate::content::pdf::{Page, Pdf};
 use crate::content::source::Source;
 use crate::content::span::{Span, Spans};
-use crate::error::{Code, Result};
-use crate::output::{Name, Output, Render, Text, style};
+use crate::error::Result;
+use crate::name::Name;
+use crate::output::{Output, Render, Text, style};
 use crate::phrase::counted;
 
+/// A PDF, and the pages that are asked for.
 pub struct Pages {
     pdf: Pdf,
     spans: Spans,
@@ -28,10 +30,10 @@ impl Pages {
         selection: &Selection,
     ) -> Result<Self> {
         let pdf = source.pdf(path)?;
-        let spans = match (selection, pages) {
-            (_, Some(pages)) => pages.clone(),
-            (&Selection::Around(page), _) => Spans::one(Span::line(page)),
-            _ => selection.spans(pdf.page_count() as u64),
+        let spans = match (pages, selection) {
+            (Some(pages), _) => pages.clone(),
+            (None, &Selection::Around(page)) => Spans::one(Span::line(page.max(1))),
+            (None, _) => selection.spans(pdf.page_count() as u64),
         };
         Ok(Self { pdf, spans })
     }
@@ -39,47 +41,70 @@ impl Pages {
     pub fn show(&self, path: Name, view: View, out: &mut Output) -> Result<Option<Unshown>> {
         let total_pages = self.pdf.page_count();
         let wanted = Wanted::new(path, Unit::Page, &self.spans, view, total_pages)?;
-        let mut shown = Shown {
+        let pages = self.read_enough(&wanted, out);
+        let item = |pages| PdfItem {
             path,
             kind: "pdf",
             total_pages,
-            pages: Vec::new(),
+            pages,
         };
-        let (bare_size, mut rest) = (out.size_of(&shown), None);
-        let mut room = Room::beside(bare_size, out);
-        let _ = self.pdf.read_pages(&wanted.numbers, |mut page| {
-            if shown.pages.is_empty() {
-                let text = std::mem::take(&mut page.text);
-                let part;
-                (part, rest) = first_part(&text, bare_size + out.size_of(&page), view, out);
-                page.text = part.to_owned();
+        let whole = |count: usize| item(pages.iter().take(count).map(PageItem::of).collect());
+        let fitting = out.most_that_fit(pages.len(), whole);
+        let count = fitting.max(1).min(pages.len());
+        let mut shown = whole(count);
+        let mut unshown = wanted.after(count);
+
+        if let ([first, ..], 0, Some(_)) = (&pages[..], fitting, view.skip) {
+            let in_part = |text| {
+                item(vec![PageItem {
+                    text,
+                    ..PageItem::of(first)
+                }])
+            };
+            let part = out.text_that_fits(&first.text, in_part);
+            if part.len() < first.text.len() {
+                shown = in_part(part);
+                unshown = wanted.after_part(part);
             }
-            if !room.takes(out.size_of(&page)) {
-                return ControlFlow::Break(());
-            }
-            shown.pages.push(page);
-            if rest.is_some() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
+        }
         if !out.push(&shown) {
             return Ok(wanted.after(0));
         }
-        let (damaged, sound): (Vec<_>, Vec<_>) =
-            shown.pages.iter().partition(|page| page.is_damaged);
-        if let Some(summary) = summary(path, &damaged) {
-            out.fail(Code::InvalidInput.error(summary));
-        }
-        // As text, each page shows its own note.
-        if let Some(summary) = summary(path, &sound).filter(|_| out.is_json()) {
-            out.note(summary);
-        }
-        Ok(rest.map_or_else(
-            || wanted.after(shown.pages.len()),
-            |skip| wanted.within_first(skip),
-        ))
+        report_notes(path, &pages[..count], out);
+        Ok(unshown)
+    }
+
+    /// The wanted pages, up to one that surely does not fit.
+    fn read_enough(&self, wanted: &Wanted, out: &Output) -> Vec<Page> {
+        let mut pages = Vec::new();
+        let mut length = 0;
+        let _ = self.pdf.read_pages(&wanted.numbers, |mut page| {
+            if pages.is_empty() {
+                page.text = wanted.rest_of_first(&page.text).to_owned();
+            }
+            length += page.text.len() + page.note.map_or(0, str::len);
+            pages.push(page);
+            if length > out.room() {
+                return Break(());
+            }
+            Continue(())
+        });
+        pages
+    }
+}
+
+/// A page that could not be read fails the call. Other notes are repeated only for JSON.
+fn report_notes(path: Name, pages: &[Page], out: &mut Output) {
+    let (failed, sound): (Vec<_>, Vec<_>) = pages.iter().partition(|page| page.failure.is_some());
+    if let Some(code) = failed.first().and_then(|page| page.failure)
+        && let Some(summary) = summary(path, &failed)
+    {
+        out.fail(code.error(summary));
+    }
+    if out.is_json()
+        && let Some(summary) = summary(path, &sound)
+    {
+        out.note(summary);
     }
 }
 
@@ -98,34 +123,50 @@ fn summary(path: Name, pages: &[&Page]) -> Option<String> {
     })
 }
 
+/// A PDF in the reply.
 #[derive(Serialize)]
-struct Shown<'a> {
+struct PdfItem<'a> {
     path: Name<'a>,
     kind: &'static str,
     total_pages: usize,
-    pages: Vec<Page>,
+    pages: Vec<PageItem<'a>>,
 }
 
-impl Render for Shown<'_> {
+/// A page in the reply, or a part of one.
+#[derive(Serialize)]
+struct PageItem<'a> {
+    page: usize,
+    text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'static str>,
+}
+
+impl<'a> PageItem<'a> {
+    fn of(page: &'a Page) -> Self {
+        Self {
+            page: page.number,
+            text: &page.text,
+            note: page.note,
+        }
+    }
+}
+
+impl Render for PdfItem<'_> {
     fn render(&self, text: &mut Text) {
         let facts = format_args!(" PDF, {}", counted(self.total_pages, "page"));
         text.name(style::PATH, self.path)
             .styled(style::FAINT, facts)
             .newline();
-        self.pages.iter().for_each(|page| page.render(text));
-    }
-}
-
-impl Render for Page {
-    fn render(&self, text: &mut Text) {
-        text.styled(style::LINE_NUMBER, format_args!("--- page {}", self.number))
-            .newline();
-        self.text
-            .lines()
-            .for_each(|line| _ = text.content(line).newline());
-        if let Some(note) = self.note {
-            text.styled(style::NOTICE, format_args!("[{note}]"))
+        for page in &self.pages {
+            text.styled(style::LINE_NUMBER, format_args!("--- page {}", page.page))
                 .newline();
+            for line in page.text.lines() {
+                text.content(line).newline();
+            }
+            if let Some(note) = page.note {
+                text.styled(style::NOTICE, format_args!("[{note}]"))
+                    .newline();
+            }
         }
     }
 }

@@ -2,78 +2,103 @@
 
 use serde::Serialize;
 
+use super::view::{Unit, Unshown};
 use crate::content::image::{Encoded, Image, Screen};
 use crate::content::source::Source;
+use crate::content::span::Spans;
 use crate::content::whole::Bytes;
 use crate::error::Result;
-use crate::output::{self, Name, Output, Render, Text, style, units};
+use crate::name::Name;
+use crate::output::{self, Output, Render, Text, style};
 use crate::tools::{Caller, Context};
+use crate::units;
 
+/// An image file, and the form in which its caller gets it.
 pub struct Picture {
     bytes: Bytes,
-    for_model: Option<Encoded>,
-    /// The front end carries images beside the text.
-    is_attached: bool,
+    delivery: Delivery,
+}
+
+/// What a caller gets beside the facts.
+enum Delivery {
+    /// At most a drawing on the terminal.
+    Nothing,
+    Base64(Encoded),
+    /// The front end carries it beside the text.
+    Attachment(Encoded),
 }
 
 impl Picture {
     pub fn open(cx: &Context, path: Name, source: &Source, as_base64: bool) -> Result<Self> {
-        let (bytes, is_attached) = (source.whole_bytes(path)?, cx.caller == Caller::Mcp);
-        let for_model = (as_base64 || is_attached)
-            .then(|| Image::open(bytes.as_ref(), path)?.for_model())
-            .transpose()?;
-        Ok(Self {
-            bytes,
-            for_model,
-            is_attached,
-        })
+        let bytes = source.whole_bytes(path)?;
+        let encode = || Image::open(bytes.as_ref(), path)?.for_model();
+        let delivery = if cx.caller == Caller::Mcp {
+            Delivery::Attachment(encode()?)
+        } else if as_base64 {
+            Delivery::Base64(encode()?)
+        } else {
+            Delivery::Nothing
+        };
+        Ok(Self { bytes, delivery })
     }
 
-    pub fn show(&self, path: Name, out: &mut Output) -> Result<()> {
+    /// A picture is shown whole, or else is left for the next call.
+    pub fn show(&self, path: Name, out: &mut Output) -> Result<Option<Unshown>> {
         let image = Image::open(self.bytes.as_ref(), path)?;
-        let encoded = self.for_model.as_ref();
-        let scaled = encoded
-            .filter(|encoded| (encoded.width, encoded.height) != (image.width, image.height));
-        let shown = Shown {
+        let mut item = ImageItem {
             path,
             kind: "image",
-            mime: encoded.map_or(image.mime(), |encoded| encoded.mime),
+            mime: image.mime(),
             width: image.width,
             height: image.height,
             size: self.bytes.as_ref().len() as u64,
-            scaled_to: scaled.map(|encoded| [encoded.width, encoded.height]),
-            base64: encoded
-                .filter(|_| !self.is_attached)
-                .map(|encoded| encoded.base64.as_str()),
+            scaled_to: None,
+            first_frame_only: false,
+            base64: None,
             stored_mime: image.mime(),
         };
-        let settings = out.settings();
-        // Only the data is outside the budget, so that a long list of pictures stays bounded.
-        let is_shown = if shown.base64.is_some() {
-            out.outside_budget(|out| out.push(&shown))
-        } else {
-            out.push(&shown)
+        let is_shown = match &self.delivery {
+            Delivery::Nothing => out.push(&item),
+            Delivery::Base64(encoded) => {
+                item.describe(encoded, &image);
+                item.base64 = Some(&encoded.base64);
+                out.outside_budget(|out| out.push(&item))
+            }
+            Delivery::Attachment(encoded) => {
+                item.describe(encoded, &image);
+                let attachment = output::Image {
+                    mime: encoded.mime.to_owned(),
+                    base64: encoded.base64.clone(),
+                };
+                out.fits(&item) && out.attach(attachment) && out.push(&item)
+            }
         };
-        match encoded {
-            _ if !is_shown => out.cut(format!("no room for {path}; read it alone")),
-            Some(Encoded { mime, base64, .. }) if self.is_attached => {
-                out.attach(output::Image {
-                    mime: (*mime).to_owned(),
-                    base64: base64.clone(),
-                });
-            }
-            None if settings.terminal && settings.color && !out.is_json() => {
-                let drawing = image.draw(&Screen::detect())?;
-                out.outside_budget(|out| out.text(|text| _ = text.plain(drawing)));
-            }
-            _ => {}
+        if !is_shown {
+            return Ok(Some(Unshown {
+                offset: 1,
+                spans: Spans::all(),
+                total: None,
+                unit: Unit::Line,
+                skip: 0,
+            }));
         }
-        Ok(())
+        let settings = out.settings();
+        let can_draw = settings.terminal && settings.color && !out.is_json();
+        if can_draw && matches!(self.delivery, Delivery::Nothing) {
+            let drawing = image.draw(&Screen::detect())?;
+            out.outside_budget(|out| {
+                out.text(|text| {
+                    text.plain(drawing);
+                });
+            });
+        }
+        Ok(None)
     }
 }
 
+/// An image in the reply.
 #[derive(Serialize)]
-struct Shown<'a> {
+struct ImageItem<'a> {
     path: Name<'a>,
     kind: &'static str,
     /// That of the data, where there is any.
@@ -83,27 +108,37 @@ struct Shown<'a> {
     size: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     scaled_to: Option<[u32; 2]>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    first_frame_only: bool,
     base64: Option<&'a str>,
     #[serde(skip)]
     stored_mime: &'static str,
 }
 
-impl Render for Shown<'_> {
+impl ImageItem<'_> {
+    /// Says how the data that is given differs from the file.
+    fn describe(&mut self, encoded: &Encoded, image: &Image) {
+        self.mime = encoded.mime;
+        self.first_frame_only = image.is_animated();
+        if (encoded.width, encoded.height) != (image.width, image.height) {
+            self.scaled_to = Some([encoded.width, encoded.height]);
+        }
+    }
+}
+
+impl Render for ImageItem<'_> {
     fn render(&self, text: &mut Text) {
-        let Self {
-            stored_mime,
-            mime,
-            width,
-            height,
-            ..
-        } = self;
+        let size = units::size(self.size);
         let mut facts = format!(
-            " {stored_mime}, {width}x{height}, {}",
-            units::size(self.size)
+            " {}, {}x{}, {size}",
+            self.stored_mime, self.width, self.height
         );
-        if self.scaled_to.is_some() || mime != stored_mime {
-            let [width, height] = self.scaled_to.unwrap_or([*width, *height]);
-            facts += &format!("; given as {mime}, {width}x{height}");
+        if self.scaled_to.is_some() || self.mime != self.stored_mime {
+            let [width, height] = self.scaled_to.unwrap_or([self.width, self.height]);
+            facts += &format!("; given as {}, {width}x{height}", self.mime);
+        }
+        if self.first_frame_only {
+            facts += ", the first frame only";
         }
         text.name(style::PATH, self.path)
             .styled(style::FAINT, facts)

@@ -8,17 +8,21 @@ use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::content::text::without_bom;
+use crate::content::text::{without_bom, without_fence};
 use crate::error::{Code, Error, Result};
 
+/// Of the stored form.
 const VERSION: u64 = 1;
 /// Room for about 100,000 todos.
 pub const LARGEST_FILE: u64 = 64 << 20;
+/// How many ids an error lists.
+const IDS_NAMED: usize = 30;
 
+/// How far a todo has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, ValueEnum)]
 #[serde(rename_all = "snake_case")]
 #[value(rename_all = "snake_case")]
-pub enum Status {
+pub enum TodoStatus {
     #[default]
     Pending,
     #[serde(alias = "in-progress")]
@@ -29,37 +33,39 @@ pub enum Status {
     Completed,
 }
 
+/// A todo in a list.
 #[derive(Debug, Deserialize, Serialize)]
-pub struct Item {
+pub struct TodoItem {
     pub id: u64,
     pub content: String,
-    pub status: Status,
+    pub status: TodoStatus,
     /// Fields that someone added to the file by hand.
     #[serde(flatten)]
     others: Map<String, Value>,
 }
 
+/// A list of todos, as it is stored.
 #[derive(Debug, Default, Deserialize)]
-pub struct List {
+pub struct TodoList {
     version: u64,
     /// The highest id that was ever given.
     last_id: u64,
-    pub todos: Vec<Item>,
+    pub todos: Vec<TodoItem>,
 }
 
 /// A todo as a caller gives it. Fields that other tools have, such as a priority, are passed over.
 #[derive(Debug, Default, Deserialize)]
-pub struct Draft {
+pub struct NewTodo {
     #[serde(default)]
     id: Value,
     #[serde(alias = "step", alias = "text", alias = "title")]
     content: String,
     #[serde(default)]
-    status: Status,
+    status: TodoStatus,
 }
 
-impl Draft {
-    pub fn new(content: String, status: Status) -> Self {
+impl NewTodo {
+    pub fn new(content: String, status: TodoStatus) -> Self {
         Self {
             id: Value::Null,
             content,
@@ -75,17 +81,24 @@ impl Draft {
                 .error(format!("these are not todos: {cause}"))
                 .hint(example)
         };
+        let text = UTF_8.decode(json).0;
         let mut value: Value =
-            serde_json::from_str(&UTF_8.decode(json).0).map_err(|cause| invalid(&cause))?;
-        let Value::Array(items) = value.get_mut("todos").map(Value::take).unwrap_or(value) else {
+            serde_json::from_str(without_fence(&text)).map_err(|cause| invalid(&cause))?;
+        if let Some(todos) = value.get_mut("todos") {
+            value = todos.take();
+        }
+        let Value::Array(items) = value else {
             return Err(invalid(&"expected a list"));
         };
-        let draft = |(item, number): (Value, usize)| match item {
-            Value::String(content) => Ok(Self::new(content, Status::Pending)),
-            item => Self::deserialize(item)
-                .map_err(|cause| invalid(&format_args!("item {number}: {cause}"))),
-        };
-        items.into_iter().zip(1..).map(draft).collect()
+        let mut drafts = Vec::new();
+        for (number, item) in (1..).zip(items) {
+            drafts.push(match item {
+                Value::String(content) => Self::new(content, TodoStatus::Pending),
+                item => Self::deserialize(item)
+                    .map_err(|cause| invalid(&format_args!("item {number}: {cause}")))?,
+            });
+        }
+        Ok(drafts)
     }
 
     fn id(&self) -> Option<u64> {
@@ -93,7 +106,7 @@ impl Draft {
     }
 }
 
-impl List {
+impl TodoList {
     /// Reads the list stored in `file`.
     pub fn parse(bytes: &[u8], file: impl Display) -> Result<Self> {
         let damaged = |cause: &dyn Display| -> Error {
@@ -116,10 +129,12 @@ impl List {
         }
         let mut list = parsed.map_err(|cause| damaged(&cause))?;
         let mut ids = HashSet::with_capacity(list.todos.len());
-        if let Some(twin) = list.todos.iter().find(|item| !ids.insert(item.id)) {
-            return Err(damaged(&format_args!("two todos have the id {}", twin.id)));
+        for item in &list.todos {
+            if !ids.insert(item.id) {
+                return Err(damaged(&format_args!("two todos have the id {}", item.id)));
+            }
+            list.last_id = list.last_id.max(item.id);
         }
-        list.last_id = ids.into_iter().fold(list.last_id, u64::max);
         Ok(list)
     }
 
@@ -143,7 +158,7 @@ impl List {
     }
 
     /// Appends the drafts, and gives their ids.
-    pub fn add(&mut self, drafts: Vec<Draft>) -> Result<Vec<u64>> {
+    pub fn add(&mut self, drafts: Vec<NewTodo>) -> Result<Vec<u64>> {
         drafts
             .into_iter()
             .map(|draft| self.push(draft, None))
@@ -151,34 +166,41 @@ impl List {
     }
 
     /// Replaces the list. A todo keeps its id if the draft has that id or else the same text.
-    pub fn set(&mut self, drafts: Vec<Draft>) -> Result<()> {
-        let old = std::mem::take(&mut self.todos);
-        let mut free: HashSet<u64> = old.iter().map(|item| item.id).collect();
-        let claimed: Vec<_> = drafts.iter().map(|draft| free.take(&draft.id()?)).collect();
-        let by_content: HashMap<_, _> = old
-            .iter()
-            .rev()
-            .map(|item| (item.content.as_str(), item.id))
-            .collect();
-        let others: HashMap<_, _> = old.iter().map(|item| (item.id, &item.others)).collect();
-        for (draft, id) in drafts.into_iter().zip(claimed) {
-            let id = id.or_else(|| free.take(by_content.get(draft.content.as_str())?));
-            self.push(draft, id)?;
+    pub fn set(&mut self, drafts: Vec<NewTodo>) -> Result<()> {
+        let mut by_content = HashMap::new();
+        // The todos whose ids no draft has taken yet.
+        let mut free = HashMap::new();
+        for item in std::mem::take(&mut self.todos) {
+            by_content.entry(item.content.clone()).or_insert(item.id);
+            free.insert(item.id, item);
         }
-        self.todos.iter_mut().for_each(|item| {
-            item.others = others.get(&item.id).copied().cloned().unwrap_or_default()
-        });
+        // Ids come before texts, wherever in the list they stand.
+        let mut claimed = Vec::new();
+        for draft in &drafts {
+            claimed.push(draft.id().and_then(|id| free.remove(&id)));
+        }
+        for (draft, mut old) in drafts.into_iter().zip(claimed) {
+            if old.is_none()
+                && let Some(id) = by_content.get(&draft.content)
+            {
+                old = free.remove(id);
+            }
+            self.push(draft, old)?;
+        }
         Ok(())
     }
 
+    /// Gives the todos with these ids a status, a text, or both.
     pub fn update(
         &mut self,
         ids: &[u64],
-        status: Option<Status>,
+        status: Option<TodoStatus>,
         content: Option<&str>,
     ) -> Result<()> {
         let ids = self.known(ids)?;
-        content.map(require_text).transpose()?;
+        if let Some(content) = content {
+            require_text(content)?;
+        }
         for item in self.todos.iter_mut().filter(|item| ids.contains(&item.id)) {
             item.status = status.unwrap_or(item.status);
             if let Some(content) = content {
@@ -194,45 +216,39 @@ impl List {
         Ok(())
     }
 
-    fn push(
-        &mut self,
-        Draft {
-            content, status, ..
-        }: Draft,
-        id: Option<u64>,
-    ) -> Result<u64> {
-        require_text(&content)?;
-        let id = id
-            .or(self.last_id.checked_add(1))
-            .ok_or_else(|| Code::OutOfRange.error("no id is left"))?;
+    /// Appends a todo, which takes the id and the added fields of the `old` one that it replaces.
+    fn push(&mut self, draft: NewTodo, old: Option<TodoItem>) -> Result<u64> {
+        require_text(&draft.content)?;
+        let (id, others) = match (old, self.last_id.checked_add(1)) {
+            (Some(old), _) => (old.id, old.others),
+            (None, Some(fresh_id)) => (fresh_id, Map::new()),
+            (None, None) => return Err(Code::OutOfRange.error("no id is left")),
+        };
         self.last_id = self.last_id.max(id);
-        self.todos.push(Item {
+        self.todos.push(TodoItem {
             id,
-            content,
-            status,
-            others: Map::new(),
+            content: draft.content,
+            status: draft.status,
+            others,
         });
         Ok(id)
     }
 
+    /// `ids` as a set, if the list has them all.
     fn known(&self, ids: &[u64]) -> Result<HashSet<u64>> {
         let present: HashSet<u64> = self.todos.iter().map(|item| item.id).collect();
         let Some(unknown) = ids.iter().find(|id| !present.contains(id)) else {
             return Ok(ids.iter().copied().collect());
         };
-        let some: Vec<_> = self
-            .todos
-            .iter()
-            .take(30)
-            .map(|item| item.id.to_string())
-            .collect();
-        Err(Code::NotFound
-            .error(format!("there is no todo {unknown}; nothing was changed"))
-            .hint(match self.todos.len() {
-                0 => "the list is empty".to_owned(),
-                1..=30 => format!("the ids are {}", some.join(", ")),
-                _ => format!("the ids are {} and more", some.join(", ")),
-            }))
+        let first = self.todos.iter().take(IDS_NAMED);
+        let named: Vec<_> = first.map(|item| item.id.to_string()).collect();
+        let hint = match self.todos.len() {
+            0 => "the list is empty".to_owned(),
+            1..=IDS_NAMED => format!("the ids are {}", named.join(", ")),
+            _ => format!("the ids are {} and more", named.join(", ")),
+        };
+        let message = format!("there is no todo {unknown}; nothing was changed");
+        Err(Code::NotFound.error(message).hint(hint))
     }
 }
 

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use rustix::fs::FlockOperation;
 
-use super::list::{LARGEST_FILE, List};
+use super::list::{LARGEST_FILE, TodoList};
 use crate::change::write::{self, WriteOptions};
 use crate::content::text::narrowed;
 use crate::error::{About, Code, Result};
-use crate::output::{Name, Output};
+use crate::name::Name;
+use crate::output::Output;
 use crate::tools::{Changing, Context};
 use crate::workspace::{Area, Links, Place};
 
@@ -17,39 +18,38 @@ const AREA: &str = "todos";
 /// Escaped, this still fits a file name.
 const LONGEST_NAME: usize = 80;
 
-pub enum Store {
+/// The place of one list.
+pub enum TodoStore {
     /// The name of a file in the state folder.
     State(String),
     File(PathBuf),
 }
 
-impl Store {
+impl TodoStore {
+    /// The list of this name in the state folder.
     pub fn named(name: &str) -> Result<Self> {
         if !(1..=LONGEST_NAME).contains(&name.len()) {
             return Err(
                 Code::Usage.error(format!("the name of a list has 1 to {LONGEST_NAME} bytes"))
             );
         }
-        Ok(Self::State(
-            url::form_urlencoded::byte_serialize(name.as_bytes())
-                .chain([".json"])
-                .collect(),
-        ))
+        let escaped: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
+        Ok(Self::State(escaped + ".json"))
     }
 
-    pub fn load(&self, cx: &Context) -> Result<List> {
+    pub fn load(&self, cx: &Context) -> Result<TodoList> {
         match self {
             Self::State(name) => match cx.workspace.state().existing_area(AREA) {
                 Some(area) => read(&area, name),
-                None => Ok(List::default()),
+                None => Ok(TodoList::default()),
             },
             Self::File(path) => {
                 let place = cx.workspace.resolve(path)?;
-                let bytes = place
-                    .stat()?
-                    .map(|_| place.read(LARGEST_FILE))
-                    .transpose()?;
-                parse_file(bytes.map(|(bytes, _)| bytes), &place)
+                if place.stat()?.is_none() {
+                    return Ok(TodoList::default());
+                }
+                let (bytes, _) = place.read(LARGEST_FILE)?;
+                parse_file(Some(bytes), &place)
             }
         }
     }
@@ -59,8 +59,8 @@ impl Store {
         &self,
         cx: &Context,
         out: &mut Output,
-        change: impl FnOnce(&mut List) -> Result<T>,
-    ) -> Result<(List, T)> {
+        change: impl FnOnce(&mut TodoList) -> Result<T>,
+    ) -> Result<(TodoList, T)> {
         match self {
             Self::State(name) => {
                 let area = cx.workspace.state().area(AREA)?;
@@ -94,18 +94,19 @@ impl Store {
     }
 }
 
-fn read(area: &Area, name: &str) -> Result<List> {
+fn read(area: &Area, name: &str) -> Result<TodoList> {
     let path = area.path.join(name);
     match area.dir.read(name) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(List::default()),
-        bytes => List::parse(&bytes.about(Name::of(&path))?, Name::of(&path)),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(TodoList::default()),
+        bytes => TodoList::parse(&bytes.about(Name::of(&path))?, Name::of(&path)),
     }
 }
 
 /// A file that is missing, or that someone has just touched, is an empty list.
-fn parse_file(bytes: Option<Vec<u8>>, place: &Place) -> Result<List> {
-    bytes
-        .map(narrowed)
-        .filter(|bytes| !bytes.is_empty())
-        .map_or(Ok(List::default()), |bytes| List::parse(&bytes, place))
+fn parse_file(bytes: Option<Vec<u8>>, place: &Place) -> Result<TodoList> {
+    let bytes = narrowed(bytes.unwrap_or_default());
+    if bytes.is_empty() {
+        return Ok(TodoList::default());
+    }
+    TodoList::parse(&bytes, place)
 }
