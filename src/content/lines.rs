@@ -1,6 +1,6 @@
 //! Lines, their endings and their numbers.
 
-pub use super::source::{Source, stays_silent};
+pub use super::source::Source;
 pub use super::summary::{LARGEST_TAGGED as LARGEST_SURVEYED, TextSummary as Survey};
 
 pub fn count_newlines(bytes: &[u8]) -> u64 {

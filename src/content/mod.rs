@@ -10,6 +10,8 @@ pub mod lines;
 pub mod notebook;
 mod office;
 pub mod pdf;
+pub mod pipe;
+mod readers;
 pub mod source;
 pub mod span;
 pub mod summary;

@@ -3,39 +3,25 @@
 use std::cell::Cell;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::ops::Range;
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use bstr::ByteVec;
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::buffer::ReadBuffer;
-use super::lines::count_newlines;
-use super::syntax::{MAX_SOURCE_BYTES, Outline};
+use super::pipe::{self, HELD_OF_STREAM};
+use super::readers::{CHUNK, CrAsNewline, FileReader, Opener, UnpackingReader};
+use super::syntax::{Family, MAX_SOURCE_BYTES, Outline};
 use super::text::{Form, SNIFF_LENGTH};
 use crate::error::{About, Code, Result};
-use crate::output::{Name, units};
-use crate::workspace::Place;
+use crate::name::Name;
+use crate::units;
+use crate::workspace::{Kind, Meta, Place};
 
 /// The most that is copied into memory.
 pub const LARGEST_LOADED: u64 = 512 << 20;
-
-/// How much is read at a time: small enough to stay in the processor's cache.
-const CHUNK: usize = 128 * 1024;
-
-/// How much of a pipe or of unpacked data is held, so that a modest one reads like a file.
-const HELD_OF_STREAM: usize = 8 << 20;
-
-/// How long the end of a pipe is waited for, once it has given the lines that were asked for.
-const PIPE_PATIENCE: Duration = Duration::from_millis(250);
-
-/// Starts unpacking from the beginning.
-type Opener = Box<dyn Fn() -> io::Result<Box<dyn Read + Send>> + Send>;
 
 /// Bytes that can be read as text, with their start at hand.
 pub struct Source {
@@ -43,6 +29,8 @@ pub struct Source {
     start: Vec<u8>,
     rest: Rest,
     pub form: Form,
+    /// The byte that ends a line: LF, unless a reader has set it to CR. The text has LF either way.
+    pub line_end: u8,
     /// The JSON `kind` of text that was made from a file and is not its bytes. Such text has no tag.
     pub derived: Option<&'static str>,
 }
@@ -67,7 +55,15 @@ enum Rest {
 impl Source {
     pub fn open(place: &Place, encoding: Option<&'static Encoding>) -> Result<Self> {
         let (file, meta) = place.open_file()?;
-        let size = meta.size;
+        Self::of_file(place.path(), file, meta.size, encoding).about(place)
+    }
+
+    fn of_file(
+        path: &Path,
+        file: File,
+        size: u64,
+        encoding: Option<&'static Encoding>,
+    ) -> io::Result<Self> {
         let held = if size < CHUNK as u64 {
             CHUNK
         } else {
@@ -75,23 +71,27 @@ impl Source {
         };
         let mut start = Vec::with_capacity(held.min(size as usize + 1));
         let mut reader = (&file).take(held as u64);
-        reader.read_to_end(&mut start).about(place)?;
+        reader.read_to_end(&mut start)?;
         let rest = if start.len() < held {
             Rest::Nothing
         } else {
             Rest::File { file, size }
         };
-        Ok(Self::new(place.path(), start, rest, encoding))
+        Ok(Self::new(path, start, rest, encoding))
     }
 
-    /// A pipe that stays open is not waited for once it has given `last_line`.
+    /// What stdin holds. A pipe that stays open is not waited for once it has given `last_line`.
     pub fn from_stream(
-        stream: File,
+        mut stream: File,
         encoding: Option<&'static Encoding>,
         last_line: Option<u64>,
     ) -> io::Result<Self> {
+        let meta = Meta::of(&stream)?;
+        if meta.kind == Kind::File && meta.size > 0 && stream.stream_position()? == 0 {
+            return Self::of_file(Path::new(""), stream, meta.size, encoding);
+        }
         let mut start = Vec::new();
-        let has_ended = read_pipe_start(&stream, last_line.unwrap_or(u64::MAX), &mut start)?;
+        let has_ended = pipe::read_start(&stream, last_line.unwrap_or(u64::MAX), &mut start)?;
         let rest = if has_ended {
             Rest::Nothing
         } else {
@@ -132,6 +132,7 @@ impl Source {
             form: Form::of(&start, encoding),
             start,
             rest,
+            line_end: b'\n',
             derived: None,
         }
     }
@@ -184,11 +185,7 @@ impl Source {
                 None => Box::new(io::empty()),
             },
             Rest::Unpacked { open, .. } => {
-                let reader = UnpackingReader {
-                    open,
-                    offset,
-                    reader: None,
-                };
+                let reader = UnpackingReader::new(open, offset);
                 Box::new(BufReader::with_capacity(CHUNK, reader))
             }
         }
@@ -197,15 +194,24 @@ impl Source {
     /// The text from the line that starts at byte `offset`, as UTF-8 without a byte order mark.
     /// Bytes that are invalid in a UTF-8 file come through as they are.
     pub fn text_from(&self, offset: u64) -> Box<dyn BufRead + '_> {
-        let bytes = self.bytes_from(offset.max(self.form.bom as u64));
-        if self.form.is_utf8() {
-            return bytes;
+        let mut text = self.bytes_from(offset.max(self.form.bom as u64));
+        if !self.form.is_utf8() {
+            let decoder = DecodeReaderBytesBuilder::new()
+                .encoding(Some(self.form.encoding))
+                .bom_sniffing(false)
+                .build(text);
+            text = Box::new(BufReader::new(decoder));
         }
-        let decoder = DecodeReaderBytesBuilder::new()
-            .encoding(Some(self.form.encoding))
-            .bom_sniffing(false)
-            .build(bytes);
-        Box::new(BufReader::new(decoder))
+        if self.line_end == b'\r' {
+            text = Box::new(BufReader::new(CrAsNewline(text)));
+        }
+        text
+    }
+
+    /// Whether the start has carriage returns and no newline, as a file from classic Mac OS has.
+    pub fn starts_with_cr_lines(&self) -> bool {
+        let start = &self.start;
+        memchr::memchr(b'\n', start).is_none() && memchr::memchr(b'\r', start).is_some()
     }
 
     /// All of the text. `name` is for the error.
@@ -238,19 +244,35 @@ impl Source {
         Ok(bytes)
     }
 
-    /// Whether the file is in a language that has outlines.
-    pub fn has_outline(&self) -> bool {
+    /// What structure the file has; `None` if it is in no known language.
+    pub fn family(&self) -> Option<Family> {
+        if self.is_binary() {
+            return None;
+        }
         let first_line = self.start.get(..128).unwrap_or(&self.start);
-        Outline::supports(&self.path, &String::from_utf8_lossy(first_line)) && !self.is_binary()
+        Family::of(&self.path, &String::from_utf8_lossy(first_line))
     }
 
     /// `shown` is the file's path as the caller knows it.
     pub fn outline(&self, shown: &Path) -> Result<Outline> {
-        if !self.has_outline() {
+        let text = self.text_to_parse(shown, MAX_SOURCE_BYTES as u64)?;
+        Outline::of(self.telling_path(shown), &text.into_string_lossy())
+    }
+
+    /// The text to give to [`Outline::for_name`], which takes larger files of some kinds.
+    pub fn text_for_lookup(&self, shown: &Path) -> Result<Vec<u8>> {
+        if Outline::is_searched_by_key(&self.path) {
+            self.text_to_parse(shown, LARGEST_LOADED)
+        } else {
+            self.text_to_parse(shown, MAX_SOURCE_BYTES as u64)
+        }
+    }
+
+    fn text_to_parse(&self, shown: &Path, limit: u64) -> Result<Vec<u8>> {
+        if self.family().is_none() {
             return Err(Outline::unsupported(shown));
         }
-        let text = self.load(self.text_from(0), MAX_SOURCE_BYTES as u64, Name::of(shown))?;
-        Outline::of(self.telling_path(shown), &text.into_string_lossy())
+        self.load(self.text_from(0), limit, Name::of(shown))
     }
 
     /// `shown`, unless it is a link or a packed file whose name does not tell the language.
@@ -279,7 +301,7 @@ impl Source {
             let start = end.saturating_sub(buffer.len() as u64);
             let chunk = &mut buffer[..(end - start) as usize];
             file.read_exact_at(chunk, start)?;
-            for newline in memchr::memrchr_iter(b'\n', chunk) {
+            for newline in memchr::memrchr_iter(self.line_end, chunk) {
                 found += 1;
                 if found >= count {
                     return Ok(Some((start + newline as u64 + 1, found)));
@@ -288,95 +310,5 @@ impl Source {
             end = start;
         }
         Ok(Some((0, found + 1)))
-    }
-}
-
-/// Reads the start of a pipe into `start`, and says whether that is all of it.
-fn read_pipe_start(pipe: &File, mut lines_wanted: u64, start: &mut Vec<u8>) -> io::Result<bool> {
-    let mut reader = BufReader::with_capacity(CHUNK, pipe);
-    let mut deadline = None;
-    while start.len() < HELD_OF_STREAM {
-        if lines_wanted == 0 {
-            let deadline = deadline.get_or_insert_with(|| Instant::now() + PIPE_PATIENCE);
-            let left = deadline.saturating_duration_since(Instant::now());
-            if left.is_zero() || stays_silent(pipe, left) {
-                break;
-            }
-        }
-        let chunk = reader.fill_buf()?;
-        if chunk.is_empty() {
-            return Ok(true);
-        }
-        lines_wanted = lines_wanted.saturating_sub(count_newlines(chunk));
-        start.extend_from_slice(chunk);
-        reader.consume(reader.buffer().len());
-    }
-    Ok(false)
-}
-
-/// Whether a pipe has neither given anything nor ended within `time`.
-pub fn stays_silent(pipe: &File, time: Duration) -> bool {
-    let timeout = Timespec::try_from(time).ok();
-    poll(&mut [PollFd::new(pipe, PollFlags::IN)], timeout.as_ref()) == Ok(0)
-}
-
-/// Reads a file from an offset of its own, so that several readers can share the file.
-struct FileReader<'a> {
-    file: &'a File,
-    offset: u64,
-    buffer: ReadBuffer,
-    unread: Range<usize>,
-}
-
-impl<'a> FileReader<'a> {
-    fn new(file: &'a File, offset: u64, size: u64) -> Self {
-        let left = size.saturating_sub(offset);
-        let capacity = left.clamp(SNIFF_LENGTH as u64, CHUNK as u64);
-        Self {
-            file,
-            offset,
-            buffer: ReadBuffer::new(capacity as usize),
-            unread: 0..0,
-        }
-    }
-}
-
-impl Read for FileReader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.fill_buf()?.read(buffer)?;
-        self.consume(length);
-        Ok(length)
-    }
-}
-
-impl BufRead for FileReader<'_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.unread.is_empty() {
-            self.unread = 0..self.file.read_at(&mut self.buffer, self.offset)?;
-            self.offset += self.unread.len() as u64;
-        }
-        Ok(&self.buffer[self.unread.clone()])
-    }
-
-    fn consume(&mut self, amount: usize) {
-        self.unread.start += amount;
-    }
-}
-
-/// Unpacks from the beginning at the first read, and passes over the bytes before `offset`.
-struct UnpackingReader<'a> {
-    open: &'a Opener,
-    offset: u64,
-    reader: Option<Box<dyn Read + Send>>,
-}
-
-impl Read for UnpackingReader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some(reader) = &mut self.reader {
-            return reader.read(buffer);
-        }
-        let reader = self.reader.insert((self.open)()?);
-        io::copy(&mut reader.take(self.offset), &mut io::sink())?;
-        reader.read(buffer)
     }
 }

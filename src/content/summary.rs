@@ -5,7 +5,6 @@ use std::io::{self, BufRead};
 use encoding_rs::CoderResult;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::lines::count_newlines;
 use super::source::Source;
 use super::text::Tag;
 
@@ -17,6 +16,7 @@ pub const LARGEST_TAGGED: u64 = 64 << 20;
 pub struct TextSummary {
     pub tag: Tag,
     pub lines: u64,
+    /// Where the source ends its lines with CR, these are the CRs.
     pub lf_endings: u64,
     pub crlf_endings: u64,
     /// Some bytes are invalid in the file's encoding.
@@ -33,7 +33,10 @@ impl TextSummary {
         let mut hasher = Xxh3Default::new();
         let mut decoder = source.form.encoding.new_decoder_with_bom_removal();
         let mut decoded = vec![0; (size as usize).clamp(16, 8 * 1024)];
-        let mut endings = EndingCounter::default();
+        let mut endings = EndingCounter {
+            line_end: source.line_end,
+            ..EndingCounter::default()
+        };
         let mut malformed = false;
         loop {
             let chunk = bytes.fill_buf()?;
@@ -48,11 +51,13 @@ impl TextSummary {
             }
             bytes.consume(read);
         }
-        let has_open_line = endings.last_byte.is_some_and(|byte| byte != b'\n');
+        let has_open_line = endings
+            .last_byte
+            .is_some_and(|byte| byte != source.line_end);
         Ok(Some(Self {
             tag: Tag::of_stream(&hasher),
             lines: endings.newlines + u64::from(has_open_line),
-            lf_endings: endings.newlines - endings.crlfs,
+            lf_endings: endings.newlines.saturating_sub(endings.crlfs),
             crlf_endings: endings.crlfs,
             malformed,
         }))
@@ -66,6 +71,7 @@ impl TextSummary {
 /// Counts the line endings of a text that comes in pieces.
 #[derive(Default)]
 struct EndingCounter {
+    line_end: u8,
     newlines: u64,
     /// The newlines that follow a CR.
     crlfs: u64,
@@ -74,7 +80,7 @@ struct EndingCounter {
 
 impl EndingCounter {
     fn add(&mut self, text: &[u8]) {
-        self.newlines += count_newlines(text);
+        self.newlines += memchr::memchr_iter(self.line_end, text).count() as u64;
         if self.last_byte == Some(b'\r') && text.starts_with(b"\n") {
             self.crlfs += 1;
         }

@@ -119,29 +119,34 @@ impl Form {
     }
 }
 
-fn has_source_extension(path: &Path) -> bool {
-    const NOT_SOURCE: [&str; 9] = [
+/// Whether ripgrep's table of file types has the extension of `path` as that of a text file.
+pub fn has_source_extension(path: &Path) -> bool {
+    static EXTENSIONS: LazyLock<Vec<String>> = LazyLock::new(source_extensions);
+    let extension = path.extension().unwrap_or_default();
+    EXTENSIONS.iter().any(|known| extension == known.as_str())
+}
+
+fn source_extensions() -> Vec<String> {
+    const NOT_TEXT: [&str; 9] = [
         "brotli", "bzip2", "gzip", "lz4", "lzma", "pdf", "xz", "z", "zstd",
     ];
-    static GLOBS: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let types = ignore::types::TypesBuilder::new()
-            .add_defaults()
-            .definitions();
-        types
-            .iter()
-            .filter(|kind| !NOT_SOURCE.contains(&kind.name()))
-            .flat_map(|kind| kind.globs())
-            .cloned()
-            .collect()
-    });
-    let Some(extension) = path.extension().and_then(|extension| extension.to_str()) else {
-        return false;
-    };
     // The table writes C's and C++'s as character classes.
-    ["c", "h", "cc", "hh", "cpp", "hpp", "cxx", "hxx"].contains(&extension)
-        || GLOBS
-            .iter()
-            .any(|glob| glob.strip_prefix("*.") == Some(extension))
+    let mut extensions = ["c", "h", "cc", "hh", "cpp", "hpp", "cxx", "hxx"]
+        .map(String::from)
+        .to_vec();
+    for kind in ignore::types::TypesBuilder::new()
+        .add_defaults()
+        .definitions()
+    {
+        if !NOT_TEXT.contains(&kind.name()) {
+            let plain = kind
+                .globs()
+                .iter()
+                .filter_map(|glob| glob.strip_prefix("*."));
+            extensions.extend(plain.map(String::from));
+        }
+    }
+    extensions
 }
 
 /// A short hash of a file's bytes, by which a change says "only if the file is still the one I saw".

@@ -86,6 +86,11 @@ impl Output<'_> {
         results
     }
 
+    /// How many parts could each still have `bytes` of room.
+    pub fn shares_of(&self, bytes: usize) -> usize {
+        self.room() / bytes.max(1)
+    }
+
     /// Runs `show` with only one `divisor`th of the room.
     pub fn in_fraction<T>(&mut self, divisor: usize, show: impl FnOnce(&mut Self) -> T) -> T {
         self.in_at_most(self.room() / divisor.max(1), show)

@@ -30,6 +30,9 @@ pub mod style {
     pub const MATCH: Style = Style::new().red().bold();
     pub const STRONG: Style = Style::new().bold();
     pub const FAINT: Style = Style::new().dimmed();
+    pub const KEYWORD: Style = Style::new().magenta();
+    pub const STRING: Style = Style::new().yellow();
+    pub const TYPE: Style = Style::new().cyan();
     pub const ADDED: Style = Style::new().green();
     pub const REMOVED: Style = Style::new().red();
     pub const NOTICE: Style = Style::new().yellow();

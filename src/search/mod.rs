@@ -12,10 +12,11 @@ mod stamp;
 mod walk;
 
 pub use self::ignore::is_in_ignored_folder;
+pub use self::ordered::thread_count;
+pub use self::pattern::{Case, Dialect, Matcher, Pattern, PatternOptions, Readings};
 pub use engine::*;
 pub use index::{IndexFilter, NameTest};
 pub use name_pattern::NamePattern;
-pub use pattern::{Case, Dialect, Matcher, Pattern, PatternOptions, Readings};
 pub use scan::ScanOptions;
 pub use walk::{
     Entry, Filter, Gaps, ListingStart, Sink, Start, Visitor, Walk, WalkOptions, find_start,

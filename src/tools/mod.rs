@@ -5,6 +5,7 @@ mod context;
 mod duration;
 mod json;
 mod listed;
+mod numbered;
 mod paging;
 mod searching;
 mod slash;

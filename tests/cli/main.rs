@@ -35,6 +35,7 @@ mod index;
 mod layers;
 mod listing;
 mod mcp;
+mod names;
 mod notebook;
 mod outline;
 mod patch;

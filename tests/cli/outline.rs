@@ -164,3 +164,41 @@ fn a_heading_is_read_by_some_of_its_words_but_not_edited_so() {
         &["edit", "a.md", "second", "2nd", "--in", "install"],
     );
 }
+
+/// Files with two classes of two methods each, and a data file that sorts before them.
+fn classes(files: usize) -> Sandbox {
+    let ws = Sandbox::with(&[("a.json", "{\"key\": 1}\n")]);
+    let methods = "    def first(self, item): pass\n    def second(self, item): pass\n";
+    for n in 0..files {
+        ws.put(
+            format!("m{n:02}.py"),
+            format!("class Thing{n}:\n{methods}class Other{n}:\n{methods}"),
+        );
+    }
+    ws
+}
+
+#[test]
+fn a_folders_outline_is_filled_breadth_first() {
+    snapshot!(classes(6).session(&[
+        "read . --outline --max-bytes 900",
+        "read . --outline --max-bytes 400",
+        "read . --depth 1 --limit 2",
+    ]));
+}
+
+#[test]
+fn the_pages_of_a_folders_outline_reach_every_file() {
+    let ws = classes(99);
+    let mut paths = Vec::new();
+    let mut offset = json!(0);
+    while !offset.is_null() {
+        let offset_flag = format!("--offset={offset}");
+        let reply = ws.ok(&["read", ".", "--outline", "--max-bytes=3000", &offset_flag]);
+        paths.extend(column(&reply["files"], "path"));
+        offset = reply["next"]["offset"].clone();
+    }
+    let mut expected: Vec<_> = (0..99).map(|n| json!(format!("m{n:02}.py"))).collect();
+    expected.push(json!("a.json"));
+    assert_eq!(paths, expected);
+}

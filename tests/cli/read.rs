@@ -151,7 +151,9 @@ fn several_files_share_the_budget_and_go_on_where_they_stopped() {
 fn more_paths_than_the_budget_can_name_are_read_in_turn() {
     let ws = Sandbox::new();
     let names: Vec<_> = (0..60).map(|n| format!("file{n}")).collect();
-    names.iter().for_each(|name| ws.put(name, numbered(30)));
+    for name in &names {
+        ws.put(name, numbered(30));
+    }
     let (mut seen, mut resume) = (String::new(), Some("--json".to_owned()));
     while let Some(flag) = resume {
         let paths = names.iter().map(String::as_str);
@@ -245,4 +247,93 @@ fn head_does_not_wait_for_a_pipe_that_stays_open() {
             .stdout
             .ends_with(b"1\ta\n")
     );
+}
+
+#[test]
+fn a_line_longer_than_a_piece_keeps_its_characters_and_its_ending() {
+    for length in [65_533, 65_534, 65_535, 65_536] {
+        let text = format!("{0}\r\n{0}😀{0}\r\nend", "a".repeat(length));
+        let ws = Sandbox::with(&[("f", &text)]);
+        let reply = ws.ok(&["read", "f", "--no-limit"]);
+        assert_eq!(reply["files"][0]["content"], text, "{length}");
+        assert_eq!(reply["files"][0]["end_line"], 3, "{length}");
+        assert_eq!(reply["notes"], json!([]), "{length}");
+    }
+}
+
+#[test]
+fn the_columns_of_a_long_line_add_up() {
+    let line: String = (0..3000).map(|n| format!("é{n}\"")).collect();
+    let ws = Sandbox::with(&[("f", &line)]);
+    let mut seen = String::new();
+    while seen.len() < line.len() {
+        let columns = format!("{}-", seen.chars().count() + 1);
+        let reply = ws.ok(&["read", "f", "--max-bytes", "3000", "--columns", &columns]);
+        let content = reply["files"][0]["content"].as_str().unwrap();
+        seen += content.split('…').next().unwrap();
+        if seen.len() < line.len() {
+            let next = format!("--columns {}-", seen.chars().count() + 1);
+            assert!(reply["notes"].to_string().contains(&next), "{reply}");
+        }
+    }
+    assert_eq!(seen, line);
+}
+
+/// Only Linux counts all allocations against this limit.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_line_is_never_held_whole() {
+    const LENGTH: usize = 40 << 20;
+    let ws = Sandbox::with(&[("f", &format!("first\n{}\n", "a".repeat(LENGTH)))]);
+    let bytes_from = |command: &str| -> usize {
+        let script = format!("ulimit -d 32000; {command} | wc -c");
+        let at = env!("CARGO_BIN_EXE_at");
+        let output = ws.program("sh", &["-c", &script, at]).output().unwrap();
+        let count = String::from_utf8(output.stdout).unwrap();
+        count.trim().parse().unwrap()
+    };
+    assert!((2000..3000).contains(&bytes_from("{ \"$0\" read f > out; cat out; }")));
+    assert!(bytes_from("\"$0\" head -2 f --no-limit") > LENGTH);
+    assert_eq!(bytes_from("cat f | \"$0\" tail -1 --raw"), LENGTH + 1);
+}
+
+#[test]
+fn lines_that_end_in_cr_alone_are_lines() {
+    let ws = Sandbox::with(&[("mac.py", "def a():\r    pass\rdef b():\r    pass\r")]);
+    snapshot!(ws.session(&["read mac.py", "read mac.py:b", "tail -1 mac.py"]));
+    assert_eq!(
+        ws.run(&["read", "mac.py:2-2", "--raw"]).stdout,
+        b"    pass\r"
+    );
+}
+
+#[test]
+fn a_table_that_does_not_fit_shows_twenty_rows_and_the_count() {
+    let ws = Sandbox::with(&[
+        ("plain.jsonl", &"{\"a\": \"b\"}\n".repeat(9000)),
+        ("quoted.csv", &"5\" nail,\"two \"\"\nlines\"\n".repeat(9000)),
+        ("small.tsv", &"a\tb\n".repeat(100)),
+    ]);
+    let last_line = |args: &[&str]| ws.ok(args)["files"][0]["end_line"].as_u64().unwrap();
+    assert_eq!(last_line(&["read", "plain.jsonl"]), 20);
+    assert_eq!(last_line(&["read", "quoted.csv"]), 40);
+    assert_eq!(last_line(&["read", "small.tsv"]), 100);
+    assert!(last_line(&["read", "plain.jsonl", "--offset", "21"]) > 1000);
+    assert_eq!(
+        ws.ok(&["read", "quoted.csv"])["notes"][0],
+        "quoted.csv has 9000 rows"
+    );
+}
+
+#[test]
+fn colour_marks_source_and_changes_no_text() {
+    let ws = Sandbox::with(&[("a.py", "def é(n):  # c\n    return f'''{n}\nx''', 1\n")]);
+    let coloured =
+        String::from_utf8(ws.run(&["read", "a.py", "--color", "always"]).stdout).unwrap();
+    let escapes = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap();
+    assert_eq!(
+        escapes.replace_all(&coloured, "").as_bytes(),
+        ws.run(&["read", "a.py"]).stdout
+    );
+    snapshot!(coloured.replace('\x1b', "^"));
 }

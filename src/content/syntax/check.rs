@@ -94,14 +94,6 @@ pub fn check(path: &Path, old: &str, new: &str) -> Verdict {
     }
 }
 
-/// The line of a syntax error that `new` has and `old` did not.
-pub fn new_error_line(path: &Path, old: &str, new: &str) -> Option<usize> {
-    match check(path, old, new) {
-        Verdict::NewError { line, .. } => Some(line),
-        _ => None,
-    }
-}
-
 /// The line of the first error `after` the change that does not start like one `before` it.
 fn line_to_blame(old: &str, before: &[ErrorLines], new: &str, after: &[ErrorLines]) -> usize {
     let old_lines: Vec<_> = old.lines().collect();

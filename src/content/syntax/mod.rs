@@ -8,6 +8,7 @@ mod check;
 mod collect;
 mod component;
 mod file_type;
+mod highlight;
 mod key_path;
 mod keys;
 mod language;
@@ -25,8 +26,9 @@ mod symbol;
 mod tree;
 mod uses;
 
-pub use check::{Verdict, check, is_checked, new_error_line};
+pub use check::{Verdict, check, is_checked};
 pub use file_type::Family;
+pub use highlight::{Highlight, TextClass, highlights};
 pub use lookup::NewKey;
 pub use names::{closest, has_words, last_name};
 pub use outline::Outline;

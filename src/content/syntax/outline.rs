@@ -27,6 +27,12 @@ impl Outline {
         self.symbols.iter().filter(|symbol| symbol.is_major())
     }
 
+    /// The same, for a caller that keeps them. Their `parent` indices no longer hold.
+    pub fn into_symbols(mut self) -> Vec<Symbol> {
+        self.symbols.retain(Symbol::is_major);
+        self.symbols
+    }
+
     /// The symbols that define their name, and do not merely declare or extend it, or head a section.
     pub fn definitions(&self) -> impl Iterator<Item = &Symbol> {
         use SymbolKind::{Heading, Impl, Prototype};

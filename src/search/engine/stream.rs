@@ -8,7 +8,7 @@ use std::time::Duration;
 use encoding_rs::Encoding;
 
 use crate::content::lines::count_newlines;
-use crate::content::source::stays_silent;
+use crate::content::pipe::stays_silent;
 use crate::search::pattern::Pattern;
 use crate::search::scan::{OpenText, ScanOptions, Scanner};
 

@@ -11,7 +11,7 @@ use super::collect::GrepCollector;
 use super::hit::GrepLayout;
 use super::request::{GrepReport, GrepRequest, PathPlacement, StdinUse};
 use super::results::GrepResults;
-use crate::content::source::stays_silent;
+use crate::content::pipe::stays_silent;
 use crate::error::{About, Result};
 use crate::output::Output;
 use crate::search::{SearchOutcome, SettledStream, Targets, settle_on_stream};

@@ -6,19 +6,12 @@ use serde::Serialize;
 
 use super::lister::Lister;
 use super::row::ListingRow;
-use crate::error::Result;
 use crate::output::{Output, Render, Text, style};
 use crate::phrase::{counted, shell_word};
 use crate::search::{ListingStart, WalkOptions};
 use crate::tools::context::Context;
 use crate::tools::walking::report_gaps;
-use crate::workspace::{Kind, Meta, Place};
-
-/// Adds the listing of a folder on the disk to the open list.
-pub fn show_folder(cx: &Context, place: &Place, meta: Meta, out: &mut Output) -> Result<()> {
-    show_listing(cx, &ListingStart::on_disk((place.clone(), meta)), out);
-    Ok(())
-}
+use crate::workspace::{Kind, Place};
 
 /// Adds the listing of a folder, which may be in an archive, to the open list.
 pub fn show_listing(cx: &Context, folder: &ListingStart, out: &mut Output) {

@@ -6,5 +6,5 @@ mod row;
 mod tool;
 mod tree;
 
-pub use folder_item::{show_folder, show_listing};
+pub use folder_item::show_listing;
 pub use tool::{Ls, TreeTool};

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use clap::Args;
 use encoding_rs::Encoding;
 
-use super::Read;
-use super::several::Resume;
+use super::command::Read;
+use super::reply::Resume;
 use crate::content::text::encoding_for;
 use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::tools::words::bare_number;
 use crate::tools::{Context, RARE, Reach, Tool};
 
+// The arguments that the two tools share. A doc comment here would replace their own help.
 #[derive(Args, Debug)]
-struct End {
+struct EndArgs {
     /// Files; with none, a pipe on stdin
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -50,34 +51,28 @@ const FOREIGN_FLAGS: &[(&str, &str)] = &[
     ),
 ];
 
-impl End {
+impl EndArgs {
+    /// The number of lines, which may be led by `sign`.
     fn count(&self, sign: char) -> Result<u64> {
         let count = self.lines.strip_prefix(sign).unwrap_or(&self.lines).parse();
         count.map_err(|_| Code::Usage.error(format!("'{}' is no number of lines", self.lines)))
     }
 
     fn into_read(self, cx: &Context) -> Result<Read> {
-        let Self {
-            mut paths,
-            offset,
-            resume,
-            limit,
-            raw,
-            encoding,
-            ..
-        } = self;
+        let mut paths = self.paths;
         if paths.is_empty() {
-            cx.piped_stdin()
-                .ok_or_else(|| Code::Usage.error("name a file to read"))?;
+            if cx.piped_stdin().is_none() {
+                return Err(Code::Usage.error("name a file to read"));
+            }
             paths.push("-".into());
         }
         Ok(Read {
             paths,
-            offset,
-            resume,
-            limit,
-            raw,
-            encoding,
+            offset: self.offset,
+            resume: self.resume,
+            limit: self.limit,
+            raw: self.raw,
+            encoding: self.encoding,
             ..Read::default()
         })
     }
@@ -87,7 +82,7 @@ impl End {
 #[derive(Args, Debug)]
 pub struct Head {
     #[command(flatten)]
-    end: End,
+    end: EndArgs,
 }
 
 impl Tool for Head {
@@ -101,11 +96,10 @@ impl Tool for Head {
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        Read {
-            head: Some(self.end.count('+')?),
-            ..self.end.into_read(cx)?
-        }
-        .run(cx, out)
+        let count = self.end.count('+')?;
+        let mut read = self.end.into_read(cx)?;
+        read.head = Some(count);
+        read.run(cx, out)
     }
 }
 
@@ -113,7 +107,7 @@ impl Tool for Head {
 #[derive(Args, Debug)]
 pub struct Tail {
     #[command(flatten)]
-    end: End,
+    end: EndArgs,
 }
 
 impl Tool for Tail {
@@ -124,32 +118,24 @@ impl Tool for Tail {
     const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
     fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
-        let is_start = |word: &str| {
-            word.strip_prefix('+')
-                .is_some_and(|line| line.parse::<u64>().is_ok())
-        };
-        if words
-            .first()
-            .and_then(|word| word.to_str())
-            .is_some_and(is_start)
-        {
+        // The old form of `-n +2` is `+2`.
+        let first = words.first().and_then(|word| word.to_str());
+        let line = first.and_then(|word| word.strip_prefix('+'));
+        if line.is_some_and(|line| line.parse::<u64>().is_ok()) {
             words.insert(0, "--lines".into());
         }
         Ok(bare_number::<Self>(words, "lines"))
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let count = Some(self.end.count('-')?);
-        let (start_line, tail) = if self.end.lines.starts_with('+') {
-            (count, None)
+        let count = self.end.count('-')?;
+        let is_start_line = self.end.lines.starts_with('+');
+        let mut read = self.end.into_read(cx)?;
+        if is_start_line {
+            read.start_line = Some(count);
         } else {
-            (None, count)
-        };
-        Read {
-            start_line,
-            tail,
-            ..self.end.into_read(cx)?
+            read.tail = Some(count);
         }
-        .run(cx, out)
+        read.run(cx, out)
     }
 }

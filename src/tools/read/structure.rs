@@ -90,26 +90,3 @@ impl Document {
         }
     }
 }
-
-/// The room for the parts of one item. The first part always goes in, to be clipped if need be.
-pub struct Room {
-    left: usize,
-    is_untouched: bool,
-}
-
-impl Room {
-    /// What `out` has left after an item that takes `bare_size` without its parts.
-    pub fn beside(bare_size: usize, out: &Output) -> Self {
-        // The header grows by the numbers of the parts.
-        Self {
-            left: out.room().saturating_sub(bare_size + 16),
-            is_untouched: true,
-        }
-    }
-
-    pub fn takes(&mut self, size: usize) -> bool {
-        let fits = size < self.left || self.is_untouched;
-        (self.left, self.is_untouched) = (self.left.saturating_sub(size + 1), false);
-        fits
-    }
-}

@@ -1,393 +1,396 @@
 //! Showing the selected lines of a text file, as far as they fit.
 
-use std::io::{self, BufRead};
+use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::cursor::Cursor;
-use super::excerpt::{Excerpt, Header, render_lines};
-use super::outline::Remainder;
+use super::cursor::{Decoding, LineCursor};
+use super::excerpt::{LinesExcerpt, LinesHeader};
+use super::outline::RestOutline;
+use super::rows::SAMPLE_ROWS;
 use super::select::Selection;
-use super::view::{Unit, Unshown, View};
-use crate::content::lines::{Source, Survey, without_ending};
+use super::text_file::TextFile;
+use super::view::{Unshown, View};
+use super::window::{ColumnWindow, LINE_WIDTH, cut_mark};
+use crate::content::lines::without_ending;
 use crate::content::span::Span;
-use crate::content::syntax::Outline;
 use crate::content::text::not_valid;
-use crate::error::{About, Code, Error, Result};
-use crate::output::{Name, Output};
+use crate::error::Result;
+use crate::name::Name;
+use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{arg, counted};
+use crate::tools::numbered::{SourceColours, write_number, write_numbered};
 
-/// The characters shown of one line.
-const LINE_WIDTH: u64 = 2000;
+/// However little room there is, a first line shows this many characters.
+const SHORTEST_LINE: usize = 8;
 
-/// How much of an unbounded excerpt is held at a time.
-const PIECE: usize = 64 * 1024;
+/// With less room than this, an outline of the rest would crowd out the lines.
+const SMALLEST_ROOM_FOR_OUTLINE: usize = 1200;
 
+/// Shows one selection of one file.
 pub struct TextReader<'a> {
     path: Name<'a>,
-    source: &'a Source,
-    survey: Option<Survey>,
+    file: &'a TextFile,
     view: View,
-    cursor: Cursor<'a>,
-    lines_left: u64,
-    /// The line that `PATH:LINE` names.
-    named_line: Option<u64>,
-    /// The lines that lost their end, and the column after the last shown of the first.
-    shortened: Option<(i64, u64, usize)>,
-    malformed: bool,
+    cursor: LineCursor<'a>,
+    /// The caller asked for the file, and not for any part of it.
+    is_whole: bool,
+    has_shown_lines: bool,
+    /// The most characters that are shown of a line.
+    width: u64,
+    window: ColumnWindow,
+    shortened: Vec<ShortenedLine>,
+    is_malformed: bool,
+}
+
+/// A line that lost its end.
+#[derive(Clone, Copy)]
+struct ShortenedLine {
+    position: u64,
+    shown: u64,
+    omitted: u64,
+}
+
+/// Where in its line a piece of text lies.
+#[derive(Clone, Copy)]
+struct PiecePlace {
+    starts_line: bool,
+    ends_line: bool,
+}
+
+/// The lines of a span that might fit.
+#[derive(Default)]
+struct LoadedLines {
+    text: String,
+    /// Where each line ends in `text`.
+    ends: Vec<usize>,
+}
+
+impl LoadedLines {
+    fn first(&self, count: usize) -> &str {
+        &self.text[..self.ends[..count].last().copied().unwrap_or(0)]
+    }
 }
 
 impl<'a> TextReader<'a> {
     pub fn new(
         path: Name<'a>,
-        source: &'a Source,
+        file: &'a TextFile,
         selection: &Selection,
         view: View,
-        as_bytes: bool,
     ) -> Result<Self> {
-        let survey = Survey::of(source).about(path)?;
-        let total = survey.map(|survey| survey.lines);
-        let open = |offset| {
-            if as_bytes {
-                source.bytes_from(offset)
-            } else {
-                source.text_from(offset)
-            }
-        };
-        let mut cursor = Cursor::new(source, selection, total, open).about(path)?;
-        if let (&Selection::Around(line), Some(total)) = (selection, total)
-            && line > total.max(1)
-        {
-            return Err(past_end(path, line, total));
-        }
-        if let Some(offset) = view.offset {
-            cursor.spans = cursor.spans.from(cursor.position(offset, total));
-        }
-        let malformed = survey.is_some_and(|survey| survey.malformed);
         Ok(Self {
             path,
-            source,
-            survey,
+            file,
             view,
-            cursor,
-            lines_left: view.limit.unwrap_or(u64::MAX),
-            named_line: if let Selection::Around(line) = selection {
-                Some(*line)
-            } else {
-                None
-            },
-            shortened: None,
-            malformed,
+            cursor: LineCursor::new(path, file, selection, view, Decoding::Utf8)?,
+            is_whole: *selection == Selection::all()
+                && view.offset.is_none()
+                && view.limit.is_none(),
+            has_shown_lines: false,
+            width: LINE_WIDTH,
+            window: ColumnWindow::default(),
+            shortened: Vec::new(),
+            is_malformed: file.is_malformed,
         })
     }
 
     /// Adds one item to the open list for each span.
     pub fn show(mut self, out: &mut Output) -> Result<Option<Unshown>> {
-        let mut header = Header::new(self.path, self.source.form, self.survey);
-        if self.cursor.spans.is_empty() {
-            let _ = out.push(&Excerpt {
-                header,
-                end_line: 0,
-                content: "",
-                rest: None,
-            });
+        if out.settings().no_limit || self.view.raw || self.view.columns.is_some() {
+            // No more characters can be shown than there are bytes of room.
+            self.width = out.room().max(SHORTEST_LINE) as u64;
         }
-        let unshown = self.each_span(|this, span| {
-            header.start_line = this.cursor.number(span.first);
-            if out.settings().budget.is_some() {
-                this.show_what_fits(header, span, out)
-            } else {
-                this.stream(header, span, out)
-            }
-        });
+        let unshown = self.show_spans(out);
         self.add_notices(out);
         unshown
     }
 
-    /// Writes the lines as they are stored. The reader must have been opened on bytes, unless they are UTF-16.
-    pub fn write_raw(mut self, out: &mut Output) -> Result<Option<Unshown>> {
-        let (mut line, source, mut is_first) = (Vec::new(), self.source, true);
-        self.each_span(|this, span| {
-            if span.first == 1 && source.form.is_utf16() && this.cursor.from_end.is_none() {
-                out.text(|text| _ = text.raw(&source.start()[..source.form.bom]));
-            }
-            while this.lines_left > 0
-                && !out.is_closed()
-                && this.cursor.read_line(span, &mut line)?
-            {
-                if source.form.is_utf16() {
-                    line = source.form.to_utf16(&line.to_str_lossy());
-                }
-                if line.len() > out.room() {
-                    if is_first {
-                        out.fail(
-                            Code::TooLarge
-                                .error(format!("{}: the line does not fit the budget", this.path)),
-                        );
-                        return Ok(None);
-                    }
-                    return Ok(Some(this.cursor.next - 1));
-                }
-                (this.lines_left, is_first) = (this.lines_left - 1, false);
-                out.text(|text| _ = text.raw(&line));
-            }
-            this.first_unread(span)
-        })
-    }
-
-    /// Runs `show` at the start of each span, until it returns the position of a line that it left out.
-    fn each_span(
-        &mut self,
-        mut show: impl FnMut(&mut Self, Span) -> io::Result<Option<u64>>,
-    ) -> Result<Option<Unshown>> {
+    fn show_spans(&mut self, out: &mut Output) -> Result<Option<Unshown>> {
+        if self.cursor.spans.is_empty() {
+            let _ = out.push(&self.excerpt(1, 0, "".into(), None));
+        }
         for span in self.cursor.spans.clone().iter() {
-            if !self.cursor.seek(span.first).about(self.path)? && span.first > 1 {
-                return Err(past_end(
-                    self.path,
-                    self.named_line.unwrap_or(span.first),
-                    self.cursor.next - 1,
-                ));
+            self.cursor.seek(span)?;
+            if self.cursor.is_at_limit() {
+                return self.cursor.unread(span);
             }
-            if let Some(position) = if self.lines_left == 0 {
-                self.first_unread(span)
+            let unshown = if out.settings().budget.is_some() {
+                self.show_what_fits(span, out)?
             } else {
-                show(self, span)
-            }
-            .about(self.path)?
-            {
-                let (offset, spans) = (
-                    self.cursor.number(position),
-                    self.cursor.spans.from(position),
-                );
-                return Ok(Some(Unshown {
-                    offset,
-                    spans,
-                    total: self.survey.map(|survey| survey.lines),
-                    unit: Unit::Line,
-                    skip: 0,
-                }));
+                self.stream(span, out)?
+            };
+            if unshown.is_some() {
+                return Ok(unshown);
             }
         }
         Ok(None)
     }
 
-    fn first_unread(&mut self, span: Span) -> io::Result<Option<u64>> {
-        Ok((self.cursor.next <= span.last && self.cursor.has_more()?).then_some(self.cursor.next))
+    /// Shows all of `span`, holding only a piece of a line at a time.
+    fn stream(&mut self, span: Span, out: &mut Output) -> Result<Option<Unshown>> {
+        let mut header = LinesHeader::new(self.path, self.file);
+        header.start_line = self.cursor.number(span.first);
+        header.end_line = self
+            .cursor
+            .expected_end(span)
+            .map(|last| self.cursor.number(last));
+        out.begin_long_item(&header, "content");
+        let outcome = self.stream_content(span, out);
+        out.end_long_item("end_line", self.cursor.number(self.cursor.position() - 1));
+        outcome?;
+        self.cursor.unread(span)
     }
 
-    fn show_what_fits(
-        &mut self,
-        header: Header,
-        span: Span,
-        out: &mut Output,
-    ) -> io::Result<Option<u64>> {
-        let widest = Excerpt {
-            header,
-            end_line: header.start_line.saturating_add(999_999),
-            content: "",
-            rest: None,
-        };
-        let mut room = out.room().saturating_sub(out.size_of(&widest));
-        let (mut content, mut line, mut count, mut overflow) = (String::new(), Vec::new(), 0, None);
-        while self.lines_left > 0 && overflow.is_none() && self.cursor.read_line(span, &mut line)? {
-            let (start, position, shortened) =
-                (content.len(), self.cursor.next - 1, self.shortened);
-            let margin = out.margin(self.cursor.number(position));
-            self.add_line(&line, self.width(out), &mut content);
-            let mut cost = margin + out.cost(&content[start..]);
-            if cost > room {
-                // Only the first line is shown in part: any other opens the next page.
-                let fitting = out
-                    .fit(&content[start..], room.saturating_sub(margin + 32))
-                    .chars()
-                    .count();
-                content.truncate(start);
-                self.shortened = shortened;
-                if count > 0 {
-                    overflow = Some(position);
-                    continue;
+    fn stream_content(&mut self, span: Span, out: &mut Output) -> Result<()> {
+        let colours = self.colours(out);
+        let mut piece = String::new();
+        while !out.is_closed() {
+            let number = self.cursor.number(self.cursor.position());
+            piece.clear();
+            let Some(place) = self.read_piece(span, &mut piece)? else {
+                break;
+            };
+            let body = &piece[..without_ending(piece.as_bytes()).len()];
+            out.extend_long_item(&piece, |text| {
+                if place.starts_line && place.ends_line {
+                    return write_numbered(text, number, body, colours);
                 }
-                self.add_line(&line, fitting.max(8) as u64, &mut content);
-                cost = room;
-            }
-            (room, count, self.lines_left) = (room - cost, count + 1, self.lines_left - 1);
+                if place.starts_line {
+                    write_number(text, number);
+                }
+                text.content(body);
+                if place.ends_line {
+                    text.newline();
+                }
+            });
         }
-        let mut excerpt = Excerpt {
-            header,
-            end_line: header.start_line + count - 1,
-            content: &content,
-            rest: None,
-        };
-        let outline = overflow
-            .filter(|_| !self.view.raw)
-            .and_then(|_| Remainder::outline(self.source, out));
-        if let Some(outline) = &outline {
-            overflow = Some(self.end_with_outline(&mut excerpt, outline, room, out));
+        Ok(())
+    }
+
+    fn show_what_fits(&mut self, span: Span, out: &mut Output) -> Result<Option<Unshown>> {
+        let loaded = self.load(span, out.room())?;
+        let available = loaded.ends.len();
+        let colours = self.colours(out);
+        let lines = |count| self.excerpt(span.first, count, loaded.first(count).into(), colours);
+        let mut count = out.most_that_fit(available, lines);
+        let mut excerpt = lines(count);
+        if count == 0 && available > 0 {
+            // Only the very first line is shown in part: any other opens the next page.
+            if self.has_shown_lines {
+                self.shortened.retain(|line| line.position < span.first);
+                return Ok(Some(self.cursor.unshown_from(span.first)));
+            }
+            count = 1;
+            excerpt = self.part_of_line(span.first, loaded.first(1), out);
+        } else if count < available && !self.view.raw {
+            if let Some(sample) = self.sample_of_table(out) {
+                count = count.min(sample);
+                excerpt = lines(count);
+            } else if let Some((fewer, rest)) = self.with_outline(span.first, count, lines, out) {
+                count = fewer;
+                excerpt = lines(count);
+                excerpt.rest = Some(rest);
+            }
         }
         if !out.push(&excerpt) {
-            return Ok(Some(span.first));
+            count = 0;
         }
-        overflow.map_or_else(|| self.first_unread(span), |position| Ok(Some(position)))
+        let end = span.first + count as u64;
+        self.has_shown_lines = true;
+        self.shortened.retain(|line| line.position < end);
+        if count < available {
+            return Ok(Some(self.cursor.unshown_from(end)));
+        }
+        self.cursor.unread(span)
     }
 
-    /// Gives up the last lines of a cut excerpt, which has `spare` bytes left, for an outline of what follows.
-    /// Returns the first line that is now left out.
-    fn end_with_outline<'e>(
-        &mut self,
-        excerpt: &mut Excerpt<'e>,
-        outline: &'e Outline,
-        mut spare: usize,
-        out: &Output,
-    ) -> u64 {
-        let rest_after = |line: i64, room| {
-            Remainder::of(outline, &self.cursor.spans.from(line as u64 + 1), room, out)
+    /// Reads lines of `span` until they take more than `room`.
+    fn load(&mut self, span: Span, room: usize) -> Result<LoadedLines> {
+        let mut loaded = LoadedLines::default();
+        while let Some(place) = self.read_piece(span, &mut loaded.text)? {
+            if place.ends_line {
+                loaded.ends.push(loaded.text.len());
+                if loaded.text.len() > room {
+                    break;
+                }
+            }
+        }
+        Ok(loaded)
+    }
+
+    /// Adds to `content` what is shown of the next piece, with the line's ending if it has that.
+    fn read_piece(&mut self, span: Span, content: &mut String) -> Result<Option<PiecePlace>> {
+        let Some(piece) = self.cursor.next_piece(span)? else {
+            return Ok(None);
         };
-        // The lines given up may hold definitions too, so the need is asked again after each step.
-        while let Some(need) = rest_after(excerpt.end_line, out.room() / 4)
-            .map(|rest| out.size_of(&rest) + 72)
-            .filter(|need| *need > spare)
-        {
-            if excerpt.end_line == excerpt.header.start_line {
-                break;
-            }
-            while spare < need && excerpt.end_line > excerpt.header.start_line {
-                let last = excerpt
-                    .content
-                    .split_inclusive('\n')
-                    .next_back()
-                    .unwrap_or_default();
-                spare += out.margin(excerpt.end_line) + out.cost(last);
-                excerpt.content = &excerpt.content[..excerpt.content.len() - last.len()];
-                excerpt.end_line -= 1;
-            }
+        if piece.starts_line {
+            self.window = ColumnWindow::new(self.view.columns.unwrap_or(Span::ALL), self.width);
         }
-        excerpt.rest = rest_after(excerpt.end_line, spare.min(out.room() / 4));
-        self.shortened
-            .take_if(|(line, ..)| *line > excerpt.end_line);
-        excerpt.end_line as u64 + 1
-    }
-
-    fn stream(&mut self, header: Header, span: Span, out: &mut Output) -> io::Result<Option<u64>> {
-        let last = span
-            .last
-            .min(span.first.saturating_add(self.lines_left - 1));
-        let known = self
-            .survey
-            .map(|survey| survey.lines)
-            .or(self.cursor.from_end);
-        out.begin_long_item(
-            &header.ending_at(known.map(|total| self.cursor.number(total.min(last)))),
-            "content",
-        );
-        let (mut piece, mut line) = (String::new(), Vec::new());
-        while !out.is_closed() {
-            let first = self.cursor.number(self.cursor.next);
-            piece.clear();
-            while piece.len() < PIECE && self.cursor.read_line(Span { last, ..span }, &mut line)? {
-                self.add_line(&line, self.width(out), &mut piece);
-                self.lines_left -= 1;
-            }
-            if piece.is_empty() {
-                break;
-            }
-            out.extend_long_item(&piece, |text| render_lines(text, first, &piece));
-        }
-        out.end_long_item("end_line", self.cursor.number(self.cursor.next - 1));
-        self.first_unread(span)
-    }
-
-    fn width(&self, out: &Output) -> u64 {
-        if out.settings().no_limit || self.view.raw || self.view.columns.is_some() {
-            u64::MAX
-        } else {
-            LINE_WIDTH
-        }
-    }
-
-    /// Adds the wanted columns of the line just read, up to `width` characters, with its ending.
-    fn add_line(&mut self, line: &[u8], width: u64, content: &mut String) {
-        let (body, ending) = line.split_at(without_ending(line).len());
-        let columns = self.view.columns.unwrap_or(Span::ALL);
-        let wanted = first_chars(
-            &body[first_chars(body, columns.first - 1).len()..],
-            columns.last - (columns.first - 1),
-        );
-        let shown = first_chars(wanted, width);
-        let text = shown.to_str_lossy();
-        self.malformed |= matches!(text, std::borrow::Cow::Owned(_));
-        content.push_str(&text);
-        if shown.len() < wanted.len() {
-            content.push_str(&format!(
-                "…[+{} chars]",
-                wanted[shown.len()..].chars().count()
-            ));
-            let first = (
-                self.cursor.number(self.cursor.next - 1),
-                columns.first + width,
-                0,
-            );
-            self.shortened.get_or_insert(first).2 += 1;
+        let (body, ending) = piece.bytes.split_at(without_ending(piece.bytes).len());
+        let text = body.to_str_lossy();
+        self.is_malformed |= matches!(text, Cow::Owned(_));
+        content.push_str(self.window.clip(&text));
+        if piece.ends_line && self.window.omitted > 0 {
+            content.push_str(&cut_mark(self.window.omitted));
+            self.shortened.push(ShortenedLine {
+                position: piece.position,
+                shown: self.width,
+                omitted: self.window.omitted,
+            });
         }
         content.push_str(&ending.to_str_lossy());
+        Ok(Some(PiecePlace {
+            starts_line: piece.starts_line,
+            ends_line: piece.ends_line,
+        }))
+    }
+
+    fn colours(&self, out: &Output) -> Option<&'a SourceColours> {
+        match self.view.columns {
+            None if !out.is_json() => self.file.colours(out.settings()),
+            _ => None,
+        }
+    }
+
+    /// `content` as `count` lines from the position `first` on.
+    fn excerpt<'c>(
+        &self,
+        first: u64,
+        count: usize,
+        content: Cow<'c, str>,
+        colours: Option<&'a SourceColours>,
+    ) -> LinesExcerpt<'c>
+    where
+        'a: 'c,
+    {
+        let mut header = LinesHeader::new(self.path, self.file);
+        header.start_line = self.cursor.number(first);
+        LinesExcerpt {
+            header,
+            end_line: header.start_line + count as i64 - 1,
+            content,
+            rest: None,
+            colours,
+        }
+    }
+
+    /// As much as fits of the first line of the page, which was loaded as `line`.
+    fn part_of_line(&mut self, position: u64, line: &str, out: &Output) -> LinesExcerpt<'a> {
+        let (mut body, ending) = line.split_at(without_ending(line.as_bytes()).len());
+        let mut omitted_before = 0;
+        if let Some(shortened) = self
+            .shortened
+            .first()
+            .filter(|line| line.position == position)
+        {
+            omitted_before = shortened.omitted;
+            body = &body[..body.len() - cut_mark(omitted_before).len()];
+        }
+        let characters: Vec<char> = body.chars().collect();
+        let omitted = |shown: usize| omitted_before + (characters.len() - shown) as u64;
+        let part = |shown: usize| {
+            let mut content = String::from_iter(&characters[..shown]);
+            if omitted(shown) > 0 {
+                content += &cut_mark(omitted(shown));
+            }
+            self.excerpt(position, 1, (content + ending).into(), None)
+        };
+        let fitting = out.most_that_fit(characters.len(), part);
+        let shown = fitting.max(SHORTEST_LINE).min(characters.len());
+        let excerpt = part(shown);
+        self.shortened.clear();
+        if omitted(shown) > 0 {
+            self.shortened.push(ShortenedLine {
+                position,
+                shown: shown as u64,
+                omitted: omitted(shown),
+            });
+        }
+        excerpt
+    }
+
+    /// The lines to show of a table of data that was asked for whole and does not fit.
+    fn sample_of_table(&self, out: &mut Output) -> Option<usize> {
+        if !self.is_whole || out.settings().no_limit {
+            return None;
+        }
+        let rows = self.file.rows()?;
+        if rows.count.is_some_and(|count| count <= SAMPLE_ROWS) {
+            return None;
+        }
+        // The header has the number of lines already.
+        if let Some(count) = rows
+            .count
+            .filter(|count| Some(*count) != self.file.total_lines)
+        {
+            out.note(format!("{} has {}", self.path, counted(count, "row")));
+        }
+        Some(rows.sample_lines as usize)
+    }
+
+    /// Gives up the last of the `count` lines that fit for an outline of what follows them, which
+    /// takes up to a quarter of the room. Returns how many lines stay, and the outline.
+    fn with_outline<'c>(
+        &self,
+        first: u64,
+        count: usize,
+        lines: impl Fn(usize) -> LinesExcerpt<'c>,
+        out: &mut Output,
+    ) -> Option<(usize, RestOutline<'a>)>
+    where
+        'a: 'c,
+    {
+        if out.room() < SMALLEST_ROOM_FOR_OUTLINE {
+            return None;
+        }
+        let outline = self.file.outline()?;
+        let rest_after = |count: usize, most_symbols| {
+            let left = self.cursor.spans.from(first + count as u64);
+            RestOutline::of(outline, &left, most_symbols)
+        };
+        let most_symbols = out.in_fraction(4, |out| {
+            let all = outline.all().len().min(out.room());
+            out.most_that_fit(all, |symbols| rest_after(count / 2, symbols))
+        });
+        let fewer = out.most_that_fit(count, |count| LinesExcerpt {
+            rest: Some(rest_after(count, most_symbols)),
+            ..lines(count)
+        });
+        let rest = rest_after(fewer, most_symbols);
+        if fewer == 0 || rest.is_empty() {
+            return None;
+        }
+        Some((fewer, rest))
     }
 
     fn add_notices(&self, out: &mut Output) {
         let path = self.path;
-        if self.malformed {
-            out.note(not_valid(path, self.source.form.encoding));
+        if self.is_malformed {
+            out.note(not_valid(path, self.file.source.form.encoding));
         }
-        if let Some((line, column, count)) = self.shortened {
-            let others = if count > 1 {
-                format!(" and {}", counted(count - 1, "other"))
-            } else {
-                String::new()
-            };
-            let columns = arg(
-                "columns",
-                Span {
-                    first: column,
-                    last: column + 10 * LINE_WIDTH - 1,
-                },
-            );
-            out.cut(phrase![
-                format!("long line cut at {path}:{line}{others}; "),
-                columns,
-                " for more"
-            ]);
+        if self.file.source.line_end == b'\r' {
+            out.note(format!(
+                "{path}: its lines end in CR alone, so a search or a change sees only one line"
+            ));
         }
-    }
-}
-
-/// Copies a whole file, without regard for lines.
-pub fn copy_raw(source: &Source, out: &mut Output) -> io::Result<()> {
-    let mut bytes = source.bytes_from(0);
-    loop {
-        let chunk = bytes.fill_buf()?;
-        if chunk.is_empty() || out.is_closed() {
-            return Ok(());
+        let Some((first, others)) = self.shortened.split_first() else {
+            return;
+        };
+        let mut lines = format!("{path}:{}", self.cursor.number(first.position));
+        if !others.is_empty() {
+            lines += &format!(" and {}", counted(others.len(), "other"));
         }
-        let length = chunk.len();
-        out.text(|text| _ = text.raw(chunk));
-        bytes.consume(length);
+        let column = self.view.columns.map_or(1, |columns| columns.first) + first.shown;
+        let more = Span {
+            first: column,
+            last: column + 10 * LINE_WIDTH - 1,
+        };
+        out.cut(phrase![
+            format!("long line cut at {lines}; "),
+            arg("columns", more),
+            " for more"
+        ]);
     }
-}
-
-fn first_chars(text: &[u8], count: u64) -> &[u8] {
-    if text.len() as u64 <= count {
-        return text;
-    }
-    &text[..text
-        .char_indices()
-        .nth(count as usize)
-        .map_or(text.len(), |(start, _, _)| start)]
-}
-
-fn past_end(path: Name, line: u64, total: u64) -> Error {
-    Code::OutOfRange
-        .error(format!(
-            "{path} has {}, so there is no line {line}",
-            counted(total, "line")
-        ))
-        .detail("total_lines", total)
 }

@@ -1,0 +1,131 @@
+//! Reading by name: keys, test cases, and definitions wherever they are.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, snapshot};
+
+fn shop() -> Sandbox {
+    Sandbox::with(&[
+        ("a_tests/test_cart.py", "def total():\n    pass\n"),
+        (
+            "shop/cart.py",
+            "class Cart:\n    def add(self): pass\n\n    def total(self): pass\n",
+        ),
+        ("docs/cart.md", "# Checkout\ntext\n"),
+    ])
+}
+
+/// Each item of a reply as `PATH:FIRST-LAST`.
+fn places(reply: &Value) -> Vec<String> {
+    let place = |file: &Value| {
+        let path = file["path"].as_str().unwrap();
+        format!("{path}:{}-{}", file["start_line"], file["end_line"])
+    };
+    reply["files"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(place)
+        .collect()
+}
+
+#[test]
+fn a_definition_is_read_wherever_it_is() {
+    let ws = shop();
+    for address in ["Cart.total", "Cart::total", ":Cart#total", "shop:total"] {
+        assert_eq!(
+            places(&ws.ok(&["read", address])),
+            ["shop/cart.py:4-4"],
+            "{address}"
+        );
+    }
+    assert_eq!(
+        places(&ws.ok(&["read", "shop", "--symbol", "add"])),
+        ["shop/cart.py:2-2"]
+    );
+}
+
+#[test]
+fn several_definitions_are_all_shown_with_source_before_tests() {
+    let reply = shop().ok(&["read", "total"]);
+    assert_eq!(
+        places(&reply),
+        ["shop/cart.py:4-4", "a_tests/test_cart.py:1-2"]
+    );
+}
+
+#[test]
+fn a_list_of_names_gives_each_and_no_notice() {
+    let reply = shop().ok(&["read", "shop/cart.py:total,add"]);
+    assert_eq!(places(&reply), ["shop/cart.py:2-2", "shop/cart.py:4-4"]);
+    assert_eq!(reply["notes"], json!([]));
+}
+
+#[test]
+fn a_bare_name_is_code_and_a_file_wins_over_it() {
+    let ws = shop();
+    ws.fails("not_found", &["read", "Checkout"]);
+    assert_eq!(places(&ws.ok(&["read", ":Checkout"])), ["docs/cart.md:1-2"]);
+    ws.put("Cart.total", "a file\n");
+    assert_eq!(places(&ws.ok(&["read", "Cart.total"])), ["Cart.total:1-1"]);
+}
+
+#[test]
+fn an_unknown_name_gets_the_closest() {
+    snapshot!(shop().session(&[
+        "read Cart.totl",
+        "read shop:totl",
+        "read shop/cart.py:add,totl",
+        "read shop:3"
+    ]));
+}
+
+#[test]
+fn keys_are_read_and_outlined() {
+    let ws = Sandbox::with(&[
+        (
+            "p.json",
+            "{\n  // Run by CI.\n  \"scripts\": {\n    \"test\": \"vitest\"\n  },\n  \"files\": [\"a\"]\n}\n",
+        ),
+        (
+            "ci.yml",
+            "jobs:\n  build:\n    steps:\n      - run: make\n      - name: b\n        run: vitest\n",
+        ),
+        ("c.toml", "[tool.a]\nx = 1\n\n[other]\n\n[tool.b]\ny = 2\n"),
+    ]);
+    snapshot!(ws.session(&[
+        "read p.json ci.yml c.toml --outline",
+        "read ci.yml --depth 2",
+        "read p.json:scripts",
+        "read p.json:test",
+        "read ci.yml:jobs.build.steps[1].run",
+        "read c.toml:tool",
+        "read p.json:scripts.tset",
+    ]));
+}
+
+#[test]
+fn a_key_on_a_long_line_comes_without_its_neighbours() {
+    let pairs: Vec<_> = (0..70_000)
+        .map(|n| format!("\"é{n}\":{{\"a\":[{n}]}}"))
+        .collect();
+    let ws = Sandbox::with(&[("big.json", &format!("{{{}}}", pairs.join(",")))]);
+    let reply = ws.ok(&["read", "big.json:é300,é69999.a"]);
+    assert_eq!(reply["files"][0]["content"], "\"é300\":{\"a\":[300]}");
+    assert_eq!(reply["files"][1]["content"], "\"a\":[69999]");
+    assert_eq!(ws.run(&["read", "big.json:é7.a[0]", "--raw"]).stdout, b"7");
+}
+
+#[test]
+fn a_test_case_is_a_definition() {
+    let script = "describe(\"cart\", () => {\n  const a = 1;\n  it.each([1])('adds %s', (n) => {\n    context.on(\"x\", () => {});\n  });\n});\n";
+    let spec = "RSpec.describe Cart do\n  context \"when empty\" do\n    it \"is free\" do\n    end\n    it { is_expected.to be }\n  end\nend\n";
+    let ws = Sandbox::with(&[("a.test.ts", script), ("a_spec.rb", spec)]);
+    snapshot!(ws.session(&[
+        "read . --outline",
+        "read a.test.ts:adds",
+        "read a_spec.rb:free"
+    ]));
+    let reply = ws.ok(&["read", "a_spec.rb:when empty > is free"]);
+    assert_eq!(places(&reply), ["a_spec.rb:3-4"]);
+}
