@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
-use at::change::{Request, Transaction};
+use at::change::{ChangeRequest, Transaction};
 use at::workspace::{Options, Workspace};
 
 const FILES: [(&str, &str); 3] = [
@@ -26,7 +26,7 @@ pub static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
 
 pub fn plan() -> Transaction<'static> {
     static CANCELLED: AtomicBool = AtomicBool::new(false);
-    let request = Request {
+    let request = ChangeRequest {
         tool: "fuzz",
         agent: "",
         cancelled: &CANCELLED,

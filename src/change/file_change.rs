@@ -1,12 +1,12 @@
 //! What a change does to one file. This is all that the checks on text and the report see of a plan.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
-use super::commit::{Entry, Node, Source};
-use super::text::{Diff, DiffForm, Document};
-use crate::content::text::{Form, SNIFF_LENGTH, Tag};
+use super::file_content::FileContent;
+use super::journal::{ByteSource, MoveStep, TailStep};
+use super::snapshot::{FileDigest, RawBytes, Snapshot, SnapshotEntry};
+use super::text::{Diff, DiffForm};
+use crate::content::text::Tag;
 use crate::workspace::Place;
 
 /// Whole files are compared up to this size. Edits need no comparing, and have no such limit.
@@ -40,99 +40,12 @@ pub struct FileChange {
     pub is_copy: bool,
     /// The content passes, or once passed, between this file and one that holds secrets.
     pub shares_secret: bool,
-    pub old: Content,
-    pub new: Content,
+    /// One side is absent, and the other only the text that is added to the end of a file or taken off it.
+    pub is_end_only: bool,
+    pub old: FileContent,
+    pub new: FileContent,
     /// The diff as the edits tell it, which spares comparing the two contents.
     pub(super) known_diff: Option<Diff>,
-}
-
-/// One side of a [`FileChange`]. A file's bytes are read only when they are asked for.
-#[derive(Clone, Debug)]
-pub enum Content {
-    Absent,
-    /// A folder, or a file that the change does not read.
-    Unread,
-    Link(Vec<u8>),
-    File {
-        entry: Entry,
-        source: Source,
-    },
-}
-
-impl Content {
-    pub(super) fn of(entry: &Entry, source: &Source) -> Self {
-        match &entry.node {
-            Node::File(_) => Self::File {
-                entry: entry.clone(),
-                source: source.clone(),
-            },
-            Node::Link(target) => Self::Link(target.0.clone()),
-            Node::Folder | Node::Special => Self::Unread,
-        }
-    }
-
-    /// The bytes as they are stored, if there are at most `largest`. What is absent is empty, and a
-    /// link is one line that holds its target.
-    pub fn bytes(&self, largest: u64) -> Option<Vec<u8>> {
-        match self {
-            Self::Absent => Some(Vec::new()),
-            Self::Unread => None,
-            Self::Link(target) => Some([target, &b"\n"[..]].concat()),
-            Self::File { entry, source } => {
-                if entry.digest()?.size > largest {
-                    return None;
-                }
-                let mut bytes = Vec::new();
-                source.copy(entry, &mut bytes, &"").ok()?;
-                Some(bytes)
-            }
-        }
-    }
-
-    /// The size of a file; 0 for anything else.
-    pub fn size(&self) -> u64 {
-        match self {
-            Self::File { entry, .. } => entry.digest().map_or(0, |digest| digest.size),
-            Self::Absent | Self::Unread | Self::Link(_) => 0,
-        }
-    }
-
-    /// As much of a file's start as tells its kind.
-    pub fn start(&self) -> Vec<u8> {
-        let Self::File { entry, source } = self else {
-            return Vec::new();
-        };
-        let mut start = vec![0; SNIFF_LENGTH];
-        let mut unfilled = &mut start[..];
-        // The copy fails once the buffer is full, which is what stops it.
-        let _ = source.copy(entry, &mut unfilled, &"");
-        let length = SNIFF_LENGTH - unfilled.len();
-        start.truncate(length);
-        start
-    }
-
-    /// The text, decoded, of the file at `place`; `None` if it is binary, unread or above `largest`.
-    pub fn text(&self, place: &Place, largest: u64) -> Option<Cow<'_, [u8]>> {
-        if let Self::File {
-            source: Source::Bytes(bytes),
-            ..
-        } = self
-            && self.size() <= largest
-        {
-            let form = Form::of(bytes, None);
-            if form.is_utf8() && !form.is_binary(place.path(), bytes) {
-                return Some(Cow::Borrowed(&bytes[form.bom..]));
-            }
-        }
-        let document = Document::decode(place.path(), self.bytes(largest)?, None)?;
-        Some(Cow::Owned(document.draft.into_text()))
-    }
-
-    /// The [`text`](Self::text), or where that cannot be had, the [`start`](Self::start).
-    pub fn text_or_start(&self, place: &Place, largest: u64) -> Cow<'_, [u8]> {
-        self.text(place, largest)
-            .unwrap_or_else(|| Cow::Owned(self.start()))
-    }
 }
 
 impl FileChange {
@@ -148,9 +61,113 @@ impl FileChange {
             is_authored: false,
             is_copy: false,
             shares_secret: false,
-            old: Content::Unread,
-            new: Content::Unread,
+            is_end_only: false,
+            old: FileContent::Unread,
+            new: FileContent::Unread,
             known_diff: None,
+        }
+    }
+
+    /// An empty folder, or one that moves whole.
+    pub(super) fn folder(place: Place, action: Action) -> Self {
+        Self {
+            is_folder: true,
+            ..Self::new(place, action)
+        }
+    }
+
+    pub(super) fn moved(from: &Place, to: &Place, step: &MoveStep) -> Self {
+        Self {
+            from: Some(from.clone()),
+            is_folder: step.is_folder,
+            tag: step.digest.map(FileDigest::tag),
+            ..Self::new(to.clone(), Action::Move)
+        }
+    }
+
+    /// An append, or else a truncation, whose text is in `source`.
+    pub(super) fn of_tail(
+        place: Place,
+        tail: &TailStep,
+        source: &ByteSource,
+        is_append: bool,
+    ) -> Self {
+        let mut change = Self::new(place, Action::Update);
+        change.is_end_only = true;
+        change.old = FileContent::Absent;
+        change.new = FileContent::File {
+            digest: tail.text,
+            source: source.clone(),
+        };
+        if !is_append {
+            std::mem::swap(&mut change.old, &mut change.new);
+        }
+        change
+    }
+
+    /// From one entry to another, each with the source of its snapshot.
+    pub(super) fn of_entries(
+        place: Place,
+        before: Option<(&SnapshotEntry, &ByteSource)>,
+        after: Option<(&SnapshotEntry, &ByteSource)>,
+    ) -> Self {
+        let action = match (before, after) {
+            (_, None) => Action::Delete,
+            (None, _) => Action::Create,
+            _ => Action::Update,
+        };
+        let mut change = Self::new(place, action);
+        change.is_folder = after.or(before).is_some_and(|(entry, _)| entry.is_folder());
+        change.old = before.map_or(FileContent::Absent, |(entry, source)| {
+            FileContent::of(entry, source)
+        });
+        change.new = FileContent::Absent;
+        if let Some((entry, source)) = after {
+            change.new = FileContent::of(entry, source);
+            change.tag = entry.digest().map(FileDigest::tag);
+            if before.is_some_and(|(before, _)| before.mode != entry.mode) {
+                change.mode = Some(entry.mode);
+            }
+        }
+        change
+    }
+
+    /// From one snapshot at `top` to another. Folders give their files, links and empty folders.
+    pub(super) fn of_snapshots(
+        top: &Place,
+        (before, old_source): (&Snapshot, &ByteSource),
+        (after, new_source): (&Snapshot, &ByteSource),
+    ) -> Vec<Self> {
+        if !before.is_folder() && !after.is_folder() {
+            let before = before.top().map(|entry| (entry, old_source));
+            let after = after.top().map(|entry| (entry, new_source));
+            return vec![Self::of_entries(top.clone(), before, after)];
+        }
+        let mut changes = Vec::new();
+        for entry in before.leaves() {
+            changes.push(Self::of_entries(
+                entry.place(top),
+                Some((entry, old_source)),
+                None,
+            ));
+        }
+        for entry in after.leaves() {
+            changes.push(Self::of_entries(
+                entry.place(top),
+                None,
+                Some((entry, new_source)),
+            ));
+        }
+        changes
+    }
+
+    /// Sorts `changes` by path, and marks those at the paths that share `secrets`.
+    pub(super) fn put_in_order(changes: &mut [Self], secrets: &[RawBytes]) {
+        changes.sort_by(|a, b| a.place.path().cmp(b.place.path()));
+        for change in changes {
+            change.shares_secret |= secrets
+                .iter()
+                .any(|path| path.as_path() == change.place.path());
         }
     }
 
@@ -180,7 +197,11 @@ impl FileChange {
         if let Some(old) = self.old.text(&self.place, LARGEST_COMPARED)
             && let Some(new) = self.new.text(&self.place, LARGEST_COMPARED)
         {
-            return Diff::between(&old, &new, form);
+            let mut diff = Diff::between(&old, &new, form);
+            if self.is_end_only {
+                diff.mark_as_end_of_file();
+            }
+            return diff;
         }
         Diff::default()
     }

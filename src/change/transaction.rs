@@ -1,22 +1,24 @@
 //! The life of a change: lock, plan, check, describe, commit.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use super::commit::{self, Header, Lock, Method, Task};
+use super::commit::{self, PlannedChange, WorkspaceLock};
 use super::diff_budget::DiffBudget;
 use super::file_change::FileChange;
+use super::journal::{ChangeHeader, Step, SwapMethod};
 use super::plan::{ExpectedTag, Plan};
 use super::report::{Outcome, Report, ReportStyle, some_names};
 use super::{approval, checks};
-use crate::error::{Code, Result};
-use crate::output::Name;
+use crate::error::Result;
+use crate::name::Name;
 use crate::workspace::Workspace;
 
 /// Who asks for a change, and on what terms.
 #[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
+pub struct ChangeRequest<'a> {
     pub tool: &'a str,
+    /// The caller's label.
     pub agent: &'a str,
     pub cancelled: &'a AtomicBool,
     pub dry_run: bool,
@@ -33,18 +35,18 @@ pub struct Request<'a> {
 #[derive(Debug)]
 pub struct Transaction<'a> {
     plan: Plan<'a>,
-    request: Request<'a>,
+    request: ChangeRequest<'a>,
     style: ReportStyle,
-    _lock: Lock,
+    _lock: WorkspaceLock,
 }
 
 impl<'a> Transaction<'a> {
     /// Waits for the lock, so read stdin first.
-    pub fn begin(workspace: &'a Workspace, request: Request<'a>) -> Result<Self> {
+    pub fn begin(workspace: &'a Workspace, request: ChangeRequest<'a>) -> Result<Self> {
         if !request.dry_run {
             workspace.policy().require_writable()?;
         }
-        let lock = Lock::acquire(workspace, request.cancelled)?;
+        let lock = WorkspaceLock::acquire(workspace, request.cancelled)?;
         let recovered = commit::recover_locked(workspace)?;
 
         let style = ReportStyle {
@@ -55,7 +57,7 @@ impl<'a> Transaction<'a> {
             folds: !request.is_json && !request.no_limit && !workspace.policy().approve(),
             room: request.room,
         };
-        let header = Header::new(request.tool, request.agent);
+        let header = ChangeHeader::new(request.tool, request.agent);
         let diffs = DiffBudget::new(style.diff_form(), style.is_preview);
         let mut plan = Plan::new(workspace, header, request.tags, diffs)?;
         if let Some(notice) = recovered {
@@ -71,7 +73,7 @@ impl<'a> Transaction<'a> {
 
     /// Checks the plan whole, carries it out, and lets go of the lock.
     pub fn commit(mut self) -> Result<Report> {
-        self.plan.drop_unchanged();
+        self.plan.drop_unchanged()?;
         self.plan.check_allowed()?;
         let changes = self.plan.file_changes();
         let workspace = self.plan.workspace();
@@ -79,36 +81,35 @@ impl<'a> Transaction<'a> {
         let mut report = Report::of(&changes, self.style);
         report.notes.splice(..0, warnings);
 
-        let tasks = self.plan.tasks()?;
+        let mut change = self.plan.take_change()?;
+        summarize(&mut change, &changes);
         report.notes.extend(self.plan.take_notes());
-        let header = self.header(&changes, &tasks);
         // An undo with nothing to do is recorded even so, or the next would try the same change again.
-        report.outcome = if tasks.is_empty() && header.undoes.is_none() {
-            Outcome::Nothing
+        if change.steps.is_empty() && change.header.undoes.is_none() {
+            report.outcome = Outcome::Nothing;
         } else if self.request.dry_run {
-            Outcome::DryRun
-        } else if workspace.policy().approve() && !self.plan.is_approved() {
-            return Err(approval::hold_change(workspace, header, &tasks, &report));
-        } else if self.request.cancelled.load(Ordering::Relaxed) {
-            return Err(Code::Timeout.error("the call was cancelled, and nothing was changed"));
+            report.outcome = Outcome::DryRun;
+        } else if workspace.policy().approve() && !self.plan.is_approved {
+            return Err(approval::hold_change(workspace, &change, &report));
         } else {
-            Outcome::Committed(commit::commit(workspace, header, &tasks)?)
-        };
+            let committed = commit::commit(workspace, change, self.request.cancelled)?;
+            report.outcome = Outcome::Committed(committed.id);
+            report
+                .notes
+                .splice(..0, committed.notices.into_iter().map(Into::into));
+        }
         Ok(report)
     }
+}
 
-    fn header(&self, changes: &[FileChange], tasks: &[Task]) -> Header {
-        let names = changes
-            .iter()
-            .map(|change| Name::of(change.place.relative()));
-        let mut swaps = tasks.iter().filter_map(Task::swap);
-        Header {
-            files: changes.len(),
-            summary: some_names(names, changes.len()),
-            permanent: swaps.any(|swap| swap.method == Method::Permanent),
-            ..self.plan.header().clone()
-        }
-    }
+/// Fills in what the history says of a change.
+fn summarize(change: &mut PlannedChange, files: &[FileChange]) {
+    let names = files.iter().map(|file| Name::of(file.place.relative()));
+    change.header.files = files.len();
+    change.header.summary = some_names(names, files.len());
+    change.header.permanent = change.steps.iter().any(
+        |planned| matches!(&planned.step, Step::Swap(swap) if swap.method == SwapMethod::Permanent),
+    );
 }
 
 impl<'a> Deref for Transaction<'a> {

@@ -5,11 +5,18 @@ use std::io::{BufRead, BufReader, Write};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::{Changing, Context, Effects, Order, Paging, Reach, Tool};
-use crate::change::approval::{self, Waiting};
-use crate::change::{Header, Request, Transaction, render_diff};
+use super::changing::Changing;
+use super::context::Context;
+use super::paging::Paging;
+use super::run::CommandRequest;
+use super::tool::{Effects, Reach, Tool};
+use crate::change::approval::{self, WaitingRequest};
+use crate::change::journal::ChangeHeader;
+use crate::change::{ChangeRequest, Transaction, past, render_diff};
 use crate::error::{About, Code, Result};
-use crate::output::{Name, Output, Render, Settings, Text, style, units};
+use crate::name::Name;
+use crate::output::{Output, Render, Settings, Text, style};
+use crate::units;
 use crate::workspace::open_terminal;
 
 /// Look at a waiting change or command on the terminal, and let it go ahead
@@ -38,43 +45,48 @@ impl Tool for Approve {
             return Ok(());
         };
         cx.workspace.policy().require_writable()?;
-        let waiting = Waiting::open(cx.workspace, &id)?;
+        let waiting = WaitingRequest::open(cx.workspace, &id)?;
         let header = &waiting.record.header;
         if let Some(arguments) = &header.command {
-            let order = Order::deserialize(arguments).about(format_args!("the request {id}"))?;
+            let command =
+                CommandRequest::deserialize(arguments).about(format_args!("the request {id}"))?;
             ask(header, &format!("{}\n", header.summary), out.settings())?;
             waiting.claim()?;
-            return order.carry_out(cx, out);
+            return command.carry_out(cx, out);
         }
         // The lock is not held while the person reads, so the change is checked against the files twice.
-        let (tool, agent, cancelled) = (Self::NAME, &cx.agent, &cx.cancelled);
-        let preview = Request {
-            tool,
-            agent,
-            cancelled,
-            dry_run: true,
-            quiet: false,
-            is_json: false,
-            no_limit: true,
-            tags: &[],
-            room: usize::MAX,
-        };
-        let mut plan = Transaction::begin(cx.workspace, preview)?;
-        plan.resume(&waiting.record)?;
-        ask(header, &plan.commit()?.describe(), out.settings())?;
-        Changing {
+        ask(header, &preview(cx, &waiting)?, out.settings())?;
+        let changing = Changing {
             quiet: true,
             ..Changing::default()
-        }
-        .carry_out(Self::NAME, cx, out, |plan| {
-            plan.resume(&waiting.record)?;
+        };
+        changing.carry_out(Self::NAME, cx, out, |plan| {
+            past::resume(plan, &waiting.record)?;
             waiting.claim()
         })
     }
 }
 
+/// All that the waiting change would do if it went ahead now.
+fn preview(cx: &Context, waiting: &WaitingRequest) -> Result<String> {
+    let request = ChangeRequest {
+        tool: Approve::NAME,
+        agent: &cx.agent,
+        cancelled: &cx.cancelled,
+        dry_run: true,
+        quiet: false,
+        is_json: false,
+        no_limit: true,
+        tags: &[],
+        room: usize::MAX,
+    };
+    let mut transaction = Transaction::begin(cx.workspace, request)?;
+    past::resume(&mut transaction, &waiting.record)?;
+    Ok(transaction.commit()?.describe())
+}
+
 /// Shows `what` on the terminal, and fails unless the person there says yes.
-fn ask(header: &Header, what: &str, settings: Settings) -> Result<()> {
+fn ask(header: &ChangeHeader, what: &str, settings: Settings) -> Result<()> {
     let mut terminal = open_terminal().map_err(|_| {
         Code::Denied.error("approval is given by a person at a terminal, and there is none")
     })?;
@@ -98,9 +110,9 @@ fn ask(header: &Header, what: &str, settings: Settings) -> Result<()> {
         format_args!("Approve this {}{by}? [y/N] ", header.tool),
     );
     let mut answer = String::new();
-    terminal
-        .write_all(&question)
-        .and_then(|()| BufReader::new(terminal).read_line(&mut answer))
+    terminal.write_all(&question).about("the terminal")?;
+    BufReader::new(terminal)
+        .read_line(&mut answer)
         .about("the terminal")?;
     match answer.trim().to_lowercase().as_str() {
         "y" | "yes" => Ok(()),
@@ -111,8 +123,9 @@ fn ask(header: &Header, what: &str, settings: Settings) -> Result<()> {
     }
 }
 
+/// One request that waits.
 #[derive(Serialize)]
-struct Listed<'a> {
+struct WaitingRow<'a> {
     id: &'a str,
     tool: &'a str,
     summary: &'a str,
@@ -120,8 +133,8 @@ struct Listed<'a> {
     age: String,
 }
 
-impl<'a> Listed<'a> {
-    fn of(header: &'a Header) -> Self {
+impl<'a> WaitingRow<'a> {
+    fn of(header: &'a ChangeHeader) -> Self {
         Self {
             id: &header.id,
             tool: &header.tool,
@@ -131,7 +144,7 @@ impl<'a> Listed<'a> {
     }
 }
 
-impl Render for Listed<'_> {
+impl Render for WaitingRow<'_> {
     fn render(&self, text: &mut Text) {
         text.styled(style::LINE_NUMBER, self.id)
             .plain(format_args!(" {} ago: {} ", self.age, self.tool));
@@ -143,9 +156,9 @@ impl Render for Listed<'_> {
 fn list(cx: &Context, out: &mut Output) {
     let waiting = approval::waiting(cx.workspace);
     let mut page = Paging::default().open(out, "waiting", "request", usize::MAX);
-    waiting
-        .iter()
-        .for_each(|header| _ = page.offer(out, &Listed::of(header)));
+    for header in &waiting {
+        page.offer(out, &WaitingRow::of(header));
+    }
     page.close(out);
     if waiting.is_empty() {
         out.note("nothing waits for approval");
@@ -159,10 +172,12 @@ impl Tool for Reject {
     const REACH: Reach = Reach::CommandLine;
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let waiting = Waiting::open(cx.workspace, &self.id)?;
+        let waiting = WaitingRequest::open(cx.workspace, &self.id)?;
         waiting.claim()?;
-        out.text(|text| _ = text.plain("rejected "));
-        out.record(&Listed::of(&waiting.record.header));
+        out.text(|text| {
+            text.plain("rejected ");
+        });
+        out.record(&WaitingRow::of(&waiting.record.header));
         Ok(())
     }
 }

@@ -2,11 +2,13 @@
 
 use clap::Args;
 
-use super::{Context, RARE};
-use crate::change::{ExpectedTag, Plan, Report, Request, Transaction};
+use super::context::Context;
+use super::tool::RARE;
+use crate::change::{ChangeRequest, ExpectedTag, Plan, Report, Transaction};
 use crate::error::Result;
 use crate::output::Output;
 
+// A doc comment here would become the help of every tool that takes these flags.
 #[derive(Args, Clone, Debug, Default)]
 pub struct Changing {
     /// Show the diff, change nothing
@@ -21,6 +23,7 @@ pub struct Changing {
 }
 
 impl Changing {
+    /// For [`Tool::FOREIGN_FLAGS`](super::Tool::FOREIGN_FLAGS).
     pub const NEVER_ASKS: (&str, &str) = (
         "-i -I --interactive",
         "nothing is asked: --dry-run shows what would happen, and `at undo` takes it back",
@@ -33,20 +36,15 @@ impl Changing {
         cx: &'a Context,
         out: &Output,
     ) -> Result<Transaction<'a>> {
-        let Self {
-            dry_run,
-            quiet,
-            ref tag,
-        } = *self;
-        let request = Request {
+        let request = ChangeRequest {
             tool,
             agent: &cx.agent,
             cancelled: &cx.cancelled,
-            dry_run,
-            quiet,
+            dry_run: self.dry_run,
+            quiet: self.quiet,
             is_json: out.is_json(),
             no_limit: out.settings().no_limit,
-            tags: tag,
+            tags: &self.tag,
             room: out.room(),
         };
         Transaction::begin(cx.workspace, request)

@@ -7,6 +7,7 @@ use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use super::label::label_from_environment;
 use crate::error::{About, Code, Result};
 use crate::output::units;
 use crate::workspace::{Kind, Meta, Workspace, random_id};
@@ -40,7 +41,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(workspace: &'a Workspace, caller: Caller) -> Self {
-        let agent = std::env::var("AT_AGENT").unwrap_or_default();
+        let agent = label_from_environment();
         Self {
             workspace,
             caller,

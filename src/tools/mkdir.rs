@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Changing, Context, Effects, RARE, Tool};
+use super::changing::Changing;
+use super::context::Context;
+use super::tool::{Effects, RARE, Tool};
 use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::phrase;
@@ -45,15 +47,13 @@ impl Tool for Mkdir {
                 if !plan.is_vacant(&place)? {
                     return Err(Code::Exists.error(format!("{place} exists")));
                 }
-                if let Some(parent) = place
-                    .parent()
-                    .filter(|parent| !self.parents && !made.contains(parent))
+                if !self.parents
+                    && let Some(parent) = place.parent()
+                    && !made.contains(&parent)
                     && plan.is_vacant(&parent)?
                 {
-                    return Err(cx
-                        .workspace
-                        .not_found(&parent)
-                        .hint(phrase![flag("parents"), " makes it too"]));
+                    let hint = phrase![flag("parents"), " makes it too"];
+                    return Err(cx.workspace.not_found(&parent).hint(hint));
                 }
                 plan.make_folder(&place, self.mode);
                 made.push(place);
@@ -64,8 +64,8 @@ impl Tool for Mkdir {
 }
 
 fn octal_mode(digits: &str) -> Result<u32, &'static str> {
-    u32::from_str_radix(digits, 8)
-        .ok()
-        .filter(|&mode| mode <= 0o7777)
-        .ok_or("a mode is octal, such as 700")
+    match u32::from_str_radix(digits, 8) {
+        Ok(mode) if mode <= 0o7777 => Ok(mode),
+        _ => Err("a mode is octal, such as 700"),
+    }
 }

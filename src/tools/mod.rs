@@ -4,6 +4,7 @@ mod changing;
 mod context;
 mod duration;
 mod json;
+mod label;
 mod listed;
 mod numbered;
 mod paging;
@@ -17,11 +18,13 @@ pub mod words;
 mod approve;
 mod cd;
 mod config;
+mod diff;
 mod edit;
 mod fetch;
 mod find;
 mod glob;
 mod grep;
+mod history;
 mod index;
 mod ls;
 mod mkdir;
@@ -43,7 +46,7 @@ pub use changing::Changing;
 pub use context::{Caller, Context, fresh_label};
 pub use json::{JsonArg, JsonArgs, PATH_ALIASES, is_blank};
 pub use paging::Paging;
-pub use run::{CommandRequest, CommandRequest as Order, FollowUp};
+pub use run::{CommandRequest, FollowUp};
 pub use tool::{Effects, Entry, RARE, Reach, Tool};
 pub use walking::{Walking, report_gaps};
 
@@ -73,7 +76,8 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<transfer::Mv>(),
     Entry::of::<transfer::Cp>(),
     Entry::of::<undo::Undo>(),
-    Entry::of::<undo::History>(),
+    Entry::of::<diff::DiffTool>(),
+    Entry::of::<history::History>(),
     // Working
     Entry::of::<todo::Todo>(),
     Entry::of::<run::Run>(),

@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::changing::Changing;
+use super::context::Context;
 use super::slash::{names_folder, require_folder_if_slashed};
-use super::{Changing, Context, Effects, RARE, Tool};
+use super::tool::{Effects, RARE, Tool};
 use crate::change::Plan;
 use crate::error::{Code, Result};
-use crate::output::{Name, Output};
+use crate::name::Name;
+use crate::output::Output;
 use crate::phrase;
 use crate::phrase::flag;
 use crate::workspace::{Kind, Links, Place};
@@ -53,48 +56,38 @@ impl Tool for Rm {
             // What lies in a folder that goes, goes with it.
             places.sort_by(|a, b| a.path().cmp(b.path()));
             places.dedup_by(|later, earlier| later.path().starts_with(earlier.path()));
-            places
-                .iter()
-                .try_for_each(|place| plan.remove(place, self.permanent))
+            for place in &places {
+                plan.remove(place, self.permanent)?;
+            }
+            Ok(())
         })
     }
 }
 
 impl Rm {
+    /// The place that `path` names, if the flags allow removing it; `None` if it is passed over.
     fn removable(&self, plan: &Plan, path: &Path) -> Result<Option<Place>> {
         let workspace = plan.workspace();
         let place = workspace.resolve_for_change(path, Links::Keep)?;
-        let Some(meta) = place.stat()? else {
-            return if self.force {
-                Ok(None)
-            } else {
-                Err(workspace.not_found(&place))
-            };
+        let meta = match place.stat()? {
+            // To the system, `file/` is a path that does not exist.
+            Some(meta) if self.force && meta.kind == Kind::File && names_folder(path) => {
+                return Ok(None);
+            }
+            Some(meta) => meta,
+            None if self.force => return Ok(None),
+            None => return Err(workspace.not_found(&place)),
         };
-        if self.force && meta.kind == Kind::File && names_folder(path) {
-            return Ok(None);
-        }
         require_folder_if_slashed(path, &place, meta)?;
-        let last_word = path
-            .as_os_str()
-            .as_bytes()
-            .rsplit(|&byte| byte == b'/')
-            .find(|word| !word.is_empty());
-        if !place.is_root() && matches!(last_word, Some(b"." | b"..")) {
-            let error = Code::InvalidInput
-                .error(format!("{} is not removed under that name", Name::of(path)));
-            return Err(error.hint("give the folder's own name"));
+        if !place.is_root() && ends_in_dots(path) {
+            return Err(Code::InvalidInput
+                .error(format!("{} is not removed under that name", Name::of(path)))
+                .hint("give the folder's own name"));
         }
-        let is_empty = || {
-            place
-                .open_dir()
-                .is_ok_and(|dir| dir.entries().is_ok_and(|entries| entries.is_empty()))
-        };
-        if meta.kind == Kind::Dir && !self.recursive && !(self.dir && is_empty()) {
-            let hint = phrase![flag("recursive"), " removes it with all it holds"];
+        if meta.kind == Kind::Dir && !self.recursive && !(self.dir && is_empty_folder(&place)) {
             return Err(Code::IsDirectory
                 .error(format!("{place} is a folder"))
-                .hint(hint));
+                .hint(phrase![flag("recursive"), " removes it with all it holds"]));
         }
         if !self.force {
             plan.require_unprotected(&place)
@@ -102,4 +95,17 @@ impl Rm {
         }
         Ok(Some(place))
     }
+}
+
+/// Whether the last part of `path`, as it was typed, is `.` or `..`.
+fn ends_in_dots(path: &Path) -> bool {
+    let mut parts = path.as_os_str().as_bytes().rsplit(|&byte| byte == b'/');
+    matches!(parts.find(|part| !part.is_empty()), Some(b"." | b".."))
+}
+
+fn is_empty_folder(place: &Place) -> bool {
+    let Ok(dir) = place.open_dir() else {
+        return false;
+    };
+    dir.entries().is_ok_and(|entries| entries.is_empty())
 }

@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::error::{Code, Result};
-use crate::output::Name;
+use crate::name::Name;
 use crate::workspace::{Kind, Meta, Place};
 
 /// Whether `path` ends in `/` or `/.`, which `Path` itself does not tell.
@@ -17,11 +17,9 @@ pub fn require_folder_if_slashed(path: &Path, place: &Place, meta: Meta) -> Resu
     if meta.kind == Kind::Dir || !names_folder(path) {
         return Ok(());
     }
+    let name = Name::of(path);
     let noun = meta.kind.noun();
     Err(Code::NotFound
-        .error(format!(
-            "{} is not a folder: {place} is a {noun}",
-            Name::of(path)
-        ))
+        .error(format!("{name} is not a folder: {place} is a {noun}"))
         .hint(format!("without the slash, it means the {noun} itself")))
 }

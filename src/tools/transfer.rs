@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::changing::Changing;
+use super::context::Context;
+use super::json::JsonArg;
 use super::slash::{names_folder, require_folder_if_slashed};
-use super::{Changing, Context, Effects, RARE, Tool};
+use super::tool::{Effects, RARE, Tool};
 use crate::change::{Overwrite, Plan};
 use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::flag;
-use crate::tools::JsonArg;
-use crate::workspace::{Kind, Links, Place};
+use crate::workspace::{Kind, Links, Place, Workspace};
 
 /// Move or rename files and folders
 #[derive(Args, Debug)]
@@ -41,6 +43,7 @@ pub struct Cp {
     changing: Changing,
 }
 
+// What goes where. A doc comment here would become the help of both tools.
 #[derive(Args, Debug)]
 struct Route {
     /// What to take
@@ -48,10 +51,10 @@ struct Route {
     /// The last path is the destination, unless a flag gives that.
     #[arg(required = true, value_name = "PATH")]
     source: Vec<PathBuf>,
-    /// The new path, or an existing folder
+    /// The new path, or a folder
     #[arg(long, value_name = "PATH", add = JsonArg::PLAIN.required())]
     destination: Option<PathBuf>,
-    /// The existing folder that all go into
+    /// The folder that all go into
     #[arg(short, long, value_name = "DIR", conflicts_with_all = ["destination", "no_target_directory"], help_heading = RARE)]
     target_directory: Option<PathBuf>,
     /// Overwrite what is there
@@ -76,7 +79,10 @@ const FOREIGN_FLAGS: &[(&str, &str)] = &[
         "-u --update",
         "--no-clobber passes over what is there, and --force overwrites it",
     ),
-    ("--parents", "make the folders first, with `at mkdir -p`"),
+    (
+        "--parents",
+        "give the whole new path: missing folders are made",
+    ),
     (
         "-P -L -d --dereference --no-dereference",
         "-r copies links as links; without it, a link is followed",
@@ -96,9 +102,10 @@ impl Tool for Mv {
             let mut moved: Vec<Place> = Vec::new();
             for source in &self.route.source {
                 let from = cx.workspace.resolve_for_change(source, Links::Keep)?;
-                if let Some(other) = moved.iter().find(|other| {
+                let overlaps = |other: &&Place| {
                     other.path().starts_with(from.path()) || from.path().starts_with(other.path())
-                }) {
+                };
+                if let Some(other) = moved.iter().find(overlaps) {
                     return Err(Code::InvalidInput.error(format!(
                         "{other} and {from} overlap; move only the outer one"
                     )));
@@ -123,17 +130,15 @@ impl Tool for Cp {
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
         let destination = self.route.take_destination(cx)?;
         let recursive = self.recursive || self.archive;
+        let preserve = self.preserve || self.archive;
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
             for source in &self.route.source {
-                let keeps_link = recursive && !names_folder(source);
-                let (from, meta) = cx.workspace.existing_with(
-                    source,
-                    if keeps_link {
-                        Links::Keep
-                    } else {
-                        Links::Follow
-                    },
-                )?;
+                let links = if recursive && !names_folder(source) {
+                    Links::Keep
+                } else {
+                    Links::Follow
+                };
+                let (from, meta) = cx.workspace.existing_with(source, links)?;
                 if meta.kind == Kind::Dir && !recursive {
                     let hint = phrase![flag("recursive"), " copies it with all it holds"];
                     return Err(Code::IsDirectory
@@ -141,12 +146,7 @@ impl Tool for Cp {
                         .hint(hint));
                 }
                 if let Some(to) = self.route.target(plan, source, &from, &destination)? {
-                    plan.copy(
-                        &from,
-                        &to,
-                        self.route.overwrite(),
-                        self.preserve || self.archive,
-                    )?;
+                    plan.copy(&from, &to, self.route.overwrite(), preserve)?;
                 }
             }
             Ok(())
@@ -155,19 +155,20 @@ impl Tool for Cp {
 }
 
 impl Route {
+    /// The destination from its flag, or else the last of the paths on a command line.
     fn take_destination(&mut self, cx: &Context) -> Result<PathBuf> {
-        let is_last = cx.is_command_line() && self.source.len() > 1;
-        let flagged = self
-            .destination
-            .take()
-            .or_else(|| self.target_directory.clone());
-        flagged
-            .or_else(|| self.source.pop_if(|_| is_last))
-            .ok_or_else(|| {
-                Code::Usage
-                    .error("the destination is missing")
-                    .hint("give the new path, or an existing folder")
-            })
+        if let Some(flagged) = self.destination.as_ref().or(self.target_directory.as_ref()) {
+            return Ok(flagged.clone());
+        }
+        if cx.is_command_line()
+            && self.source.len() > 1
+            && let Some(last) = self.source.pop()
+        {
+            return Ok(last);
+        }
+        Err(Code::Usage
+            .error("the destination is missing")
+            .hint("give the new path, or a folder"))
     }
 
     fn overwrite(&self) -> Overwrite {
@@ -188,39 +189,63 @@ impl Route {
         let workspace = plan.workspace();
         let meta = from.stat()?.ok_or_else(|| workspace.not_found(from))?;
         require_folder_if_slashed(source, from, meta)?;
-        // A name that differs from the source's only in how its accents are stored leads to the source.
-        let respells = |folder: &Place| {
-            folder == from && workspace.existing_with(destination, Links::Keep).is_err()
+        let path = if self.goes_inside(workspace, from, meta.kind, destination)? {
+            destination.join(name_inside(source))
+        } else {
+            destination.to_owned()
         };
-        let goes_inside = !self.no_target_directory
-            && workspace
-                .probe(destination)
-                .is_some_and(|(place, meta)| meta.kind == Kind::Dir && !respells(&place));
-        // `a/.` means what is in `a`.
-        let name = source
-            .file_name()
-            .filter(|_| !source.as_os_str().as_bytes().ends_with(b"/."));
-        let to = match goes_inside {
-            true => workspace
-                .resolve_for_change(destination.join(name.unwrap_or(".".as_ref())), Links::Keep)?,
-            false => {
-                let to = workspace.resolve_for_change(destination, Links::Keep)?;
-                let needs_folder = self.source.len() > 1 || self.target_directory.is_some();
-                if needs_folder || names_folder(destination) && meta.kind != Kind::Dir {
-                    return Err(Code::NotFound
-                        .error(format!("there is no folder {to}"))
-                        .hint("`at mkdir -p` makes one"));
-                }
-                to
-            }
-        };
-        if let Some(parent) = to.parent().filter(|parent| parent.open_dir().is_err()) {
-            return Err(workspace.not_found(&parent).hint("`at mkdir -p` makes it"));
-        }
+        let to = workspace.resolve_for_change(path, Links::Keep)?;
         if self.no_clobber && !plan.is_vacant(&to)? {
             plan.note(format!("{to} exists, and stays as it is"));
             return Ok(None);
         }
         Ok(Some(to))
+    }
+
+    /// Whether `destination` is the folder that is to hold the source, and not the source's new path.
+    fn goes_inside(
+        &self,
+        workspace: &Workspace,
+        from: &Place,
+        kind: Kind,
+        destination: &Path,
+    ) -> Result<bool> {
+        let named = workspace.resolve_for_change(destination, Links::Keep);
+        let found = workspace.probe(destination);
+        if let Some((folder, meta)) = &found
+            && meta.kind == Kind::Dir
+            && !self.no_target_directory
+        {
+            // A name that differs from the source's only in its case, or in how its accents are stored,
+            // may lead to the source. It is then the source's new name.
+            return Ok(match named {
+                Ok(named) if named != *from => {
+                    let is_unused = named.stat()?.is_none();
+                    !(is_unused && folder == from) && !named.is_respelling_of(from)?
+                }
+                _ => true,
+            });
+        }
+        let named = named?;
+        // A missing folder is made only if the caller says that it is one. After several sources, a bare
+        // name is more likely a typing error.
+        let is_said_to_be_folder = self.target_directory.is_some() || names_folder(destination);
+        let needs_folder = self.source.len() > 1
+            || self.target_directory.is_some()
+            || (names_folder(destination) && kind != Kind::Dir);
+        if needs_folder && (!is_said_to_be_folder || found.is_some() || self.no_target_directory) {
+            return Err(Code::NotFound
+                .error(format!("there is no folder {named}"))
+                .hint("a destination that ends in a slash is made as a folder, if nothing has its name"));
+        }
+        Ok(needs_folder)
+    }
+}
+
+/// The name that `source` gets inside a folder. `a/.` means what is in `a`.
+fn name_inside(source: &Path) -> &Path {
+    match source.file_name() {
+        Some(name) if !source.as_os_str().as_bytes().ends_with(b"/.") => Path::new(name),
+        _ => Path::new("."),
     }
 }

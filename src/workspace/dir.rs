@@ -12,13 +12,14 @@ use rustix::fs::{self, AtFlags, FileType, FlockOperation, Mode, OFlags};
 use rustix::io::Errno;
 use rustix::path::Arg;
 
-use super::{Kind, Meta};
+use super::meta::{Kind, Meta};
 
 /// Without `NONBLOCK`, a FIFO swapped in for a file would hang the open.
 pub(super) const READ: OFlags = OFlags::RDONLY.union(OFlags::NONBLOCK).union(OFlags::NOCTTY);
 pub(super) const FOLDER: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY);
 const ALWAYS: OFlags = OFlags::NOFOLLOW.union(OFlags::CLOEXEC);
 
+/// A handle on a folder. It stays on that folder whatever happens to its path.
 #[derive(Debug)]
 pub struct Dir(pub(super) OwnedFd);
 
@@ -74,6 +75,11 @@ impl Dir {
                 opened => return Ok(opened?),
             }
         }
+        self.open_part_by_part(path, name, flags)
+    }
+
+    /// Opens each folder above `name`, which is the last part of `path`, from the one before it.
+    fn open_part_by_part(&self, path: &Path, name: &OsStr, flags: OFlags) -> io::Result<OwnedFd> {
         let mut folder = None;
         for part in path.parent().into_iter().flat_map(Path::components) {
             let Component::Normal(part) = part else {
@@ -117,10 +123,12 @@ impl Dir {
     pub fn scan(&self, mut visit: impl FnMut(&CStr, Kind)) -> io::Result<()> {
         let mut visit = |name: &CStr, file_type: FileType| match file_type {
             _ if name == c"." || name == c".." => {}
-            FileType::Unknown => self
-                .stat(name)
-                .into_iter()
-                .for_each(|meta| visit(name, meta.kind)),
+            // Some file systems do not give the kind with the name.
+            FileType::Unknown => {
+                if let Ok(meta) = self.stat(name) {
+                    visit(name, meta.kind);
+                }
+            }
             known => visit(name, known.into()),
         };
         #[cfg(target_os = "linux")]
@@ -165,14 +173,21 @@ impl Dir {
             OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC,
             0o600,
         )?;
-        let written = file
-            .write_all(bytes)
-            .and_then(|()| if durable { file.sync_data() } else { Ok(()) });
-        written
-            .and_then(|()| self.rename(&staged, self, name))
-            .inspect_err(|_| drop(self.remove_file(&staged)))
+        let write_and_rename = || {
+            file.write_all(bytes)?;
+            if durable {
+                file.sync_data()?;
+            }
+            self.rename(&staged, self, name)
+        };
+        let outcome = write_and_rename();
+        if outcome.is_err() {
+            let _ = self.remove_file(&staged);
+        }
+        outcome
     }
 
+    /// Renames an entry into the folder `to`, in the place of any file there.
     pub fn rename(&self, name: impl Arg, to: &Self, new_name: impl Arg) -> io::Result<()> {
         Ok(fs::renameat(self, name, to, new_name)?)
     }

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use rustix::fs::{FileType, Stat};
 use serde::{Serialize, Serializer};
 
+/// What an entry of a folder is. A link is itself, not what it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     File,
@@ -55,6 +56,7 @@ impl Serialize for Kind {
     }
 }
 
+/// The result of `stat`, in the same types on every platform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Meta {
     pub kind: Kind,
@@ -63,11 +65,13 @@ pub struct Meta {
     pub mode: u32,
     pub uid: u32,
     pub gid: u32,
+    /// How many hard links it has.
     pub links: u64,
     pub device: u64,
     pub inode: u64,
     /// Nanoseconds since 1970.
     pub mtime_ns: i64,
+    /// When the entry, or anything about it, last changed.
     pub ctime_ns: i64,
 }
 
@@ -77,6 +81,7 @@ impl Meta {
         Ok(rustix::fs::fstat(file)?.into())
     }
 
+    /// The time of the last write. One before 1970 counts as 1970.
     pub fn modified(&self) -> SystemTime {
         SystemTime::UNIX_EPOCH + Duration::from_nanos(self.mtime_ns.try_into().unwrap_or(0))
     }

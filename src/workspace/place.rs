@@ -3,15 +3,17 @@
 use std::ffi::OsStr;
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Dir, Kind, Meta};
-use crate::error::{About, Code, Error, Result};
-use crate::output::{Name, units};
+use super::dir::Dir;
+use super::meta::{Kind, Meta};
+use crate::error::{About, Code, Result};
+use crate::name::Name;
+use crate::units;
 
 /// A folder that the tools may work in.
 #[derive(Debug)]
@@ -22,14 +24,10 @@ pub struct Root {
 
 impl Root {
     pub(super) fn open(path: &Path) -> Result<Arc<Self>> {
-        let open = || {
-            let path = path.canonicalize()?;
-            io::Result::Ok(Arc::new(Self {
-                dir: Dir::open_ambient(&path)?,
-                path,
-            }))
-        };
-        open().about(format_args!("the root {}", Name::of(path)))
+        let subject = format!("the root {}", Name::of(path));
+        let path = path.canonicalize().about(&subject)?;
+        let dir = Dir::open_ambient(&path).about(&subject)?;
+        Ok(Arc::new(Self { path, dir }))
     }
 
     /// The real, absolute path.
@@ -78,6 +76,7 @@ impl Place {
         &self.shown
     }
 
+    /// The [shown](Self::shown) path, for output.
     pub fn name(&self) -> Name<'_> {
         Name::of(&self.shown)
     }
@@ -114,19 +113,12 @@ impl Place {
 
     /// What is here, if anything.
     pub fn stat(&self) -> Result<Option<Meta>> {
-        match self
+        let found = self
             .open_parent()
-            .and_then(|(parent, name)| parent.stat(name))
-        {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                Ok(None)
-            }
-            found => found.map(Some).about(self),
+            .and_then(|(parent, name)| parent.stat(name));
+        match found.as_ref().map_err(io::Error::kind) {
+            Err(ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            _ => Ok(Some(found.about(self)?)),
         }
     }
 
@@ -140,14 +132,17 @@ impl Place {
         self.require_file(parent.stat(name).about(self)?)?;
         let file = parent.open_file(name).about(self)?;
         let meta = Meta::of(&file).about(self)?;
-        self.require_file(meta).map(|()| (file, meta))
+        // It may have been swapped for something else between the look and the open.
+        self.require_file(meta)?;
+        Ok((file, meta))
     }
 
     /// The whole of a regular file of at most `limit` bytes.
     pub fn read(&self, limit: u64) -> Result<(Vec<u8>, Meta)> {
         let (mut file, meta) = self.open_file()?;
         if meta.size > limit {
-            let (size, limit) = (units::size(meta.size), units::size(limit));
+            let size = units::size(meta.size);
+            let limit = units::size(limit);
             return Err(
                 Code::TooLarge.error(format!("{self} is {size}, above the limit of {limit}"))
             );
@@ -158,7 +153,7 @@ impl Place {
     }
 
     /// Fails unless `meta` describes a regular file.
-    pub fn require_file(&self, meta: Meta) -> Result<(), Error> {
+    pub fn require_file(&self, meta: Meta) -> Result<()> {
         match meta.kind {
             Kind::File => Ok(()),
             Kind::Dir => Err(Code::IsDirectory.error(format!("{self} is a folder"))),

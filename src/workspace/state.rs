@@ -13,26 +13,31 @@ use std::time::Duration;
 use etcetera::BaseStrategy;
 use rustix::fs::OFlags;
 
-use super::real_path::real_path;
-use super::{Dir, Links, Meta, env_path};
+use super::dir::Dir;
+use super::environment::env_path;
+use super::meta::Meta;
+use super::real_path::{Links, real_path};
 use crate::error::{About, Code, Result};
-use crate::output::Name;
+use crate::name::Name;
 
 /// Names the workspace that a state folder belongs to.
 const OWNER_FILE: &str = "workspace";
 
+/// The way to one workspace's state. Nothing is opened or made until it is needed.
 #[derive(Debug)]
 pub struct State {
     root: PathBuf,
     /// The name of this workspace's folder in a base.
     key: String,
     /// The folders that may hold state, best first.
-    bases: Vec<Base>,
+    bases: Vec<StateBase>,
+    /// This workspace's folder in the first base that can be written.
     home: OnceLock<Area>,
 }
 
+/// A folder that holds the state of all of the user's workspaces.
 #[derive(Debug)]
-struct Base {
+struct StateBase {
     path: PathBuf,
     /// Other users can write beside it, and could have made it first.
     in_shared_folder: bool,
@@ -48,15 +53,12 @@ pub struct Area {
 impl Area {
     /// Keeps the newest files that together take at most `most_bytes`, and none older than `lifetime`.
     pub fn prune(&self, most_bytes: u64, lifetime: Duration) {
-        let names = self
-            .dir
-            .entries()
-            .unwrap_or_default()
-            .into_iter()
-            .map(|(name, _)| name);
-        let mut files: Vec<_> = names
-            .filter_map(|name| Some((self.dir.stat(&name).ok()?, name)))
-            .collect();
+        let mut files = Vec::new();
+        for (name, _) in self.dir.entries().unwrap_or_default() {
+            if let Ok(meta) = self.dir.stat(&name) {
+                files.push((meta, name));
+            }
+        }
         files.sort_by_key(|(meta, _)| Reverse(meta.mtime_ns));
         let mut total = 0;
         for (meta, name) in files {
@@ -79,31 +81,9 @@ impl State {
     pub const LOGS: &str = "logs";
 
     pub(super) fn new(root: &Path) -> Self {
-        let base = |path: PathBuf, in_shared_folder| {
-            let absolute = std::path::absolute(path).ok()?;
-            let links = if in_shared_folder {
-                Links::Keep
-            } else {
-                Links::Follow
-            };
-            Some(Base {
-                path: real_path(Path::new("/"), &absolute, links)?,
-                in_shared_folder,
-            })
-        };
         let bases = match env_path("AT_STATE_DIR") {
-            Some(named) => vec![base(named, false)],
-            None => {
-                let platform = etcetera::choose_base_strategy()
-                    .ok()
-                    .and_then(|folders| folders.state_dir());
-                let temporary = std::env::temp_dir()
-                    .join(format!("at-{}", rustix::process::geteuid().as_raw()));
-                vec![
-                    platform.and_then(|folder| base(folder.join("at"), false)),
-                    base(temporary, true),
-                ]
-            }
+            Some(named) => vec![StateBase::private(&named)],
+            None => vec![StateBase::of_platform(), StateBase::temporary()],
         };
         let key = format!(
             "{:016x}",
@@ -135,13 +115,15 @@ impl State {
 
     /// Opens an area only if an earlier call made it. Where none did, this is one failed call per base.
     pub fn existing_area(&self, name: &str) -> Option<Area> {
-        let open = |base: &Base| {
+        let mut found = Vec::new();
+        for base in &self.bases {
             let path = base.path.join(&self.key).join(name);
-            Dir::open_ambient(&path)
-                .and_then(|dir| base.check_owner().map(|()| Area { dir, path }))
-                .ok()
-        };
-        let mut found: Vec<_> = self.bases.iter().filter_map(open).collect();
+            if let Ok(dir) = Dir::open_ambient(&path)
+                && base.check_owner().is_ok()
+            {
+                found.push(Area { dir, path });
+            }
+        }
         if found.len() > 1 {
             // A sandbox once forced the temp folder on us: read where this call would write.
             return self.area(name).ok();
@@ -176,7 +158,7 @@ impl State {
         Err(failure.hint("set AT_STATE_DIR to a folder that can be written"))
     }
 
-    fn make_home(&self, base: &Base) -> io::Result<Area> {
+    fn make_home(&self, base: &StateBase) -> io::Result<Area> {
         DirBuilder::new()
             .recursive(true)
             .mode(0o700)
@@ -196,19 +178,22 @@ impl State {
 
     /// Whether the real path `path` is part of any workspace's state.
     pub(super) fn holds(&self, path: &Path) -> bool {
-        self.bases
-            .iter()
-            .any(|base| match self.root.starts_with(&base.path) {
+        self.bases.iter().any(|base| {
+            if self.root.starts_with(&base.path) {
                 // The base was chosen to hold the workspace too, so only the folders we make are state.
-                true => path.starts_with(base.path.join(&self.key)),
-                false => path.starts_with(&base.path),
-            })
+                path.starts_with(base.path.join(&self.key))
+            } else {
+                path.starts_with(&base.path)
+            }
+        })
     }
 
+    /// Whether no tool may see the real path `path`: all of the state is private but for the logs.
     pub(super) fn hides(&self, path: &Path) -> bool {
         self.holds(path) && self.logs_holding(path).is_none()
     }
 
+    /// Whether this workspace's state is, or would be, at or below `folder`.
     pub(super) fn lies_below(&self, folder: &Path) -> bool {
         self.bases
             .iter()
@@ -224,7 +209,32 @@ impl State {
     }
 }
 
-impl Base {
+impl StateBase {
+    fn private(path: &Path) -> Option<Self> {
+        Self::resolved(path, Links::Follow, false)
+    }
+
+    fn of_platform() -> Option<Self> {
+        let folder = etcetera::choose_base_strategy().ok()?.state_dir()?;
+        Self::private(&folder.join("at"))
+    }
+
+    /// For sandboxes that forbid writing in the home folder. Another user could have put a link at
+    /// this name, so none is followed.
+    fn temporary() -> Option<Self> {
+        let name = format!("at-{}", rustix::process::geteuid().as_raw());
+        Self::resolved(&std::env::temp_dir().join(name), Links::Keep, true)
+    }
+
+    fn resolved(path: &Path, links: Links, in_shared_folder: bool) -> Option<Self> {
+        let absolute = std::path::absolute(path).ok()?;
+        Some(Self {
+            path: real_path(Path::new("/"), &absolute, links)?,
+            in_shared_folder,
+        })
+    }
+
+    /// Fails if another user could have made the base, or could read it.
     fn check_owner(&self) -> io::Result<()> {
         if self.in_shared_folder {
             let meta = self.path.symlink_metadata()?;

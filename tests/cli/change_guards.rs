@@ -1,8 +1,5 @@
 //! Calls that could be read as a change nobody meant: other files' names, odd bytes, dashes, slashes and cut input.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-
 use crate::edit::block;
 use crate::sandbox::Sandbox;
 
@@ -64,27 +61,6 @@ fn a_dash_means_what_is_piped_in() {
 }
 
 #[test]
-fn a_slash_or_a_link_does_not_cost_a_file() {
-    let sandbox = Sandbox::with(&[("f", "f"), ("d/g", "g")]);
-    sandbox.link("l", "f");
-    sandbox.link("link", "d");
-    for call in [
-        "rm f/",
-        "mv f/ h",
-        "cp f/ h",
-        "rm -rf link/",
-        "mv link/ h",
-        "edit f/ f g",
-    ] {
-        sandbox.fails("not_found", &call.split(' ').collect::<Vec<_>>());
-    }
-    sandbox.fails("invalid_input", &["mv", "-f", "l", "f"]);
-    sandbox.fails("invalid_input", &["cp", "-rf", "l", "f"]);
-    sandbox.ok(&["rm", "-f", "f/"]);
-    assert_eq!(sandbox.get("f"), "f");
-}
-
-#[test]
 fn input_saved_as_utf16_is_read() {
     let sandbox = Sandbox::new();
     let list = r#"[{"old":"a","new":"b"}]"#.to_owned();
@@ -143,29 +119,5 @@ fn replacing_across_files_prints_the_changed_lines_alone() {
             .ok(&["edit", ".", "new", "old", "--all"])
             .to_string()
             .contains(r"\n 1\n")
-    );
-}
-
-#[test]
-fn a_mode_for_mkdir_and_a_target_folder_for_mv_and_cp() {
-    let sandbox = Sandbox::with(&[("a", "a"), ("b", "b")]);
-    for (name, mode) in [("d", 0o700), ("e", 0o777)] {
-        sandbox.ok(&["mkdir", "-m", &format!("{mode:o}"), name]);
-        assert_eq!(
-            fs::metadata(sandbox.root.join(name))
-                .unwrap()
-                .permissions()
-                .mode()
-                & 0o777,
-            mode
-        );
-    }
-    sandbox.fails("not_found", &["mv", "-t", "missing", "a"]);
-    sandbox.fails("usage", &["mv", "a"]);
-    sandbox.ok(&["cp", "-t", "d", "a"]);
-    sandbox.ok(&["mv", "a", "b", "-ft", "e"]);
-    assert_eq!(
-        ["d/a", "e/a", "e/b"].map(|path| sandbox.get(path)),
-        ["a", "a", "b"]
     );
 }

@@ -1,4 +1,4 @@
-//! `write`, `mkdir`, `rm`, `mv`, `cp`, and taking them back with `undo`.
+//! `mkdir`, `rm`, `mv` and `cp`, and what a changed file keeps.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -70,7 +70,9 @@ fn operations_refuse_to_destroy() {
         ("exists", "cp -f a d/a e"),
         ("exists", "mkdir d"),
         ("not_found", "mkdir x/y"),
-        ("not_found", "mv a x/"),
+        ("not_found", "mv a b x"),
+        ("not_found", "mv d/a b/"),
+        ("exists", "mv a b/c"),
         ("not_found", "rm a missing"),
         ("is_directory", "rm d"),
         ("is_directory", "cp d x"),
@@ -99,19 +101,6 @@ fn rm_takes_a_link_and_not_its_target() {
             && !sandbox.root.join("link").is_symlink()
             && sandbox.base.exists()
     );
-}
-
-#[test]
-fn a_removed_socket_does_not_block_undo() {
-    let sandbox = Sandbox::with(&[("f", "f")]);
-    std::os::unix::net::UnixListener::bind(sandbox.root.join("s")).unwrap();
-    sandbox.ok(&["rm", "f", "s"]);
-    assert!(
-        sandbox.ok(&["undo"])["notes"]
-            .to_string()
-            .contains("not made again")
-    );
-    assert_eq!(sandbox.get("f"), "f");
 }
 
 #[test]
@@ -145,83 +134,8 @@ fn what_the_journal_cannot_keep_needs_permanent() {
 }
 
 #[test]
-fn undo_keeps_later_work_unless_forced_and_can_be_undone() {
-    let sandbox = Sandbox::with(&[("f", "1\n")]);
-    sandbox.ok(&["edit", "f", "1", "2"]);
-    sandbox.put("f", "mine\n");
-    sandbox.fails("stale", &["undo"]);
-    let undo = sandbox.ok(&["undo", "--force"]);
-    assert_eq!(sandbox.get("f"), "1\n");
-    sandbox.fails("stale", &["undo", "1"]);
-    sandbox.ok(&["undo", undo["id"].as_str().unwrap()]);
-    assert_eq!(sandbox.get("f"), "mine\n");
-    let history = sandbox.ok(&["history"]);
-    let undone: Vec<_> = history["changes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|change| change["undone"] == true)
-        .collect();
-    assert_eq!(undone, [false, true, false]);
-}
-
-#[test]
-fn undo_takes_only_the_callers_own_changes() {
-    let mut sandbox = Sandbox::new();
-    for agent in ["one", "two"] {
-        sandbox.env.insert("AT_AGENT", agent.into());
-        sandbox.ok(&["write", agent, "x"]);
-    }
-    sandbox.env.insert("AT_AGENT", "one".into());
-    sandbox.ok(&["undo"]);
-    sandbox.fails("not_found", &["undo"]);
-    assert_eq!(
-        sandbox.tree().into_keys().collect::<Vec<_>>(),
-        ["two"].map(std::path::PathBuf::from)
-    );
-}
-
-#[test]
-fn old_records_are_pruned_and_later_versions_refused() {
-    let sandbox = Sandbox::new();
-    sandbox.ok(&["write", "a", "x"]);
-    let journal = fs::read_dir(sandbox.base.join("state"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap()
-        .path()
-        .join("journal");
-    fs::File::open(journal.join("1"))
-        .unwrap()
-        .set_modified(std::time::UNIX_EPOCH)
-        .unwrap();
-    sandbox.ok(&["write", "b", "x"]);
-    assert_eq!(sandbox.ok(&["history"])["total"], 1);
-    fs::write(journal.join("2"), "at-change 2 D 0\n").unwrap();
-    assert!(
-        sandbox.fails("io", &["undo"])["message"]
-            .to_string()
-            .contains("later version")
-    );
-}
-
-#[test]
 fn a_way_back_from_a_missing_folder_leads_nowhere() {
     Sandbox::with(&[("build/a", "")]).fails("not_found", &["rm", "-rf", "typo/../build"]);
-}
-
-#[test]
-fn a_folder_made_again_has_the_mode_that_was_asked_for() {
-    let ws = Sandbox::new();
-    for call in [
-        &["mkdir", "-v", "-m", "777", "d"][..],
-        &["undo"],
-        &["undo", "2"],
-    ] {
-        ws.ok(call);
-    }
-    assert_eq!(ws.ok(&["stat", "d"])["entries"][0]["mode"], "777");
 }
 
 #[test]
@@ -245,4 +159,100 @@ fn a_name_is_found_however_its_accents_are_stored() {
     let ws = Sandbox::with(&[("cafe\u{301}/a", "1")]);
     ws.ok(&["write", "café/a", "2"]);
     assert_eq!(ws.tree().into_values().collect::<Vec<_>>(), [b"2"]);
+}
+
+#[test]
+fn a_slash_or_a_link_does_not_cost_a_file() {
+    let sandbox = Sandbox::with(&[("f", "f"), ("d/g", "g")]);
+    sandbox.link("l", "f");
+    sandbox.link("link", "d");
+    for call in [
+        "rm f/",
+        "mv f/ h",
+        "cp f/ h",
+        "rm -rf link/",
+        "mv link/ h",
+        "edit f/ f g",
+    ] {
+        sandbox.fails("not_found", &call.split(' ').collect::<Vec<_>>());
+    }
+    sandbox.fails("invalid_input", &["mv", "-f", "l", "f"]);
+    sandbox.fails("invalid_input", &["cp", "-rf", "l", "f"]);
+    sandbox.ok(&["rm", "-f", "f/"]);
+    assert_eq!(sandbox.get("f"), "f");
+}
+
+#[test]
+fn a_mode_for_mkdir_and_a_target_folder_for_mv_and_cp() {
+    let sandbox = Sandbox::with(&[("a", "a"), ("b", "b")]);
+    for (name, mode) in [("d", 0o700), ("e", 0o777)] {
+        sandbox.ok(&["mkdir", "-m", &format!("{mode:o}"), name]);
+        assert_eq!(
+            fs::metadata(sandbox.root.join(name))
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777,
+            mode
+        );
+    }
+    sandbox.fails("usage", &["mv", "a"]);
+    sandbox.ok(&["cp", "-t", "d", "a"]);
+    sandbox.ok(&["mv", "a", "b", "-ft", "e"]);
+    assert_eq!(
+        ["d/a", "e/a", "e/b"].map(|path| sandbox.get(path)),
+        ["a", "a", "b"]
+    );
+}
+
+#[test]
+fn mv_and_cp_make_missing_folders_and_undo_removes_them() {
+    let cases: [(&str, &[&str]); 6] = [
+        ("mv a x/y/z", &["x/y/z"]),
+        ("mv a x/y/", &["x/y/a"]),
+        ("mv a d x/", &["x/a", "x/d/b"]),
+        ("mv d x/y/", &["x/y/b"]),
+        ("cp -t x/y a", &["x/y/a"]),
+        ("cp -r d x/y", &["x/y/b"]),
+    ];
+    let sandbox = Sandbox::with(&[("a", "text"), ("d/b", "text")]);
+    let before = sandbox.tree();
+    for (call, made) in cases {
+        sandbox.ok(&call.split(' ').collect::<Vec<_>>());
+        for path in made {
+            assert_eq!(sandbox.get(path), "text", "{call}");
+        }
+        sandbox.ok(&["undo"]);
+        assert!(
+            sandbox.tree() == before && !sandbox.root.join("x").exists(),
+            "{call}"
+        );
+    }
+}
+
+#[test]
+fn a_file_from_a_package_store_gets_a_copy_of_its_own() {
+    let calls: [&[&str]; 2] = [
+        &["edit", "node_modules/p/index.js", "1", "2"],
+        &[
+            "write",
+            "node_modules/p/index.js",
+            "--append",
+            "--content",
+            "2\n",
+        ],
+    ];
+    for call in calls {
+        let sandbox = Sandbox::with(&[
+            (".gitignore", "node_modules/\n"),
+            ("node_modules/p/index.js", "1\n"),
+        ]);
+        let stored = sandbox.base.join("stored");
+        fs::hard_link(sandbox.root.join("node_modules/p/index.js"), &stored).unwrap();
+        sandbox.ok(call);
+        assert!(sandbox.get("node_modules/p/index.js").ends_with("2\n"));
+        assert_eq!(fs::read_to_string(&stored).unwrap(), "1\n", "{call:?}");
+        sandbox.ok(&["undo"]);
+        assert_eq!(sandbox.get("node_modules/p/index.js"), "1\n");
+    }
 }

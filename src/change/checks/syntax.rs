@@ -23,7 +23,8 @@ pub(super) fn notices(changes: &[FileChange]) -> Vec<Phrase> {
     let mut parsed = 0;
     for change in due {
         let size = change.new.size();
-        if size > LARGEST_PARSED || parsed > 0 && parsed + size > PARSED_BYTES {
+        if change.is_end_only || size > LARGEST_PARSED || parsed > 0 && parsed + size > PARSED_BYTES
+        {
             unchecked.push(change);
             continue;
         }

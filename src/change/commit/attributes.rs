@@ -1,123 +1,75 @@
-//! What a file has besides its bytes: owner, mode, extended attributes and time.
+//! Giving a new file what the old one had besides its bytes: owner, extended attributes, time and mode.
 
 use std::fs::{File, Permissions};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::{PermissionsExt, fchown};
 use std::time::{Duration, SystemTime};
 
-use rustix::fs::{self, Access, AtFlags, XattrFlags};
-use rustix::io::Errno;
-use rustix::process::{Gid, getegid, geteuid, getgroups};
+use bstr::ByteSlice;
+use rustix::fs::{self, XattrFlags};
 
-use super::snapshot::{Bytes, Entry};
-use crate::workspace::{Meta, Place};
+use crate::change::snapshot::{SnapshotEntry, extended_attributes};
+use crate::workspace::Meta;
 
 /// A new file inherits this from its folder's default ACL.
 const ACL: &str = "system.posix_acl_access";
 
-/// The extended attributes that can be read.
-pub fn extended(file: &File) -> Vec<(Bytes, Bytes)> {
-    fn sized(
-        size: rustix::io::Result<usize>,
-        read: impl Fn(&mut [u8]) -> rustix::io::Result<usize>,
-    ) -> Option<Vec<u8>> {
-        let mut buffer = vec![0; size.ok()?];
-        let size = if buffer.is_empty() {
-            0
-        } else {
-            read(&mut buffer).ok()?
-        };
-        buffer.truncate(size);
-        Some(buffer)
-    }
-    let names = sized(fs::flistxattr_query(file), |buffer| {
-        fs::flistxattr(file, buffer)
-    })
-    .unwrap_or_default();
-    let value = |name: &[u8]| {
-        sized(fs::fgetxattr_query(file, name), |buffer| {
-            fs::fgetxattr(file, name, buffer)
-        })
-    };
-    let names = names
-        .split(|&byte| byte == 0)
-        .filter(|name| !name.is_empty());
-    names
-        .filter_map(|name| Some((Bytes(name.to_vec()), Bytes(value(name)?))))
-        .collect()
-}
-
 /// Gives a file or folder that was just made the attributes of `entry`.
-pub fn restore(file: &File, entry: &Entry) -> io::Result<()> {
+///
+/// Returns the names of those that the system or the file system would not let it have.
+pub fn restore(file: &File, entry: &SnapshotEntry) -> io::Result<Vec<String>> {
     let Some((uid, gid)) = entry.owner else {
-        return Ok(());
+        return Ok(Vec::new());
     };
     let made = Meta::of(file)?;
-    // What others owned and we removed can only come back as ours, and then without set-id bits.
-    let owned = (made.uid, made.gid) == (uid, gid) || fchown(file, Some(uid), Some(gid)).is_ok();
+    let mut lost = Vec::new();
+    let mut mode = entry.mode;
+    if (made.uid, made.gid) != (uid, gid) && fchown(file, Some(uid), Some(gid)).is_err() {
+        lost.push("owner".to_owned());
+        // Set-id bits would now lend our own rights.
+        mode &= 0o1777;
+    }
+    restore_extended(file, entry, &mut lost)?;
+    if let Some(Ok(since_epoch)) = entry.mtime_ns.map(u64::try_from) {
+        let modified = SystemTime::UNIX_EPOCH + Duration::from_nanos(since_epoch);
+        if file.set_modified(modified).is_err() {
+            lost.push("time".to_owned());
+        }
+    }
+    // Setting an ACL sets the mode too.
+    if (mode != made.mode || !entry.xattrs.is_empty()) && set_mode(file, mode).is_err() {
+        lost.push("mode".to_owned());
+    }
+    Ok(lost)
+}
+
+fn restore_extended(file: &File, entry: &SnapshotEntry, lost: &mut Vec<String>) -> io::Result<()> {
     if cfg!(target_os = "linux") {
         let _ = fs::fremovexattr(file, ACL);
     }
     for (name, value) in &entry.xattrs {
-        match fs::fsetxattr(file, &name.0[..], &value.0, XattrFlags::empty()) {
-            // Security labels are the system's to give, and another file system may have no attributes.
-            Err(error) if error != Errno::NOTSUP && !name.0.starts_with(b"security.") => {
-                return Err(error.into());
-            }
-            _ => {}
+        let Err(error) = fs::fsetxattr(file, &name.0[..], &value.0, XattrFlags::empty()) else {
+            continue;
+        };
+        let error = io::Error::from(error);
+        if matches!(
+            error.kind(),
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded
+        ) {
+            return Err(error);
+        }
+        // Some are the system's to give, such as an SELinux label or `com.apple.provenance` on macOS.
+        // Nothing is amiss if the new file has been given its own.
+        if !extended_attributes(file)
+            .iter()
+            .any(|(given, _)| given == name)
+        {
+            lost.push(format!("attribute {}", name.0.escape_bytes()));
         }
     }
-    if let Some(since_epoch) = entry.mtime_ns.and_then(|time| u64::try_from(time).ok()) {
-        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_nanos(since_epoch))?;
-    }
-    let mode = if owned {
-        entry.mode
-    } else {
-        entry.mode & 0o1777
-    };
-    if mode == made.mode && entry.xattrs.is_empty() {
-        Ok(())
-    } else {
-        set_mode(file, mode)
-    }
+    Ok(())
 }
 
 pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(mode))
-}
-
-pub fn is_ours(uid: u32) -> bool {
-    geteuid().is_root() || geteuid().as_raw() == uid
-}
-
-pub fn may_write(place: &Place) -> bool {
-    let access = |(parent, name)| {
-        Ok(fs::accessat(
-            parent,
-            name,
-            Access::WRITE_OK,
-            AtFlags::empty(),
-        )?)
-    };
-    place.open_parent().and_then(access).is_ok()
-}
-
-/// Why a file cannot be replaced by a new one, if it cannot.
-pub fn needs_writing_in_place(place: &Place, meta: Meta) -> Option<&'static str> {
-    let in_group = || {
-        getegid().as_raw() == meta.gid
-            || getgroups().is_ok_and(|all| all.contains(&Gid::from_raw(meta.gid)))
-    };
-    if meta.links > 1 {
-        Some("to keep its hard links")
-    } else if geteuid().is_root() {
-        None
-    } else if !is_ours(meta.uid) || !in_group() {
-        Some("to keep its owner")
-    } else {
-        place
-            .parent()
-            .filter(|folder| !may_write(folder))
-            .map(|_| "because its folder cannot be written")
-    }
 }

@@ -11,16 +11,21 @@ use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
 
 use crate::error::{Code, Result};
-use crate::output::Name;
+use crate::name::Name;
 use crate::workspace::{Dir, Workspace};
 
+/// How long a call waits for its turn.
 const PATIENCE: Duration = Duration::from_secs(300);
+const FIRST_PAUSE: Duration = Duration::from_micros(200);
+const LONGEST_PAUSE: Duration = Duration::from_millis(8);
 
-/// Held until it is dropped.
+/// The right to change the workspace. It is held until it is dropped.
 #[derive(Debug)]
-pub struct Lock(Vec<Dir>);
+pub struct WorkspaceLock {
+    folders: Vec<Dir>,
+}
 
-impl Lock {
+impl WorkspaceLock {
     pub fn acquire(workspace: &Workspace, cancelled: &AtomicBool) -> Result<Self> {
         let mut folders = BTreeMap::new();
         for (path, dir) in workspace.roots().flat_map(|root| root.ancestors()) {
@@ -28,30 +33,32 @@ impl Lock {
         }
         let deadline = Instant::now() + PATIENCE;
         for (path, dir) in &folders {
-            let operation = match workspace.roots().any(|root| root.path() == *path) {
-                true => FlockOperation::NonBlockingLockExclusive,
-                false => FlockOperation::NonBlockingLockShared,
+            let operation = if workspace.roots().any(|root| root.path() == *path) {
+                FlockOperation::NonBlockingLockExclusive
+            } else {
+                FlockOperation::NonBlockingLockShared
             };
-            // A blocking call could not be given up. On a file system without locks, the check before
-            // each rename still catches a rival.
-            let mut pause = Duration::from_micros(200);
+            // This polls because a blocking call could not be given up. Any other error means a file
+            // system without locks, where the check before each rename still catches a rival.
+            let mut pause = FIRST_PAUSE;
             while matches!(flock(dir, operation), Err(Errno::WOULDBLOCK | Errno::INTR)) {
                 if Instant::now() > deadline || cancelled.load(Ordering::Relaxed) {
-                    return Err(Code::Timeout
-                        .error(format!("another program keeps {} locked", Name::of(path))));
+                    let message = format!("another program keeps {} locked", Name::of(path));
+                    return Err(Code::Timeout.error(message));
                 }
                 std::thread::sleep(pause);
-                pause = (pause * 2).min(Duration::from_millis(8));
+                pause = (pause * 2).min(LONGEST_PAUSE);
             }
         }
-        Ok(Self(folders.into_values().collect()))
+        let folders = folders.into_values().collect();
+        Ok(Self { folders })
     }
 }
 
-impl Drop for Lock {
+impl Drop for WorkspaceLock {
     /// A child that another thread has just forked shares the handles, so closing them is not enough.
     fn drop(&mut self) {
-        for dir in &self.0 {
+        for dir in &self.folders {
             let _ = flock(dir, FlockOperation::Unlock);
         }
     }

@@ -2,9 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::change::commit::{Snapshot, Source};
 use crate::change::parse::Section;
-use crate::change::{Options, Plan};
+use crate::change::{Options, Plan, Taken};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::flag;
@@ -21,7 +20,7 @@ pub(super) struct Arrival<'s> {
 pub(super) enum Payload {
     /// Its content, or the target of a link.
     Bytes(Vec<u8>),
-    Moved(Place, Snapshot, Source),
+    Moved(Taken),
 }
 
 impl Arrival<'_> {
@@ -38,9 +37,7 @@ impl Arrival<'_> {
         }
         let place = &self.place;
         match self.payload {
-            Payload::Moved(from, snapshot, source) => {
-                plan.put(place, snapshot, source, Some(&from))
-            }
+            Payload::Moved(taken) => plan.put(place, taken),
             Payload::Bytes(target) if self.section.is_link() => plan.link(place, &target),
             Payload::Bytes(bytes) => {
                 plan.write(place, bytes)?;

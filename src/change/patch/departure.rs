@@ -65,12 +65,9 @@ pub(super) fn plan<'s>(
         Ok(None)
     } else {
         update(plan, &place, section, options)?;
-        let (snapshot, source) = plan.take(&place, false)?;
+        let taken = plan.take(&place)?;
         tidy_after(plan, &place, section)?;
-        Ok(Some(arrival(
-            destination,
-            Payload::Moved(place, snapshot, source),
-        )))
+        Ok(Some(arrival(destination, Payload::Moved(taken))))
     }
 }
 

@@ -1,132 +1,105 @@
-//! A plan, file by file.
+//! A plan, file by file, for the checks on its text and for its report.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use super::{Plan, Slot, key};
-use crate::change::commit::{Entry, Node, Snapshot, Source, Step};
-use crate::change::file_change::{Action, Content, FileChange};
-use crate::workspace::{Kind, is_secret};
+use super::overlay::Plan;
+use super::slot::{ContentOrigin, PlannedTail, Slot, key};
+use crate::change::file_change::{Action, FileChange};
+use crate::change::file_content::FileContent;
+use crate::change::journal::ByteSource;
+use crate::workspace::is_secret;
+
+/// A file up to this size is loaded when it is appended to, for the diff's context and the syntax check.
+const LARGEST_LOADED_FOR_APPEND: u64 = 1 << 20;
 
 impl Plan<'_> {
     /// What the plan does to each file, in order of path.
     pub(in crate::change) fn file_changes(&self) -> Vec<FileChange> {
-        let moved: BTreeSet<_> = self
+        let origins = self
             .slots
             .values()
-            .filter_map(|slot| Some(slot.moved_from.as_ref()?.path()))
-            .collect();
+            .filter_map(|slot| slot.moved_from.as_ref());
+        let moved: HashSet<_> = origins.map(key).collect();
         let mut changes = Vec::new();
         for slot in self.slots.values() {
-            if slot.after.is_absent() && moved.contains(slot.place.path()) {
-                continue;
-            }
-            let origin = slot
-                .moved_from
-                .as_ref()
-                .and_then(|from| self.slots.get(key(from)))
-                .unwrap_or(slot);
-            if slot.moved_from.is_some() || !slot.before.is_folder() && !slot.after.is_folder() {
-                changes.push(self.file_change(
-                    origin,
-                    origin.before.0.first(),
-                    slot,
-                    slot.after.0.first(),
-                ));
-                continue;
-            }
-            for entry in leaves(&slot.before) {
-                changes.push(self.file_change(slot, Some(entry), slot, None));
-            }
-            for entry in leaves(&slot.after) {
-                changes.push(self.file_change(slot, None, slot, Some(entry)));
+            let has_moved_away = slot.after.is_absent() && moved.contains(key(&slot.place));
+            if !has_moved_away {
+                changes.extend(self.changes_in(slot));
             }
         }
-        for task in self.others.values() {
-            let place = task.place.clone();
-            changes.push(match &task.step {
-                Step::Move { to, digest, .. } => FileChange {
-                    from: Some(place),
-                    tag: digest.map(|digest| digest.tag()),
-                    is_folder: task.seen.is_some_and(|meta| meta.kind == Kind::Dir),
-                    ..FileChange::new(
-                        self.arrivals[to.as_path().as_os_str()].clone(),
-                        Action::Move,
-                    )
-                },
-                Step::MakeFolder { asked: true, .. } => FileChange {
-                    is_folder: true,
-                    ..FileChange::new(place, Action::Create)
-                },
-                Step::RemoveFolder { asked: true, .. } => FileChange {
-                    is_folder: true,
-                    ..FileChange::new(place, Action::Delete)
-                },
-                _ => continue,
-            });
+        for planned in self.moves.values() {
+            changes.push(FileChange::moved(&planned.from, &planned.to, &planned.step));
         }
-        changes.sort_by(|a, b| a.place.path().cmp(b.place.path()));
+        for (folders, action) in [
+            (&self.new_folders, Action::Create),
+            (&self.old_folders, Action::Delete),
+        ] {
+            for folder in folders.values().filter(|folder| folder.step.asked) {
+                changes.push(FileChange::folder(folder.place.clone(), action));
+            }
+        }
+        changes.extend(self.tails.values().map(tail_change));
+        FileChange::put_in_order(&mut changes, &self.header.secrets);
         changes
     }
 
-    fn file_change(
-        &self,
-        origin: &Slot,
-        before: Option<&Entry>,
-        slot: &Slot,
-        after: Option<&Entry>,
-    ) -> FileChange {
-        let entry = after.or(before);
-        let place = entry.map_or_else(|| slot.place.clone(), |entry| entry.place(&slot.place));
-        let action = match (before, after) {
-            (_, None) => Action::Delete,
-            _ if slot.moved_from.is_some() => Action::Move,
-            (None, _) => Action::Create,
-            _ => Action::Update,
+    fn changes_in(&self, slot: &Slot) -> Vec<FileChange> {
+        let origin = slot
+            .moved_from
+            .as_ref()
+            .and_then(|from| self.slots.get(key(from)));
+        let old = origin.unwrap_or(slot);
+        let old_source = if old.permanent {
+            ByteSource::None
+        } else {
+            ByteSource::Workspace(old.place.clone())
         };
-        let old = match before {
-            None => Content::Absent,
-            Some(_) if origin.permanent => Content::Unread,
-            Some(entry) => Content::of(entry, &Source::Place(origin.place.clone())),
+        let mut changes = if slot.moved_from.is_some() {
+            let before = old.before.top().map(|entry| (entry, &old_source));
+            let after = slot.after.top().map(|entry| (entry, &slot.source));
+            let mut change = FileChange::of_entries(slot.place.clone(), before, after);
+            change.action = Action::Move;
+            change.from.clone_from(&slot.moved_from);
+            vec![change]
+        } else {
+            FileChange::of_snapshots(
+                &slot.place,
+                (&slot.before, &old_source),
+                (&slot.after, &slot.source),
+            )
         };
-        let copies_secret = match (&slot.source, after) {
-            (Source::Place(top), Some(entry)) => is_secret(entry.place(top).path()),
-            _ => false,
-        };
-        let is_listed_secret = self
-            .header
-            .secrets
-            .iter()
-            .any(|path| path.as_path() == place.path());
-        let mode = match (before, after) {
-            (Some(before), Some(after)) if before.mode != after.mode => Some(after.mode),
-            _ => None,
-        };
-        FileChange {
-            action,
-            from: slot.moved_from.clone(),
-            is_folder: entry.is_some_and(|entry| entry.node == Node::Folder),
-            tag: after.and_then(Entry::digest).map(|digest| digest.tag()),
-            mode,
-            is_authored: after.is_some() && matches!(slot.source, Source::Bytes(_)),
-            is_copy: action != Action::Move
-                && matches!(&slot.source, Source::Place(from) if *from != slot.place),
-            shares_secret: copies_secret || is_listed_secret,
-            old,
-            new: after.map_or(Content::Absent, |entry| Content::of(entry, &slot.source)),
-            known_diff: slot.diff.clone(),
-            place,
+        for change in &mut changes {
+            change.is_authored = slot.origin == ContentOrigin::Authored;
+            change.is_copy = slot.origin == ContentOrigin::Copied;
+            change.known_diff.clone_from(&slot.diff);
+            if let FileContent::File {
+                source: ByteSource::Workspace(source),
+                ..
+            } = &change.new
+            {
+                change.shares_secret = is_secret(source.path());
+            }
         }
+        changes
     }
 }
 
-/// The entries that hold no others.
-fn leaves(snapshot: &Snapshot) -> Vec<&Entry> {
-    let mut leaves = Vec::new();
-    for (index, entry) in snapshot.0.iter().enumerate() {
-        let next = snapshot.0.get(index + 1);
-        if next.is_none_or(|next| !next.path.as_path().starts_with(entry.path.as_path())) {
-            leaves.push(entry);
+fn tail_change(tail: &PlannedTail) -> FileChange {
+    let place = &tail.place;
+    let mut change = FileChange::of_tail(place.clone(), &tail.step, &tail.source, tail.is_append);
+    change.tag = tail.tag;
+    change.is_authored = tail.origin == ContentOrigin::Authored;
+    if let Ok((old, _)) = place.read(LARGEST_LOADED_FOR_APPEND)
+        && let Ok(text) = tail.source.read(tail.step.text, place)
+        && let Some(before_text) = old.get(..tail.step.offset as usize)
+    {
+        let mut new = before_text.to_vec();
+        if tail.is_append {
+            new.extend(text);
         }
+        change.old = FileContent::in_memory(old);
+        change.new = FileContent::in_memory(new);
+        change.is_end_only = false;
     }
-    leaves
+    change
 }

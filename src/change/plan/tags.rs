@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::change::commit::{Detail, Digest, Snapshot};
+use crate::change::snapshot::{Detail, FileDigest, Snapshot};
 use crate::content::lines::LARGEST_SURVEYED;
 use crate::content::text::Tag;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
-use crate::phrase::arg;
+use crate::phrase::{Phrase, arg};
 use crate::workspace::{Place, Workspace};
 
 /// `TAG`, or `PATH=TAG`.
@@ -23,109 +23,130 @@ impl FromStr for ExpectedTag {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (path, tag) = text
-            .rsplit_once('=')
-            .map_or((None, text), |(path, tag)| (Some(path.into()), tag));
-        Ok(Self {
-            path,
-            tag: tag.parse()?,
-        })
+        let (path, tag) = match text.rsplit_once('=') {
+            Some((path, tag)) => (Some(path.into()), tag),
+            None => (None, text),
+        };
+        let tag = tag.parse()?;
+        Ok(Self { path, tag })
     }
 }
 
+/// Which of the caller's tags have been found to hold.
 #[derive(Debug, Default)]
-pub(super) struct Tags {
-    /// The tag that came without a path, until the first file claims it.
-    bare: Option<Tag>,
-    has_bare: bool,
-    /// Files that have been found to have the tag given.
-    verified: BTreeSet<PathBuf>,
+pub(super) struct TagChecks {
+    /// The tag that came without a path, until the first file that is read claims it.
+    unclaimed: Option<Tag>,
+    /// Whether a tag came without a path.
+    had_bare_tag: bool,
+    /// Files that have the tag given, or need none.
+    covered: BTreeSet<PathBuf>,
 }
 
-impl Tags {
+impl TagChecks {
     /// Checks the tags that name their files, whether or not those are to change.
-    pub fn check_named(workspace: &Workspace, expected: &[ExpectedTag]) -> Result<Self> {
-        let mut tags = Self::default();
+    pub fn new(workspace: &Workspace, expected: &[ExpectedTag]) -> Result<Self> {
+        let mut checks = Self::default();
         for ExpectedTag { path, tag } in expected {
             let Some(path) = path else {
-                (tags.bare, tags.has_bare) = (Some(*tag), true);
+                checks.unclaimed = Some(*tag);
+                checks.had_bare_tag = true;
                 continue;
             };
             let place = workspace.resolve(path)?;
-            place
-                .stat()?
-                .map_or(Ok(()), |meta| place.require_file(meta))?;
-            tags.verify(
-                &place,
-                *tag,
-                Snapshot::take(&place, Detail::Content)?.digest(),
-            )?;
-        }
-        Ok(tags)
-    }
-
-    /// Checks a file that has just been read against the bare tag, if that is still unclaimed.
-    pub fn check(&mut self, place: &Place, digest: Option<Digest>) -> Result<()> {
-        let claims = digest.is_some() && !self.covers(place);
-        self.bare
-            .take_if(|_| claims)
-            .map_or(Ok(()), |tag| self.verify(place, tag, digest))
-    }
-
-    fn verify(&mut self, place: &Place, tag: Tag, digest: Option<Digest>) -> Result<()> {
-        match digest {
-            Some(digest) if digest.tag() == tag => self.verified.insert(place.path().to_owned()),
-            Some(_) => {
-                let message = format!("{place} has changed since it had the tag {tag}");
-                return Err(Code::Stale
-                    .error(message)
-                    .hint("read it again, and make the change against what is there now"));
+            if let Some(meta) = place.stat()? {
+                place.require_file(meta)?;
             }
-            None => return Err(gone(tag)),
-        };
+            match Snapshot::take(&place, Detail::Content)?.digest() {
+                Some(digest) => checks.verify(&place, *tag, digest)?,
+                None => return Err(gone(*tag)),
+            }
+        }
+        Ok(checks)
+    }
+
+    /// Checks a file that has just been read against the tag without a path, if that is still unclaimed.
+    pub fn check(&mut self, place: &Place, digest: Option<FileDigest>) -> Result<()> {
+        if let Some(digest) = digest
+            && !self.covers(place)
+            && let Some(tag) = self.unclaimed.take()
+        {
+            return self.verify(place, tag, digest);
+        }
+        Ok(())
+    }
+
+    fn verify(&mut self, place: &Place, tag: Tag, digest: FileDigest) -> Result<()> {
+        if digest.tag() != tag {
+            return Err(Code::Stale
+                .error(format!("{place} has changed since it had the tag {tag}"))
+                .hint("read it again, and make the change against what is there now"));
+        }
+        self.covered.insert(place.path().to_owned());
         Ok(())
     }
 
     pub fn waive(&mut self, place: &Place) {
-        self.verified.insert(place.path().to_owned());
+        self.covered.insert(place.path().to_owned());
     }
 
     pub fn covers(&self, place: &Place) -> bool {
-        self.verified.contains(place.path())
+        self.covered.contains(place.path())
     }
 
     pub fn is_unclaimed(&self) -> bool {
-        self.bare.is_some()
+        self.unclaimed.is_some()
     }
 
-    /// Fails unless the tags account for `files`, the existing files that are to change, as they should.
-    pub fn check_whole(&self, files: &[Place], required: bool) -> Result<()> {
-        if let Some(tag) = self.bare {
+    /// Fails if a tag fits no file, or if one of the existing `files` that are to change lacks a tag
+    /// that it should have: because tags are `required`, or because another file had a bare one.
+    pub fn check_all_covered(&self, files: &[Place], required: bool) -> Result<()> {
+        if let Some(tag) = self.unclaimed {
             return Err(gone(tag));
         }
-        let several = phrase![
-            "for several files, give ",
-            arg("tag", "PATH=TAG"),
-            " for each"
-        ];
-        match files.iter().find(|place| !self.covers(place)) {
-            Some(place) if required && place.stat()?.is_some_and(|meta| meta.size > LARGEST_SURVEYED) => {
-                Err(Code::TagRequired.error(format!(
-                    "the configuration requires a tag to change {place}, which is too large to have one"
-                )))
-            }
-            Some(place) if required => {
-                let hint = phrase!["read it, and pass the tag from the header as ", arg("tag", "TAG"), "; ", several];
-                Err(Code::TagRequired
-                    .error(format!("the configuration requires the tag of {place} to change it"))
-                    .hint(hint))
-            }
-            Some(_) if self.has_bare => {
-                Err(Code::Usage.error("one tag was given, but several files would change").hint(several))
-            }
-            _ => Ok(()),
+        let Some(place) = files.iter().find(|place| !self.covers(place)) else {
+            return Ok(());
+        };
+        if required {
+            return Err(tag_required(place)?);
         }
+        if self.had_bare_tag {
+            return Err(Code::Usage
+                .error("one tag was given, but several files would change")
+                .hint(hint_for_several()));
+        }
+        Ok(())
     }
+}
+
+fn tag_required(place: &Place) -> Result<Error> {
+    if place
+        .stat()?
+        .is_some_and(|meta| meta.size > LARGEST_SURVEYED)
+    {
+        return Ok(Code::TagRequired.error(format!(
+            "the configuration requires a tag to change {place}, which is too large to have one"
+        )));
+    }
+    let hint = phrase![
+        "read it, and pass the tag from the header as ",
+        arg("tag", "TAG"),
+        "; ",
+        hint_for_several()
+    ];
+    Ok(Code::TagRequired
+        .error(format!(
+            "the configuration requires the tag of {place} to change it"
+        ))
+        .hint(hint))
+}
+
+fn hint_for_several() -> Phrase {
+    phrase![
+        "for several files, give ",
+        arg("tag", "PATH=TAG"),
+        " for each"
+    ]
 }
 
 fn gone(tag: Tag) -> Error {

@@ -62,6 +62,14 @@ pub struct ChangeSite {
 }
 
 impl Diff {
+    /// Takes the line numbers out of the diff of an append that was made from the added text alone.
+    pub fn mark_as_end_of_file(&mut self) {
+        if let Some(header_end) = self.hunks.find('\n') {
+            self.hunks.replace_range(..header_end, "@@ end of file @@");
+            self.hunk_ends = vec![self.hunks.len()];
+        }
+    }
+
     /// What the edits of `draft` changed.
     pub fn of(draft: &Draft, form: DiffForm) -> Self {
         let mut writer = DiffWriter::new(draft.text(), form);

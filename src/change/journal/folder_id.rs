@@ -1,0 +1,100 @@
+//! Telling a root from another folder that has since been put at its path.
+
+use std::os::unix::fs::MetadataExt;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::change::snapshot::RawBytes;
+use crate::workspace::Root;
+
+/// A root as it was when a change was made in it. What the file system cannot tell is `None`.
+///
+/// The device is left out, because its number may change with every boot.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FolderId {
+    pub path: RawBytes,
+    inode: Option<u64>,
+    /// A new folder often gets the inode of one that was just removed, but never its time of birth.
+    born_ns: Option<u64>,
+}
+
+impl FolderId {
+    pub fn of(root: &Root) -> Self {
+        let metadata = root.dir().open_file(".").and_then(|file| file.metadata());
+        let metadata = metadata.ok();
+        let born = metadata.as_ref().and_then(|meta| meta.created().ok());
+        let inode = match metadata {
+            Some(metadata) if file_system::has_lasting_inodes(root) => Some(metadata.ino()),
+            _ => None,
+        };
+        Self {
+            path: root.path().into(),
+            inode,
+            born_ns: born.map(nanoseconds),
+        }
+    }
+
+    /// The id that the root will have once something in it has been changed.
+    pub fn for_change(root: &Root) -> Self {
+        file_system::copy_up(root);
+        Self::of(root)
+    }
+
+    /// Whether `other` is provably another folder at the same path.
+    pub fn is_replaced_by(&self, other: &Self) -> bool {
+        let differ = |ours: Option<u64>, theirs: Option<u64>| {
+            ours.is_some() && theirs.is_some() && ours != theirs
+        };
+        self.path == other.path
+            && (differ(self.inode, other.inode) || differ(self.born_ns, other.born_ns))
+    }
+
+    pub fn is_born_after(&self, moment: SystemTime) -> bool {
+        self.born_ns.is_some_and(|born| born > nanoseconds(moment))
+    }
+}
+
+fn nanoseconds(moment: SystemTime) -> u64 {
+    let since_epoch = moment.duration_since(SystemTime::UNIX_EPOCH);
+    since_epoch.unwrap_or_default().as_nanos() as u64
+}
+
+#[cfg(target_os = "linux")]
+mod file_system {
+    use crate::workspace::Root;
+
+    // From linux/magic.h.
+    const OVERLAY: u32 = 0x794c_7630;
+    const FUSE: u32 = 0x6573_5546;
+    const FAT: u32 = 0x4d44;
+    const EXFAT: u32 = 0x2011_bab0;
+
+    fn kind(root: &Root) -> u32 {
+        rustix::fs::fstatfs(root.dir()).map_or(0, |facts| facts.f_type as u32)
+    }
+
+    /// False where a folder may get another number whenever it has left the kernel's cache.
+    pub fn has_lasting_inodes(root: &Root) -> bool {
+        ![OVERLAY, FUSE, FAT, EXFAT].contains(&kind(root))
+    }
+
+    /// On overlayfs the first change below a folder copies it to the upper layer, where it is born
+    /// anew. A `chown` that changes nothing brings that about now.
+    pub fn copy_up(root: &Root) {
+        if kind(root) == OVERLAY {
+            let _ = rustix::fs::fchown(root.dir(), None, None);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod file_system {
+    use crate::workspace::Root;
+
+    pub fn has_lasting_inodes(_: &Root) -> bool {
+        true
+    }
+
+    pub fn copy_up(_: &Root) {}
+}

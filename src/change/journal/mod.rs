@@ -1,0 +1,19 @@
+//! The stored form of changes: each is a record of its steps, and of the bytes needed to take them back.
+
+mod folder_id;
+mod header;
+mod prune;
+mod record;
+mod recorder;
+mod source;
+mod step;
+mod store;
+
+pub use folder_id::FolderId;
+pub use header::ChangeHeader;
+pub use prune::{CAPACITY, LIFETIME};
+pub use record::{ChangeRecord, Phase, read_header};
+pub use recorder::Recorder;
+pub use source::{ByteSource, changed_meanwhile};
+pub use step::{FolderStep, MoveStep, Step, SwapMethod, SwapStep, TailStep, place_of};
+pub use store::{Journal, PastChange};
