@@ -109,6 +109,8 @@ fn line_numbers_are_suspicious_only_in_front_of_the_files_own_lines() {
 #[test]
 fn escaped_newlines_are_suspicious_only_between_the_lines_that_they_replace() {
     assert_suspicious("a: 1\nb: 2\nc: 3\n", r"a: 1\nb: 5\nc: 3\n");
+    let sandbox = Sandbox::with(&[("f", "top\n# don't\na\nb\nend\n")]);
+    sandbox.fails("suspicious", &["edit", "f", "# don't\na\nb", r"# don't\na\nc"]);
     assert_ordinary("a: 1\nb: 2\n", r#"print("x\ny\n")"#);
     assert_ordinary("go()\ns = '''\nb\nc\n'''\n", "go()\ns = '\\nb\\nc\\n'\n");
 }

@@ -9,12 +9,12 @@ use crate::sandbox::{Sandbox, snapshot};
 
 #[test]
 fn a_missing_path_suggests_the_closest_real_ones() {
-    let ws = Sandbox::with(&[
+    let sandbox = Sandbox::with(&[
         ("src/parser.rs", ""),
         ("src/deep/lexer.rs", ""),
         ("web/app.tsx", ""),
     ]);
-    snapshot!(ws.session(&[
+    snapshot!(sandbox.session(&[
         "stat src/praser.rs",
         "stat scr/parser.rs",
         "stat lexer.rs",
@@ -25,11 +25,11 @@ fn a_missing_path_suggests_the_closest_real_ones() {
 
 #[test]
 fn no_path_or_link_leads_out() {
-    let ws = Sandbox::with(&[("sub/f", "")]);
-    ws.put("../ws2/s", "private\n");
-    ws.link("out", "../ws2");
-    ws.link("link", ws.base.join("ws2/s"));
-    let absolute = ws.base.join("ws2/s");
+    let sandbox = Sandbox::with(&[("sub/f", "")]);
+    sandbox.put("../ws2/s", "private\n");
+    sandbox.link("out", "../ws2");
+    sandbox.link("link", sandbox.base.join("ws2/s"));
+    let absolute = sandbox.base.join("ws2/s");
     for path in [
         "../ws2/s",
         "out/s",
@@ -37,20 +37,20 @@ fn no_path_or_link_leads_out() {
         "sub/../../ws2/s",
         absolute.to_str().unwrap(),
     ] {
-        ws.fails("outside_workspace", &["read", path]);
+        sandbox.fails("outside_workspace", &["read", path]);
         assert_eq!(
-            ws.ok(&["read", path, "--allow", "../ws2"])["files"][0]["content"],
+            sandbox.ok(&["read", path, "--allow", "../ws2"])["files"][0]["content"],
             "private\n"
         );
     }
-    ws.fails("outside_workspace", &["glob", "../*/s"]);
-    snapshot!(ws.session(&["grep private --follow", "read out/missing", "--cwd .. ls"]));
+    sandbox.fails("outside_workspace", &["glob", "../*/s"]);
+    snapshot!(sandbox.session(&["grep private --follow", "read out/missing", "--cwd .. ls"]));
 }
 
 #[test]
 fn a_folder_swapped_for_a_link_never_leads_out() {
-    let ws = Sandbox::with(&[("real/f", "public\n"), ("../outside/f", "private\n")]);
-    ws.link("link", "../outside");
+    let sandbox = Sandbox::with(&[("real/f", "public\n"), ("../outside/f", "private\n")]);
+    sandbox.link("link", "../outside");
     let done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -59,12 +59,12 @@ fn a_folder_swapped_for_a_link_never_leads_out() {
                 .cycle()
                 .take_while(|_| !done.load(Ordering::Relaxed))
             {
-                fs::rename(ws.root.join(name), ws.root.join("d")).unwrap();
+                fs::rename(sandbox.root.join(name), sandbox.root.join("d")).unwrap();
                 std::thread::yield_now();
-                fs::rename(ws.root.join("d"), ws.root.join(name)).unwrap();
+                fs::rename(sandbox.root.join("d"), sandbox.root.join(name)).unwrap();
             }
         });
-        let calls = (0..40).flat_map(|_| [ws.run(&["read", "d/f"]), ws.run(&["grep", "p", "."])]);
+        let calls = (0..40).flat_map(|_| [sandbox.run(&["read", "d/f"]), sandbox.run(&["grep", "p", "."])]);
         let leaks = calls
             .filter(|output| String::from_utf8_lossy(&output.stdout).contains("private"))
             .count();
@@ -75,43 +75,43 @@ fn a_folder_swapped_for_a_link_never_leads_out() {
 
 #[test]
 fn paths_print_from_the_current_folder_under_either_spelling_of_the_root() {
-    let mut ws = Sandbox::with(&[("a/f", "hi\n"), ("b/g", "")]);
-    ws.link("../alias", &ws.root);
-    ws.cwd = ws.root.join("b");
+    let mut sandbox = Sandbox::with(&[("a/f", "hi\n"), ("b/g", "")]);
+    sandbox.link("../alias", &sandbox.root);
+    sandbox.cwd = sandbox.root.join("b");
     for path in [
-        ws.root.join("a/f"),
-        ws.base.join("alias/a/f"),
+        sandbox.root.join("a/f"),
+        sandbox.base.join("alias/a/f"),
         "../a/f".into(),
     ] {
         assert_eq!(
-            ws.ok(&["read", path.to_str().unwrap()])["files"][0]["path"],
+            sandbox.ok(&["read", path.to_str().unwrap()])["files"][0]["path"],
             "../a/f"
         );
     }
-    ws.cwd = ws.base.join("home");
-    ws.env
-        .insert("AGENT_WORKSPACE", ws.base.join("alias").into());
-    assert_eq!(ws.ok(&["read", "a/f"])["files"][0]["content"], "hi\n");
-    ws.fails("outside_workspace", &["write", "a/f", "x"]);
-    ws.ok(&["--cwd", "a", "write", "f", "x"]);
-    assert_eq!(ws.get("a/f"), "x");
+    sandbox.cwd = sandbox.base.join("home");
+    sandbox.env
+        .insert("AGENT_WORKSPACE", sandbox.base.join("alias").into());
+    assert_eq!(sandbox.ok(&["read", "a/f"])["files"][0]["content"], "hi\n");
+    sandbox.fails("outside_workspace", &["write", "a/f", "x"]);
+    sandbox.ok(&["--cwd", "a", "write", "f", "x"]);
+    assert_eq!(sandbox.get("a/f"), "x");
 }
 
 #[test]
 fn odd_names_are_escaped_and_can_be_pasted_back() {
-    let ws = Sandbox::with(&[("two\nlines", "a\n"), ("red\x1b[31m", "b\n")]);
-    assert_eq!(ws.run(&["find"]).stdout, b"red\\x1b[31m\ntwo\\nlines\n");
-    assert_eq!(ws.run(&["find", "two", "-0"]).stdout, b"two\nlines\0");
+    let sandbox = Sandbox::with(&[("two\nlines", "a\n"), ("red\x1b[31m", "b\n")]);
+    assert_eq!(sandbox.run(&["find"]).stdout, b"red\\x1b[31m\ntwo\\nlines\n");
+    assert_eq!(sandbox.run(&["find", "two", "-0"]).stdout, b"two\nlines\0");
     assert_eq!(
-        ws.ok(&["read", "two\\nlines"])["files"][0]["content"],
+        sandbox.ok(&["read", "two\\nlines"])["files"][0]["content"],
         "a\n"
     );
     if cfg!(target_os = "linux") {
-        ws.put(OsStr::from_bytes(b"caf\xe9"), "c\n");
-        assert_eq!(ws.run(&["glob", "caf*"]).stdout, b"caf\xe9\n");
-        let printed = ws.ok(&["glob", "caf*"])["files"][0].clone();
+        sandbox.put(OsStr::from_bytes(b"caf\xe9"), "c\n");
+        assert_eq!(sandbox.run(&["glob", "caf*"]).stdout, b"caf\xe9\n");
+        let printed = sandbox.ok(&["glob", "caf*"])["files"][0].clone();
         assert_eq!(
-            ws.ok(&["read", printed.as_str().unwrap()])["files"][0]["content"],
+            sandbox.ok(&["read", printed.as_str().unwrap()])["files"][0]["content"],
             "c\n"
         );
     }
@@ -119,24 +119,24 @@ fn odd_names_are_escaped_and_can_be_pasted_back() {
 
 #[test]
 fn state_inside_the_workspace_stays_closed() {
-    let mut ws = Sandbox::with(&[("f", "first\n")]);
-    ws.env.insert("AT_STATE_DIR", ws.root.join("state").into());
-    ws.ok(&["edit", "f", "first", "second"]);
-    assert_eq!(ws.ok(&["grep", "first", "--no-ignore", "-a"])["total"], 0);
-    ws.fails("denied", &["ls", "state"]);
+    let mut sandbox = Sandbox::with(&[("f", "first\n")]);
+    sandbox.env.insert("AT_STATE_DIR", sandbox.root.join("state").into());
+    sandbox.ok(&["edit", "f", "first", "second"]);
+    assert_eq!(sandbox.ok(&["grep", "first", "--no-ignore", "-a"])["total"], 0);
+    sandbox.fails("denied", &["ls", "state"]);
 }
 
 #[test]
 fn the_strictest_layer_wins_and_is_named() {
-    let mut ws = Sandbox::with(&[(
+    let mut sandbox = Sandbox::with(&[(
         ".at.toml",
         "read_only = false\nmax_bytes = 9000\ndeny = ['vault/**']\n",
     )]);
-    ws.put("../.at.toml", "max_bytes = 5000\ndeny = ['*.key']\n");
-    ws.configure("read_only = true\ntools = ['read', 'ls', 'write']\n");
-    ws.put("vault/a", "");
-    ws.put("sub/b.key", "");
-    snapshot!(ws.session(&["config", "ls -R", "read sub/b.key", "write new x", "grep x"]));
+    sandbox.put("../.at.toml", "max_bytes = 5000\ndeny = ['*.key']\n");
+    sandbox.configure("read_only = true\ntools = ['read', 'ls', 'write']\n");
+    sandbox.put("vault/a", "");
+    sandbox.put("sub/b.key", "");
+    snapshot!(sandbox.session(&["config", "ls -R", "read sub/b.key", "write new x", "grep x"]));
 }
 
 #[test]
@@ -157,39 +157,39 @@ fn a_bad_configuration_names_its_file_line_and_key() {
 
 #[test]
 fn a_deny_rule_holds_however_it_names_the_path() {
-    let mut ws = Sandbox::with(&[
+    let mut sandbox = Sandbox::with(&[
         ("real/k", "secret"),
         ("a", "secret"),
         ("b", "secret"),
         ("tmp/c", "secret"),
         ("open", ""),
     ]);
-    ws.link("linked", "real");
-    ws.put("../home/.ssh/id", "secret");
-    ws.put(".at.toml", "deny = ['../ws/b']");
-    ws.configure(&format!(
+    sandbox.link("linked", "real");
+    sandbox.put("../home/.ssh/id", "secret");
+    sandbox.put(".at.toml", "deny = ['../ws/b']");
+    sandbox.configure(&format!(
         "roots = ['~']\ndeny = ['linked/**', '~/.ssh/**', '{}/a', '/tmp/**']",
-        ws.root.display()
+        sandbox.root.display()
     ));
     for path in ["linked/k", "~/.ssh/id", "a", "b", "tmp/c"] {
-        ws.fails("denied", &["read", path]);
+        sandbox.fails("denied", &["read", path]);
     }
-    ws.ok(&["read", "open"]);
-    ws.put(".at.toml", b"# caf\xe9\n");
-    ws.ok(&["read", "open"]);
-    ws.put(".at.toml", b"deny = ['caf\xe9']");
-    ws.fails("invalid_input", &["read", "open"]);
+    sandbox.ok(&["read", "open"]);
+    sandbox.put(".at.toml", b"# caf\xe9\n");
+    sandbox.ok(&["read", "open"]);
+    sandbox.put(".at.toml", b"deny = ['caf\xe9']");
+    sandbox.fails("invalid_input", &["read", "open"]);
 }
 
 #[test]
 fn the_file_behind_a_linked_configuration_is_configuration() {
-    let ws = Sandbox::with(&[("conf/policy.toml", "deny = ['s']"), ("conf/other", "")]);
-    ws.link(".at.toml", "conf/policy.toml");
-    ws.fails("denied", &["write", "conf/policy.toml", "#"]);
-    ws.fails("denied", &["mv", "conf", "elsewhere"]);
-    ws.ok(&["write", "conf/other", "x"]);
-    fs::remove_file(ws.root.join("conf/policy.toml")).unwrap();
-    ws.fails("invalid_input", &["ls"]);
+    let sandbox = Sandbox::with(&[("conf/policy.toml", "deny = ['s']"), ("conf/other", "")]);
+    sandbox.link(".at.toml", "conf/policy.toml");
+    sandbox.fails("denied", &["write", "conf/policy.toml", "#"]);
+    sandbox.fails("denied", &["mv", "conf", "elsewhere"]);
+    sandbox.ok(&["write", "conf/other", "x"]);
+    fs::remove_file(sandbox.root.join("conf/policy.toml")).unwrap();
+    sandbox.fails("invalid_input", &["ls"]);
 }
 
 #[test]

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use bstr::ByteSlice;
 
+use crate::content::lines;
+
 /// Whether `line` is, or ends in, one of the marks with which `at` shows a gap.
 pub(super) fn is_cut_marker(line: &[u8]) -> bool {
     /// The notice of a cut names one of these ways to go on, or says this.
@@ -77,37 +79,43 @@ pub(super) fn has_escaped_newline(line: &[u8]) -> bool {
 
 /// The index of a line of `new` that, unescaped, holds two lines of `old` which `new` has lost.
 pub(super) fn find_escaped_lines(old: &[u8], new: &[u8]) -> Option<usize> {
-    let is_one_line = new.lines().nth(1).is_none();
-    // Among real lines, a string with `\n` in it may well replace one that spans lines.
-    let mut suspects = new
-        .lines()
-        .enumerate()
-        .filter(|(_, line)| has_escaped_newline(line) && (is_one_line || !escapes_in_string(line)))
-        .peekable();
-    suspects.peek()?;
-
+    let (head, tail) = lines::shared_ends(old, new);
+    let removed = &old[head..old.len() - tail];
+    let added = &new[head..new.len() - tail];
+    if !has_escaped_newline(added) {
+        return None;
+    }
     let mut lost: HashMap<&[u8], isize> = HashMap::new();
-    for (text, step) in [(old, 1), (new, -1)] {
+    for (text, step) in [(removed, 1), (added, -1)] {
         for line in text.lines() {
             *lost.entry(line.trim_ascii()).or_default() += step;
         }
     }
-    let is_lost = |line: &[u8]| !line.is_empty() && lost.get(line).is_some_and(|&count| count > 0);
-    let (index, _) = suspects.find(|(_, line)| {
+    let is_lost = |line: &[u8]| {
+        let line = line.trim_ascii();
+        !line.is_empty() && lost.get(line).is_some_and(|&count| count > 0)
+    };
+    let is_one_line = new.lines().nth(1).is_none();
+    for (index, line) in added.lines().enumerate() {
+        if !has_escaped_newline(line) {
+            continue;
+        }
         let unescaped = line
             .replace(r"\r\n", "\n")
             .replace(r"\n", "\n")
             .replace(r"\t", "\t")
             .replace(r#"\""#, "\"");
-        let lines = unescaped.lines().map(<[u8]>::trim_ascii);
-        lines.filter(|line| is_lost(line)).count() >= 2
-    })?;
-    Some(index)
+        // Among real lines, a new string with `\n` in it may well replace one that spans lines.
+        let first = unescaped.lines().next().unwrap_or_default();
+        let is_new_string = !is_one_line && !is_lost(first) && leaves_quote_open(first);
+        if !is_new_string && unescaped.lines().filter(|line| is_lost(line)).count() >= 2 {
+            return Some(lines::count(&new[..head]) + index);
+        }
+    }
+    None
 }
 
-/// Whether a quote is open at the first `\n` of `line`.
-fn escapes_in_string(line: &[u8]) -> bool {
-    let (before, _) = line.split_once_str(r"\n").unwrap_or_default();
-    let is_open = |quote: &u8| before.iter().filter(|&byte| byte == quote).count() % 2 == 1;
+fn leaves_quote_open(line: &[u8]) -> bool {
+    let is_open = |quote: &u8| line.iter().filter(|&byte| byte == quote).count() % 2 == 1;
     b"\"'`".iter().any(is_open)
 }

@@ -327,3 +327,75 @@ fn header_side(start: usize, count: usize) -> String {
         _ => format!("{start},{count}"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::{Diff, DiffForm, Draft};
+    use crate::change::text::Splice;
+
+    /// Applies hunks by their line numbers alone, checking every line.
+    fn apply_strictly(old: &str, hunks: &str) -> String {
+        let old: Vec<&str> = old.split_inclusive('\n').collect();
+        let mut next = 0;
+        let mut new = String::new();
+        let hunks = hunks.replace("\n\\ No newline at end of file\n", "\0");
+        for line in hunks.split_inclusive(['\n', '\0']) {
+            match line.trim_end_matches('\0').split_at(1) {
+                ("@", header) => {
+                    let side = header.split([' ', '-']).nth(2).unwrap();
+                    let (first, count) = side.split_once(',').unwrap_or((side, "1"));
+                    let start = first.parse::<usize>().unwrap() - usize::from(count != "0");
+                    new += &old[next..start].concat();
+                    next = start;
+                }
+                ("+", added) => new += added,
+                (sign, known) => {
+                    assert_eq!(old[next], known);
+                    next += 1;
+                    if sign == " " {
+                        new += known;
+                    }
+                }
+            }
+        }
+        new + &old[next..].concat()
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(7),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn a_drafts_diff_leads_from_its_first_text_to_its_last(
+            old in "[ab\n]{0,40}",
+            rounds in vec(vec((any::<[Index; 2]>(), "[bc\n]{0,4}"), 0..4), 0..4),
+        ) {
+            let mut draft = Draft::new(old.clone().into());
+            let mut model = old.clone();
+            for round in rounds {
+                let ends = round.iter().flat_map(|(ends, _)| ends);
+                let mut ends: Vec<usize> = ends.map(|end| end.index(model.len() + 1)).collect();
+                ends.sort_unstable();
+                let mut splices = Vec::new();
+                for (ends, (_, new)) in ends.chunks(2).zip(&round).rev() {
+                    let range = ends[0]..ends[1];
+                    model.replace_range(range.clone(), new);
+                    splices.insert(0, Splice { range, text: new.as_bytes().into() });
+                }
+                draft.splice(&splices);
+            }
+            prop_assert_eq!(draft.text(), model.as_bytes());
+            let diff = Diff::of(&draft, DiffForm::WHOLE);
+            prop_assert_eq!(apply_strictly(&old, &diff.hunks), model);
+        }
+    }
+}

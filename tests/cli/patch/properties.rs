@@ -141,3 +141,51 @@ proptest! {
         }
     }
 }
+
+/// Lines of every format, whole and damaged.
+const PATCH_LINES: [&str; 26] = [
+    "diff --git a/f b/f",
+    "diff --git \"a/\\303\" \"b/\\",
+    "new file mode 100644",
+    "rename to g",
+    "index 1..2 120000",
+    "--- a/f",
+    "+++ b/f",
+    "--- /dev/null",
+    "@@ -1,2 +1,2 @@",
+    "@@ -0,0 +4294967295 @@",
+    "@@ a",
+    " a",
+    "-a",
+    "+b",
+    "",
+    "\\ No newline",
+    "```",
+    "*** Begin Patch",
+    "*** Update File: f",
+    "*** Add File: g",
+    "*** Move to: h",
+    "*** End Patch",
+    "<<<<<<< SEARCH",
+    "=======",
+    ">>>>>>> REPLACE",
+    "f",
+];
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_input_gets_a_reply(
+        lines in vec(select(&PATCH_LINES[..]), 0..12),
+        cut: Index,
+        noise in vec(any::<u8>(), 0..4),
+    ) {
+        let mut input = lines.join("\n").into_bytes();
+        input.truncate(cut.index(input.len() + 1));
+        input.extend(noise);
+        let sandbox = Sandbox::with(&[("f", "a\na\nb")]);
+        let reply = sandbox.json_with(&["patch", "--dry-run"], input);
+        prop_assert!(reply["ok"].is_boolean());
+    }
+}
