@@ -8,7 +8,9 @@ use crate::edit::block;
 use crate::sandbox::{Sandbox, seeded};
 
 /// Few distinct lines, so that they repeat, among them some that look like a patch's own.
-const LINES: [&str; 11] = ["a", "b", "", "  a", "\tb ", "é’", "-- a/f", "++ b/f", "@@ x", "\\ x", "1\ta"];
+const LINES: [&str; 11] = [
+    "a", "b", "", "  a", "\tb ", "é’", "-- a/f", "++ b/f", "@@ x", "\\ x", "1\ta",
+];
 
 fn text() -> impl Strategy<Value = String> {
     let line = (select(&LINES[..]), select(&["\n", "\n", "\r\n"][..]));
@@ -34,7 +36,13 @@ enum Stored {
 }
 
 impl Stored {
-    const ALL: &[Self] = &[Self::Utf8, Self::Utf8WithBom, Self::Utf16Le, Self::Utf16Be, Self::Latin1];
+    const ALL: &[Self] = &[
+        Self::Utf8,
+        Self::Utf8WithBom,
+        Self::Utf16Le,
+        Self::Utf16Be,
+        Self::Latin1,
+    ];
 
     fn encode(self, text: &str) -> Vec<u8> {
         let with_bom = format!("\u{feff}{text}");

@@ -1,6 +1,6 @@
 //! The checks that hold for every tool that changes files: unmeant text, syntax and secrets.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, snapshot};
 
@@ -59,6 +59,21 @@ fn a_placeholder_in_the_place_of_code_is_suspicious() {
 }
 
 #[test]
+fn a_placeholder_in_a_notebooks_cell_is_suspicious() {
+    let source: Vec<String> = steps().split_inclusive('\n').map(str::to_owned).collect();
+    let cell = json!({ "cell_type": "code", "metadata": {}, "outputs": [], "source": source });
+    let notebook = json!({ "cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4 });
+    let sandbox = Sandbox::with(&[("a.ipynb", &format!("{notebook:#}"))]);
+    let call = [
+        "edit",
+        "a.ipynb",
+        "step_3()\nstep_4()",
+        "# ... existing code ...",
+    ];
+    sandbox.fails("suspicious", &call);
+}
+
+#[test]
 fn ordinary_comments_and_code_are_no_placeholders() {
     for line in [
         "...rest,",
@@ -110,7 +125,10 @@ fn line_numbers_are_suspicious_only_in_front_of_the_files_own_lines() {
 fn escaped_newlines_are_suspicious_only_between_the_lines_that_they_replace() {
     assert_suspicious("a: 1\nb: 2\nc: 3\n", r"a: 1\nb: 5\nc: 3\n");
     let sandbox = Sandbox::with(&[("f", "top\n# don't\na\nb\nend\n")]);
-    sandbox.fails("suspicious", &["edit", "f", "# don't\na\nb", r"# don't\na\nc"]);
+    sandbox.fails(
+        "suspicious",
+        &["edit", "f", "# don't\na\nb", r"# don't\na\nc"],
+    );
     assert_ordinary("a: 1\nb: 2\n", r#"print("x\ny\n")"#);
     assert_ordinary("go()\ns = '''\nb\nc\n'''\n", "go()\ns = '\\nb\\nc\\n'\n");
 }

@@ -64,7 +64,12 @@ fn a_folder_swapped_for_a_link_never_leads_out() {
                 fs::rename(sandbox.root.join("d"), sandbox.root.join(name)).unwrap();
             }
         });
-        let calls = (0..40).flat_map(|_| [sandbox.run(&["read", "d/f"]), sandbox.run(&["grep", "p", "."])]);
+        let calls = (0..40).flat_map(|_| {
+            [
+                sandbox.run(&["read", "d/f"]),
+                sandbox.run(&["grep", "p", "."]),
+            ]
+        });
         let leaks = calls
             .filter(|output| String::from_utf8_lossy(&output.stdout).contains("private"))
             .count();
@@ -89,7 +94,8 @@ fn paths_print_from_the_current_folder_under_either_spelling_of_the_root() {
         );
     }
     sandbox.cwd = sandbox.base.join("home");
-    sandbox.env
+    sandbox
+        .env
         .insert("AGENT_WORKSPACE", sandbox.base.join("alias").into());
     assert_eq!(sandbox.ok(&["read", "a/f"])["files"][0]["content"], "hi\n");
     sandbox.fails("outside_workspace", &["write", "a/f", "x"]);
@@ -100,7 +106,10 @@ fn paths_print_from_the_current_folder_under_either_spelling_of_the_root() {
 #[test]
 fn odd_names_are_escaped_and_can_be_pasted_back() {
     let sandbox = Sandbox::with(&[("two\nlines", "a\n"), ("red\x1b[31m", "b\n")]);
-    assert_eq!(sandbox.run(&["find"]).stdout, b"red\\x1b[31m\ntwo\\nlines\n");
+    assert_eq!(
+        sandbox.run(&["find"]).stdout,
+        b"red\\x1b[31m\ntwo\\nlines\n"
+    );
     assert_eq!(sandbox.run(&["find", "two", "-0"]).stdout, b"two\nlines\0");
     assert_eq!(
         sandbox.ok(&["read", "two\\nlines"])["files"][0]["content"],
@@ -120,9 +129,14 @@ fn odd_names_are_escaped_and_can_be_pasted_back() {
 #[test]
 fn state_inside_the_workspace_stays_closed() {
     let mut sandbox = Sandbox::with(&[("f", "first\n")]);
-    sandbox.env.insert("AT_STATE_DIR", sandbox.root.join("state").into());
+    sandbox
+        .env
+        .insert("AT_STATE_DIR", sandbox.root.join("state").into());
     sandbox.ok(&["edit", "f", "first", "second"]);
-    assert_eq!(sandbox.ok(&["grep", "first", "--no-ignore", "-a"])["total"], 0);
+    assert_eq!(
+        sandbox.ok(&["grep", "first", "--no-ignore", "-a"])["total"],
+        0
+    );
     sandbox.fails("denied", &["ls", "state"]);
 }
 

@@ -1,11 +1,14 @@
 //! Text that the caller cannot have meant to write. It is `suspicious`, unless the change is forced.
 
+use std::borrow::Cow;
+
 use bstr::ByteSlice;
 
 use super::{file_name, leftovers, placeholder};
 use crate::change::file_change::{Action, FileChange};
 use crate::change::secrecy::withhold_quotes;
 use crate::change::text::lines;
+use crate::content::notebook::is_notebook;
 use crate::content::pdf::is_pdf;
 use crate::content::text::Form;
 use crate::error::{Code, Error, Result};
@@ -69,6 +72,8 @@ pub(super) fn require_meant(change: &FileChange, workspace: &Workspace) -> Resul
         return Err(suspicious(problem, "write the text to another file"));
     }
 
+    let is_notebook = is_notebook(place.path(), &new);
+    let new = as_written(new, is_notebook);
     let mut may_be = [false; SLIPS.len()];
     for line in new.lines() {
         for (slip, may_be) in SLIPS.iter().zip(&mut may_be) {
@@ -78,7 +83,7 @@ pub(super) fn require_meant(change: &FileChange, workspace: &Workspace) -> Resul
     if !may_be.contains(&true) {
         return Ok(());
     }
-    let old = change.old.text_or_start(place, LARGEST_TEXT);
+    let old = as_written(change.old.text_or_start(place, LARGEST_TEXT), is_notebook);
     for (slip, may_be) in SLIPS.iter().zip(may_be) {
         if may_be && let Some(index) = (slip.find)(&old, &new) {
             return Err(withhold_quotes(
@@ -89,6 +94,23 @@ pub(super) fn require_meant(change: &FileChange, workspace: &Workspace) -> Resul
         }
     }
     Ok(())
+}
+
+/// The lines of `text` as the caller wrote them. A notebook stores each of them as a JSON string.
+fn as_written(text: Cow<[u8]>, is_notebook: bool) -> Cow<[u8]> {
+    if !is_notebook {
+        return text;
+    }
+    let mut written = Vec::with_capacity(text.len());
+    for line in text.lines() {
+        let item = line.trim_ascii();
+        let item = item.strip_suffix(b",").unwrap_or(item);
+        // A key or a bracket leaves an empty line, so that the numbers stay right.
+        let source: String = serde_json::from_slice(item).unwrap_or_default();
+        written.extend(source.lines().next().unwrap_or_default().bytes());
+        written.push(b'\n');
+    }
+    written.into()
 }
 
 /// What kind of file `change` puts the text `new` over, if that file is no text.
