@@ -1,27 +1,25 @@
 //! One pass over the tree: listing folders and visiting batches of their entries, as ordered jobs.
 
-use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::entry::{Access, Entry};
-use super::filter::{EntryPaths, FilterRules};
+use super::filter::EntryPaths;
 use super::folder::{Folder, FolderKey, Hint, UnlistedFolder};
-use super::gaps::{FilterOutcome, Gap, Gaps, WalkCost};
+use super::gaps::{Gap, Gaps, WalkCost};
+use super::members::walk_members;
 use super::options::Walk;
 use super::route::{DEEPEST, PathBuffers, Route};
+use super::selection::{EntrySelection, Latch};
 use super::start::{Archived, WalkStart};
 use super::visitor::{Sink, Visitor, WalkEvent};
-use crate::content::document::Member;
 use crate::error::{Code, Error};
 use crate::name::Name;
-use crate::search::ignore::{IgnoreState, Ignores, Repositories, VERSION_CONTROL};
+use crate::search::ignore::{IgnoreState, Ignores, Repositories};
 use crate::search::ordered::{self, Items, Work};
 use crate::workspace::{Dir, Kind, Place};
 
@@ -33,15 +31,14 @@ pub(super) fn walk_once<V: Visitor>(
     deliver: &mut dyn FnMut(V::Item) -> ControlFlow<()>,
 ) -> Gaps {
     let began = Instant::now();
-    let may_hide = |start: &WalkStart| walk.workspace.may_hide_below(start.place.path());
     let walker = Walker {
         walk,
         starts,
         visitor,
-        filter: walk.options.filter.rules(walk.workspace),
+        selection: EntrySelection::new(walk, starts),
         repositories: &Repositories::new(walk.workspace),
-        asks_policy: walk.options.follow || starts.iter().any(may_hide),
-        tally: WalkTally::default(),
+        entries: AtomicUsize::new(0),
+        has_delivered: Latch::default(),
     };
     let mut gaps = Gaps::new(
         walk.options.follow,
@@ -50,7 +47,7 @@ pub(super) fn walk_once<V: Visitor>(
     let jobs = (0..starts.len()).map(WalkJob::Start).collect();
     ordered::run(&walker, jobs, &mut |event| match event {
         WalkEvent::Item(item) => {
-            raise(&walker.tally.delivered);
+            walker.has_delivered.set();
             deliver(item)
         }
         WalkEvent::Gap(gap) => {
@@ -58,9 +55,9 @@ pub(super) fn walk_once<V: Visitor>(
             Continue(())
         }
     });
-    gaps.filter = walker.tally.filter_outcome();
+    gaps.filter = walker.selection.outcome();
     gaps.cost = WalkCost {
-        entries: walker.tally.entries.into_inner(),
+        entries: walker.entries.into_inner(),
         time: began.elapsed(),
     };
     gaps
@@ -79,39 +76,11 @@ struct Walker<'a, V> {
     walk: Walk<'a>,
     starts: &'a [WalkStart<'a>],
     visitor: &'a V,
-    filter: FilterRules<'a>,
+    selection: EntrySelection<'a>,
     repositories: &'a Repositories<'a>,
-    /// Something below the starts may be denied, so the policy is asked about each entry.
-    asks_policy: bool,
-    tally: WalkTally,
-}
-
-/// What has happened so far, on any thread.
-#[derive(Default)]
-struct WalkTally {
+    /// The number of entries in the folders listed so far.
     entries: AtomicUsize,
-    delivered: AtomicBool,
-    admitted_file: AtomicBool,
-    rejected_entry: AtomicBool,
-}
-
-impl WalkTally {
-    fn filter_outcome(&self) -> FilterOutcome {
-        if self.admitted_file.load(Relaxed) {
-            FilterOutcome::AdmittedSome
-        } else if self.rejected_entry.load(Relaxed) {
-            FilterOutcome::RejectedAll
-        } else {
-            FilterOutcome::MetNothing
-        }
-    }
-}
-
-/// Sets a flag, without the write that would take it from the other cores' caches each time.
-fn raise(flag: &AtomicBool) {
-    if !flag.load(Relaxed) {
-        flag.store(true, Relaxed);
-    }
+    has_delivered: Latch,
 }
 
 /// What one thread reuses from job to job.
@@ -205,81 +174,38 @@ impl<V: Visitor> Walker<'_, V> {
             kind,
             archived,
         } = self.starts[start];
+        let mut visit = |entry: &Entry| {
+            self.visitor
+                .visit(&mut scratch.visitor, entry, &mut Sink(events))?;
+            let must_stop = events.is_full() || events.is_stopped();
+            Ok(if must_stop { Break(()) } else { Continue(()) })
+        };
         let mut entry = Entry::named(place, kind, start);
-        if let Some(Archived::File(member)) = archived {
-            entry.access = Access::Archived(place, member);
-        }
-        if kind != Kind::Dir {
-            raise(&self.tally.admitted_file);
-        }
-        if let Some(Archived::Folder(members)) = archived {
-            return self.visit_members(scratch, start, members, events);
+        match archived {
+            Some(Archived::Folder(members)) => {
+                let folder = Route::to_start(place, start);
+                return walk_members(&folder, members, &self.selection, visit);
+            }
+            Some(Archived::File(member)) => entry.access = Access::Archived(place, member),
+            None => {}
         }
         if kind != Kind::Dir || (self.walk.options.show_starts && !entry.name.is_empty()) {
-            self.visitor
-                .visit(&mut scratch.visitor, &entry, &mut Sink(events))?;
+            let _ = visit(&entry)?;
         }
         Ok(())
     }
 
-    /// Visits the `members` of a folder in an archive. No ignore rule applies there.
-    fn visit_members(
-        &self,
-        scratch: &mut WalkScratch<V::Scratch>,
-        start: usize,
-        members: &[Member],
-        events: &mut Events<V>,
-    ) -> io::Result<()> {
-        let place = self.starts[start].place;
-        let route = Route::to_start(place, start);
-        let mut left_out: Option<&Path> = None;
-        for member in members {
-            if left_out.is_some_and(|folder| member.path.starts_with(folder)) {
-                continue;
-            }
-            let kind = member.meta.kind;
-            let mut paths = route.paths_of(member.path.as_os_str().as_bytes(), &mut scratch.paths);
-            paths.name = member.path.file_name().unwrap_or_default().as_bytes();
-            let depth = member.path.iter().count();
-            let is_hidden = (self.walk.options.no_hidden && paths.name.starts_with(b"."))
-                || self.is_denied(&route, paths.below, kind);
-            if is_hidden
-                || !self.walk.options.reaches(depth)
-                || !self.passes_filter(paths, kind == Kind::Dir)
-            {
-                left_out = Some(&member.path);
-                continue;
-            }
-            let entry = Entry {
-                shown: paths.shown,
-                below: paths.below,
-                name: paths.name,
-                kind,
-                depth,
-                start,
-                ignored: false,
-                access: Access::Archived(place, member),
-                hint: &Hint::None,
-            };
-            self.visitor
-                .visit(&mut scratch.visitor, &entry, &mut Sink(events))?;
-            if events.is_full() || events.is_stopped() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
+    /// Lists a folder, through the filter if that knows it by `key`.
     fn list(&self, folder: UnlistedFolder, key: Option<FolderKey>) -> io::Result<Folder> {
         match self.walk.narrowing.zip(key) {
-            Some((narrowing, key)) => narrowing.list(key, folder, &self.filter),
+            Some((narrowing, key)) => narrowing.list(key, folder, &self.selection.filter),
             None => folder.list(),
         }
     }
 
     /// Cuts a folder's entries into jobs, each ending at the latest with an entry that may be entered.
     fn batches(&self, folder: Folder) -> Vec<WalkJob> {
-        self.tally.entries.fetch_add(folder.len(), Relaxed);
+        self.entries.fetch_add(folder.len(), Relaxed);
         let goes_deeper = self.walk.options.reaches(folder.route.depth + 2);
         let folder = Arc::new(folder);
         let mut jobs = Vec::new();
@@ -335,7 +261,7 @@ impl<V: Visitor> Walker<'_, V> {
     ) -> Option<Box<Folder>> {
         let route = &folder.route;
         let (name, kind) = folder.entry(index);
-        if self.is_hidden(route, name, kind) {
+        if self.selection.hides(route, name, name, kind) {
             return None;
         }
         let paths = route.paths_of(name, &mut scratch.paths);
@@ -359,7 +285,7 @@ impl<V: Visitor> Walker<'_, V> {
             entry.access = Access::At(place);
         }
         let is_dir = entry.kind == Kind::Dir;
-        if !self.passes_filter(paths, is_dir) {
+        if !self.selection.admits(paths, is_dir) {
             return None;
         }
 
@@ -387,40 +313,6 @@ impl<V: Visitor> Walker<'_, V> {
         None
     }
 
-    /// Whether an entry is passed over without a word.
-    fn is_hidden(&self, route: &Route, name: &[u8], kind: Kind) -> bool {
-        let options = self.walk.options;
-        if options.no_hidden && name.starts_with(b".") {
-            return true;
-        }
-        if !options.no_ignore
-            && matches!(name, [b'.' | b'_', ..])
-            && VERSION_CONTROL.contains(&name)
-        {
-            return true;
-        }
-        self.is_denied(route, name, kind)
-    }
-
-    /// Whether the policy hides the entry at the path `below` from a folder.
-    fn is_denied(&self, folder: &Route, below: &[u8], kind: Kind) -> bool {
-        if !self.asks_policy {
-            return false;
-        }
-        let real = folder.place.path().join(OsStr::from_bytes(below));
-        self.walk.workspace.hides(&real, kind == Kind::Dir)
-    }
-
-    fn passes_filter(&self, paths: EntryPaths, is_dir: bool) -> bool {
-        let is_admitted = self.filter.admits(paths, is_dir);
-        if !is_admitted {
-            raise(&self.tally.rejected_entry);
-        } else if !is_dir {
-            raise(&self.tally.admitted_file);
-        }
-        is_admitted
-    }
-
     /// The target of a link, if it is to be followed and can be. Otherwise the link is reported.
     fn follow_link(
         &self,
@@ -431,17 +323,17 @@ impl<V: Visitor> Walker<'_, V> {
     ) -> Option<(Place, Kind)> {
         let options = self.walk.options;
         // Without `follow`, a link is resolved only for as long as it may have to explain an empty result.
-        if !options.follow && (options.show_ignored || self.tally.delivered.load(Relaxed)) {
+        if !options.follow && (options.show_ignored || self.has_delivered.is_set()) {
             return None;
         }
-        let target = self.target_of(&folder.route, link.name);
+        let target = self.selection.link_target(&folder.route, link.name);
         if options.follow && target.is_some() {
             return target;
         }
         // What cannot be reached might be a folder, and so might hold anything.
         let kind = target.as_ref().map_or(Kind::Dir, |(_, kind)| *kind);
         let is_dir = kind == Kind::Dir;
-        let would_matter = self.filter.admits(paths, is_dir)
+        let would_matter = self.selection.filter.admits(paths, is_dir)
             && !folder.judge(paths, is_dir).is_ignored()
             && self.visitor.cares_for(&Entry { kind, ..*link });
         if would_matter {
@@ -454,16 +346,6 @@ impl<V: Visitor> Walker<'_, V> {
             report(events, gap, link.path());
         }
         None
-    }
-
-    /// Where a link leads, unless that is outside the roots, nowhere or back.
-    fn target_of(&self, route: &Route, link: &[u8]) -> Option<(Place, Kind)> {
-        let path = route.place.path().join(OsStr::from_bytes(link));
-        let (place, meta) = self.walk.workspace.probe(path)?;
-        if route.loops_through(&place) {
-            return None;
-        }
-        Some((place, meta.kind))
     }
 
     fn report_ignored(&self, entry: &Entry, state: IgnoreState, events: &mut Events<V>) {

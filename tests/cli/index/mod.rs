@@ -22,12 +22,10 @@ impl Indexed {
     /// Some folders of small files, and one file of many blocks. Not yet indexed.
     fn tree() -> Self {
         let sandbox = Sandbox::new();
-        (0..60).for_each(|n| {
-            sandbox.put(
-                format!("d{}/e{}/f{n}.c", n % 5, n % 2),
-                format!("int value_{n};\n") + &filler(n, 60),
-            )
-        });
+        for n in 0..60 {
+            let content = format!("int value_{n};\n") + &filler(n, 60);
+            sandbox.put(format!("d{}/e{}/f{n}.c", n % 5, n % 2), content);
+        }
         sandbox.put(
             "big.h",
             format!(
@@ -52,11 +50,13 @@ impl Indexed {
     /// The stdout of a call, which must equal the call with no index in every respect.
     #[track_caller]
     fn same(&self, args: &[&str]) -> String {
-        let (indexed, scanned) = (self.run(args), self.run(&[args, &["--no-index"]].concat()));
+        let indexed = self.run(args);
+        let scanned = self.run(&[args, &["--no-index"]].concat());
         assert_eq!(indexed, scanned, "{args:?}");
         String::from_utf8_lossy(&indexed.stdout).into_owned()
     }
 
+    /// The number of lines that grep prints, with the index as without it.
     #[track_caller]
     fn matches(&self, args: &[&str]) -> usize {
         self.same(&[&["grep", "--no-limit", "--no-heading"], args].concat())
@@ -68,6 +68,7 @@ impl Indexed {
         self.ok(&["index", "--status"])
     }
 
+    /// The folder of the index.
     fn store(&self) -> PathBuf {
         fs::read_dir(self.base.join("state"))
             .unwrap()
@@ -78,6 +79,7 @@ impl Indexed {
             .join("index")
     }
 
+    /// The files of the index whose names start with `prefix`.
     fn stored(&self, prefix: &str) -> Vec<PathBuf> {
         let files = fs::read_dir(self.store()).unwrap().flatten();
         files
@@ -143,25 +145,41 @@ fn every_kind_of_file_and_search() {
         ws.link("link", "d1");
     };
     Indexed::both_ways(prepare, |ws| {
-        for (args, count) in [
-            (&["wide_needle"][..], 1),
-            (&["-i", "^kelvin_scale$"], 1),
-            (&["--encoding", "latin1", "café_needle"], 1),
-            (&["binary_needle"], 0),
-            (&["-a", "binary_needle"], 1),
-            (&["nul_needle"], 1),
-            (&["-c", "long_needle"], 1),
-            (&["(first|middle|last)_needle"], 3),
-            (&["-m", "2", "_needle", "-g", "big.h"], 2),
-            (&["-C", "300", "middle_needle"], 601),
-            (&["-U", r"first_needle(?s:.*)last_needle", "-l"], 1),
-            (&["-v", "-c", "value_"], 66),
-            (&["--files-without-match", "value_", "d0"], 1),
-            (&["--follow", "value_1;"], 2),
-            (&["-w", r"value_5\d", "d0/e1"], 1),
-            (&["VALUE_12"], 0),
+        for (case, args, count) in [
+            ("UTF-16", &["wide_needle"][..], 1),
+            ("Unicode case, BOM and CRLF", &["-i", "^kelvin_scale$"], 1),
+            (
+                "a named encoding",
+                &["--encoding", "latin1", "café_needle"],
+                1,
+            ),
+            ("a binary file", &["binary_needle"], 0),
+            ("a binary file as text", &["-a", "binary_needle"], 1),
+            ("a late NUL", &["nul_needle"], 1),
+            ("a long line", &["-c", "long_needle"], 1),
+            ("three blocks", &["(first|middle|last)_needle"], 3),
+            (
+                "a count and a glob",
+                &["-m", "2", "_needle", "-g", "big.h"],
+                2,
+            ),
+            ("context", &["-C", "300", "middle_needle"], 601),
+            (
+                "across blocks",
+                &["-U", r"first_needle(?s:.*)last_needle", "-l"],
+                1,
+            ),
+            ("inverted", &["-v", "-c", "value_"], 66),
+            (
+                "files that miss",
+                &["--files-without-match", "value_", "d0"],
+                1,
+            ),
+            ("through a link", &["--follow", "value_1;"], 2),
+            ("an inner folder", &["-w", r"value_5\d", "d0/e1"], 1),
+            ("another case", &["VALUE_12"], 0),
         ] {
-            assert_eq!(ws.matches(args), count, "{args:?}");
+            assert_eq!(ws.matches(args), count, "{case}");
         }
         assert_eq!(
             ws.same(&["grep", "--no-heading", "last_needle"]),
@@ -362,7 +380,11 @@ fn a_branch_switch_during_searches() {
             switch(0);
             ws.ok(&["index"]);
             std::thread::scope(|scope| {
-                let switching = scope.spawn(|| (1..=30).for_each(switch));
+                let switching = scope.spawn(|| {
+                    for branch in 1..=30 {
+                        switch(branch);
+                    }
+                });
                 while !switching.is_finished() {
                     let found = ws.ok(&["grep", "branch_", "-g", "switched*"]);
                     let lines: Vec<_> = found["matches"]

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Indexed, filler};
+use crate::ignoring::git;
 use crate::sandbox::seeded;
 
 const WORDS: &[&str] = &[
@@ -59,12 +60,15 @@ const RULES: &[&str] = &[
     ".gitignore",
 ];
 
+/// A change to the tree or to the index, or a search.
 #[derive(Clone, Debug)]
 enum Step {
     Write(String, String),
     Rename(String, String),
     Link(String, String),
     Delete(String),
+    Track(String),
+    Untrack(String),
     Index,
     Grep(&'static str, String, String),
     Find(&'static str),
@@ -116,6 +120,8 @@ fn steps() -> impl Strategy<Value = Step> {
         2 => (paths(), paths()).prop_map(|(from, to)| Step::Rename(from, to)),
         1 => (files(), files()).prop_map(|(from, to)| Step::Link(from, to)),
         1 => paths().prop_map(Step::Delete),
+        2 => paths().prop_map(Step::Track),
+        1 => paths().prop_map(Step::Untrack),
         1 => Just(Step::Index),
         7 => (select(FLAGS), regex, "(a/)?").prop_map(|(flag, regex, folder)| Step::Grep(flag, regex, folder)),
         1 => select(&["x.c", "y", "b", "missing"][..]).prop_map(Step::Find),
@@ -135,15 +141,15 @@ fn take(ws: &Indexed, step: &Step) {
         Step::Delete(path) => {
             _ = fs::remove_file(at(path)).or_else(|_| fs::remove_dir_all(at(path)))
         }
+        Step::Track(path) => _ = ws.program("git", &["add", "-f", path]).output(),
+        Step::Untrack(path) => _ = ws.program("git", &["rm", "-rf", "--cached", path]).output(),
         Step::Index => _ = ws.ok(&["index"]),
         Step::Grep(flag, regex, folder) => {
             _ = ws.same(&["grep", flag, "-e", regex, &format!("./{folder}")])
         }
         Step::Find(name) => {
-            _ = [
-                ws.same(&["find", name]),
-                ws.same(&["glob", &format!("**/{name}")]),
-            ]
+            ws.same(&["find", name]);
+            ws.same(&["glob", &format!("**/{name}")]);
         }
     }
 }
@@ -158,8 +164,13 @@ proptest! {
         watch in any::<bool>(),
     ) {
         let ws = Indexed::tree();
-        first.iter().for_each(|step| take(&ws, step));
+        git(&ws, &["init", "-q"]);
+        for step in &first {
+            take(&ws, step);
+        }
         ws.ok(if watch { &["index", "--watch"] } else { &["index"] });
-        later.iter().for_each(|step| take(&ws, step));
+        for step in &later {
+            take(&ws, step);
+        }
     }
 }

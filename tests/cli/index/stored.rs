@@ -58,7 +58,9 @@ fn a_search_folds_changes_in() {
         (Indexed(Sandbox::with(&[("d0/only.c", "")])), 51),
     ] {
         ws.ok(&["index"]);
-        (0..50).for_each(|n| ws.put(format!("d0/new{n}.c"), filler(n, 10) + "newcomer\n"));
+        for n in 0..50 {
+            ws.put(format!("d0/new{n}.c"), filler(n, 10) + "newcomer\n");
+        }
         // An update passes over a file that has only just been written, so let these age.
         std::thread::sleep(Duration::from_millis(50));
         eventually(|| {
@@ -69,49 +71,64 @@ fn a_search_folds_changes_in() {
     }
 }
 
+/// Ways in which a file of the index can go bad.
+#[derive(Clone, Copy, Debug)]
+enum Damage {
+    Emptied,
+    Halved,
+    ZeroedAfterItsStart,
+    BitsLostThroughout,
+}
+
+impl Damage {
+    fn apply(self, bytes: &mut Vec<u8>) {
+        match self {
+            Self::Emptied => bytes.clear(),
+            Self::Halved => bytes.truncate(bytes.len() / 2),
+            Self::ZeroedAfterItsStart => bytes[900..].fill(0),
+            Self::BitsLostThroughout => {
+                for byte in bytes.iter_mut().step_by(11).skip(1) {
+                    *byte &= 0x55;
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn damage_ends_in_the_right_answer_and_is_repaired() {
-    let damages: [fn(&mut Vec<u8>); 4] = [
-        Vec::clear,
-        |bytes| bytes.truncate(bytes.len() / 2),
-        |bytes| bytes.iter_mut().skip(900).for_each(|byte| *byte = 0),
-        |bytes| {
-            bytes
-                .iter_mut()
-                .step_by(11)
-                .skip(1)
-                .for_each(|byte| *byte &= 0x55)
-        },
-    ];
-    for (prefix, damage) in ["catalog", "segment"]
-        .into_iter()
-        .flat_map(|prefix| damages.map(|damage| (prefix, damage)))
-    {
-        let ws = built();
-        for path in ws.stored(prefix) {
-            let mut bytes = fs::read(&path).unwrap();
-            damage(&mut bytes);
-            fs::write(path, bytes).unwrap();
+    use Damage::{BitsLostThroughout, Emptied, Halved, ZeroedAfterItsStart};
+    for file in ["catalog", "segment"] {
+        for damage in [Emptied, Halved, ZeroedAfterItsStart, BitsLostThroughout] {
+            let ws = built();
+            for path in ws.stored(file) {
+                let mut bytes = fs::read(&path).unwrap();
+                damage.apply(&mut bytes);
+                fs::write(path, bytes).unwrap();
+            }
+            let case = format!("{file}, {damage:?}");
+            assert_eq!(ws.matches(&["value_"]), 60, "{case}");
+            assert_eq!(ws.matches(&["middle_needle"]), 1, "{case}");
+            assert_eq!(ws.ok(&["index"])["files_read"], 0, "not repaired: {case}");
         }
-        assert_eq!(
-            [ws.matches(&["value_"]), ws.matches(&["middle_needle"])],
-            [60, 1]
-        );
-        assert_eq!(
-            ws.ok(&["index"])["files_read"],
-            0,
-            "the search left {prefix} damaged"
-        );
     }
+}
+
+#[test]
+fn a_search_rebuilds_the_index_of_an_earlier_release() {
+    let ws = built();
+    fs::write(ws.store().join("catalog"), b"atix\x01\0\0\0").unwrap();
+    assert_eq!(ws.matches(&["value_7;"]), 1);
+    assert_eq!(ws.status()["files"], 61);
 }
 
 #[test]
 fn what_a_killed_builder_left_is_swept() {
     let ws = built();
     let litter = ["segment-0000000000000001", ".new-1-0"].map(|name| ws.store().join(name));
-    litter
-        .iter()
-        .for_each(|path| fs::write(path, "half").unwrap());
+    for path in &litter {
+        fs::write(path, "half").unwrap();
+    }
     fs::remove_file(ws.store().join("catalog")).unwrap();
     assert_eq!(ws.matches(&["value_7;"]), 1);
     assert_eq!(ws.ok(&["index"])["files_read"], 61);

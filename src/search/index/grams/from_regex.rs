@@ -319,38 +319,37 @@ mod tests {
         query_for(pattern).is_none_or(|query| holds(&query, &rows))
     }
 
+    /// The signature of `matching` must pass, and that of `close` must not.
+    #[track_caller]
+    fn tells_apart(regex: &str, case: Case, matching: &str, close: &str) {
+        let pattern = pattern(regex, case);
+        assert!(admits(&pattern, matching));
+        assert!(!admits(&pattern, close));
+    }
+
     #[test]
-    fn rules_out_text_that_comes_close() {
-        for (regex, case, matching, close) in [
-            ("PM_RESUME", Case::Sensitive, "PM_RESUME", "pm_resume"),
-            (
-                "kelvins",
-                Case::Insensitive,
-                "\u{212a}ELVIN\u{17f}",
-                "kelvin",
-            ),
-            ("привет", Case::Smart, "ПРИВЕТ", "привед"),
-            (
-                "kvm_(vcpu|arch)_reset",
-                Case::Sensitive,
-                "kvm_arch_reset",
-                "kvm_arch_ vcpu_reset",
-            ),
-            (
-                r"colou?r\s+\w+_map",
-                Case::Sensitive,
-                "colour  x_map",
-                "colour map",
-            ),
-            ("(ab){2,}c", Case::Sensitive, "abababc", "abc abab"),
-        ] {
-            let pattern = pattern(regex, case);
-            assert_eq!(
-                (admits(&pattern, matching), admits(&pattern, close)),
-                (true, false),
-                "{regex}"
-            );
-        }
+    fn rules_out_another_case_unless_it_is_ignored() {
+        tells_apart("PM_RESUME", Case::Sensitive, "PM_RESUME", "pm_resume");
+        tells_apart(
+            "kelvins",
+            Case::Insensitive,
+            "\u{212a}ELVIN\u{17f}",
+            "kelvin",
+        );
+        tells_apart("привет", Case::Smart, "ПРИВЕТ", "привед");
+    }
+
+    #[test]
+    fn follows_choices_and_repetitions() {
+        let case = Case::Sensitive;
+        tells_apart(
+            "kvm_(vcpu|arch)_reset",
+            case,
+            "kvm_arch_reset",
+            "kvm_arch_ vcpu_reset",
+        );
+        tells_apart(r"colou?r\s+\w+_map", case, "colour  x_map", "colour map");
+        tells_apart("(ab){2,}c", case, "abababc", "abc abab");
     }
 
     #[test]

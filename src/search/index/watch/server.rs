@@ -40,7 +40,8 @@ struct Watcher<'a> {
     removals: OwnedFd,
     tracker: Option<Tracker<'a>>,
     last_question: Instant,
-    /// One fresh start for each question, so that a busy tree that nobody searches costs nothing.
+    /// A watcher that has lost track starts afresh once for each question, so that a busy tree that
+    /// nobody searches costs little.
     may_restart: bool,
 }
 
@@ -163,13 +164,10 @@ impl Watcher<'_> {
 
     /// After how long a quiet the tree is to be checked again; `None` if it need not be.
     fn quiet_before_restart(&self) -> Option<Duration> {
-        if !self.may_restart {
-            return None;
-        }
         match self.tracker.as_ref().map(Tracker::certainty) {
-            None | Some(Certainty::Lost) => Some(QUIET_WHEN_LOST),
+            None | Some(Certainty::Lost) if self.may_restart => Some(QUIET_WHEN_LOST),
             Some(Certainty::Nearly) => Some(QUIET_WHEN_NEARLY_CERTAIN),
-            Some(Certainty::Full) => None,
+            _ => None,
         }
     }
 
