@@ -8,7 +8,7 @@ use std::ops::Range;
 use bstr::ByteVec;
 
 use super::blocks::{BLOCK_BYTES, LogBlocks};
-use super::error_lines::ErrorSign;
+use super::folding::folded_lines;
 use super::frames::without_frames;
 use super::lines::{LogLine, LogPosition, read_lines};
 use super::ranking::{ErrorCollector, LoggedError, rank};
@@ -47,16 +47,20 @@ impl Digest {
     pub fn read(log: &File, largest: usize) -> io::Result<Self> {
         let length = log.metadata()?.len();
         let (errors, end_start) = scan(log, length, largest)?;
-        let mut digest = Self {
-            start: read_lines(log, LogPosition::START, length, largest)?,
-            end: read_lines(log, end_start, length, usize::MAX)?,
-            // Errors that the start and the end show take no room of the middle's.
-            errors: rank(log, &errors, largest.saturating_mul(4))?,
-            count_marks: HashMap::new(),
-            folded: HashSet::new(),
-        };
-        digest.fold_common(&errors);
-        Ok(digest)
+        let start = read_lines(log, LogPosition::START, length, largest)?;
+        let end = read_lines(log, end_start, length, usize::MAX)?;
+        // Errors that the start and the end show take no room of the middle's.
+        let ranked = rank(log, &errors, largest.saturating_mul(4))?;
+        let count_marks = errors
+            .iter()
+            .filter_map(|error| Some((error.start.line, error.count_mark()?)));
+        Ok(Self {
+            count_marks: count_marks.collect(),
+            folded: folded_lines(&errors, start.iter().chain(&end).chain(&ranked)),
+            start,
+            end,
+            errors: ranked,
+        })
     }
 
     /// How many lines the log has.
@@ -68,9 +72,10 @@ impl Digest {
     pub fn quote(&self, size: usize) -> String {
         let start = first_lines(&self.start, size / 10 * START_TENTHS);
         let after_start = start.last().map_or(LogPosition::START, LogLine::end);
-        let rest = &self.end[self
+        let in_start = self
             .end
-            .partition_point(|line| line.end().offset <= after_start.offset)..];
+            .partition_point(|line| line.end().offset <= after_start.offset);
+        let rest = &self.end[in_start..];
         let offset_of = |end: &[LogLine]| end.first().map_or(u64::MAX, |line| line.start.offset);
 
         let least_end = last_lines(rest, size / 10 * END_TENTHS);
@@ -94,39 +99,6 @@ impl Digest {
         mark_gap(&mut text, next_line..resumes);
         self.write_lines(&mut text, &end);
         text
-    }
-
-    /// Marks the first error of each common form with its count, and folds the others.
-    fn fold_common(&mut self, errors: &[LoggedError]) {
-        let quoted: HashMap<u64, &str> = (self.start.iter())
-            .chain(&self.end)
-            .chain(&self.errors)
-            .map(|line| (line.start.line, line.text.as_str()))
-            .collect();
-        let error_lines: HashSet<u64> = errors.iter().map(|error| error.start.line).collect();
-        for error in errors.iter().filter(|error| error.is_common()) {
-            let own = error.start.line;
-            if !error.is_repeat {
-                self.count_marks.insert(own, error.count_mark());
-                continue;
-            }
-            // A line with several errors is so long that folding it would hide far more than one.
-            if quoted
-                .get(&own)
-                .is_none_or(|line| line.trim_end() != error.text.trim_end())
-            {
-                continue;
-            }
-            self.folded.insert(own);
-            if let ErrorSign::AfterTraceback(lines) = error.sign {
-                self.folded.extend(own.saturating_sub(lines)..own);
-            }
-            let belongs = |number: &u64| {
-                let is_detail = |line: &&str| indentation(line) > indentation(&error.text);
-                !error_lines.contains(number) && quoted.get(number).is_some_and(is_detail)
-            };
-            self.folded.extend((own + 1..).take_while(belongs));
-        }
     }
 
     /// The most telling lines between two offsets that fit `room`, by number. Takes their size off `room`.
@@ -194,10 +166,6 @@ fn scan(log: &File, length: u64, largest: usize) -> io::Result<(Vec<LoggedError>
 
 fn bytes_in(lines: &[LogLine]) -> usize {
     lines.iter().map(|line| line.text.len()).sum()
-}
-
-fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
 /// The first whole lines that fit `room`, or else the start of the very first.

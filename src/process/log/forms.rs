@@ -7,6 +7,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// A place in a line where more than this many different words have stood holds a name or a value.
 const MOST_FIXED_WORDS: usize = 8;
+/// A number is steady while it has had at most so many values, and at least so many lines for each.
+const MOST_STEADY_VALUES: usize = 3;
+const LINES_PER_STEADY_VALUE: u64 = 10;
 
 /// A hash that is equal for texts that differ only in their numbers.
 pub fn shape_of(text: &[u8]) -> u64 {
@@ -18,6 +21,13 @@ pub fn shape_of(text: &[u8]) -> u64 {
 /// What like lines have in common: all their words but for numbers, names and values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LineForm(u64);
+
+impl LineForm {
+    /// The form of a line that is like no other.
+    pub fn exactly(line: &str) -> Self {
+        Self(xxh3_64(line.as_bytes()))
+    }
+}
 
 /// Learns which words of a log's lines vary, from the lines that it is asked about.
 ///
@@ -49,5 +59,31 @@ impl FormLearner {
             }
         }
         LineForm(start)
+    }
+}
+
+/// Notices a line that differs from its like in a number that seldom changes, such as a status.
+#[derive(Default)]
+pub struct SteadyNumbers {
+    /// For each form and each place in it that holds a number, the first few words seen there.
+    values: HashMap<(LineForm, usize), Vec<u64>>,
+}
+
+impl SteadyNumbers {
+    /// Takes in a line of `form`, of which `earlier` came before, and says whether it stands out.
+    pub fn observe(&mut self, line: &str, form: LineForm, earlier: u64) -> bool {
+        let mut stands_out = false;
+        for (place, word) in line.as_bytes().fields().enumerate() {
+            if !word.iter().any(u8::is_ascii_digit) {
+                continue;
+            }
+            let seen = self.values.entry((form, place)).or_default();
+            let value = xxh3_64(word);
+            if seen.len() <= MOST_STEADY_VALUES && !seen.contains(&value) {
+                stands_out |= earlier >= LINES_PER_STEADY_VALUE * seen.len().max(1) as u64;
+                seen.push(value);
+            }
+        }
+        stands_out
     }
 }

@@ -7,6 +7,7 @@ mod backlog;
 pub(super) mod blocks;
 mod digest;
 mod error_lines;
+mod folding;
 mod follow;
 mod forms;
 mod frames;

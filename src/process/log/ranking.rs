@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 
 use super::error_lines::{ErrorScanner, ErrorSign};
-use super::forms::{FormLearner, LineForm};
+use super::forms::{FormLearner, LineForm, SteadyNumbers};
 use super::lines::{LogLine, LogPosition, lines_near};
 
 /// Errors of one form are shown once, with their count, if there are more than this.
@@ -25,24 +25,31 @@ pub struct LoggedError {
     pub sign: ErrorSign,
     form: LineForm,
     /// Whether an earlier line has its form.
-    pub is_repeat: bool,
+    is_repeat: bool,
     /// How many lines have its form.
     count: u64,
 }
 
 impl LoggedError {
     /// Whether its form is so common that only the first line of it is shown.
-    pub fn is_common(&self) -> bool {
+    fn is_common(&self) -> bool {
         self.count > MOST_REPEATS
     }
 
-    /// What follows the line in a digest: the count of a common form, or nothing.
-    pub fn count_mark(&self) -> String {
-        if self.is_common() {
-            format!(" [one of {} like it; … stands for others]", self.count)
-        } else {
-            String::new()
+    /// Whether it is left out, because the first line of its common form stands for it.
+    pub fn is_folded(&self) -> bool {
+        self.is_common() && self.is_repeat
+    }
+
+    /// What follows the line in a digest, if it stands for others.
+    pub fn count_mark(&self) -> Option<String> {
+        if !self.is_common() || self.is_repeat {
+            return None;
         }
+        Some(format!(
+            " [one of {} like it; … stands for others]",
+            self.count
+        ))
     }
 
     /// The lines round it, most telling first.
@@ -63,6 +70,7 @@ impl LoggedError {
 pub struct ErrorCollector {
     scanner: ErrorScanner,
     learner: FormLearner,
+    numbers: SteadyNumbers,
     counts: HashMap<LineForm, u64>,
     errors: Vec<LoggedError>,
 }
@@ -72,6 +80,7 @@ impl ErrorCollector {
         Self {
             scanner: ErrorScanner::thorough(),
             learner: FormLearner::default(),
+            numbers: SteadyNumbers::default(),
             counts: HashMap::new(),
             errors: Vec::new(),
         }
@@ -86,7 +95,11 @@ impl ErrorCollector {
             }
             position = position.after(&block[passed..error.start]);
             passed = error.start;
-            let form = self.learner.form_of(&error.text);
+            let mut form = self.learner.form_of(&error.text);
+            let earlier = self.counts.get(&form).copied().unwrap_or(0);
+            if self.numbers.observe(&error.text, form, earlier) {
+                form = LineForm::exactly(&error.text);
+            }
             let count = self.counts.entry(form).or_default();
             *count += 1;
             let may_be_shown = *count <= MOST_REPEATS && self.errors.len() < MOST_ERRORS;
@@ -110,9 +123,10 @@ impl ErrorCollector {
         let mut joined = HashMap::new();
         for error in &mut self.errors {
             let early_form = error.form;
-            error.form = *joined
-                .entry(early_form)
-                .or_insert_with(|| self.learner.form_of(&error.text));
+            if early_form != LineForm::exactly(&error.text) {
+                let final_form = || self.learner.form_of(&error.text);
+                error.form = *joined.entry(early_form).or_insert_with(final_form);
+            }
             error.is_repeat = totals.contains_key(&error.form);
             *totals.entry(error.form).or_default() += self.counts.remove(&early_form).unwrap_or(0);
         }
@@ -140,7 +154,7 @@ pub fn rank(log: &File, errors: &[LoggedError], enough: usize) -> io::Result<Vec
     let mut ranked = Vec::new();
     for error in errors {
         let rank = match (error.sign, error.is_repeat) {
-            (_, true) if error.is_common() => continue,
+            _ if error.is_folded() => continue,
             (ErrorSign::Mention, true) => ErrorRank::RepeatedMention,
             (ErrorSign::Mention, false) => ErrorRank::Mention,
             (_, true) => ErrorRank::RepeatedReport,

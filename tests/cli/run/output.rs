@@ -134,6 +134,30 @@ fn like_errors_are_shown_once_with_their_count() {
 }
 
 #[test]
+fn an_error_that_differs_only_in_a_steady_number_is_shown() {
+    let failure =
+        |status: u16, number: usize| format!("ERROR request {number} returned {status}\n");
+    let usual: String = (0..1500).map(|number| failure(503, number)).collect();
+    let (reply, _) = reply_and_log(&format!("{usual}{}{usual}", failure(401, 7)));
+    let output = reply["output"].as_str().unwrap();
+    assert_eq!(output.matches("returned 503").count(), 1, "{output}");
+    assert!(output.contains(&failure(401, 7)), "{output}");
+}
+
+#[test]
+fn a_like_diagnostic_is_folded_with_its_source_lines() {
+    let diagnostic = |line: usize| {
+        format!(
+            "error[E0412]: cannot find type Foo\n --> a.rs:{line}:3\n{line} | let x: Foo;\n  | ^^^ not found here\n\n"
+        )
+    };
+    let (reply, _) = reply_and_log(&((1..900).map(diagnostic).collect::<String>() + "done\n"));
+    let output = reply["output"].as_str().unwrap();
+    assert_eq!(output.matches("let x: Foo").count(), 1, "{output}");
+    assert!(output.ends_with("…\ndone\n"), "{output}");
+}
+
+#[test]
 fn a_like_traceback_is_folded_whole() {
     let traceback = |call: &str, exception: &str| {
         format!(
