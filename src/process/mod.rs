@@ -16,7 +16,7 @@ mod tree;
 mod watch;
 
 pub use job::{Job, JobStatus};
-pub use protocol::{Launch, Program, TIMEOUT_STATUS, Termination};
+pub use protocol::{Invocation, Launch, TIMEOUT_STATUS, Termination};
 pub use running::RunningCommand;
 pub use store::JobStore;
 pub use watch::JobWatcher;

@@ -28,14 +28,14 @@ pub const TIMEOUT_STATUS: u8 = 124;
 
 /// What a job runs.
 #[derive(Debug, Deserialize, Serialize)]
-pub enum Program {
+pub enum Invocation {
     /// For bash, or else sh.
     Script(OsString),
     /// A program and its arguments, which no shell sees.
     Direct(OsString, Vec<OsString>),
 }
 
-impl Program {
+impl Invocation {
     /// A script, unless it is blank.
     pub fn script(script: &OsStr) -> Result<Self> {
         Ok(Self::Script(not_blank(script)?))
@@ -54,7 +54,7 @@ fn not_blank(word: &OsStr) -> Result<OsString> {
     Ok(word.to_owned())
 }
 
-impl Display for Program {
+impl Display for Invocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Script(script) => script.display().fmt(f),
@@ -72,7 +72,7 @@ impl Display for Program {
 /// A command and the terms on which it runs.
 #[derive(Debug, Deserialize, Serialize)]
 pub struct Launch {
-    pub program: Program,
+    pub program: Invocation,
     pub directory: OsString,
     /// Variables to set, besides those that it inherits.
     pub environment: Vec<(String, OsString)>,

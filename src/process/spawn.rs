@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::{self, Pid};
 
-use super::protocol::{Launch, Program};
+use super::protocol::{Invocation, Launch};
 use super::sandbox;
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
@@ -47,10 +47,10 @@ pub fn spawn(launch: &Launch) -> Result<(Pid, PipeReader)> {
     let _ = rustix::pipe::fcntl_setpipe_size(&output, 1 << 20);
 
     let spawned = match &launch.program {
-        Program::Direct(name, arguments) => {
+        Invocation::Direct(name, arguments) => {
             spawn_with(Command::new(name).args(arguments), launch, &writer)
         }
-        Program::Script(script) => {
+        Invocation::Script(script) => {
             let run_in = |shell| {
                 spawn_with(
                     Command::new(shell).args(["-c", "--"]).arg(script),
@@ -85,13 +85,13 @@ fn spawn_with(command: &mut Command, launch: &Launch, output: &PipeWriter) -> io
 }
 
 /// The error for a program that could not be started, with what to try instead.
-fn explain(cause: io::Error, program: &Program) -> Error {
+fn explain(cause: io::Error, program: &Invocation) -> Error {
     if cause.kind() == ErrorKind::ArgumentListTooLong {
         return Code::TooLarge
             .error("the command is longer than the system allows")
             .hint("write it to a file, and run that");
     }
-    let Program::Direct(name, _) = program else {
+    let Invocation::Direct(name, _) = program else {
         return Error::io("the shell", cause);
     };
     let error = Error::io(Name::of(name), cause);

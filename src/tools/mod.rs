@@ -80,12 +80,12 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<history::History>(),
     // Working
     Entry::of::<todo::Todo>(),
-    Entry::of::<run::Run>(),
+    Entry::of::<run::RunTool>(),
     Entry::of::<run::JobTool>(),
-    Entry::of::<run::Task>(),
+    Entry::of::<run::TaskTool>(),
     // The web
     Entry::of::<fetch::Fetch>(),
-    Entry::of::<search::Search>(),
+    Entry::of::<search::SearchTool>(),
     // For the person at the terminal
     Entry::of::<approve::Approve>(),
     Entry::of::<approve::Reject>(),

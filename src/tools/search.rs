@@ -17,7 +17,7 @@ use crate::web::address;
 use crate::web::client::HttpClient;
 use crate::web::deadline::Deadline;
 use crate::web::guard::AddressGuard;
-use crate::web::search::{SearchOutcome, WebHit, WebQuery, search};
+use crate::web::search::{WebHit, WebQuery, WebResults, search};
 
 const RESULTS_PER_PAGE: usize = 8;
 
@@ -25,7 +25,7 @@ const RESULTS_PER_PAGE: usize = 8;
 ///
 /// Through the SearXNG server at $AT_SEARXNG_URL, or else through Brave with $BRAVE_API_KEY.
 #[derive(Args, Debug)]
-pub struct Search {
+pub struct SearchTool {
     /// What to look for
     query: String,
     /// More of the query, typed without quotes
@@ -44,7 +44,7 @@ pub struct Search {
     timeout: Duration,
 }
 
-impl Tool for Search {
+impl Tool for SearchTool {
     const NAME: &'static str = "search";
     const EXAMPLES: &'static str = "\
 at search 'tokio select cancellation safety'
@@ -70,7 +70,7 @@ at search 'breaking changes' --site docs.djangoproject.com --days 90";
     }
 }
 
-impl Search {
+impl SearchTool {
     fn web_query(&self) -> Result<WebQuery> {
         let mut text = self.query.clone();
         for word in &self.words {
@@ -91,7 +91,7 @@ impl Search {
     }
 }
 
-fn show(outcome: SearchOutcome, paging: Paging, out: &mut Output) {
+fn show(outcome: WebResults, paging: Paging, out: &mut Output) {
     for note in outcome.notes {
         out.note(note);
     }

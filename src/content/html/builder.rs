@@ -7,7 +7,7 @@ use html5ever::interface::{ElemName, ElementFlags, NodeOrText, QuirksMode, TreeS
 use html5ever::tendril::StrTendril;
 use html5ever::{Attribute, LocalName, Namespace, QualName, local_name, ns};
 
-use super::dom::{Dialect, Dom, DomData, DomId};
+use super::dom::{Dom, DomData, DomId, ElementSpace};
 
 /// A tree in the making. The parser has only a shared reference to it, hence the cells.
 pub struct DomBuilder {
@@ -76,9 +76,7 @@ impl TreeSink for DomBuilder {
 
     fn elem_name(&self, target: &DomId) -> ElementName {
         match &self.dom.borrow()[*target].data {
-            DomData::Element { name, dialect, .. } => {
-                ElementName(dialect.namespace(), name.clone())
-            }
+            DomData::Element { name, space, .. } => ElementName(space.namespace(), name.clone()),
             _ => ElementName(ns!(), local_name!("")),
         }
     }
@@ -91,7 +89,7 @@ impl TreeSink for DomBuilder {
                 .map(|pair| (pair.name.local, pair.value)),
         );
         dom.add(DomData::Element {
-            dialect: Dialect::of(&name.ns),
+            space: ElementSpace::of(&name.ns),
             name: name.local,
             attributes,
         })

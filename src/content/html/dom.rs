@@ -24,13 +24,13 @@ impl DomId {
 
 /// An element's namespace, in one byte.
 #[derive(Clone, Copy)]
-pub enum Dialect {
+pub enum ElementSpace {
     Html,
     Svg,
     MathMl,
 }
 
-impl Dialect {
+impl ElementSpace {
     pub fn of(namespace: &Namespace) -> Self {
         match *namespace {
             ns!(svg) => Self::Svg,
@@ -52,7 +52,7 @@ impl Dialect {
 pub enum DomData {
     Element {
         name: LocalName,
-        dialect: Dialect,
+        space: ElementSpace,
         /// Its part of the page's one list of attributes.
         attributes: Range<u32>,
     },

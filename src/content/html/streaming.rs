@@ -17,7 +17,7 @@ use super::parse::{MAX_DEPTH, check_deadline};
 use crate::error::Result;
 
 /// One step of a streamed page: an element's content takes a placeholder's place. Both are named by id.
-struct Replacement {
+struct StreamedPart {
     placeholder: String,
     content: String,
     /// What follows the placeholder, up to the comment that closes it, was shown only meanwhile.
@@ -48,7 +48,7 @@ pub fn place_streamed_parts(dom: &mut Dom, deadline: Instant) -> Result<()> {
 }
 
 /// What a script asks for, or a `<template>` on a site that forbids inline scripts.
-fn replacements_in(node: DomNode<'_>) -> Vec<Replacement> {
+fn replacements_in(node: DomNode<'_>) -> Vec<StreamedPart> {
     match node.name() {
         "script" => node
             .texts()
@@ -61,18 +61,18 @@ fn replacements_in(node: DomNode<'_>) -> Vec<Replacement> {
 }
 
 /// Reads what follows `$R` in `$RC("B:0","S:0")`, `$RR("B:0","S:0",…)` or `$RS("S:1","P:1")`.
-fn parse_call(call: &str) -> Option<Replacement> {
+fn parse_call(call: &str) -> Option<StreamedPart> {
     let (function, arguments) = call.split_at_checked(1)?;
     let mut strings = arguments.strip_prefix('(')?.split('"').skip(1).step_by(2);
     let first = strings.next()?.to_owned();
     let second = strings.next()?.to_owned();
     match function {
-        "C" | "R" => Some(Replacement {
+        "C" | "R" => Some(StreamedPart {
             placeholder: first,
             content: second,
             has_fallback: true,
         }),
-        "S" => Some(Replacement {
+        "S" => Some(StreamedPart {
             placeholder: second,
             content: first,
             has_fallback: false,
@@ -81,10 +81,10 @@ fn parse_call(call: &str) -> Option<Replacement> {
     }
 }
 
-fn from_attributes(template: DomNode<'_>) -> Option<Replacement> {
+fn from_attributes(template: DomNode<'_>) -> Option<StreamedPart> {
     let boundary = template.custom_attribute("data-bid");
     let placeholder = boundary.or(template.custom_attribute("data-pid"))?;
-    Some(Replacement {
+    Some(StreamedPart {
         placeholder: placeholder.to_owned(),
         content: template.custom_attribute("data-sid")?.to_owned(),
         has_fallback: boundary.is_some(),

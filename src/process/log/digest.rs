@@ -31,7 +31,7 @@ pub fn whole_text(log: &File, limit: usize) -> io::Result<Option<String>> {
 }
 
 /// What tells the most of a log. It is read once, and can then be quoted at any size.
-pub struct Digest {
+pub struct LogDigest {
     start: Vec<LogLine>,
     end: Vec<LogLine>,
     /// Error lines and their context, most telling first.
@@ -42,7 +42,7 @@ pub struct Digest {
     folded: HashSet<u64>,
 }
 
-impl Digest {
+impl LogDigest {
     /// Reads what a quotation of up to `largest` bytes needs.
     pub fn read(log: &File, largest: usize) -> io::Result<Self> {
         let length = log.metadata()?.len();
@@ -233,10 +233,10 @@ mod tests {
 
     use super::*;
 
-    fn digest_of(text: &str, size: usize) -> Digest {
+    fn digest_of(text: &str, size: usize) -> LogDigest {
         let mut log = tempfile::tempfile().unwrap();
         log.write_all(text.as_bytes()).unwrap();
-        Digest::read(&log, size).unwrap()
+        LogDigest::read(&log, size).unwrap()
     }
 
     #[test]

@@ -17,7 +17,7 @@ mod screen;
 mod writer;
 
 pub use blocks::LogBlocks;
-pub use digest::{Digest, whole_text};
+pub use digest::{LogDigest, whole_text};
 pub use follow::{LogFollower, NewOutput};
 pub use frames::{is_frame, without_frames};
 pub(super) use writer::{LogLosses, LogWriter};

@@ -26,7 +26,7 @@ const REDRAW_LINES: usize = 255;
 
 /// Where on its line the next text goes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Cursor {
+enum CursorState {
     #[default]
     AtEnd,
     /// At the margin, by a carriage return. The line may be a frame or a row, so it is kept.
@@ -37,12 +37,12 @@ enum Cursor {
 
 /// Makes valid UTF-8 without escape codes from bytes that arrive in any pieces.
 #[derive(Default)]
-pub struct Screen {
+pub struct VirtualScreen {
     /// Up to the end of the cursor's line.
     text: Vec<u8>,
     /// The lines under the cursor, nearest last.
     below: Vec<Vec<u8>>,
-    cursor: Cursor,
+    cursor: CursorState,
     overwritten: Overwritten,
     /// A character or an escape sequence that the last piece ended in the middle of.
     unfinished: Vec<u8>,
@@ -50,7 +50,7 @@ pub struct Screen {
     saw_doubtful_frame: bool,
 }
 
-impl Screen {
+impl VirtualScreen {
     /// The whole text of `bytes`.
     pub fn clean(bytes: &[u8]) -> Vec<u8> {
         let mut screen = Self::default();
@@ -140,7 +140,7 @@ impl Screen {
     fn print(&mut self, bytes: &[u8]) -> Option<usize> {
         // Where a line feed does nothing but end a line, many lines are taken at once.
         let is_plain_output = self.below.is_empty()
-            && self.cursor == Cursor::AtEnd
+            && self.cursor == CursorState::AtEnd
             && self.overwritten == Overwritten::Nothing;
         let length = if is_plain_output {
             run_length(bytes, |byte| !is_control(byte))
@@ -169,9 +169,9 @@ impl Screen {
             return;
         }
         match mem::take(&mut self.cursor) {
-            Cursor::AtEnd => {}
-            Cursor::Returned => self.keep_overwritten_line(),
-            Cursor::Redrawing => self.erase_line(),
+            CursorState::AtEnd => {}
+            CursorState::Returned => self.keep_overwritten_line(),
+            CursorState::Redrawing => self.erase_line(),
         }
         self.text.extend_from_slice(text);
     }
@@ -179,7 +179,7 @@ impl Screen {
     /// One mark stands for a whole run of bytes that are not text.
     fn put_replacement(&mut self) {
         self.saw_binary = true;
-        if self.cursor != Cursor::AtEnd || !self.text.ends_with(REPLACEMENT) {
+        if self.cursor != CursorState::AtEnd || !self.text.ends_with(REPLACEMENT) {
             self.put(REPLACEMENT);
         }
     }
@@ -244,7 +244,7 @@ impl Screen {
                 }
             }
             (b'D', _) => self.erase_characters(count),
-            (b'G', 0 | 1) => self.cursor = Cursor::Redrawing,
+            (b'G', 0 | 1) => self.cursor = CursorState::Redrawing,
             (b'K', 0) => self.erase_rest_of_line(),
             (b'K', 1 | 2) => self.erase_line(),
             (b'J', 0) => {
@@ -264,7 +264,7 @@ impl Screen {
     }
 
     fn erase_rest_of_line(&mut self) {
-        if self.cursor != Cursor::AtEnd {
+        if self.cursor != CursorState::AtEnd {
             self.erase_line();
         }
     }
@@ -280,19 +280,19 @@ impl Screen {
 
     fn carriage_return(&mut self) {
         if !self.below.is_empty() {
-            self.cursor = Cursor::Redrawing;
-        } else if self.cursor == Cursor::AtEnd {
-            self.cursor = Cursor::Returned;
+            self.cursor = CursorState::Redrawing;
+        } else if self.cursor == CursorState::AtEnd {
+            self.cursor = CursorState::Returned;
         }
     }
 
     fn line_feed(&mut self) {
         self.text.push(b'\n');
         self.overwritten = Overwritten::Nothing;
-        self.cursor = Cursor::AtEnd;
+        self.cursor = CursorState::AtEnd;
         if let Some(next_line) = self.below.pop() {
             self.text.extend(next_line);
-            self.cursor = Cursor::Redrawing;
+            self.cursor = CursorState::Redrawing;
         }
     }
 
@@ -309,7 +309,7 @@ impl Screen {
         }
         self.text.pop();
         self.below.push(line);
-        self.cursor = Cursor::Redrawing;
+        self.cursor = CursorState::Redrawing;
     }
 }
 
@@ -373,7 +373,7 @@ mod tests {
             ("an endless title", b"\x1b]never ends\nerror\n", "\nerror\n"),
         ];
         for (name, printed, shown) in cases {
-            let log = Screen::clean(printed);
+            let log = VirtualScreen::clean(printed);
             assert_eq!(without_frames(&log).as_bstr(), shown, "{name}");
         }
     }
@@ -386,14 +386,14 @@ mod tests {
             bytes in prop::collection::vec(prop::sample::select(&b"ab\n\r\x08\x1b[]2AKJm\0\xc3\xa9\xe2"[..]), 0..80),
             size in 1..9usize,
         ) {
-            let mut screen = Screen::default();
+            let mut screen = VirtualScreen::default();
             for piece in bytes.chunks(size) {
                 screen.feed(piece);
             }
             screen.finish();
             let text = screen.contents();
             prop_assert!(text.is_utf8() && !without_frames(&text).iter().copied().any(is_control));
-            prop_assert_eq!(text, Screen::clean(&bytes));
+            prop_assert_eq!(text, VirtualScreen::clean(&bytes));
         }
     }
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::backlog::{Backlog, DroppedOutput, TAIL_BYTES};
 use super::blocks::{BLOCK_BYTES, LogBlocks, character_start, read_range};
 use super::frames::without_frames;
-use super::screen::Screen;
+use super::screen::VirtualScreen;
 
 const CAP_BYTES: u64 = 64 << 20;
 /// No byte before this offset is ever dropped.
@@ -46,7 +46,7 @@ pub struct LogLosses {
 /// The writing end of one log.
 pub struct LogWriter {
     file: File,
-    screen: Screen,
+    screen: VirtualScreen,
     /// The length of the part of the file that will not be redrawn.
     settled: u64,
     length: u64,
@@ -64,7 +64,7 @@ impl LogWriter {
     pub fn new(file: File) -> Self {
         Self {
             file,
-            screen: Screen::default(),
+            screen: VirtualScreen::default(),
             settled: 0,
             length: 0,
             tail_start: None,
@@ -113,7 +113,7 @@ impl LogWriter {
         self.note_screen_losses();
         self.losses.dropped = self.dropped.bytes;
         if let Some(backlog) = &self.backlog {
-            let cleaned = Screen::clean(&bstr::concat(backlog.pieces()));
+            let cleaned = VirtualScreen::clean(&bstr::concat(backlog.pieces()));
             let end = without_frames(&cleaned);
             let start = character_start(&end, end.len().saturating_sub(UNSAVED_BYTES));
             self.losses.unsaved = end[start..].to_str_lossy().into_owned();

@@ -5,12 +5,12 @@ use std::ffi::OsStr;
 use super::live::{is_live, see_through};
 use super::reply::{JobResult, note_losses};
 use super::request::{CommandRequest, DEFAULT_TIMEOUT};
-use super::shell::Run;
+use super::shell::RunTool;
 use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::arg_name;
-use crate::process::Program;
+use crate::process::Invocation;
 use crate::tools::context::Context;
 use crate::tools::tool::Entry;
 
@@ -26,9 +26,9 @@ impl FollowUp {
                 " works only if `at` was started with --shell"
             ]));
         }
-        Entry::of::<Run>().check_permitted(cx.workspace.policy())?;
+        Entry::of::<RunTool>().check_permitted(cx.workspace.policy())?;
         cx.workspace.policy().require_writable()?;
-        let mut request = CommandRequest::new(cx, Program::script(command)?, false);
+        let mut request = CommandRequest::new(cx, Invocation::script(command)?, false);
         request.set_timeout(None, DEFAULT_TIMEOUT);
         Ok(Self(request))
     }

@@ -13,5 +13,5 @@ mod wait;
 pub use self::follow_up::FollowUp;
 pub use self::job::JobTool;
 pub use self::request::CommandRequest;
-pub use self::shell::Run;
-pub use self::task::Task;
+pub use self::shell::RunTool;
+pub use self::task::TaskTool;

@@ -7,7 +7,7 @@ use crate::error::{About, Result};
 use crate::name::Name;
 use crate::output::{Output, Render, Text, style};
 use crate::process::Job;
-use crate::process::log::{Digest, LogBlocks, whole_text, without_frames};
+use crate::process::log::{LogBlocks, LogDigest, whole_text, without_frames};
 use crate::tools::context::Context;
 use crate::units;
 
@@ -55,7 +55,7 @@ impl<'a> JobResult<'a> {
                 return Ok(whole);
             }
         }
-        let digest = Digest::read(log, out.room()).about(path)?;
+        let digest = LogDigest::read(log, out.room()).about(path)?;
         out.cut(format!(
             "start, errors and end of {} lines; read or grep the whole in {path}",
             digest.line_count()

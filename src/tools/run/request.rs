@@ -11,7 +11,7 @@ use crate::change::approval;
 use crate::error::{About, Result};
 use crate::name::Name;
 use crate::output::Output;
-use crate::process::{Job, JobStore, Launch, Program, RunningCommand};
+use crate::process::{Invocation, Job, JobStore, Launch, RunningCommand};
 use crate::tools::context::{Caller, Context};
 
 /// How long a call waits for a command, unless it says otherwise.
@@ -27,7 +27,7 @@ pub struct CommandRequest {
 
 impl CommandRequest {
     /// A request to run `program` in the caller's folder and under the caller's label.
-    pub(super) fn new(cx: &Context, program: Program, background: bool) -> Self {
+    pub(super) fn new(cx: &Context, program: Invocation, background: bool) -> Self {
         let launch = Launch {
             program,
             directory: cx.workspace.cwd().into(),

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::request::{CommandRequest, DEFAULT_TIMEOUT};
 use crate::error::{Code, Result};
 use crate::output::Output;
-use crate::process::Program;
+use crate::process::Invocation;
 use crate::tools::context::Context;
 use crate::tools::duration;
 use crate::tools::json::{JsonArg, JsonArgs};
@@ -20,7 +20,7 @@ use crate::tools::tool::{Effects, RARE, Reach, Tool};
 /// Stdin is empty, and pagers, editors and prompts are off. A timeout or a signal ends every process
 /// that the command started. The exit status is the command's, 128 plus a signal, or 124 on timeout.
 #[derive(Args, Debug)]
-pub struct Run {
+pub struct RunTool {
     /// For bash, else sh
     #[arg(required_unless_present = "argv", add = JsonArg::aliases(&["cmd"]).required())]
     command: Option<OsString>,
@@ -43,7 +43,7 @@ pub struct Run {
     sandbox: bool,
 }
 
-impl Tool for Run {
+impl Tool for RunTool {
     const NAME: &'static str = "run";
     const EXAMPLES: &'static str = "at run 'cargo test' --timeout 10m\n\
         at run -- git commit -m 'Keep $HOME literal'\n\
@@ -97,17 +97,17 @@ impl Tool for Run {
     }
 }
 
-impl Run {
+impl RunTool {
     /// One word is a script. Several, as in `at run cargo test`, have been through a shell already.
-    fn program(&self) -> Result<Program> {
+    fn program(&self) -> Result<Invocation> {
         match (&self.command, &self.argv[..]) {
             (Some(_), [_, ..]) => Err(Code::Usage
                 .error("there are words both before and after `--`")
                 .hint("quote the whole command, as in `at run 'ls -l'`, or put all of it last: `at run -- ls -l`")),
-            (Some(script), []) if self.arguments.is_empty() => Program::script(script),
-            (Some(name), []) => Program::direct(name, &self.arguments),
-            (None, [name, arguments @ ..]) => Program::direct(name, arguments),
-            (None, []) => Program::script("".as_ref()),
+            (Some(script), []) if self.arguments.is_empty() => Invocation::script(script),
+            (Some(name), []) => Invocation::direct(name, &self.arguments),
+            (None, [name, arguments @ ..]) => Invocation::direct(name, arguments),
+            (None, []) => Invocation::script("".as_ref()),
         }
     }
 }

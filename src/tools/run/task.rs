@@ -8,7 +8,7 @@ use super::request::CommandRequest;
 use crate::error::{Code, Error, Result};
 use crate::name::Name;
 use crate::output::Output;
-use crate::process::Program;
+use crate::process::Invocation;
 use crate::tools::context::{Context, fresh_label};
 use crate::tools::duration;
 use crate::tools::json::{JsonArg, JsonArgs};
@@ -38,7 +38,7 @@ What to check:
 /// The agent is the program that your configuration names under [agents.TYPE]; it gets the prompt on
 /// stdin. `verifier` is built in: the default agent with a brief for checking, and AT_READ_ONLY=1.
 #[derive(Args, Debug)]
-pub struct Task {
+pub struct TaskTool {
     /// default, verifier, or a configured agent
     #[arg(id = "type", value_name = "TYPE", add = JsonArg::aliases(&["subagent_type"]))]
     kind: String,
@@ -57,7 +57,7 @@ pub struct Task {
     summary: Option<String>,
 }
 
-impl Tool for Task {
+impl Tool for TaskTool {
     const NAME: &'static str = "task";
     const EXAMPLES: &'static str = "at task verifier 'The parser now rejects a missing bracket; see src/parse.rs'\n\
         at task default 'Port tests/old.py to pytest' --background";
@@ -108,7 +108,7 @@ fn next_depth() -> Result<u32> {
 }
 
 /// The program that the configuration names for agents of this kind.
-fn agent_program(policy: &Policy, kind: &str) -> Result<Program> {
+fn agent_program(policy: &Policy, kind: &str) -> Result<Invocation> {
     let has_own_section = policy.agents().any(|(name, _)| name == kind);
     let section = if kind == VERIFIER && !has_own_section {
         DEFAULT_AGENT
@@ -122,7 +122,7 @@ fn agent_program(policy: &Policy, kind: &str) -> Result<Program> {
         return Err(Code::InvalidInput.error(format!("the command of [agents.{section}] is empty")));
     };
     let arguments = arguments.iter().map(Into::into).collect();
-    Ok(Program::Direct(program.into(), arguments))
+    Ok(Invocation::Direct(program.into(), arguments))
 }
 
 fn not_configured(policy: &Policy, kind: &str, section: &str) -> Error {

@@ -27,7 +27,7 @@ const SHORTEST_SECRET: usize = 8;
 
 /// The results of all the pages that were read.
 #[derive(Default)]
-pub struct SearchOutcome {
+pub struct WebResults {
     pub hits: Vec<WebHit>,
     /// Whether there may be more to get.
     pub has_more: bool,
@@ -37,10 +37,10 @@ pub struct SearchOutcome {
 }
 
 /// Searches until there are `wanted` hits or no more.
-pub fn search(query: &WebQuery, wanted: usize, client: &HttpClient) -> Result<SearchOutcome> {
+pub fn search(query: &WebQuery, wanted: usize, client: &HttpClient) -> Result<WebResults> {
     let provider = configured_provider()?;
     let provider = provider.as_ref();
-    let mut outcome = SearchOutcome::default();
+    let mut outcome = WebResults::default();
     let mut seen_urls = HashSet::new();
     for number in 0..MAX_PAGES {
         let page = match read_page(provider, query, number, client) {

@@ -6,5 +6,5 @@ mod provider;
 mod query;
 mod searxng;
 
-pub use self::gather::{SearchOutcome, search};
+pub use self::gather::{WebResults, search};
 pub use self::query::{WebHit, WebQuery};
