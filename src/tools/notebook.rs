@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use clap::{Args, ValueEnum};
 
-use super::{Changing, Context, Effects, Tool};
+use super::{Changing, Context, Effects, RARE, Tool};
 use crate::change::Plan;
 use crate::change::text::Document;
 use crate::content::notebook::{Cell, CellType, Notebook, is_notebook};
@@ -40,6 +40,9 @@ pub struct NotebookTool {
     /// Insert before the cell
     #[arg(long, requires = "cell")]
     before: bool,
+    /// Write even what looks like a mistake, such as an abridged text
+    #[arg(short, long, help_heading = RARE)]
+    force: bool,
     #[command(flatten)]
     changing: Changing,
 }
@@ -63,6 +66,7 @@ at notebook study.ipynb delete --cell 7f3a91c0";
         let place = cx.workspace.resolve_for_change(&self.path, Links::Follow)?;
         let source = self.new_source(cx)?;
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            plan.set_forced(self.force);
             let not_a_notebook = || Code::InvalidInput.error(format!("{place} is not a notebook"));
             let document = Document::decode(place.path(), plan.read_existing(&place)?, None);
             let mut document = document.ok_or_else(not_a_notebook)?;

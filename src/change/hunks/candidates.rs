@@ -59,7 +59,8 @@ impl<'a> Candidates<'a> {
             return Err(hunk.lost_sign());
         }
         if candidates.pool.len() > MOST_LISTED {
-            return Err(candidates.ambiguous(path));
+            let error = candidates.ambiguous(path);
+            return Err(error.hint("there may be more places: the search stopped there"));
         }
         Ok(Some(candidates))
     }

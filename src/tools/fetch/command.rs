@@ -253,7 +253,10 @@ impl Fetch {
         let reply = download.fresh(None)?;
         out.field("url", reply.url.as_str());
         out.field("status", reply.status.as_u16());
-        self.changing
-            .carry_out(Self::NAME, cx, out, |plan| plan.write(&place, reply.body))
+        self.changing.carry_out(Self::NAME, cx, out, |plan| {
+            // The checks for slips of the pen are not for what a server sends.
+            plan.set_forced(true);
+            plan.write(&place, reply.body)
+        })
     }
 }
