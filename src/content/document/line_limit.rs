@@ -1,4 +1,4 @@
-//! Readers of text hold a line at a time, and a tiny file can unpack to one endless line.
+//! A search holds a line at a time, and a tiny file can unpack to one endless line.
 
 use std::io::{self, Read};
 

@@ -10,7 +10,6 @@ use encoding_rs::Encoding;
 use super::folder::{Folder, shown_path};
 use super::format::Format;
 use super::layers::{Found, Layer, Peeled};
-use super::line_limit::LineLimit;
 use crate::content::archive::Blob;
 use crate::content::source::Source;
 use crate::error::{About, Result};
@@ -69,12 +68,7 @@ fn unwrap(
         },
     };
     let Layer { name, blob, .. } = layer;
-    let mut source = Source::from_reader(&name, None, encoding, move || {
-        if raw {
-            return Ok(Box::new(blob.clone()));
-        }
-        Ok(Box::new(LineLimit::new(blob.clone())))
-    })?;
+    let mut source = Source::from_reader(&name, None, encoding, move || Ok(Box::new(blob.clone())))?;
     source.derived = Some("text");
     Ok(Opened::File(source))
 }

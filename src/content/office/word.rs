@@ -94,6 +94,8 @@ struct Paragraph {
     runs: Runs,
     /// The text boxes and charts that are anchored in it, and so follow it.
     anchored: Markdown,
+    /// The code of the field that is open, such as `HYPERLINK "https://example.org"`.
+    field_code: String,
 }
 
 impl Converter<'_> {
@@ -180,8 +182,16 @@ impl Converter<'_> {
                 "checkBox" => runs.push_plain(tick_box(child)),
                 "ddList" => runs.push(&chosen_entry(child), marks),
                 "oMath" => runs.push_plain(&math::linear(child)),
-                "r" | "hyperlink" => {
-                    let marks = marks_of(part, child, marks);
+                "instrText" => paragraph.field_code += &child.text(),
+                "fldChar" if child.attribute("fldCharType").as_deref() == Some("end") => {
+                    paragraph.field_code.clear();
+                }
+                "r" | "hyperlink" | "fldSimple" => {
+                    let mut marks = marks_of(part, child, marks);
+                    let code = child.attribute("instr");
+                    let code = code.as_deref().unwrap_or(&paragraph.field_code);
+                    self.package.spend(code.len())?;
+                    marks.address = marks.address.or(address_in_field(code));
                     let address = marks.address.as_ref();
                     self.package.spend(address.map_or(0, String::len))?;
                     self.add_inline(part, child, &marks, paragraph)?;
@@ -377,6 +387,13 @@ fn marks_of(part: &Part, element: Element, outer: &Marks) -> Marks {
         marks.is_raised = properties.value_of("vertAlign").as_deref() == Some("superscript");
     }
     marks
+}
+
+/// Where a field links to, if that is outside the document.
+fn address_in_field(code: &str) -> Option<String> {
+    let arguments = code.trim_start().strip_prefix("HYPERLINK")?;
+    let (address, _) = arguments.trim_start().strip_prefix('"')?.split_once('"')?;
+    Some(address.to_owned())
 }
 
 fn tick_box(field: Element) -> &'static str {

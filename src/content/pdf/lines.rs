@@ -22,6 +22,8 @@ const SCRIPT_SHIFT: f64 = 0.25;
 const LINE_SHIFT: f64 = 0.6;
 const PARAGRAPH_SHIFT: f64 = 1.7;
 const STEP_BACK: f64 = 1.5;
+/// A vowel sign has no width, and its ink lies about this far beyond where it is set.
+const MARK_OVERHANG: f64 = 0.2;
 
 /// The least cosine of the angle between two glyphs of one line.
 const SAME_DIRECTION: f64 = 0.7;
@@ -114,8 +116,8 @@ fn sort_from_left(glyphs: &mut [PlacedGlyph]) {
         let last = group.last().filter(|last| !is_mark(last));
         let letter_after = last.map(|letter| letter.placement);
         for mark in group.iter_mut().filter(|glyph| is_mark(glyph)) {
-            let own = mark.placement.middle();
-            let distance = |letter: &Placement| letter.middle().distance(own);
+            let own = mark.placement.start() + MARK_OVERHANG * mark.placement.size;
+            let distance = |letter: &Placement| (letter.start() - own).max(own - letter.end());
             let letters = letter_before.into_iter().chain(letter_after);
             if let Some(nearer) = letters.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
                 mark.placement = nearer;
@@ -222,7 +224,7 @@ impl SegmentWriter {
         let starts_superscript = rise > SCRIPT_SHIFT && next.size < SCRIPT_SIZE * previous.size;
         let joins_digits =
             letter.is_ascii_digit() && self.text.ends_with(|last: char| last.is_ascii_digit());
-        if space > CELL_GAP || space < -STEP_BACK {
+        if !(-STEP_BACK..=CELL_GAP).contains(&space) {
             Gap::Segment
         } else if is_spaced || ends_superscript {
             Gap::Word

@@ -1,6 +1,5 @@
 //! Small documents, made in code.
 
-#![allow(dead_code)]
 use std::io::{Cursor, Write};
 
 use flate2::Compression;
