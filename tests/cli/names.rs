@@ -62,6 +62,13 @@ fn a_list_of_names_gives_each_and_no_notice() {
 }
 
 #[test]
+fn lines_that_an_address_overrides_are_not_dropped_in_silence() {
+    let reply = shop().ok(&["read", "shop/cart.py:add", "--lines", "1-1"]);
+    assert_eq!(places(&reply), ["shop/cart.py:2-2"]);
+    assert!(reply["notes"].to_string().contains("not used"));
+}
+
+#[test]
 fn a_bare_name_is_code_and_a_file_wins_over_it() {
     let ws = shop();
     ws.fails("not_found", &["read", "Checkout"]);

@@ -152,6 +152,18 @@ fn rust_items_inside_a_macro_call_are_found() {
 }
 
 #[test]
+fn what_trips_a_grammar_costs_no_definition() {
+    let kotlin = "package a\n\n@Target(A.B)\n@Retention(C.D)\nannotation class Found\n";
+    let swift = "class Found {\n  func f() {\n    switch a {\n    #if os(iOS)\n    case .b:\n      g()\n    #endif\n    default:\n      break\n    }\n  }\n}\n";
+    let ws = Sandbox::with(&[("a.kt", kotlin), ("a.swift", swift)]);
+    assert_eq!(ws.ok(&["read", "a.kt:Found"])["files"][0]["end_line"], 5);
+    assert_eq!(
+        ws.ok(&["read", "a.swift:Found"])["files"][0]["end_line"],
+        12
+    );
+}
+
+#[test]
 fn a_heading_is_read_by_some_of_its_words_but_not_edited_so() {
     let ws = Sandbox::with(&[("a.md", "## [1.0.0] - 2020\nfirst\n## 2. Install\nsecond\n")]);
     assert_eq!(ws.ok(&["read", "a.md:1.0.0"])["files"][0]["end_line"], 2);

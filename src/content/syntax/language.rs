@@ -28,6 +28,8 @@ pub struct Language {
     pub grammar: fn() -> tree_sitter::Language,
     /// Whether C's preprocessor must be hidden from the grammar.
     pub has_preprocessor: bool,
+    /// Overwrites what the grammar is known to stumble over. Every byte keeps its place.
+    pub simplify: Option<fn(&str) -> String>,
     /// Gives text in which the grammar sees the definitions that it has passed over in a tree.
     pub reveal: Option<fn(&Tree, &str) -> Option<String>>,
     /// Finds a child that the grammar accepts and the language does not.
@@ -76,6 +78,7 @@ impl Language {
             interpreters: &[],
             grammar,
             has_preprocessor: false,
+            simplify: None,
             reveal: None,
             misplaced: None,
             rules: &[],

@@ -5,6 +5,9 @@ use super::symbol::{Symbol, SymbolKind, TITLE_SEPARATOR};
 /// How many names are suggested for one that is unknown.
 const SUGGESTIONS: usize = 5;
 
+/// How many bytes of a name count towards its likeness with others.
+const LONGEST_COMPARED: usize = 100;
+
 impl Symbol {
     /// Whether `name` is this symbol's: bare (`total`), or qualified in any language's way
     /// (`Cart.total`, `Cart::total`, `Cart#total`). A heading also goes by its anchor.
@@ -47,7 +50,8 @@ pub fn last_name(name: &str) -> &str {
 
 /// The qualified names of the few `symbols` that are most like `name`, best first.
 pub fn closest<'a>(name: &str, symbols: impl Iterator<Item = &'a Symbol>) -> Vec<String> {
-    let wanted = name.to_lowercase();
+    // Comparing takes time in proportion to both lengths.
+    let wanted = name[..name.floor_char_boundary(LONGEST_COMPARED)].to_lowercase();
     let last = segments(&wanted).pop().unwrap_or_default();
     let likeness = |symbol: &Symbol| {
         let own = symbol.name.to_lowercase();

@@ -113,7 +113,10 @@ impl<'s> Program<'s> {
             FileType::Source(language) if language.has_preprocessor => {
                 (language, Cow::Owned(c::masked(source, bodies)))
             }
-            FileType::Source(language) => (language, Cow::Borrowed(source)),
+            FileType::Source(language) => match language.simplify {
+                Some(simplify) => (language, Cow::Owned(simplify(source))),
+                None => (language, Cow::Borrowed(source)),
+            },
             FileType::Component(framework) => {
                 let component = Component::of(source, framework);
                 markup_prose = component.prose;

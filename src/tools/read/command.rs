@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use clap::Args;
 use encoding_rs::Encoding;
 
+use super::folder_outline;
 use super::options::ReadOptions;
 use super::reply::{self, Resume};
 use super::select::Selection;
 use super::structure::Structure;
+use super::target::{self, Target};
 use super::view::View;
-use super::{folder_outline, target};
 use crate::content::address::Part;
 use crate::content::span::{Span, Spans};
 use crate::content::text::encoding_for;
@@ -138,6 +139,12 @@ at read data.csv:2- --raw | sort";
         let mut targets = Vec::new();
         for path in &self.paths {
             targets.extend(target::find(cx, path, &options, out));
+        }
+        let chooses_part = self.lines.is_some()
+            || self.start_line.or(self.end_line).is_some()
+            || options.symbol.is_some();
+        if chooses_part && targets.iter().all(Target::has_own_part) {
+            out.note("what follows a path's colon comes first, so the call's own lines or symbol are not used");
         }
         reply::show_all(cx, &targets, self.resume, &options, out)
     }

@@ -37,7 +37,7 @@ struct OutlinedFile<'p> {
     problem: Option<Error>,
     /// The depth of its top-level names: above it there are only namespaces.
     top_depth: usize,
-    /// The indices of its top-level symbols, one for each name.
+    /// The indices of its top-level symbols, one for each name, the most telling first.
     top_names: Vec<usize>,
 }
 
@@ -238,13 +238,11 @@ impl<'p> OutlinedFile<'p> {
             .iter()
             .filter(|symbol| symbol.kind != SymbolKind::Module);
         let top_depth = members.map(|symbol| symbol.depth).min().unwrap_or(0);
+        let mut top_names: Vec<_> = (0..symbols.len()).collect();
+        top_names.retain(|index| symbols[*index].depth == top_depth);
+        top_names.sort_by_key(|index| rank(symbols[*index].kind));
         let mut seen = HashSet::new();
-        let mut top_names = Vec::new();
-        for (index, symbol) in symbols.iter().enumerate() {
-            if symbol.depth == top_depth && seen.insert(&symbol.name) {
-                top_names.push(index);
-            }
-        }
+        top_names.retain(|index| seen.insert(&symbols[*index].name));
         Self {
             place,
             outline,
@@ -270,6 +268,16 @@ impl<'p> OutlinedFile<'p> {
             symbols: self.top_names.iter().take(most).map(brief).collect(),
             more: NonZeroUsize::new(self.top_names.len().saturating_sub(most)),
         }
+    }
+}
+
+/// Types say the most about a file, and constants the least.
+fn rank(kind: SymbolKind) -> u8 {
+    use SymbolKind::*;
+    match kind {
+        Class | Struct | Union | Enum | Interface | Trait => 0,
+        Function | Method | Prototype | Impl | Type | Heading | Key | Test => 1,
+        Module | Macro | Constant | Property | Variable => 2,
     }
 }
 

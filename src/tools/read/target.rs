@@ -37,6 +37,16 @@ pub enum TargetOrigin {
     },
 }
 
+impl Target {
+    /// Whether the caller wrote lines or a name after its path.
+    pub fn has_own_part(&self) -> bool {
+        match &self.origin {
+            Ok(TargetOrigin::Stored { address, .. }) => address.part.is_some() && !self.is_found,
+            _ => false,
+        }
+    }
+}
+
 /// Which symbols count in a search for a name.
 #[derive(Clone, Copy, PartialEq)]
 enum NameScope {

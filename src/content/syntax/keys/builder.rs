@@ -62,8 +62,9 @@ impl<'s> KeyBuilder<'s> {
             key_path::push(&mut name, step);
             key_path::push(&mut path, step);
         }
+        let has_index = steps.iter().any(|step| matches!(step, Step::Index(_)));
         let signature = match &self.source[written.clone()] {
-            header if header.starts_with('[') => one_line(header),
+            header if header.starts_with('[') && !has_index => one_line(header),
             _ => one_line(&name),
         };
         let column = written.start - self.line_start;

@@ -12,6 +12,8 @@ use crate::content::syntax::tree::{child, field, text_of};
 
 pub static KOTLIN: Language = Language {
     interpreters: &["kotlin"],
+    // Below an annotation, the grammar reads `annotation class A` as an expression.
+    simplify: Some(|source| source.replace("annotation class ", "abstract   class ")),
     rules: &[RULES],
     decorators: &["annotation"],
     closures: &["block", "function_body", "lambda_literal"],

@@ -3,12 +3,14 @@
 use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
+use crate::content::syntax::mask::blanked;
 use crate::content::syntax::rule::{DefinitionHead, Rule, by_name, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{child, field};
 
 pub static SWIFT: Language = Language {
     interpreters: &["swift"],
+    simplify: Some(without_conditionals),
     rules: &[RULES],
     wrappers: &["enum_entry"],
     decorators: &["attribute"],
@@ -47,6 +49,23 @@ const RULES: &[Rule] = &[
         })
     },
 ];
+
+/// Blanks the lines of `#if` and its kin, up to any comment. Between the cases of a `switch` they
+/// make the grammar lose the whole type, and each branch holds whole statements anyway.
+fn without_conditionals(source: &str) -> String {
+    let mut directives = Vec::new();
+    let mut start = 0;
+    for line in source.split_inclusive('\n') {
+        let word = line
+            .split([' ', '\t', '\r', '\n', '('])
+            .find(|word| !word.is_empty());
+        if matches!(word, Some("#if" | "#elseif" | "#else" | "#endif")) {
+            directives.push(start..start + line.find('/').unwrap_or(line.len()));
+        }
+        start += line.len();
+    }
+    blanked(source, directives)
+}
 
 fn type_declaration<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
     let kind = match field(node, &["declaration_kind"])?.kind() {
