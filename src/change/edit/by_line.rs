@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::change::matching::{adds_lines_again, explain};
-use crate::change::text::lines::{self, Numbering};
+use crate::content::lines::{self, Numbering};
 use crate::change::text::{Draft, LineSplice, splices_for_lines};
 use crate::content::span::Span;
 use crate::content::text::Tag;

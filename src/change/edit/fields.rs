@@ -1,6 +1,7 @@
 //! From the loose arguments that callers give to an edit of one kind.
 
 use super::by_line::{LineEdit, LineTarget};
+use super::by_name::{NamedAction, NamedEdit, Side};
 use super::kinds::Edit;
 use crate::change::replace::{Selection, TextEdit, Wanted, Within};
 use crate::content::span::Span;
@@ -15,6 +16,10 @@ pub struct Fields {
     pub lines: Option<Span>,
     pub insert_after: Option<usize>,
     pub append: bool,
+    /// The definition, section or key that is replaced or deleted.
+    pub name: Option<String>,
+    pub before: Option<String>,
+    pub after: Option<String>,
     pub new: Option<Vec<u8>>,
     pub delete: bool,
     pub selectors: Selectors,
@@ -36,21 +41,26 @@ pub struct Selectors {
 enum Locator {
     Text(Vec<u8>),
     Lines(LineTarget),
+    Name(String),
+    Beside(Side, String),
 }
 
 impl Locator {
     /// The argument that gives it.
-    fn argument(&self) -> &'static str {
-        match self {
+    fn argument(&self) -> Phrase {
+        arg_name(match self {
+            Self::Name(_) => return "an edit by name".into(),
+            Self::Beside(Side::Before, _) => "before",
+            Self::Beside(Side::After, _) => "after",
             Self::Text(_) => "old",
             Self::Lines(LineTarget::Replace(_)) => "lines",
             Self::Lines(LineTarget::After(_)) => "insert_after",
             Self::Lines(LineTarget::End) => "append",
-        }
+        })
     }
 
     fn only_inserts(&self) -> bool {
-        matches!(self, Self::Lines(LineTarget::After(_) | LineTarget::End))
+        matches!(self, Self::Lines(LineTarget::After(_) | LineTarget::End) | Self::Beside(..))
     }
 }
 
@@ -66,10 +76,10 @@ impl Fields {
     pub fn into_edit(self, incomplete: Code) -> Result<Edit> {
         let locator = self.locator(incomplete)?;
         if self.delete && locator.only_inserts() {
-            return Err(does_not_go_with("delete", arg_name(locator.argument())));
+            return Err(does_not_go_with("delete", locator.argument()));
         }
         if !matches!(locator, Locator::Text(_)) {
-            self.selectors.require_none(arg_name(locator.argument()))?;
+            self.selectors.require_none(locator.argument())?;
         }
         let new = match (self.new, self.delete) {
             (Some(_), true) => return Err(does_not_go_with("delete", arg_name("new"))),
@@ -86,6 +96,9 @@ impl Fields {
                 Edit::Text(Box::new(edit))
             }
             Locator::Lines(target) => Edit::Lines(LineEdit { target, new }),
+            Locator::Name(name) if self.delete => Edit::Named(NamedEdit::new(name, NamedAction::Delete)?),
+            Locator::Name(name) => Edit::Named(NamedEdit::new(name, NamedAction::Replace(new))?),
+            Locator::Beside(side, name) => Edit::Named(NamedEdit::new(name, NamedAction::Insert(side, new))?),
         })
     }
 
@@ -94,9 +107,9 @@ impl Fields {
         match (locators.next(), locators.next()) {
             (Some(only), None) => Ok(only),
             (Some(first), Some(second)) => Err(incomplete.error(phrase![
-                arg_name(first.argument()),
+                first.argument(),
                 " and ",
-                arg_name(second.argument()),
+                second.argument(),
                 " are two kinds of edit; give one"
             ])),
             (None, _) => Err(incomplete.error("no edit was given").hint(phrase![
@@ -119,6 +132,10 @@ impl Fields {
         locators.extend(self.insert_after.map(LineTarget::After).map(Locator::Lines));
         if self.append {
             locators.push(Locator::Lines(LineTarget::End));
+        }
+        locators.extend(self.name.clone().map(Locator::Name));
+        for (side, name) in [(Side::Before, &self.before), (Side::After, &self.after)] {
+            locators.extend(name.clone().map(|name| Locator::Beside(side, name)));
         }
         locators
     }

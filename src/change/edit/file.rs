@@ -1,6 +1,7 @@
 //! Plans the edits of one file.
 
 use super::by_line::{self, LineEdit};
+use super::by_name;
 use super::kinds::Edit;
 use super::script::Script;
 use crate::change::hunks;
@@ -50,8 +51,14 @@ pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Optio
     let mut editor = Editor::new(place, document, options);
     editor.in_order(edits, Edit::noun, |editor, edit| match edit {
         Edit::Text(edit) => editor.apply(edit),
+        Edit::Named(edit) => by_name::apply(place, editor.draft(), edit, options.force),
         Edit::Lines(_) => Ok(Vec::new()),
     })?;
+    if !options.force && edits.iter().any(|edit| matches!(edit, Edit::Named(_))) {
+        let draft = editor.draft();
+        by_name::require_sound_syntax(place.path(), draft)
+            .map_err(|error| explain::about(place, withhold_quotes(place, draft.text(), error)))?;
+    }
     editor.finish_into(plan)
 }
 

@@ -1,6 +1,7 @@
 //! The kinds of edit. Each holds just what it uses, so no argument can be dropped on the way.
 
 use super::by_line::LineEdit;
+use super::by_name::NamedEdit;
 use crate::change::replace::TextEdit;
 
 /// One change to a file.
@@ -8,6 +9,7 @@ use crate::change::replace::TextEdit;
 pub enum Edit {
     Text(Box<TextEdit>),
     Lines(LineEdit),
+    Named(NamedEdit),
 }
 
 impl Edit {
@@ -15,6 +17,7 @@ impl Edit {
         match self {
             Self::Text(edit) => edit.query().new,
             Self::Lines(edit) => &edit.new,
+            Self::Named(edit) => edit.new_text(),
         }
     }
 
@@ -22,7 +25,7 @@ impl Edit {
     pub(super) fn noun(&self) -> &'static str {
         match self {
             Self::Text(edit) => edit.noun(),
-            Self::Lines(_) => "edit",
+            Self::Lines(_) | Self::Named(_) => "edit",
         }
     }
 

@@ -24,6 +24,9 @@ struct ListItem {
     lines: Option<Value>,
     insert_after: Option<usize>,
     append: Option<bool>,
+    name: Option<String>,
+    before: Option<String>,
+    after: Option<String>,
     delete: Option<bool>,
     #[serde(alias = "replace_all")]
     all: Option<bool>,
@@ -82,6 +85,9 @@ impl ListItem {
             selectors: self.selectors(if is_text_edit { defaults } else { &none }),
             lines: self.lines()?,
             append: self.append.unwrap_or(false),
+            name: unless_blank(&self.name),
+            before: unless_blank(&self.before),
+            after: unless_blank(&self.after),
             delete: self.delete.unwrap_or(false),
             ..Fields::default()
         };
@@ -114,10 +120,8 @@ impl ListItem {
             selectors.count = count;
             selectors.near = near;
         }
-        if let Some(name) = &self.within
-            && !name.is_empty()
-        {
-            selectors.within = Within::Definition(name.clone());
+        if let Some(name) = unless_blank(&self.within) {
+            selectors.within = Within::Definition(name);
         }
         selectors
     }
@@ -139,6 +143,10 @@ impl ListItem {
         let span = parse_lines(&text).map_err(|problem| Code::Usage.error(problem))?;
         Ok(Some(span))
     }
+}
+
+fn unless_blank(name: &Option<String>) -> Option<String> {
+    name.clone().filter(|name| !name.is_empty())
 }
 
 fn invalid(message: String) -> Error {

@@ -3,6 +3,7 @@
 //! Flags and the items of a JSON list both become [`Fields`], and those become one kind of [`Edit`].
 
 mod by_line;
+mod by_name;
 mod fields;
 mod file;
 mod kinds;

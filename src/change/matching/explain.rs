@@ -5,7 +5,7 @@ use std::path::Path;
 
 pub use super::miss::{already_applied, miss};
 use super::places::Places;
-pub use super::quote::quote;
+pub use super::quote::{quote, quote_round};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 

@@ -9,7 +9,7 @@ use super::numbered;
 use super::rung::{Blanks, Rung};
 use super::scan::{candidate_lines, occurrences, splits_word};
 use super::shift::is_one_shift;
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// How much of a line the old text may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines::Line;
+use crate::content::lines::Line;
 
 /// The lines of `old` without their numbers, if each has one and they rise.
 pub(super) fn strip_old<'a>(old: &[Line<'a>]) -> Option<Vec<Line<'a>>> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::quote::{QUOTED_WIDTH, excerpt, quote};
-use crate::change::text::lines::{self, Numbering};
+use crate::content::lines::{self, Numbering};
 use crate::content::syntax::Outline;
 use crate::error::Error;
 use crate::phrase;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::phrase::counted;
 
 /// The most lines that one quotation shows.
@@ -24,6 +24,14 @@ pub fn quote(text: &[u8], range: Range<usize>, first_number: usize) -> String {
         quoted += &format!("\n… and {}", counted(more, "more line"));
     }
     quoted
+}
+
+/// Line `number` between its two neighbours.
+pub fn quote_round(text: &[u8], number: usize) -> String {
+    let first = number.saturating_sub(1).max(1);
+    let start = lines::below(text, 0, first - 1).unwrap_or(text.len());
+    let end = lines::below(text, start, number + 2 - first).unwrap_or(text.len());
+    quote(text, start..end, first)
 }
 
 /// `line`, or the part of a long one round `focus`.

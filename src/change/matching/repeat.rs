@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use crate::change::text::Splice;
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// Whether `new` is the lines of `old` with more among them, and those have a letter or digit.
 pub fn only_adds_lines(old: &[u8], new: &[u8]) -> bool {

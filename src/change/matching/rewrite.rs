@@ -11,7 +11,7 @@ use super::ladder::{Match, Query};
 use super::repeat::adds_lines_again;
 use super::shift::{IndentPairs, Shifter, indent_pairs};
 use super::{numbered, spelling};
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 use crate::change::text::{LineSplice, Splice, endings, splices_for_lines};
 use crate::error::{Code, Result};
 
@@ -89,13 +89,8 @@ impl<'t> Rewriter<'t> {
         }
     }
 
-    /// Puts `new` in the place of the whole lines at `place`, shifted so that its first line has `indent`.
-    pub fn block(
-        &self,
-        place: &Range<usize>,
-        indent: &[u8],
-        new: &[u8],
-    ) -> Result<Vec<LineSplice>> {
+    /// The lines that `new` becomes in the place of the whole lines at `place`, its first one at `indent`.
+    pub fn shifted_block(&self, place: &Range<usize>, indent: &[u8], new: &[u8]) -> Result<Vec<u8>> {
         let new: Vec<Line> = lines::split(new).collect();
         let first = new.iter().find(|line| !line.is_blank());
         let given_indent = first.map_or(indent, |line| line.indent());
@@ -126,10 +121,7 @@ impl<'t> Rewriter<'t> {
                 text.push(b'\n');
             }
         }
-        Ok(vec![LineSplice {
-            range: place.clone(),
-            text,
-        }])
+        Ok(text)
     }
 
     fn line_splices(&self, query: Query, found: &Match) -> Result<Vec<LineSplice>> {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::characters::{Characters, splits_accent};
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// How many runs are counted in the text before the rarest so far is taken.
 const MOST_TRIED: usize = 32;

@@ -5,7 +5,7 @@ use similar::DiffTag;
 
 use super::characters::Characters;
 use super::rung::{Blanks, Rung};
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// `new`, with each character that it shares with `old` as `found` has it.
 pub(super) fn keep_in_part(found: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {

@@ -8,7 +8,7 @@ use crate::change::matching::{
     Places, Query, Rewriter, adds_lines_again, explain, only_adds_lines,
 };
 use crate::change::text::Splice;
-use crate::change::text::lines::{self, Numbering};
+use crate::content::lines::{self, Numbering};
 use crate::content::span::Span;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
@@ -285,13 +285,6 @@ fn check_lines(search: &EditSearch, spans: &[Span], wanted: Wanted) -> Result<()
     explain::together(failures)
 }
 
-/// An error that quotes line `number` and its neighbours.
 fn about_line(code: Code, problem: &str, text: &[u8], number: usize) -> Error {
-    let first = number.saturating_sub(1).max(1);
-    let start = lines::below(text, 0, first - 1).unwrap_or(text.len());
-    let end = lines::below(text, start, number + 2 - first).unwrap_or(text.len());
-    code.error(format!(
-        "{problem}:{}",
-        explain::quote(text, start..end, first)
-    ))
+    code.error(format!("{problem}:{}", explain::quote_round(text, number)))
 }

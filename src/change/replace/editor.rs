@@ -53,6 +53,8 @@ pub struct Hits {
     pub lines: Vec<usize>,
     /// Whether the new text's further lines were shifted, if there was a choice.
     pub is_shifted: Option<bool>,
+    /// The old text is there, but the edit is for code only, and the file has no grammar.
+    pub is_unparsed: bool,
 }
 
 impl Hits {
@@ -61,7 +63,7 @@ impl Hits {
         let mut hits = Self {
             count: places.count(),
             lines: places.lines(text),
-            is_shifted: None,
+            ..Self::default()
         };
         if hits.count > 0 && !search.edit.selection.regex {
             hits.is_shifted = search.edit.query().shifts_further_lines(text);
@@ -148,6 +150,7 @@ impl<'a> Editor<'a> {
             wanted => wanted,
         };
         let outcome = EditSearch::new(edit, self.searched())
+            .and_then(EditSearch::in_code_if_asked)
             .and_then(|search| choose::replace(&search, wanted, self.options.force));
         let Replacement {
             splices, notices, ..
@@ -163,6 +166,12 @@ impl<'a> Editor<'a> {
         // Only the search for a definition can fail, and a file without it has no match.
         let Ok(search) = EditSearch::new(edit, self.searched()) else {
             return Ok(Hits::default());
+        };
+        let Ok(search) = search.in_code_if_asked() else {
+            return Ok(Hits {
+                is_unparsed: true,
+                ..Hits::default()
+            });
         };
         let most = edit.selection.wanted.most();
         if most < usize::MAX && search.all().nth(most).is_some() {
@@ -241,6 +250,7 @@ impl<'a> Editor<'a> {
             cells: self.cells.as_ref().map(|cells| &cells.first_ranges),
         };
         let outcome = EditSearch::new(edit, searched)
+            .and_then(EditSearch::in_code_if_asked)
             .and_then(|search| choose::replace(&search, edit.selection.wanted, self.options.force));
         match outcome {
             Err(same) if same.code == error.code => same,

@@ -7,6 +7,7 @@ mod choose;
 mod editor;
 mod notebook;
 mod pattern;
+mod scope;
 mod search;
 mod text_edit;
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::error::{Code, Result};
 use crate::phrase;
 use crate::phrase::flag;

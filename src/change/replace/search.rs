@@ -8,11 +8,11 @@ use encoding_rs::UTF_8;
 
 use super::notebook::CellRanges;
 use super::pattern::PatternSearch;
+use super::scope::{self, PlaceTest};
 use super::text_edit::{TextEdit, Within};
 use crate::change::matching::{Match, Places, Rewriter, explain, splits_word};
-use crate::change::text::lines::{self, Numbering};
+use crate::content::lines;
 use crate::change::text::{Document, Splice};
-use crate::content::syntax::Outline;
 use crate::content::text::not_valid;
 use crate::error::{Code, Error, Result};
 use crate::workspace::Place;
@@ -33,9 +33,6 @@ pub(super) struct Occurrence {
     regex_offset: usize,
 }
 
-/// Tells whether an edit may touch a place.
-type PlaceTest<'a> = Box<dyn Fn(&Range<usize>) -> bool + 'a>;
-
 /// An edit at work on one text. Its splices borrow from the edit alone, so the text may then change.
 pub(super) struct EditSearch<'e, 'a> {
     pub edit: &'e TextEdit,
@@ -49,7 +46,12 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
     /// Fails if the definition or the lines that the edit is confined to are not there.
     pub fn new(edit: &'e TextEdit, searched: Searched<'a>) -> Result<Self> {
         let Searched { text, cells, .. } = searched;
-        let is_in_scope = scope(&edit.selection.within, searched)?;
+        if cells.is_some() && edit.selection.within != Within::File {
+            return Err(Code::Unsupported
+                .error("in a notebook, an edit cannot be confined to lines or a definition")
+                .hint("add context to the old text, or use `at notebook`"));
+        }
+        let is_in_scope = scope::within(&edit.selection.within, searched.place, text)?;
         let accept = move |place: &Range<usize>| {
             !(edit.selection.word && splits_word(text, place))
                 && cells.is_none_or(|cells| cells.number_at(place).is_some())
@@ -62,6 +64,19 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
             accept: Box::new(accept),
             is_utf8: OnceCell::new(),
         })
+    }
+
+    /// This search without the comments and strings, if the edit asks for that.
+    ///
+    /// Only a text with a match is parsed. It fails if that has no grammar.
+    pub fn in_code_if_asked(mut self) -> Result<Self> {
+        if !self.edit.selection.code || self.best().next().is_none() {
+            return Ok(self);
+        }
+        let is_code = scope::code(self.searched.place, self.searched.text)?;
+        let accept = self.accept;
+        self.accept = Box::new(move |place| accept(place) && is_code(place));
+        Ok(self)
     }
 
     /// The places on the first rung of the ladder that has any.
@@ -156,8 +171,9 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
 
     fn plain_miss(&self) -> Error {
         if self.regex.is_some() {
+            let scope = if self.edit.selection.code { " in code" } else { "" };
             return Code::NoMatch
-                .error("the pattern matches nowhere")
+                .error(format!("the pattern matches nowhere{scope}"))
                 .hint("`^` and `$` match at each line; `.` matches no newline");
         }
         let text = self.searched.text;
@@ -183,6 +199,7 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
             return "as part of a longer word".to_owned();
         }
         match &selection.within {
+            Within::Definition(name) if selection.code => format!("outside the code of {name}"),
             Within::Definition(name) => format!("outside {name}"),
             _ if selection.code => "in comments or strings".to_owned(),
             _ => "across cells, or not as a whole".to_owned(),
@@ -203,34 +220,3 @@ impl Occurrence {
     }
 }
 
-/// The test for being inside the part of the text that an edit is confined to.
-fn scope<'a>(within: &Within, searched: Searched<'a>) -> Result<PlaceTest<'a>> {
-    let Searched { place, text, cells } = searched;
-    match within {
-        Within::File => Ok(Box::new(|_| true)),
-        _ if cells.is_some() => Err(Code::Unsupported
-            .error("in a notebook, an edit cannot be confined to lines or a definition")
-            .hint("add context to the old text, or use `at notebook`")),
-        Within::Definition(name) => {
-            let outline = Outline::of(place.shown(), &text.to_str_lossy())?;
-            let mut numbering = Numbering::new(text);
-            let mut ranges = Vec::new();
-            for symbol in outline.find(name, "its outline")? {
-                ranges.extend(numbering.range(symbol.start_line, symbol.end_line));
-            }
-            Ok(Box::new(move |place| {
-                let holds =
-                    |range: &Range<usize>| range.start <= place.start && place.end <= range.end;
-                ranges.iter().any(holds)
-            }))
-        }
-        Within::Lines(spans) => {
-            let mut numbering = Numbering::new(text);
-            let ranges = spans.iter().map(|span| numbering.span(*span));
-            let ranges: Vec<_> = ranges.collect::<Result<_>>()?;
-            Ok(Box::new(move |place| {
-                ranges.iter().any(|range| range.contains(&place.start))
-            }))
-        }
-    }
-}

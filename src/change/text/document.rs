@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::draft::Draft;
-use super::lines::{self, Numbering};
+use crate::content::lines::{self, Numbering};
 use super::splice::Splice;
 use crate::content::text::Form;
 use crate::error::{Code, Error, Result};

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::endings;
-use super::lines::{self, Line, Numbering};
+use crate::content::lines::{self, Line, Numbering};
 use super::splice::{LineSplice, Splice, splices_for_lines};
 
 /// A run of changed lines: where it is now, and what it was.

@@ -1,6 +1,6 @@
 //! Which line endings new text gets: those of its neighbours in the file.
 
-use super::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// `new`, with the line endings that it takes in the place of `old`.
 ///

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::endings;
-use super::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// Puts `text` in the place of `range`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -17,6 +17,39 @@ pub enum Family {
     Data,
 }
 
+/// A format whose files are keys and values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DataFormat {
+    Json,
+    Yaml,
+    Toml,
+}
+
+impl DataFormat {
+    pub fn of(path: &Path) -> Option<Self> {
+        match FileType::of(path, "")? {
+            FileType::Json => Some(Self::Json),
+            FileType::Yaml => Some(Self::Yaml),
+            FileType::Toml => Some(Self::Toml),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json => "JSON",
+            Self::Yaml => "YAML",
+            Self::Toml => "TOML",
+        }
+    }
+}
+
+/// Whether the file is Python source. `start` need hold only its first line.
+pub fn is_python(path: &Path, start: &str) -> bool {
+    let file_type = FileType::of(path, start);
+    matches!(file_type, Some(FileType::Source(language)) if language.name == languages::PYTHON.name)
+}
+
 /// A kind of file that has a parser.
 #[derive(Clone, Copy)]
 pub(super) enum FileType {

@@ -27,7 +27,7 @@ mod tree;
 mod uses;
 
 pub use check::{Verdict, check, is_checked};
-pub use file_type::Family;
+pub use file_type::{DataFormat, Family, is_python};
 pub use highlight::{Highlight, TextClass, highlights};
 pub use lookup::NewKey;
 pub use names::{closest, has_words, last_name};

@@ -1,5 +1,6 @@
 //! `at edit`: its arguments, and where its edits come from.
 
+mod addresses;
 mod work;
 
 use std::ffi::OsString;
@@ -8,13 +9,15 @@ use std::path::Path;
 
 use clap::{Args, ValueHint};
 use encoding_rs::Encoding;
+use serde_json::Value;
 
 use self::work::{Input, Work};
 use super::{Changing, Context, Effects, JsonArg, JsonArgs, RARE, Tool, Walking};
 use crate::change::Options;
 use crate::change::edit::{Fields, Script, Selectors, edit_file, edit_many, parse_lines};
 use crate::change::replace::Within;
-use crate::content::address::Address;
+use crate::content::address::{Address, Part};
+use crate::content::lines::without_ending;
 use crate::content::span::Span;
 use crate::content::text::{encoding_for, narrowed};
 use crate::error::{Code, Result};
@@ -27,16 +30,16 @@ use crate::tools::then::Then;
 use crate::workspace::Kind;
 
 /// The JSON arguments that each give one kind of edit.
-const KINDS: [&str; 5] = ["old", "lines", "insert_after", "edits", "append"];
+const KINDS: [&str; 7] = ["old", "lines", "insert_after", "edits", "append", "before", "after"];
 
-/// Replace text that is in exactly one place, or lines by number
+/// Replace text that is in exactly one place, a definition or key by name, or lines by number
 ///
 /// Differences in line endings, trailing blanks, indentation, look-alike quotes and pasted line numbers
 /// are overlooked. A miss shows the closest passage. With no edit given, stdin holds SEARCH/REPLACE
 /// blocks, diff hunks or a JSON list.
 #[derive(Args, Debug)]
 pub struct EditTool {
-    /// Files or folders
+    /// Files or folders; PATH:NAME for a definition or key
     ///
     /// `PATH OLD NEW` is short for `PATH --old OLD --new NEW`. With an old text, `PATH:10,25` confines
     /// the edit to those lines, each of which must hold it.
@@ -56,6 +59,9 @@ pub struct EditTool {
     /// Match whole words
     #[arg(short, long, alias = "word-regexp")]
     word: bool,
+    /// Skip comments and strings
+    #[arg(long)]
+    code: bool,
     /// Take the match nearest this line
     #[arg(long, value_name = "LINE")]
     near: Option<usize>,
@@ -68,12 +74,18 @@ pub struct EditTool {
     /// Insert after this line; needs the tag
     #[arg(long, value_name = "LINE", add = JsonArg::PLAIN.keeps_blank())]
     insert_after: Option<usize>,
+    /// Insert after this definition
+    #[arg(long, value_name = "NAME")]
+    after: Option<String>,
+    /// Insert before this definition
+    #[arg(long, value_name = "NAME")]
+    before: Option<String>,
     /// Remove, instead of replacing
     #[arg(long)]
     delete: bool,
     /// Several edits: [{"old","new"},{"lines","new"}]
     #[arg(long, value_name = "JSON", add = JsonArg::PLAIN.records(&["old", "new", "lines"]))]
-    #[arg(conflicts_with_all = ["old", "new", "delete", "lines", "insert_after", "append"])]
+    #[arg(conflicts_with_all = ["old", "new", "delete", "lines", "insert_after", "append", "before", "after"])]
     edits: Option<OsString>,
     #[command(flatten)]
     changing: Changing,
@@ -108,6 +120,8 @@ impl Tool for EditTool {
     const NAME: &'static str = "edit";
     const EXAMPLES: &'static str = "at edit src/app.py 'retries = 3' 'retries = 5'\n\
         at edit src --old fetch_user --new load_user --all -w -g '*.py'\n\
+        at edit src/cart.py:Cart.total --new 'def total(self): return 0'\n\
+        at edit package.json:scripts.test --new 'vitest run'\n\
         at edit src/app.py --lines 10-12 --new 'pass' --tag 3fa91c07\n\
         at edit src/app.py <<'AT_END'\n<<<<<<< SEARCH\nold lines\n=======\nnew lines\n>>>>>>> REPLACE\nAT_END";
     const EFFECTS: Effects = Effects::WRITES;
@@ -121,12 +135,20 @@ impl Tool for EditTool {
             // For a change, "all the rest" is too much to assume.
             _ => return Err(Code::Usage.error("give both start_line and end_line")),
         }
+        // A key's value may come as the JSON that it is. The digits of a fraction may be lost by now.
+        if has_address(arguments)
+            && !arguments.has("delete")
+            && let Some(new) = arguments.0.get_mut("new")
+            && !(new.is_string() || new.is_null() || new.is_f64())
+        {
+            *new = new.to_string().into();
+        }
         // These blanks have a meaning, but only where they can be what the call is about.
         let has_kind = KINDS.iter().any(|kind| arguments.has(kind));
-        if has_kind {
+        if has_kind || has_address(arguments) {
             arguments.drop_if_blank("insert_after");
         }
-        if has_kind || arguments.0.contains_key("insert_after") {
+        if has_kind || has_address(arguments) || arguments.0.contains_key("insert_after") {
             arguments.drop_if_blank("old");
         }
         if arguments.has("delete") || !(arguments.has("old") || arguments.has("lines")) {
@@ -139,11 +161,15 @@ impl Tool for EditTool {
         self.take_positional_text(cx)?;
         let mut addresses = Vec::new();
         for path in &self.paths {
-            addresses.push(work::resolve(cx, Path::new(path))?);
+            addresses.push(addresses::resolve(cx, Path::new(path))?);
         }
         let walk_options = self.walk_options(&addresses)?;
         let input = self.input(cx, &addresses)?;
-        let work = Work::new(cx, addresses, input)?;
+        let mut found = Vec::new();
+        for address in addresses {
+            found.push(addresses::find_definition(cx, address, &walk_options)?);
+        }
+        let work = Work::new(cx, found, input)?;
         let options = Options {
             force: self.force,
             encoding: self.encoding,
@@ -212,6 +238,9 @@ impl EditTool {
             lines: self.lines,
             insert_after: self.insert_after,
             append: self.append,
+            name: None,
+            before: self.before.clone(),
+            after: self.after.clone(),
             new: self.new.clone().map(OsString::into_vec),
             delete: self.delete,
             selectors: Selectors {
@@ -220,7 +249,7 @@ impl EditTool {
                 near: self.near,
                 word: self.word,
                 regex: self.regex,
-                code: false,
+                code: self.code,
                 within: self.within.clone().map_or(Within::File, Within::Definition),
             },
         }
@@ -230,7 +259,11 @@ impl EditTool {
     fn input(&self, cx: &Context, addresses: &[Address]) -> Result<Input> {
         let mut fields = self.fields();
         if let Some(piped) = cx.stdin_for_dash(self.new.as_deref())? {
-            fields.new = Some(narrowed(piped));
+            let piped = narrowed(piped);
+            fields.new = Some(match fields.old {
+                Some(_) => piped,
+                None => piped_text(piped, addresses),
+            });
         }
         if let Some(list) = &self.edits
             && list != "-"
@@ -249,7 +282,7 @@ impl EditTool {
             && self.edits.is_none()
             && !Script::opens_with_block(&stdin);
         if fields.has_place() || is_for_part {
-            fields.new = Some(stdin);
+            fields.new = Some(piped_text(stdin, addresses));
             return Ok(Input::Fields(fields));
         }
         Ok(Input::Script(stdin, fields.selectors))
@@ -281,6 +314,24 @@ impl EditTool {
         }
         self.walking.options(filter)
     }
+}
+
+/// Whether a path of a JSON call seems to name a part of its file, which is a kind of edit too.
+fn has_address(arguments: &JsonArgs) -> bool {
+    let paths = match arguments.0.get("paths") {
+        Some(Value::Array(paths)) => &paths[..],
+        Some(path) => std::slice::from_ref(path),
+        None => &[],
+    };
+    paths.iter().filter_map(Value::as_str).any(|path| path.contains(':'))
+}
+
+/// The newline that ends a pipe's text is no part of a key's value.
+fn piped_text(mut text: Vec<u8>, addresses: &[Address]) -> Vec<u8> {
+    if addresses.iter().all(|address| matches!(address.part, Some(Part::Names(_)))) {
+        text.truncate(without_ending(&text).len());
+    }
+    text
 }
 
 fn has_waiting_stdin(cx: &Context) -> bool {

@@ -1,17 +1,15 @@
 //! From the addresses and the edits of a call to what is done to which file.
 
-use std::path::Path;
 
 use crate::change::edit::{Edit, Fields, Script, Selectors};
 use crate::change::replace::{TextEdit, Wanted, Within};
-use crate::content::address::{self, Address, Part};
+use crate::content::address::{Address, Part};
 use crate::content::span::Span;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::arg_name;
 use crate::tools::Context;
-use crate::tools::slash::require_folder_if_slashed;
-use crate::workspace::{Kind, Links, Meta, Place};
+use crate::workspace::{Kind, Meta, Place};
 
 /// The edits of a call, as they were given.
 pub(super) enum Input {
@@ -29,22 +27,6 @@ pub(super) enum Work {
         starts: Vec<(Place, Meta)>,
         edits: Vec<TextEdit>,
     },
-}
-
-/// The file or folder that `given` names, if it may be edited.
-pub(super) fn resolve(cx: &Context, given: &Path) -> Result<Address> {
-    let address = Address::resolve(cx.workspace, given)?;
-    let Address { place, meta, .. } = &address;
-    let written = |path: &Path| cx.workspace.probe(path).map(|_| path.to_owned());
-    let path = address::split(given, written).map_or(".".into(), |(path, _)| path);
-    require_folder_if_slashed(&path, place, *meta)?;
-    // A folder is not itself changed, so it may hold what must not be.
-    let is_git = place.path().iter().any(|part| part == ".git");
-    if meta.kind != Kind::Dir || is_git || cx.workspace.is_displaced() && path.is_relative() {
-        cx.workspace.resolve_for_change(&path, Links::Follow)?;
-        place.require_file(*meta)?;
-    }
-    Ok(address)
 }
 
 impl Work {
@@ -175,7 +157,10 @@ fn for_part(mut fields: Fields, part: Option<Within>) -> Result<Vec<Fields>> {
         Some(_) if fields.has_place() => Err(Code::Usage
             .error("the address and a flag both say where to edit")
             .hint("give the path alone")),
-        Some(Within::Definition(_)) => Err(Code::Usage.error("give the old text")),
+        Some(Within::Definition(name)) => {
+            fields.name = Some(name);
+            Ok(vec![fields])
+        }
         Some(Within::Lines(spans)) if spans.len() > 1 && !fields.delete => Err(Code::Usage
             .error("one new text cannot replace several runs of lines")
             .hint(phrase![

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use encoding_rs::UTF_8;
 
 use self::tally::Tally;
-use self::worker::{EditedFile, FileEditor};
+use self::worker::{EditedFile, FileEditor, Outcome};
 use crate::change::matching::explain;
 use crate::change::options::Options;
 use crate::change::plan::Plan;
@@ -40,6 +40,7 @@ pub fn edit_many(
         tally: Tally::new(edits),
         changed: BTreeSet::new(),
         misread: Vec::new(),
+        unparsed: Vec::new(),
         notices: Vec::new(),
     };
     let mut failure = None;
@@ -78,7 +79,10 @@ struct Gatherer<'c, 'p> {
     starts: &'c [(Place, Meta)],
     tally: Tally,
     changed: BTreeSet<PathBuf>,
+    /// The files whose encoding may hide matches.
     misread: Vec<Place>,
+    /// The files that hold the old text, and whose code cannot be told from the rest.
+    unparsed: Vec<Place>,
     /// Of what was passed over.
     notices: Vec<Phrase>,
 }
@@ -88,6 +92,9 @@ impl Gatherer<'_, '_> {
         let place = file.original.place().clone();
         if file.is_misread {
             self.misread.push(place.clone());
+        }
+        if file.outcome.as_ref().is_ok_and(Outcome::is_unparsed) {
+            self.unparsed.push(place.clone());
         }
         if let Ok(outcome) = &file.outcome
             && !outcome.has_hits()
@@ -131,6 +138,12 @@ impl Gatherer<'_, '_> {
 
     /// Fails unless each edit has matched as often as it must.
     fn finish(mut self, edits: &[TextEdit]) -> Result<()> {
+        if !self.unparsed.is_empty() {
+            let files = counted(self.unparsed.len(), "file");
+            let names = some_names(self.unparsed.iter(), self.unparsed.len());
+            let left = format!("left alone the old text in {files} with no grammar: {names}; without ");
+            self.notices.insert(0, phrase![left, flag("code"), " they are edited"]);
+        }
         if !self.misread.is_empty() {
             let names = some_names(self.misread.iter(), self.misread.len());
             self.notices.insert(0, not_valid(names, UTF_8));

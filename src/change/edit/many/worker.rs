@@ -6,8 +6,8 @@ use crate::change::options::Options;
 use crate::change::plan::Original;
 use crate::change::replace::{Editor, Hits, TextEdit};
 use crate::change::text::Document;
+use crate::content::document::Format;
 use crate::content::text::SNIFF_LENGTH;
-use crate::content::{image, pdf};
 use crate::error::{About, Result};
 use crate::search::{Collector, Emit, Entry, Pattern, PatternOptions, SearchedFile};
 use crate::workspace::{Kind, Meta, Place};
@@ -41,6 +41,11 @@ pub(super) struct Outcome {
 impl Outcome {
     pub fn has_hits(&self) -> bool {
         self.hits.iter().any(|hits| hits.count > 0)
+    }
+
+    /// Whether an edit that is for code only has passed over the old text, for want of a grammar.
+    pub fn is_unparsed(&self) -> bool {
+        self.hits.iter().any(|hits| hits.is_unparsed)
     }
 }
 
@@ -91,7 +96,7 @@ impl<'a> FileEditor<'a> {
         let is_misread = self.edits.iter().any(|edit| edit.may_misread(text));
         let holds_secrets = original.place().holds_secrets(text);
         let outcome = self.apply(original.place(), document);
-        let is_quiet = |outcome: &Outcome| !outcome.has_hits() && outcome.notices.is_empty();
+        let is_quiet = |outcome: &Outcome| !outcome.has_hits() && !outcome.is_unparsed() && outcome.notices.is_empty();
         if !is_misread && outcome.as_ref().is_ok_and(is_quiet) {
             return Ok(None);
         }
@@ -113,7 +118,7 @@ impl<'a> FileEditor<'a> {
         }
         let (original, bytes) = Original::read_from(place, &file, meta)?;
         let start = &bytes[..bytes.len().min(SNIFF_LENGTH)];
-        if pdf::is_pdf(start) || image::is_image(start) {
+        if Format::of(place.path(), start).is_some_and(|format| format != Format::Notebook) {
             return Ok(None);
         }
         let document = Document::decode(place.path(), bytes, self.options.encoding);

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// Trigrams are hashed to this many bits.
 const TABLE_BITS: u32 = 14;

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::closest::best_part;
 use crate::change::matching::quote::{QUOTED_WIDTH, excerpt};
-use crate::change::text::lines::Line;
+use crate::content::lines::Line;
 use crate::phrase::counted;
 
 /// The indices of a line of the old text and of the passage's line that stands for it.

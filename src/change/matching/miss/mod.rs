@@ -12,7 +12,7 @@ use self::passage::Passage;
 use super::ladder::Query;
 use super::quote::quote;
 use super::scan::splits_word;
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::error::{Code, Error};
 use crate::phrase;
 use crate::phrase::flag;

@@ -7,7 +7,7 @@ use similar::DiffTag;
 use super::closest::{closest, likeness};
 use super::differences::{self, Counterpart};
 use crate::change::matching::quote::{QUOTED_LINES, quote};
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 use crate::phrase::counted;
 
 const DIFFERENCES_SHOWN: usize = 5;

@@ -5,7 +5,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::literals::{Dialect, Literal, Quote, Role, end_of_body};
-use crate::change::text::lines;
+use crate::content::lines;
 
 /// The dialect of the file at `path`, which holds `text`. `None` for prose, YAML and the like, where
 /// everything moves with its indentation.

@@ -1,6 +1,6 @@
 //! One consistent change of indentation between a request and a file.
 
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// The widths that a tab may stand for, likeliest first.
 const TAB_WIDTHS: [usize; 4] = [4, 8, 2, 3];

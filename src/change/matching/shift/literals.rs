@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines;
+use crate::content::lines;
 
 /// Strings inside the interpolations of strings are followed this deep.
 const DEEPEST: usize = 16;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines::Line;
+use crate::content::lines::Line;
 
 pub(super) fn is_makefile(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();

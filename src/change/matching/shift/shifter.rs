@@ -8,7 +8,7 @@ use std::path::Path;
 use super::indent::{IndentPairs, Reindent};
 use super::literals::{Dialect, Literal};
 use super::{dialects, makefile};
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 use crate::error::{Code, Error, Result};
 
 /// A new line as it goes into the file.
@@ -137,10 +137,10 @@ impl<'t> Shifter<'t> {
     fn no_room(&self, place: &Range<usize>) -> Error {
         let line = lines::number(self.text, place.start);
         let problem =
-            "the old text is there with less indentation, which the new text has no room for";
+            "the new text must move left to fit here, and has a line with no room for that";
         Code::NoMatch
             .error(format!("line {line}: {problem}"))
-            .hint("indent both as the file does")
+            .hint("indent the text as the file does")
     }
 
     /// `opening` is the index of the new line that opens the string.

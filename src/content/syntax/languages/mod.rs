@@ -14,6 +14,7 @@ mod script;
 mod swift;
 
 pub use c::CPP;
+pub use python::PYTHON;
 pub use script::{JAVASCRIPT, TSX, TYPESCRIPT};
 
 use super::language::Language;
