@@ -11,6 +11,7 @@ pub mod notebook;
 mod office;
 pub mod pdf;
 pub mod pipe;
+pub mod ranking;
 mod readers;
 pub mod source;
 pub mod span;

@@ -113,8 +113,13 @@ impl<'a> OpenText<'a> {
         if matches!(self.length, Length::Stored(size) if size > limit as u64) {
             return Ok(());
         }
+        self.read_up_to(limit + 1)
+    }
+
+    /// Reads on until `length` bytes are held or the text ends.
+    pub fn read_up_to(&mut self, length: usize) -> io::Result<()> {
         if let Some(rest) = &mut self.rest {
-            let wanted = (limit + 1).saturating_sub(self.start.len());
+            let wanted = length.saturating_sub(self.start.len());
             if rest.take(wanted as u64).read_to_end(self.start.to_mut())? < wanted {
                 self.rest = None;
             }

@@ -26,11 +26,13 @@ mod glob;
 mod grep;
 mod history;
 mod index;
+mod look;
 mod ls;
 mod mkdir;
 mod notebook;
 mod patch;
 pub mod read;
+mod refs;
 mod rm;
 mod run;
 mod search;
@@ -61,6 +63,8 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<cd::Cd>(),
     // Finding
     Entry::of::<grep::Grep>(),
+    Entry::of::<look::Look>(),
+    Entry::of::<refs::Refs>(),
     Entry::of::<glob::GlobTool>(),
     Entry::of::<find::Find>(),
     Entry::of::<ls::Ls>(),

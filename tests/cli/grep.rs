@@ -356,3 +356,53 @@ pub fn lines_of(reply: &serde_json::Value) -> Vec<u64> {
         .map(|found| found["line"].as_u64().unwrap())
         .collect()
 }
+
+#[test]
+fn code_passes_over_comments_and_strings() {
+    let source = "total = 1  # total\n# total\nprint('total')\nprint(f'{total} total')\n";
+    let ws = Sandbox::with(&[("a.py", source), ("notes.txt", "total\n")]);
+    let reply = ws.ok(&["grep", "--code", "total"]);
+    assert_eq!(lines_of(&reply), [1, 4]);
+    assert_eq!(
+        reply["notes"],
+        json!(["--code left out matches in 1 file with no grammar: notes.txt"])
+    );
+    assert_eq!(
+        ws.ok(&["grep", "--code", "--count-matches", "total"])["total_matches"],
+        2
+    );
+}
+
+/// `--defs` and `-p` judge lines by their look, and parse a file without most of its bodies.
+#[test]
+fn the_shortcuts_of_defs_lose_no_definition() {
+    let samples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+    let ws = Sandbox::new();
+    for sample in std::fs::read_dir(samples).unwrap().flatten() {
+        let (Ok(text), Ok(name)) = (
+            std::fs::read_to_string(sample.path()),
+            sample.file_name().into_string(),
+        ) else {
+            continue;
+        };
+        // Blank lines make the file large enough to be abridged.
+        ws.put(&name, text + &"\n".repeat(3000));
+        let outline = ws.json(&["read", "--outline", &name]);
+        for symbol in outline["files"][0]["symbols"]
+            .as_array()
+            .into_iter()
+            .flatten()
+        {
+            let word = symbol["name"].as_str().unwrap();
+            let is_definition =
+                !["prototype", "impl", "heading"].contains(&symbol["kind"].as_str().unwrap());
+            if is_definition && word.chars().all(|c| c.is_alphanumeric() || c == '_') {
+                let found = lines_of(&ws.ok(&["grep", "--defs", "-wF", word, &name]));
+                assert!(
+                    found.contains(&symbol["line"].as_u64().unwrap()),
+                    "{word} in {name}"
+                );
+            }
+        }
+    }
+}

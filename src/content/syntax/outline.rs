@@ -3,7 +3,7 @@
 use super::symbol::{KeyValue, Step, Symbol, SymbolKind};
 
 /// The symbols of one file, each before those that it encloses.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub(super) symbols: Vec<Symbol>,
     pub(super) roots: Vec<KeyValue>,

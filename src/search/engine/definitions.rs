@@ -180,7 +180,7 @@ impl Collector for Confirm<'_> {
             lines: Spans::new(symbols.iter().map(span_of).collect()),
             is_minor: symbols.iter().all(is_minor),
         };
-        let position = file.subject.entry.map_or(0, |entry| entry.start);
+        let position = file.subject.target();
         let _ = emit((position, defining), 2 * file.subject.shown.len());
         Ok(())
     }

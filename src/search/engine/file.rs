@@ -1,5 +1,6 @@
 //! One file, as a collector gets it.
 
+use std::borrow::Cow;
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
@@ -107,6 +108,12 @@ impl<'a> SearchedFile<'a, '_> {
         };
         // A character that the end of the buffer cuts in two is no fault.
         self.text.form.is_utf8() && (self.text.is_whole() || fault.error_len().is_some())
+    }
+
+    /// The first `most` bytes or so of the text, as UTF-8 apart from any that are invalid.
+    pub fn text(&mut self, most: usize) -> io::Result<Cow<'_, [u8]>> {
+        self.text.read_up_to(most)?;
+        Ok(self.text.decoded())
     }
 
     pub fn has_match(self) -> io::Result<bool> {

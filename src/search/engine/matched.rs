@@ -208,7 +208,7 @@ fn names_in(passage: &[u8], first: usize, symbols: &[&Symbol]) -> Vec<Range<usiz
 }
 
 /// Whether the pattern is about one of the `names` that `passage` defines, and not a parameter or a type.
-fn is_about_a_name(passage: &[u8], matcher: &Matcher, names: &[Range<usize>]) -> bool {
+pub fn is_about_a_name(passage: &[u8], matcher: &Matcher, names: &[Range<usize>]) -> bool {
     let mut parts = matcher.matches(passage).peekable();
     parts.peek().is_none()
         || parts.any(|part| {

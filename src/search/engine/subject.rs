@@ -75,6 +75,11 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// The position of the target under which it was found.
+    pub fn target(&self) -> usize {
+        self.entry.map_or(0, |entry| entry.start)
+    }
+
     /// The target with which a later search reaches just this text.
     pub fn as_target(&self) -> io::Result<Target> {
         let entry = self.entry.ok_or(io::ErrorKind::Unsupported)?;

@@ -1,5 +1,6 @@
 //! From the patterns that a caller typed to a matcher.
 
+mod alternatives;
 mod compiled;
 mod gnu;
 mod matcher;

@@ -207,20 +207,17 @@ impl<'a> GrepCall<'a> {
             && !request.is_quiet
             && request.report != GrepReport::FilesWithout
             && !self.targets.is_empty();
-        if missed {
-            out.note("no matches");
-        }
         let search = request.search(self.attempt);
-        let is_explained = self.outcome.dropped_matches;
-        report_outcome(self.outcome, search.only, missed, out);
-        if missed && !is_explained {
+        if missed {
             let miss = Miss {
                 request: &request.patterns,
                 search,
                 walk: self.cx.walk(&request.area.walk),
                 targets: self.targets,
             };
-            miss.advise(out);
+            miss.explain(self.outcome, out);
+        } else {
+            report_outcome(self.outcome, search.only, false, out);
         }
         if self.has_found {
             for notice in [&self.attempt.notice, &request.idle_flag]

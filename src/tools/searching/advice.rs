@@ -100,8 +100,14 @@ pub struct Miss<'a> {
 }
 
 impl Miss<'_> {
-    /// Names the likely causes.
-    pub fn advise(&self, out: &mut Output) {
+    /// Says so, with what was left out and the likely causes.
+    pub fn explain(&self, outcome: SearchOutcome, out: &mut Output) {
+        out.note("no matches");
+        let is_explained = outcome.dropped_matches;
+        report_outcome(outcome, self.search.only, true, out);
+        if is_explained {
+            return;
+        }
         for notice in [self.slip_in_pattern(), self.second_search()]
             .into_iter()
             .flatten()

@@ -8,6 +8,7 @@ use crate::content::address::{self, Address, Part, names};
 use crate::content::document::{self, Format, Member, Opened, locate, shown_path};
 use crate::content::span::{Span, Spans};
 use crate::content::summary::TextSummary;
+use crate::content::syntax::{Outline, parsable};
 use crate::error::{About, Code, Result};
 use crate::name::Name;
 use crate::output::Output;
@@ -135,7 +136,8 @@ fn lines_of(target: &Target, part: &Part, area: &Area) -> Result<Spans> {
     };
     let total = match part {
         Part::Names(list) => {
-            let outline = source.outline(&shown)?;
+            let text = source.text_for_lookup(&shown)?;
+            let outline = Outline::for_name(source.telling_path(&shown), &parsable(&text), list)?;
             let mut spans = Vec::new();
             for symbol in outline.find_loosely(list, name)? {
                 spans.push(Span {

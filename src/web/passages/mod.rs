@@ -3,7 +3,6 @@
 mod answer;
 mod collection;
 mod divide;
-mod ranking;
 mod scoring;
 
 pub use self::answer::{ANSWER_LENGTH, RankedPassages};

@@ -1,7 +1,7 @@
 //! How well each passage answers a question, with the help of its headings and its section.
 
 use super::collection::PassageList;
-use super::ranking::{Question, Tally};
+use crate::content::ranking::{Bm25, Question, Tally};
 
 /// What a word counts for in a passage's own heading, and in those further up.
 const HEADING_WEIGHT: f32 = 1.5;
@@ -31,8 +31,8 @@ pub fn scores(list: &PassageList<'_>, question: &str) -> Vec<f32> {
         of_passages.push(tally);
     }
 
-    let section_scores = question.scores(&of_sections);
-    let mut scores = question.scores(&of_passages);
+    let section_scores = Bm25::scores(&question, &of_sections);
+    let mut scores = Bm25::scores(&question, &of_passages);
     for (score, passage) in scores.iter_mut().zip(&list.passages) {
         if *score > 0.0 {
             *score += SECTION_WEIGHT * section_scores[passage.section.unwrap_or(preamble)];

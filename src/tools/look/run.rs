@@ -1,0 +1,186 @@
+//! Carrying out a call: rank, then show.
+
+use std::ffi::OsStr;
+
+use super::args::Look;
+use super::ranking::Ranking;
+use super::reply::LookReply;
+use super::select::{Allowance, Selection, USUAL_SIZE};
+use super::{by_pattern, by_words};
+use crate::content::ranking::Question;
+use crate::content::text::narrowed;
+use crate::error::{Code, Result};
+use crate::name::Name;
+use crate::output::Output;
+use crate::phrase;
+use crate::phrase::{arg_name, flag};
+use crate::search::{Only, Pattern, PatternOptions};
+use crate::tools::searching::{Miss, PatternFlags, report_outcome, resolve_targets};
+use crate::tools::{Context, Paging};
+
+/// How many files `-l` lists.
+const PAGE: usize = 20;
+
+/// How a ranking is shown.
+#[derive(Clone, Copy)]
+enum LookReport {
+    Files(Paging),
+    Code { most_excerpts: Option<usize> },
+}
+
+pub fn run(mut args: Look, cx: &Context, out: &mut Output) -> Result<()> {
+    let report = if args.files_with_matches {
+        LookReport::Files(args.paging)
+    } else if args.paging.offset.is_some_and(|offset| offset > 0) {
+        return Err(Code::Usage
+            .error(phrase![
+                arg_name("offset"),
+                " goes only with ",
+                flag("files_with_matches")
+            ])
+            .hint("for other code, narrow the pattern or name a file"));
+    } else {
+        LookReport::Code {
+            most_excerpts: args.paging.limit,
+        }
+    };
+    match args.about.take() {
+        Some(words) => look_about(args, &words, report, cx, out),
+        None => look_for_pattern(args, report, cx, out),
+    }
+}
+
+fn look_for_pattern(
+    mut args: Look,
+    report: LookReport,
+    cx: &Context,
+    out: &mut Output,
+) -> Result<()> {
+    args.patterns
+        .sort_positionals(cx, &mut args.pattern, &mut args.paths);
+    let request = args.patterns.validate(cx, args.pattern, false)?;
+    let area = args.area.validate()?;
+    let targets = resolve_targets(cx, &args.paths, &area, out);
+    let walk = cx.walk(&area.walk);
+    let shows_code = matches!(report, LookReport::Code { .. });
+
+    let mut attempt = &request.attempts[0];
+    let (mut ranking, mut outcome) =
+        by_pattern::rank(attempt.search(&area), walk, &targets, shows_code);
+    for next in &request.attempts[1..] {
+        if !ranking.files.is_empty() {
+            break;
+        }
+        attempt = next;
+        let (ranked, later) = by_pattern::rank(attempt.search(&area), walk, &targets, shows_code);
+        ranking = ranked;
+        outcome.follow_with(later);
+    }
+
+    show(&ranking, report, out);
+    let search = attempt.search(&area);
+    if ranking.files.is_empty() && !targets.is_empty() {
+        let miss = Miss {
+            request: &request,
+            search,
+            walk,
+            targets: &targets,
+        };
+        miss.explain(outcome, out);
+        if request
+            .typed
+            .iter()
+            .any(|pattern| pattern.split(' ').count() > 2)
+        {
+            out.note(phrase!["for plain words, use ", arg_name("about")]);
+        }
+        return request.invalid.map_or(Ok(()), Err);
+    }
+    report_outcome(outcome, search.only, false, out);
+    if let Some(notice) = &attempt.notice {
+        out.note(notice.clone());
+    }
+    Ok(())
+}
+
+fn look_about(
+    mut args: Look,
+    words: &OsStr,
+    report: LookReport,
+    cx: &Context,
+    out: &mut Output,
+) -> Result<()> {
+    if cx.is_command_line()
+        && let Some(path) = args.pattern.take()
+    {
+        args.paths.insert(0, path.into());
+    }
+    if args.pattern.is_some() || args.patterns != PatternFlags::default() {
+        let problem = phrase![
+            arg_name("about"),
+            " takes no pattern, and no flag that is about one"
+        ];
+        return Err(Code::Usage
+            .error(problem)
+            .hint("put all the words in its text"));
+    }
+    let text = match cx.stdin_for_dash(Some(words))? {
+        Some(piped) => String::from_utf8_lossy(&narrowed(piped)).into_owned(),
+        None => words.to_string_lossy().into_owned(),
+    };
+    let question = Question::of_report(&text);
+    if question.is_empty() {
+        return Err(Code::Usage
+            .error(phrase![arg_name("about"), " got no words"])
+            .hint("give it a sentence or a bug report; `-` reads one from a pipe"));
+    }
+    let area = args.area.validate()?;
+    let targets = resolve_targets(cx, &args.paths, &area, out);
+    let every_line = Pattern::new(&["^".to_owned()], PatternOptions::default())?;
+    let search = area.search(&every_line);
+    let (ranking, outcome) =
+        by_words::rank(&text, &question, search, cx.walk(&area.walk), &targets);
+
+    show(&ranking, report, out);
+    let missed = ranking.files.is_empty() && !targets.is_empty();
+    if missed {
+        out.note("no file has any of these words");
+    }
+    if let Some(count) = question.cut_after() {
+        out.note(format!("only the first {count} words were used"));
+    }
+    report_outcome(outcome, Only::default(), missed, out);
+    Ok(())
+}
+
+fn show(ranking: &Ranking, report: LookReport, out: &mut Output) {
+    out.set_status(u8::from(ranking.files.is_empty()));
+    match report {
+        LookReport::Files(paging) => {
+            let mut page = paging.open(out, "files", "file", PAGE);
+            for file in &ranking.files {
+                page.offer(out, &Name(&file.path));
+            }
+            page.close(out);
+        }
+        LookReport::Code { most_excerpts } => show_code(ranking, most_excerpts, out),
+    }
+}
+
+fn show_code(ranking: &Ranking, most_excerpts: Option<usize>, out: &mut Output) {
+    let settings = out.settings();
+    let allowance = Allowance {
+        size: settings.asked_budget.map_or(USUAL_SIZE, |_| out.room()),
+        excerpts: most_excerpts.unwrap_or(usize::MAX),
+        lists_all: settings.no_limit && !settings.for_program,
+    };
+    let selection = Selection::of(ranking, allowance);
+    let reply = |count| LookReply {
+        ranking,
+        selection: selection.first(count),
+    };
+    let reply = reply(out.most_that_fit(selection.len(), reply).max(1));
+    out.for_reading();
+    out.record(&reply);
+    reply.note_the_rest(out);
+}

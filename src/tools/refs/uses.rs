@@ -1,0 +1,364 @@
+//! Finding the uses of names: a scan for the files that have the words, then a parse of as few as will do.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display};
+use std::io;
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::Path;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use super::reference::{Holder, Reference, ReferenceKind};
+use crate::content::lines::without_ending;
+use crate::content::syntax::{
+    MAX_SOURCE_BYTES, NameUse, Outline, Symbol, SymbolKind, Syntax, UseKind, parsable,
+};
+use crate::error::Result;
+use crate::name::Name;
+use crate::search::{
+    Collector, DeclarationStyle, Emit, FileRole, Need, Pattern, PatternOptions, SearchOutcome,
+    SearchedFile, Subject, Target, Targets, Walk,
+};
+use crate::tools::searching::{Area, LineWindow};
+
+/// The methods that are called by their class's name.
+const CONSTRUCTORS: [&str; 5] = ["__init__", "__new__", "__construct", "constructor", "init"];
+
+/// Where uses are looked for.
+pub struct UseSearch<'a> {
+    pub area: &'a Area,
+    pub walk: Walk<'a>,
+    pub targets: &'a Targets,
+}
+
+/// The uses of some names.
+#[derive(Default)]
+pub struct FoundUses {
+    /// Source before tests, then by path and line.
+    pub references: Vec<Reference>,
+    /// Every file that may have one was parsed.
+    pub is_complete: bool,
+    pub definitions: Vec<DefinitionSite>,
+    /// The files with the word that are not code or could not be parsed, and those that are secret.
+    pub unparsed: Vec<String>,
+    pub secrets: Vec<String>,
+    pub outcome: SearchOutcome,
+}
+
+/// A definition of the name.
+pub struct DefinitionSite {
+    path: Arc<[u8]>,
+    pub symbol: Symbol,
+}
+
+impl Display for DefinitionSite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}:{}-{}",
+            Name(&self.path),
+            self.symbol.start_line,
+            self.symbol.end_line
+        )
+    }
+}
+
+impl UseSearch<'_> {
+    /// The uses of `name`, until there are `most`.
+    pub fn uses_of(&self, name: &str, most: usize) -> Result<FoundUses> {
+        let names = [Arc::from(name)];
+        let pattern = pattern_for(&names)?;
+        let mut found = FoundUses::default();
+        let files = self.files_with(&pattern, &names, &mut found);
+        self.parse(&pattern, &names, files, most, &mut found);
+        Ok(found)
+    }
+
+    /// The uses of `names` in the first `most_files` that have each, and the names that further files have.
+    pub fn some_uses_of(
+        &self,
+        names: &[Arc<str>],
+        most_files: usize,
+    ) -> Result<(Vec<Reference>, BTreeSet<Arc<str>>)> {
+        let pattern = pattern_for(names)?;
+        let mut found = FoundUses::default();
+        let mut counts = vec![0; names.len()];
+        let mut unfinished = BTreeSet::new();
+        let mut files = Vec::new();
+        for file in self.files_with(&pattern, names, &mut found) {
+            if file.names.iter().all(|name| counts[*name] >= most_files) {
+                unfinished.extend(file.names.iter().map(|name| names[*name].clone()));
+                continue;
+            }
+            for name in &file.names {
+                counts[*name] += 1;
+            }
+            files.push(file);
+        }
+        self.parse(&pattern, names, files, usize::MAX, &mut found);
+        Ok((found.references, unfinished))
+    }
+
+    /// The files of code that have any of the words, source first.
+    fn files_with(
+        &self,
+        pattern: &Pattern,
+        names: &[Arc<str>],
+        found: &mut FoundUses,
+    ) -> Vec<FileWithWords> {
+        let mut files = Vec::new();
+        found.outcome =
+            self.area
+                .search(pattern)
+                .run(self.walk, self.targets, &WordFinder { names }, |file| {
+                    match file {
+                        Sighting::Code(file) => files.push(file),
+                        Sighting::NoCode(path) => found.unparsed.push(path),
+                        Sighting::Secret(path) => found.secrets.push(path),
+                    }
+                    Continue(())
+                });
+        files.sort_by_key(|file| file.role);
+        files
+    }
+
+    fn parse(
+        &self,
+        pattern: &Pattern,
+        names: &[Arc<str>],
+        files: Vec<FileWithWords>,
+        most: usize,
+        found: &mut FoundUses,
+    ) {
+        let targets: Targets = files.into_iter().map(|file| file.target).collect();
+        found.is_complete = true;
+        self.area
+            .search(pattern)
+            .run(self.walk, &targets, &UseFinder { names }, |file| {
+                if found.references.len() >= most {
+                    found.is_complete = false;
+                    return Break(());
+                }
+                match file {
+                    Ok(file) => {
+                        found.references.extend(file.references);
+                        found.definitions.extend(file.definitions);
+                    }
+                    Err(path) => found.unparsed.push(path),
+                }
+                Continue(())
+            });
+    }
+}
+
+fn pattern_for(names: &[Arc<str>]) -> Result<Pattern> {
+    let regexes: Vec<String> = names
+        .iter()
+        .map(|name| regex_syntax::escape(name))
+        .collect();
+    let options = PatternOptions {
+        word: true,
+        ..PatternOptions::default()
+    };
+    Pattern::new(&regexes, options)
+}
+
+/// A file of code that has some of the words.
+struct FileWithWords {
+    target: Target,
+    role: FileRole,
+    /// Their positions among the names.
+    names: BTreeSet<usize>,
+}
+
+/// A file that has some of the words.
+enum Sighting {
+    Code(FileWithWords),
+    NoCode(String),
+    Secret(String),
+}
+
+/// Finds which of the words a file has, with no parse.
+struct WordFinder<'a> {
+    names: &'a [Arc<str>],
+}
+
+impl Collector for WordFinder<'_> {
+    type Item = Sighting;
+
+    fn collect(&self, file: SearchedFile, emit: Emit<Sighting>) -> io::Result<()> {
+        let subject = file.subject;
+        let facts = file.facts();
+        let is_binary = file.is_binary();
+        let mut names = BTreeSet::new();
+        file.lines(|line| {
+            if !line.is_match {
+                return Continue(());
+            }
+            for found in line.matches() {
+                names.extend(
+                    self.names
+                        .iter()
+                        .position(|name| *name.as_bytes() == line.bytes[found.clone()]),
+                );
+            }
+            if names.len() == self.names.len() {
+                Break(())
+            } else {
+                Continue(())
+            }
+        })?;
+        if names.is_empty() {
+            return Ok(());
+        }
+        let path = Name(subject.shown).to_string();
+        let sighting = if is_binary || !DeclarationStyle::of(subject.name, facts.start()).is_code()
+        {
+            Sighting::NoCode(path)
+        } else if facts.is_secret() {
+            Sighting::Secret(path)
+        } else {
+            Sighting::Code(FileWithWords {
+                target: subject.as_target()?,
+                role: facts.role(),
+                names,
+            })
+        };
+        let _ = emit(sighting, 3 * subject.shown.len());
+        Ok(())
+    }
+}
+
+/// What one file has of the names.
+#[derive(Default)]
+struct FileUses {
+    references: Vec<Reference>,
+    definitions: Vec<DefinitionSite>,
+}
+
+/// Parses a file for the uses of the names.
+struct UseFinder<'a> {
+    names: &'a [Arc<str>],
+}
+
+impl Collector for UseFinder<'_> {
+    /// Or the path of a file that cannot be parsed.
+    type Item = Result<FileUses, String>;
+
+    fn need(&self, _: &Path) -> Need {
+        Need::Text {
+            up_to: MAX_SOURCE_BYTES,
+        }
+    }
+
+    fn collect(&self, file: SearchedFile, emit: Emit<Self::Item>) -> io::Result<()> {
+        let uses = file
+            .matched
+            .and_then(|matched| self.uses_in(file.subject, &matched.text));
+        let references = uses.iter().flat_map(|uses| &uses.references);
+        let weight = references.map(|reference| reference.text.len()).sum();
+        let _ = emit(
+            uses.ok_or_else(|| Name(file.subject.shown).to_string()),
+            weight,
+        );
+        Ok(())
+    }
+}
+
+impl UseFinder<'_> {
+    fn uses_in(&self, subject: &Subject, text: &[u8]) -> Option<FileUses> {
+        let source = parsable(text);
+        let syntax = Syntax::parse(subject.name, &source).ok()?;
+        let path: Arc<[u8]> = subject.shown.into();
+        let mut found = FileUses::default();
+        for name in self.names {
+            let mut uses = syntax.uses(name);
+            uses.retain(|each| {
+                subject
+                    .lines
+                    .is_none_or(|spans| spans.contains(each.line as u64))
+            });
+            for on_one_line in uses.chunk_by(|first, second| first.line == second.line) {
+                let with_kinds = on_one_line
+                    .iter()
+                    .rev()
+                    .filter_map(|each| Some((kind_of(each)?, each)));
+                if let Some((kind, each)) = with_kinds.max_by_key(|(kind, _)| *kind) {
+                    found.references.push(Reference {
+                        name: name.clone(),
+                        path: path.clone(),
+                        line: each.line,
+                        text: line_of(text, each),
+                        kind,
+                        receiver: each.receiver.clone(),
+                        holder: holder_of(syntax.outline(), each.line),
+                    });
+                }
+            }
+            for symbol in syntax
+                .outline()
+                .definitions()
+                .filter(|symbol| symbol.name == **name)
+            {
+                found.definitions.push(DefinitionSite {
+                    path: path.clone(),
+                    symbol: symbol.clone(),
+                });
+            }
+        }
+        Some(found)
+    }
+}
+
+/// `None` for the name in its own definition.
+fn kind_of(each: &NameUse) -> Option<ReferenceKind> {
+    match each.kind {
+        UseKind::Definition => None,
+        UseKind::Call => Some(ReferenceKind::Call),
+        UseKind::Import => Some(ReferenceKind::Import),
+        UseKind::Other => Some(ReferenceKind::Other),
+    }
+}
+
+/// What is shown of the line that holds a use.
+fn line_of(text: &[u8], each: &NameUse) -> String {
+    let start = text[..each.bytes.start]
+        .rfind_byte(b'\n')
+        .map_or(0, |newline| newline + 1);
+    let line = text[start..]
+        .lines_with_terminator()
+        .next()
+        .unwrap_or_default();
+    LineWindow::round(
+        without_ending(line),
+        || each.bytes.start - start,
+        std::iter::empty(),
+    )
+    .text
+}
+
+fn holder_of(outline: &Outline, line: usize) -> Option<Holder> {
+    use SymbolKind::{
+        Class, Enum, Function, Impl, Interface, Macro, Method, Property, Struct, Trait,
+    };
+    let symbol = outline.enclosing(line)?;
+    let mut lineage = std::iter::successors(Some(symbol), |inner| outline.parent_of(inner));
+    let class = lineage
+        .find(|outer| matches!(outer.kind, Class | Enum | Impl | Interface | Struct | Trait));
+    let called_as = match (symbol.kind, class) {
+        (Method, Some(class))
+            if CONSTRUCTORS.contains(&symbol.name.as_str()) && class.kind == Class =>
+        {
+            Some(&class.name)
+        }
+        (Function | Method | Property | Macro, _) => Some(&symbol.name),
+        _ => None,
+    };
+    Some(Holder {
+        qualified_name: symbol.qualified_name.clone(),
+        lines: symbol.lines(),
+        owner: class.map(|class| class.name.clone()),
+        called_as: called_as.map(|name| name.as_str().into()),
+    })
+}

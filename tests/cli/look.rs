@@ -1,0 +1,326 @@
+//! `look`.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, snapshot};
+
+const CART: &str = r#"from shop.tax import add_tax
+
+
+class Cart:
+    def add(self, item):
+        self.items.append(item)
+
+    def total(self):
+        """The total price, before add_tax rounds it."""
+        net = sum(item.price for item in self.items)
+        return add_tax(net)
+"#;
+
+fn shop() -> Sandbox {
+    let ws = Sandbox::with(&[
+        ("shop/cart.py", CART),
+        (
+            "shop/tax.py",
+            "def add_tax(net):\n    return round(net * 1.2)\n",
+        ),
+        ("docs/tax.md", &"Call add_tax for this.\n".repeat(300)),
+    ]);
+    for n in 0..40 {
+        ws.put(
+            format!("a_tests/test_{n:02}.py"),
+            "def test_it():\n    assert add_tax(1)\n",
+        );
+    }
+    ws
+}
+
+fn stdout(ws: &Sandbox, args: &[&str]) -> String {
+    String::from_utf8(ws.run(args).stdout).unwrap()
+}
+
+/// The path, first and last line of each excerpt.
+fn places(reply: &Value) -> Vec<String> {
+    let place = |run: &Value| {
+        format!(
+            "{}:{}-{}",
+            run["path"].as_str().unwrap(),
+            run["start_line"],
+            run["end_line"]
+        )
+    };
+    reply["excerpts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(place)
+        .collect()
+}
+
+#[test]
+fn code_comes_first_then_lines_then_files() {
+    snapshot!(shop().session(&["look add_tax"]));
+}
+
+#[test]
+fn an_excerpt_is_what_read_gives() {
+    let ws = shop();
+    let excerpt = &ws.ok(&["look", "def total"])["excerpts"][0];
+    let read = &ws.ok(&["read", "shop/cart.py:Cart.total"])["files"][0];
+    for field in ["path", "start_line", "end_line", "tag", "content"] {
+        assert_eq!(excerpt[field], read[field], "{field}");
+    }
+    assert_eq!(excerpt["symbol"], "Cart.total");
+}
+
+#[test]
+fn a_small_question_gets_a_small_answer() {
+    let reply = shop().ok(&["look", "def total"]);
+    assert_eq!(places(&reply), ["shop/cart.py:8-11"]);
+    assert_eq!(
+        (&reply["total"], &reply["truncated"]),
+        (&json!(1), &json!(false))
+    );
+}
+
+#[test]
+fn the_best_file_comes_first() {
+    let uses = "fn other() {\n    common();\n    common();\n}\n";
+    let cases = [
+        (
+            "a definition before uses",
+            "common",
+            ("z.rs", "fn common() {}\n"),
+        ),
+        (
+            "a rare alternative before a common one",
+            "common|rare",
+            ("z.rs", "fn f() { rare(); }\n"),
+        ),
+        (
+            "the same inside a group",
+            r"\b(common|rare)\(",
+            ("z.rs", "fn f() { rare(); }\n"),
+        ),
+        (
+            "source before all else",
+            "only",
+            ("z.rs", "fn f() { only(); }\n"),
+        ),
+    ];
+    for (case, pattern, (path, text)) in cases {
+        let ws = Sandbox::with(&[("a.rs", uses), ("b.rs", uses), (path, text)]);
+        for lesser in ["docs/a.md", "tests/a.rs", "vendor/a.rs"] {
+            ws.put(lesser, "fn f() { only(); }\n");
+        }
+        assert_eq!(ws.ok(&["look", "-l", pattern])["files"][0], path, "{case}");
+        assert_eq!(
+            ws.ok(&["look", pattern])["excerpts"][0]["path"],
+            path,
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn a_long_class_is_its_head_and_outline() {
+    let method = |n| format!("    def step_{n}(self):\n{}", "        work()\n".repeat(50));
+    let ws = Sandbox::with(&[(
+        "big.py",
+        &format!("class Big:\n{}", (0..40).map(method).collect::<String>()),
+    )]);
+    let text = stdout(&ws, &["look", "class Big"]);
+    assert!(
+        text.contains("-2041 left out]\n") && text.contains("\n1991-2041\tdef step_39(self)\n"),
+        "{text}"
+    );
+    assert!(text.len() < 8500);
+}
+
+#[test]
+fn a_long_function_is_its_signature_and_the_lines_round_each_match() {
+    let filler = "\twork();\n".repeat(500);
+    let ws = Sandbox::with(&[(
+        "a.c",
+        &format!("int run(int a,\n\tint b)\n{{\n{filler}\tneedle();\n{filler}}}\n"),
+    )]);
+    let reply = ws.ok(&["look", "needle"]);
+    assert_eq!(places(&reply), ["a.c:1-3", "a.c:494-514"]);
+    assert_eq!(
+        reply["excerpts"][0]["left_out"],
+        json!([[4, 493], [515, 1005]])
+    );
+}
+
+#[test]
+fn a_long_doc_comment_is_folded() {
+    let rust = format!("{}fn folded() {{}}\n", "/// Words.\n".repeat(30));
+    let python = format!(
+        "def folded():\n    \"\"\"Title.\n{}    \"\"\"\n    pass\n",
+        "    Words.\n".repeat(60)
+    );
+    snapshot!(Sandbox::with(&[("a.rs", &rust), ("b.py", &python)]).session(&["look folded"]));
+}
+
+#[test]
+fn a_file_with_no_usable_structure_gets_lines_round_its_matches() {
+    let lines = "x\n".repeat(20);
+    let huge = "some padding\n".repeat(400_000);
+    let cases = [
+        (
+            "no grammar",
+            "a.conf",
+            format!("{lines}needle\n{lines}"),
+            "a.conf:18-24",
+        ),
+        (
+            "no parse",
+            "a.py",
+            format!("{lines}))) needle (((\n{lines}"),
+            "a.py:18-24",
+        ),
+        (
+            "minified",
+            "a.js",
+            format!("{0}needle();{0}", "function f(){};".repeat(5000)),
+            "a.js:1-1",
+        ),
+        (
+            "huge",
+            "a.log",
+            format!("{huge}needle\n{lines}"),
+            "a.log:399998-400004",
+        ),
+    ];
+    for (case, path, text, expected) in cases {
+        let reply = Sandbox::with(&[(path, &text)]).ok(&["look", "needle"]);
+        assert_eq!(places(&reply), [expected], "{case}");
+        let content = reply["excerpts"][0]["content"].as_str().unwrap();
+        assert!(content.contains("needle") && content.len() < 400, "{case}");
+    }
+}
+
+#[test]
+fn it_takes_greps_readings_and_addresses() {
+    let ws = shop();
+    assert_eq!(
+        places(&ws.ok(&["look", r"def total\|nothing"])),
+        ["shop/cart.py:8-11"]
+    );
+    assert_eq!(
+        places(&ws.ok(&["look", "items", "shop/cart.py:add"])),
+        ["shop/cart.py:5-6"]
+    );
+    assert_eq!(
+        places(&ws.ok(&["look", "--defs", "Cart.add"])),
+        ["shop/cart.py:5-6"]
+    );
+}
+
+#[test]
+fn a_reply_keeps_to_the_size_asked_for() {
+    let ws = shop();
+    for format in [&[][..], &["--json"]] {
+        let output = ws.run(&[&["look", "add_tax", "--max-bytes", "900"], format].concat());
+        assert!(
+            output.stdout.len() + output.stderr.len() <= 900,
+            "{output:?}"
+        );
+        assert!(
+            String::from_utf8(output.stdout)
+                .unwrap()
+                .contains("round(net * 1.2)")
+        );
+    }
+}
+
+#[test]
+fn plain_words_find_a_definition() {
+    let ws = shop();
+    let words = "summing the prices of all items is wrong";
+    assert_eq!(
+        ws.ok(&["look", "--about", words])["excerpts"][0]["symbol"],
+        "Cart.total"
+    );
+    assert_eq!(
+        ws.ok_with(&["look", "--about", "-", "-l"], words)["files"],
+        json!(["shop/cart.py"])
+    );
+    assert_eq!(
+        ws.ok(&["look", "--about", "tax", "-l", "docs"])["files"],
+        json!(["docs/tax.md"])
+    );
+}
+
+#[test]
+fn a_reports_first_line_and_paths_count_most() {
+    let ws = Sandbox::with(&[
+        ("app/a.go", "package app\nfunc parseHeader() {}\n"),
+        ("app/b.go", "package app\nfunc closeSocket() {}\n"),
+        ("app/one.go", "package app\nfunc one() { two(); retry() }\n"),
+        ("app/two.go", "package app\nfunc two() { one(); retry() }\n"),
+    ]);
+    let cases = [
+        (
+            "the title",
+            "Closing sockets hangs\nafter we parse a header",
+            "app/b.go",
+        ),
+        (
+            "a path",
+            "One or two retries are lost\nat app/two.go:2",
+            "app/two.go",
+        ),
+    ];
+    for (case, report, expected) in cases {
+        assert_eq!(
+            ws.ok(&["look", "-l", "--about", report])["files"][0],
+            expected,
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn a_question_that_cannot_be_answered_is_told_why() {
+    let ws = shop();
+    snapshot!(ws.session(&[
+        "look absent",
+        "look --about zzyzx",
+        "look --about ?",
+        "look --about tax -w",
+        "look tax -C3"
+    ]));
+    let reply = ws.ok_with(
+        &["look", "--about", "-"],
+        "the price of many items ".repeat(50_000),
+    );
+    assert!(
+        reply["notes"]
+            .to_string()
+            .contains("only the first 1000 words")
+    );
+}
+
+#[test]
+fn secrets_and_denied_files_are_never_shown() {
+    let ws = Sandbox::with(&[
+        (".at.toml", "deny = ['vault/**']\n"),
+        ("vault/a.py", "def key():\n    return 'hunter2'\n"),
+        (".env", "key=hunter2\n"),
+        (".envrc", "#!/bin/bash\nkey hunter2\n"),
+        ("b.py", "key()\n"),
+    ]);
+    for call in [
+        &["look", "key"][..],
+        &["look", "--about", "key"],
+        &["refs", "key"],
+    ] {
+        let said = ws.transcript(call);
+        assert!(
+            said.contains("key()") && !said.contains("hunter2"),
+            "{said}"
+        );
+    }
+    assert!(stdout(&ws, &["look", "key", ".env"]).contains("hunter2"));
+}
