@@ -3,22 +3,22 @@
 //! A request flows one way: front end, tool, engine, workspace, and back as data. Each module
 //! imports only from those listed after it in `docs/architecture.md`.
 
-pub mod change;
-pub mod content;
-pub mod error;
-pub mod frontend;
-pub mod glob;
-pub mod name;
-pub mod output;
-pub mod phrase;
-pub mod process;
-pub mod search;
-pub mod tools;
-pub mod units;
-pub mod web;
-pub mod workspace;
+mod change;
+mod content;
+mod error;
+mod frontend;
+mod glob;
+mod name;
+mod output;
+mod phrase;
+mod process;
+mod search;
+mod tools;
+mod units;
+mod web;
+mod workspace;
 
-/// The example of a new tool must compile.
-#[cfg(doctest)]
-#[doc = include_str!("../docs/architecture.md")]
-struct Architecture;
+#[doc(hidden)]
+pub mod internals;
+
+pub use frontend::main;

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    at::frontend::main()
+    at::main()
 }

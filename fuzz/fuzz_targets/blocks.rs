@@ -2,8 +2,8 @@
 #![no_main]
 
 use agent_tools_fuzz::{WORKSPACE, plan};
-use at::change::Options;
-use at::change::edit::{Script, Selectors, edit_file};
+
+use at::internals::{ChangeOptions, Script, Selectors, edit_file};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(script) = Script::parse(input, &Selectors::default(), &|_| false) else {
@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             &mut plan(),
             &WORKSPACE.resolve(name).unwrap(),
             &script,
-            Options {
+            ChangeOptions {
                 force: true,
                 encoding: None,
             },

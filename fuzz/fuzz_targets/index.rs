@@ -1,7 +1,7 @@
 //! Any bytes read as a catalog and as its segments, or are found damaged.
 #![no_main]
 
-use at::search::index::{Catalog, EntryState, FileBlocks, Query, Segment};
+use at::internals::{Catalog, EntryState, FileBlocks, Query, Segment};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(catalog) = Catalog::read(input) else {

@@ -1,7 +1,7 @@
 //! Splicing any notebook gives a notebook with just that cell changed.
 #![no_main]
 
-use at::content::notebook::{CellType, Notebook};
+use at::internals::{CellType, Notebook};
 
 fn sources(text: &str) -> Vec<String> {
     Notebook::parse(text, "spliced")

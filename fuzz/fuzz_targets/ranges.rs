@@ -1,8 +1,7 @@
 //! Any range parses to spans that are in order and read back the same, or gets an error.
 #![no_main]
 
-use at::content::address::Part;
-use at::content::span::Spans;
+use at::internals::{Part, Spans};
 
 libfuzzer_sys::fuzz_target!(|input: (u64, &str)| {
     let (total, text) = input;

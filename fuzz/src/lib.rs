@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
-use at::change::{ChangeRequest, Transaction};
-use at::workspace::{Options, Workspace};
+use at::internals::{ChangeRequest, Transaction, Workspace, WorkspaceOptions};
 
 const FILES: [(&str, &str); 3] = [
     ("f", "def a():\n    x = 1\n\ndef b():\n\tx = 1"),
@@ -14,12 +13,12 @@ const FILES: [(&str, &str); 3] = [
 
 pub static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
     let root = tempfile::tempdir().unwrap().keep();
-    FILES
-        .iter()
-        .for_each(|(name, text)| std::fs::write(root.join(name), text).unwrap());
-    Workspace::open(&Options {
+    for (name, text) in FILES {
+        std::fs::write(root.join(name), text).unwrap();
+    }
+    Workspace::open(&WorkspaceOptions {
         workspace: Some(root),
-        ..Options::default()
+        ..WorkspaceOptions::default()
     })
     .unwrap()
 });

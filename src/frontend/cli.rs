@@ -70,7 +70,8 @@ fn run_tool(tool: &Entry, words: Vec<OsString>) -> Result<u8> {
     }
     Ok(streams::reply(settings, |out| {
         let workspace = workspace?;
-        let cx = Context::new(&workspace, Caller::CommandLine);
+        let permitted = tools::permitted(workspace.policy());
+        let cx = Context::new(&workspace, Caller::CommandLine, permitted);
         tool.run(&mut matches, &cx, out)
     }))
 }

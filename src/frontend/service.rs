@@ -17,7 +17,9 @@ use super::serve_options::ServeOptions;
 use crate::error::{Code, Error, Result};
 use crate::name::Name;
 use crate::output::{Ending, Format, Output, Settings};
-use crate::tools::{Caller, Context, Entry, JsonArg, RARE, fresh_label};
+use crate::tools::{
+    self, Caller, Context, Entry, JsonArg, RARE, fresh_label, label_from_environment,
+};
 use crate::workspace::Workspace;
 
 /// The global flags that a single call may have. None of them can widen anything.
@@ -81,7 +83,7 @@ impl Service {
         let (format, agent) = if caller == Caller::Mcp {
             (Format::Text, fresh_label("mcp"))
         } else {
-            (Format::Json, Context::new(&workspace, caller).agent)
+            (Format::Json, label_from_environment())
         };
         let owners_settings = globals.settings(Some(&workspace));
         Ok(Self {
@@ -141,7 +143,11 @@ impl Service {
             agent: self.agent.clone(),
             cancelled: call.cancelled,
             may_run_commands: self.options.shell,
-            ..Context::new(&workspace, self.caller)
+            ..Context::new(
+                &workspace,
+                self.caller,
+                tools::permitted(workspace.policy()),
+            )
         };
         call.tool.run(&mut call.matches, &cx, out)?;
         if let Some(moved) = cx.moved.take() {

@@ -6,18 +6,14 @@ mod closing;
 mod fit;
 mod json;
 mod long_item;
-mod old;
 mod page;
 mod progress;
 mod reply;
 mod settings;
 mod text;
 
-pub use self::clip::fair_shares;
 pub use self::page::{Page, Total};
 pub use self::progress::Progress;
 pub use self::reply::{Ending, Image, Output};
 pub use self::settings::{DEFAULT_BUDGET, Format, Settings};
 pub use self::text::{PathLine, Render, Text, style};
-pub use crate::name::Name;
-pub use crate::units;

@@ -150,11 +150,3 @@ impl<'a> Text<'a> {
 fn steers_terminal(c: char) -> bool {
     c.is_control() && c != '\n' && c != '\t'
 }
-
-pub(super) fn escaped_width(c: char) -> usize {
-    if steers_terminal(c) {
-        r"\x1b".len()
-    } else {
-        c.len_utf8()
-    }
-}

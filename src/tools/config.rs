@@ -6,11 +6,13 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Context, Paging, RARE, Reach, TOOLS, Tool};
+use super::context::Context;
+use super::paging::Paging;
+use super::tool::{RARE, Reach, Tool};
 use crate::error::Result;
 use crate::name::Name;
 use crate::output::{DEFAULT_BUDGET, Output, Render, Text, style};
-use crate::workspace::{Policy, Root, Workspace};
+use crate::workspace::{Policy, Root};
 
 /// Show the configuration in force, and where each value came from
 #[derive(Args, Debug)]
@@ -26,7 +28,7 @@ impl Tool for Config {
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let policy = cx.workspace.policy();
-        let settings = values_in_force(cx.workspace, out.settings().asked_budget);
+        let settings = values_in_force(cx, out.settings().asked_budget);
         let mut page = self.paging.open(out, "settings", "setting", usize::MAX);
         for (key, value) in settings {
             let setting = Setting {
@@ -49,15 +51,9 @@ impl Tool for Config {
 }
 
 /// Each key of the configuration with its value.
-fn values_in_force(
-    workspace: &Workspace,
-    asked_budget: Option<usize>,
-) -> [(&'static str, Value); 10] {
+fn values_in_force(cx: &Context, asked_budget: Option<usize>) -> [(&'static str, Value); 10] {
+    let workspace = cx.workspace;
     let policy = workspace.policy();
-    let tools = TOOLS
-        .iter()
-        .filter(|tool| tool.reach != Reach::CommandLine && tool.check_permitted(policy).is_ok())
-        .map(|tool| tool.name);
     let mut deny = Vec::new();
     for layer in policy.layers() {
         if let Value::Array(rules) = json!(layer)["deny"].take() {
@@ -68,7 +64,7 @@ fn values_in_force(
     let hosts: Vec<&str> = policy.allowed_hosts().collect();
     let agents = policy.agents().map(|(name, agent)| (name, json!(agent)));
     [
-        ("tools", tools.collect()),
+        ("tools", json!(cx.permitted_tools)),
         ("read_only", policy.read_only().into()),
         ("require_read", policy.require_read().into()),
         ("approve", policy.approve().into()),

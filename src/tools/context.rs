@@ -9,12 +9,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::label::label_from_environment;
 use crate::error::{About, Code, Result};
-use crate::output::units;
-use crate::workspace::{Kind, Meta, Workspace, random_id};
+use crate::units;
+use crate::workspace::{Kind, Meta, Workspace};
 
 /// The largest file that a change may make.
 const LARGEST_STDIN: u64 = 1 << 30;
 
+/// The front end through which a call came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caller {
     /// A shell: the caller owns stdin, and chose the roots and the policy itself.
@@ -25,12 +26,15 @@ pub enum Caller {
     Mcp,
 }
 
+/// All that a tool knows of its call, besides its arguments.
 #[derive(Debug)]
 pub struct Context<'a> {
     pub workspace: &'a Workspace,
     pub caller: Caller,
     /// The label on this caller's changes.
     pub agent: String,
+    /// The tools that the policy lets an agent call.
+    pub permitted_tools: Vec<&'static str>,
     /// False under `call` and `mcp` without `--shell`.
     pub may_run_commands: bool,
     /// Set by the front end when the caller no longer wants the reply.
@@ -40,12 +44,16 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(workspace: &'a Workspace, caller: Caller) -> Self {
-        let agent = label_from_environment();
+    pub fn new(
+        workspace: &'a Workspace,
+        caller: Caller,
+        permitted_tools: Vec<&'static str>,
+    ) -> Self {
         Self {
             workspace,
             caller,
-            agent,
+            agent: label_from_environment(),
+            permitted_tools,
             may_run_commands: true,
             cancelled: Arc::default(),
             moved: OnceLock::new(),
@@ -65,18 +73,17 @@ impl<'a> Context<'a> {
         if !self.is_command_line() {
             return Err(Code::Usage.error("`-` means stdin, which a JSON call does not have"));
         }
-        Ok(std::io::stdin()
-            .as_fd()
-            .try_clone_to_owned()
-            .about("stdin")?
-            .into())
+        let handle = std::io::stdin().as_fd().try_clone_to_owned();
+        Ok(File::from(handle.about("stdin")?))
     }
 
     /// Stdin, if it is a pipe or a file. Agent hosts leave idle sockets and devices there.
     pub fn piped_stdin(&self) -> Option<File> {
-        self.stdin().ok().filter(|stdin| {
-            Meta::of(stdin).is_ok_and(|meta| matches!(meta.kind, Kind::Fifo | Kind::File))
-        })
+        let stdin = self.stdin().ok()?;
+        match Meta::of(&stdin).ok()?.kind {
+            Kind::Fifo | Kind::File => Some(stdin),
+            _ => None,
+        }
     }
 
     /// What is piped in, if `value` is `-`. With nothing piped in, the dash is itself the text.
@@ -93,23 +100,12 @@ impl<'a> Context<'a> {
             return Ok(None);
         }
         let mut bytes = Vec::new();
-        if self
-            .stdin()?
-            .take(LARGEST_STDIN + 1)
-            .read_to_end(&mut bytes)
-            .about("stdin")? as u64
-            > LARGEST_STDIN
-        {
-            return Err(Code::TooLarge.error(format!(
-                "stdin is above the limit of {}",
-                units::size(LARGEST_STDIN)
-            )));
+        let mut stdin = self.stdin()?.take(LARGEST_STDIN + 1);
+        stdin.read_to_end(&mut bytes).about("stdin")?;
+        if bytes.len() as u64 > LARGEST_STDIN {
+            let limit = units::size(LARGEST_STDIN);
+            return Err(Code::TooLarge.error(format!("stdin is above the limit of {limit}")));
         }
         Ok(Some(bytes))
     }
-}
-
-/// A label for changes that no other agent has, such as `task-3fa91c07`.
-pub fn fresh_label(kind: &str) -> String {
-    format!("{kind}-{:08x}", random_id() as u32)
 }

@@ -1,5 +1,7 @@
 //! The label on a caller's changes, by which `undo` and `diff` tell them from other agents'.
 
+use crate::workspace::random_id;
+
 /// The variables in which agent hosts give the commands that they run the id of the conversation.
 const CONVERSATION_IDS: [&str; 3] = [
     "CLAUDE_CODE_SESSION_ID",
@@ -22,4 +24,9 @@ pub fn label_from_environment() -> String {
 /// An empty variable counts as unset.
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// A label for changes that no other agent has, such as `task-3fa91c07`.
+pub fn fresh_label(kind: &str) -> String {
+    format!("{kind}-{:08x}", random_id() as u32)
 }

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::PathBuf;
 
-use at::tools::{Reach, TOOLS};
+use at::internals::{Reach, TOOLS};
 use clap::Arg;
 use serde_json::{Value, json};
 

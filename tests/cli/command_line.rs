@@ -23,7 +23,7 @@ fn a_slip_gets_the_right_spelling() {
 #[test]
 fn every_tools_help_opens_with_examples_of_that_tool() {
     let ws = Sandbox::new();
-    for tool in at::tools::TOOLS {
+    for tool in at::internals::TOOLS {
         let help = String::from_utf8(ws.run(&[tool.name, "--help"]).stdout).unwrap();
         let examples = help
             .strip_prefix("Examples:\n")

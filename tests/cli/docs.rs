@@ -92,7 +92,7 @@ fn transcripts_are_what_really_happens() {
 #[test]
 fn other_examples_use_flags_that_exist() {
     let blocks = Regex::new(r"(?ms)^```sh\n(.*?)^```$").unwrap();
-    let mut examples: Vec<_> = at::tools::TOOLS
+    let mut examples: Vec<_> = at::internals::TOOLS
         .iter()
         .map(|tool| tool.examples.to_owned())
         .collect();
@@ -106,7 +106,8 @@ fn other_examples_use_flags_that_exist() {
         .insert("AT_CONFIG", ws.base.join("missing.toml").into());
     ws.env.insert("job", "1".into());
     for call in examples.iter().flat_map(|text| calls.captures_iter(text)) {
-        if at::tools::named(call[1].split(' ').next().unwrap()).is_some() {
+        let name = call[1].split(' ').next().unwrap();
+        if at::internals::TOOLS.iter().any(|tool| tool.name == name) {
             let output = ws
                 .program("sh", &["-c", &format!("at {}", &call[1])])
                 .output()

@@ -1,6 +1,6 @@
 //! JSON arguments, as `call` and `mcp` take them.
 
-use at::tools::{Reach, TOOLS};
+use at::internals::{Reach, TOOLS};
 use serde_json::{Value, json};
 
 use crate::client::{Mcp, calls, replies_to};

@@ -26,7 +26,7 @@ fn no_module_imports_from_above() {
             .to_str()
             .unwrap()
             .trim_end_matches(".rs");
-        if ["lib", "main"].contains(&module) {
+        if ["lib", "main", "internals"].contains(&module) {
             continue;
         }
         let above = &layers[..layers

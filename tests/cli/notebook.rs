@@ -1,6 +1,6 @@
 //! Reading, changing and searching Jupyter notebooks.
 
-use at::content::notebook::{CellType, Notebook};
+use at::internals::{CellType, Notebook};
 use proptest::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};

@@ -236,7 +236,7 @@ impl Sandbox {
     fn describe(&self, args: &[&str], output: &Output) -> String {
         let words: Vec<_> = args
             .iter()
-            .map(|word| at::phrase::shell_word(word))
+            .map(|word| at::internals::shell_word(word))
             .collect();
         let mut text = format!(
             "$ at {}\n{}",

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use at::content::syntax::{CodeMap, Outline, Syntax, UseKind, Verdict, check};
+use at::internals::{CodeMap, Outline, Syntax, UseKind, Verdict, check};
 use proptest::prelude::*;
 
 use crate::sandbox::seeded;

@@ -49,7 +49,7 @@ fn the_lock_is_free_while_the_command_runs() {
     let sandbox = Sandbox::new();
     let command = format!(
         "{} write g second",
-        at::phrase::shell_word(crate::sandbox::AT)
+        at::internals::shell_word(crate::sandbox::AT)
     );
     sandbox.ok(&["write", "f", "first", "--then", &command]);
     assert_eq!(sandbox.get("g"), "second");

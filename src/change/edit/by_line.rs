@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::change::matching::{adds_lines_again, explain};
-use crate::content::lines::{self, Numbering};
 use crate::change::text::{Draft, LineSplice, splices_for_lines};
+use crate::content::lines::{self, Numbering};
 use crate::content::span::Span;
 use crate::content::text::Tag;
 use crate::error::{Code, Error, Result};

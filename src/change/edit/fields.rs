@@ -60,7 +60,10 @@ impl Locator {
     }
 
     fn only_inserts(&self) -> bool {
-        matches!(self, Self::Lines(LineTarget::After(_) | LineTarget::End) | Self::Beside(..))
+        matches!(
+            self,
+            Self::Lines(LineTarget::After(_) | LineTarget::End) | Self::Beside(..)
+        )
     }
 }
 
@@ -96,9 +99,13 @@ impl Fields {
                 Edit::Text(Box::new(edit))
             }
             Locator::Lines(target) => Edit::Lines(LineEdit { target, new }),
-            Locator::Name(name) if self.delete => Edit::Named(NamedEdit::new(name, NamedAction::Delete)?),
+            Locator::Name(name) if self.delete => {
+                Edit::Named(NamedEdit::new(name, NamedAction::Delete)?)
+            }
             Locator::Name(name) => Edit::Named(NamedEdit::new(name, NamedAction::Replace(new))?),
-            Locator::Beside(side, name) => Edit::Named(NamedEdit::new(name, NamedAction::Insert(side, new))?),
+            Locator::Beside(side, name) => {
+                Edit::Named(NamedEdit::new(name, NamedAction::Insert(side, new))?)
+            }
         })
     }
 

@@ -11,8 +11,8 @@ use super::ladder::{Match, Query};
 use super::repeat::adds_lines_again;
 use super::shift::{IndentPairs, Shifter, indent_pairs};
 use super::{numbered, spelling};
-use crate::content::lines::{self, Line};
 use crate::change::text::{LineSplice, Splice, endings, splices_for_lines};
+use crate::content::lines::{self, Line};
 use crate::error::{Code, Result};
 
 impl Query<'_> {
@@ -90,7 +90,12 @@ impl<'t> Rewriter<'t> {
     }
 
     /// The lines that `new` becomes in the place of the whole lines at `place`, its first one at `indent`.
-    pub fn shifted_block(&self, place: &Range<usize>, indent: &[u8], new: &[u8]) -> Result<Vec<u8>> {
+    pub fn shifted_block(
+        &self,
+        place: &Range<usize>,
+        indent: &[u8],
+        new: &[u8],
+    ) -> Result<Vec<u8>> {
         let new: Vec<Line> = lines::split(new).collect();
         let first = new.iter().find(|line| !line.is_blank());
         let given_indent = first.map_or(indent, |line| line.indent());

@@ -21,7 +21,8 @@ pub(super) fn within(within: &Within, file: &Place, text: &[u8]) -> Result<Place
         Within::Definition(names) => {
             let ranges = definitions(names, file, text)?;
             Ok(Box::new(move |place| {
-                let holds = |range: &Range<usize>| range.start <= place.start && place.end <= range.end;
+                let holds =
+                    |range: &Range<usize>| range.start <= place.start && place.end <= range.end;
                 ranges.iter().any(holds)
             }))
         }

@@ -11,8 +11,8 @@ use super::pattern::PatternSearch;
 use super::scope::{self, PlaceTest};
 use super::text_edit::{TextEdit, Within};
 use crate::change::matching::{Match, Places, Rewriter, explain, splits_word};
-use crate::content::lines;
 use crate::change::text::{Document, Splice};
+use crate::content::lines;
 use crate::content::text::not_valid;
 use crate::error::{Code, Error, Result};
 use crate::workspace::Place;
@@ -171,7 +171,11 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
 
     fn plain_miss(&self) -> Error {
         if self.regex.is_some() {
-            let scope = if self.edit.selection.code { " in code" } else { "" };
+            let scope = if self.edit.selection.code {
+                " in code"
+            } else {
+                ""
+            };
             return Code::NoMatch
                 .error(format!("the pattern matches nowhere{scope}"))
                 .hint("`^` and `$` match at each line; `.` matches no newline");
@@ -219,4 +223,3 @@ impl Occurrence {
         self.found.range.clone()
     }
 }
-

@@ -6,8 +6,8 @@ use bstr::ByteSlice;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::draft::Draft;
-use crate::content::lines::{self, Numbering};
 use super::splice::Splice;
+use crate::content::lines::{self, Numbering};
 use crate::content::text::Form;
 use crate::error::{Code, Error, Result};
 use crate::phrase;

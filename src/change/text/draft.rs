@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::endings;
-use crate::content::lines::{self, Line, Numbering};
 use super::splice::{LineSplice, Splice, splices_for_lines};
+use crate::content::lines::{self, Line, Numbering};
 
 /// A run of changed lines: where it is now, and what it was.
 pub struct ChangedLines {

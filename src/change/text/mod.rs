@@ -8,8 +8,8 @@ mod draft;
 pub mod endings;
 mod splice;
 
-pub use diff::{Diff, DiffForm};
 pub use crate::content::lines;
+pub use diff::{Diff, DiffForm};
 pub use document::Document;
 pub use draft::Draft;
 pub use splice::{LineSplice, Splice, splices_for_lines};

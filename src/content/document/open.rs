@@ -68,7 +68,8 @@ fn unwrap(
         },
     };
     let Layer { name, blob, .. } = layer;
-    let mut source = Source::from_reader(&name, None, encoding, move || Ok(Box::new(blob.clone())))?;
+    let mut source =
+        Source::from_reader(&name, None, encoding, move || Ok(Box::new(blob.clone())))?;
     source.derived = Some("text");
     Ok(Opened::File(source))
 }

@@ -29,7 +29,11 @@ pub(super) fn resolve(cx: &Context, given: &Path) -> Result<Address> {
 }
 
 /// For `DIR:NAME`, the address of that name in the one file under the folder that defines it.
-pub(super) fn find_definition(cx: &Context, address: Address, options: &WalkOptions) -> Result<Address> {
+pub(super) fn find_definition(
+    cx: &Context,
+    address: Address,
+    options: &WalkOptions,
+) -> Result<Address> {
     let (Kind::Dir, Some(Part::Names(name))) = (address.meta.kind, &address.part) else {
         return Ok(address);
     };
@@ -50,7 +54,11 @@ pub(super) fn find_definition(cx: &Context, address: Address, options: &WalkOpti
         [only] => {
             let (place, meta) = only.start.clone();
             cx.workspace.check_changeable(&place)?;
-            Ok(Address { place, meta, ..address })
+            Ok(Address {
+                place,
+                meta,
+                ..address
+            })
         }
         several => {
             let mut message = format!("`{name}` is defined in several files:");
@@ -60,8 +68,9 @@ pub(super) fn find_definition(cx: &Context, address: Address, options: &WalkOpti
             if found.untried > 0 {
                 message += &format!("\n… and perhaps in {} more", found.untried);
             }
-            Err(Code::Ambiguous.error(message).hint("put one file before the colon"))
+            Err(Code::Ambiguous
+                .error(message)
+                .hint("put one file before the colon"))
         }
     }
 }
-

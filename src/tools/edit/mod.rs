@@ -30,7 +30,15 @@ use crate::tools::then::Then;
 use crate::workspace::Kind;
 
 /// The JSON arguments that each give one kind of edit.
-const KINDS: [&str; 7] = ["old", "lines", "insert_after", "edits", "append", "before", "after"];
+const KINDS: [&str; 7] = [
+    "old",
+    "lines",
+    "insert_after",
+    "edits",
+    "append",
+    "before",
+    "after",
+];
 
 /// Replace text that is in exactly one place, a definition or key by name, or lines by number
 ///
@@ -323,12 +331,18 @@ fn has_address(arguments: &JsonArgs) -> bool {
         Some(path) => std::slice::from_ref(path),
         None => &[],
     };
-    paths.iter().filter_map(Value::as_str).any(|path| path.contains(':'))
+    paths
+        .iter()
+        .filter_map(Value::as_str)
+        .any(|path| path.contains(':'))
 }
 
 /// The newline that ends a pipe's text is no part of a key's value.
 fn piped_text(mut text: Vec<u8>, addresses: &[Address]) -> Vec<u8> {
-    if addresses.iter().all(|address| matches!(address.part, Some(Part::Names(_)))) {
+    if addresses
+        .iter()
+        .all(|address| matches!(address.part, Some(Part::Names(_))))
+    {
         text.truncate(without_ending(&text).len());
     }
     text

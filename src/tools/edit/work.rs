@@ -1,6 +1,5 @@
 //! From the addresses and the edits of a call to what is done to which file.
 
-
 use crate::change::edit::{Edit, Fields, Script, Selectors};
 use crate::change::replace::{TextEdit, Wanted, Within};
 use crate::content::address::{Address, Part};

@@ -9,9 +9,10 @@ use crate::error::{Code, Error, Result};
 use crate::name::Name;
 use crate::output::Output;
 use crate::process::Invocation;
-use crate::tools::context::{Context, fresh_label};
+use crate::tools::context::Context;
 use crate::tools::duration;
 use crate::tools::json::{JsonArg, JsonArgs};
+use crate::tools::label::fresh_label;
 use crate::tools::tool::{Effects, RARE, Reach, Tool};
 use crate::workspace::Policy;
 

@@ -28,22 +28,38 @@ fn a_gzip_file_reads_as_its_content() {
     let cases = [
         ("one stream", gzip("one\ntwo\n")),
         ("two streams", [gzip("one\n"), gzip("two\n")].concat()),
-        ("padded with zeros", [gzip("one\ntwo\n"), vec![0; 512]].concat()),
+        (
+            "padded with zeros",
+            [gzip("one\ntwo\n"), vec![0; 512]].concat(),
+        ),
         ("packed twice", gzip(gzip("one\ntwo\n"))),
     ];
     for (case, file) in cases {
         let ws = with_file("a.log.gz", &file);
         assert_eq!(content(&ws, &["read", "a.log.gz"]), "one\ntwo\n", "{case}");
-        assert_eq!(content(&ws, &["read", "a.log.gz", "--tail", "1"]), "two\n", "{case}");
-        assert_eq!(ws.run(&["read", "a.log.gz", "--raw"]).stdout, file, "{case}");
+        assert_eq!(
+            content(&ws, &["read", "a.log.gz", "--tail", "1"]),
+            "two\n",
+            "{case}"
+        );
+        assert_eq!(
+            ws.run(&["read", "a.log.gz", "--raw"]).stdout,
+            file,
+            "{case}"
+        );
     }
 }
 
 #[test]
 fn a_long_gzip_file_is_read_from_any_line() {
-    let text: String = (1..=1_300_000).map(|number| format!("{number}\n")).collect();
+    let text: String = (1..=1_300_000)
+        .map(|number| format!("{number}\n"))
+        .collect();
     let ws = with_file("n.gz", gzip(text));
-    assert_eq!(content(&ws, &["read", "n.gz:1299998-1299999"]), "1299998\n1299999\n");
+    assert_eq!(
+        content(&ws, &["read", "n.gz:1299998-1299999"]),
+        "1299998\n1299999\n"
+    );
     assert_eq!(content(&ws, &["read", "n.gz", "--tail", "1"]), "1300000\n");
 }
 
@@ -86,7 +102,11 @@ fn the_tools_see_into_an_archive() {
 #[test]
 fn a_missing_member_gets_the_likely_ones() {
     let ws = with_file("a.whl", zip(&MEMBERS));
-    snapshot!(ws.session(&["read a.whl/x.py", "read a.whl/pkg/z.py", "read a.whl/README/x"]));
+    snapshot!(ws.session(&[
+        "read a.whl/x.py",
+        "read a.whl/pkg/z.py",
+        "read a.whl/README/x"
+    ]));
 }
 
 #[test]
@@ -107,7 +127,14 @@ fn nothing_in_an_archive_can_be_changed() {
 
 #[test]
 fn a_members_name_never_leads_out() {
-    let ws = with_file("a.zip", zip(&[("../../escape", "x\n"), ("/etc/top", "x\n"), ("win\\dows", "x\n")]));
+    let ws = with_file(
+        "a.zip",
+        zip(&[
+            ("../../escape", "x\n"),
+            ("/etc/top", "x\n"),
+            ("win\\dows", "x\n"),
+        ]),
+    );
     assert_eq!(
         ws.ok(&["grep", "-l", "x", "a.zip"])["files"],
         json!(["a.zip/__/__/escape", "a.zip/etc/top", "a.zip/win/dows"])
@@ -121,25 +148,42 @@ fn a_link_in_an_archive_is_not_followed() {
     let mut header = ::tar::Header::new_gnu();
     header.set_entry_type(::tar::EntryType::Symlink);
     header.set_size(0);
-    builder.append_link(&mut header, "link", "../beside").unwrap();
+    builder
+        .append_link(&mut header, "link", "../beside")
+        .unwrap();
     let ws = with_file("a.tar", builder.into_inner().unwrap());
     ws.put("beside", "x\n");
     ws.fails("unsupported", &["read", "a.tar/link"]);
-    assert_eq!(ws.ok(&["stat", "a.tar/link"])["entries"][0]["target"], "../beside");
+    assert_eq!(
+        ws.ok(&["stat", "a.tar/link"])["entries"][0]["target"],
+        "../beside"
+    );
 }
 
 #[test]
 fn a_secret_member_is_shown_only_by_name() {
     let ws = with_file("a.zip", zip(&[("app/.env", "TOKEN=hunter2\n")]));
-    assert!(!ws.transcript(&["grep", "TOKEN", "a.zip"]).contains("hunter2"));
-    assert!(ws.transcript(&["grep", "TOKEN", "a.zip/app/.env"]).contains("hunter2"));
+    assert!(
+        !ws.transcript(&["grep", "TOKEN", "a.zip"])
+            .contains("hunter2")
+    );
+    assert!(
+        ws.transcript(&["grep", "TOKEN", "a.zip/app/.env"])
+            .contains("hunter2")
+    );
 }
 
 #[test]
 fn documents_are_found_within_each_other() {
-    let inner = zip(&[("a.docx", word(&paragraph("", "the needle"), &[])), ("b.gz", gzip("a needle\n"))]);
+    let inner = zip(&[
+        ("a.docx", word(&paragraph("", "the needle"), &[])),
+        ("b.gz", gzip("a needle\n")),
+    ]);
     let ws = with_file("a.tgz", gzip(tar(&[("lib/in.jar", inner)])));
-    assert_eq!(content(&ws, &["read", "a.tgz/lib/in.jar/a.docx"]), "the needle\n");
+    assert_eq!(
+        content(&ws, &["read", "a.tgz/lib/in.jar/a.docx"]),
+        "the needle\n"
+    );
     assert_eq!(
         ws.ok(&["grep", "-l", "needle", "a.tgz"])["files"],
         json!(["a.tgz/lib/in.jar/a.docx", "a.tgz/lib/in.jar/b.gz"])
@@ -166,17 +210,40 @@ fn a_bad_file_is_refused_by_read_and_by_grep() {
     let onion = (0..20).fold(text.clone().into_bytes(), |inner, _| gzip(inner));
     let cases = [
         ("a cut gzip file", cut(gzip(&text)), "f", "invalid_input"),
-        ("a cut zip file", cut(zip(&[("a", &text)])), "f", "invalid_input"),
-        ("a cut tar file", cut(tar(&[("a", &text)])), "f", "invalid_input"),
-        ("a cut tar file in gzip", gzip(cut(tar(&[("a", &text)]))), "f", "invalid_input"),
+        (
+            "a cut zip file",
+            cut(zip(&[("a", &text)])),
+            "f",
+            "invalid_input",
+        ),
+        (
+            "a cut tar file",
+            cut(tar(&[("a", &text)])),
+            "f",
+            "invalid_input",
+        ),
+        (
+            "a cut tar file in gzip",
+            gzip(cut(tar(&[("a", &text)]))),
+            "f",
+            "invalid_input",
+        ),
         ("a wrong checksum", flipped, "f/a", "invalid_input"),
         ("an encrypted member", encrypted, "f/a", "invalid_input"),
         ("packed without end", onion, "f", "too_large"),
     ];
     for (case, file, path, code) in cases {
         let ws = with_file("f", file);
-        assert_eq!(ws.json(&["read", path])["error"]["code"], code, "read: {case}");
-        assert_eq!(ws.json(&["grep", "absent", path])["error"]["code"], code, "grep: {case}");
+        assert_eq!(
+            ws.json(&["read", path])["error"]["code"],
+            code,
+            "read: {case}"
+        );
+        assert_eq!(
+            ws.json(&["grep", "absent", path])["error"]["code"],
+            code,
+            "grep: {case}"
+        );
     }
 }
 

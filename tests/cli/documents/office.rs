@@ -48,8 +48,18 @@ fn lists_are_counted_as_word_counts_them() {
         level(2, "bullet", "o"),
     );
     let mut body = String::new();
-    for (list, depth) in [(1, 0), (1, 1), (1, 1), (1, 2), (1, 0), (1, 1), (2, 0), (2, 0)] {
-        let place = format!(r#"<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list}"/></w:numPr>"#);
+    for (list, depth) in [
+        (1, 0),
+        (1, 1),
+        (1, 1),
+        (1, 2),
+        (1, 0),
+        (1, 1),
+        (2, 0),
+        (2, 0),
+    ] {
+        let place =
+            format!(r#"<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list}"/></w:numPr>"#);
         body += &paragraph(&place, "x");
     }
     assert_eq!(
@@ -60,20 +70,48 @@ fn lists_are_counted_as_word_counts_them() {
 
 #[test]
 fn what_a_paragraph_holds_keeps_its_meaning() {
-    let marked = |marks: &str, text: &str| format!("<w:r><w:rPr>{marks}</w:rPr><w:t>{text}</w:t></w:r>");
+    let marked =
+        |marks: &str, text: &str| format!("<w:r><w:rPr>{marks}</w:rPr><w:t>{text}</w:t></w:r>");
     let text_box = format!("<w:txbxContent>{}</w:txbxContent>", paragraph("", "boxed"));
     let cases = [
-        ("a word in two runs", run("dead") + &marked("<w:b/>", "line"), "deadline"),
-        ("struck text", marked("<w:strike/>", "ol") + &marked("<w:strike/>", "d ") + &run("new"), "~~old~~ new"),
-        ("a mark switched off", marked(r#"<w:strike w:val="0"/>"#, "kept"), "kept"),
-        ("hidden text", marked("<w:vanish/>", "aside"), "[hidden: aside]"),
-        ("an exponent", run("10") + &marked(r#"<w:vertAlign w:val="superscript"/>"#, "2"), "10^2"),
+        (
+            "a word in two runs",
+            run("dead") + &marked("<w:b/>", "line"),
+            "deadline",
+        ),
+        (
+            "struck text",
+            marked("<w:strike/>", "ol") + &marked("<w:strike/>", "d ") + &run("new"),
+            "~~old~~ new",
+        ),
+        (
+            "a mark switched off",
+            marked(r#"<w:strike w:val="0"/>"#, "kept"),
+            "kept",
+        ),
+        (
+            "hidden text",
+            marked("<w:vanish/>", "aside"),
+            "[hidden: aside]",
+        ),
+        (
+            "an exponent",
+            run("10") + &marked(r#"<w:vertAlign w:val="superscript"/>"#, "2"),
+            "10^2",
+        ),
         (
             "a link",
-            format!(r#"<w:hyperlink r:id="hyperlink">{}</w:hyperlink>"#, run("here")),
+            format!(
+                r#"<w:hyperlink r:id="hyperlink">{}</w:hyperlink>"#,
+                run("here")
+            ),
             "[here](https://example.org/a)",
         ),
-        ("a field", "<w:r><w:instrText>PAGE</w:instrText></w:r>".to_owned() + &run("4"), "4"),
+        (
+            "a field",
+            "<w:r><w:instrText>PAGE</w:instrText></w:r>".to_owned() + &run("4"),
+            "4",
+        ),
         (
             "a link as a field",
             format!(
@@ -97,10 +135,18 @@ fn what_a_paragraph_holds_keeps_its_meaning() {
         ),
         (
             "an equation",
-            format!("<m:oMath><m:f><m:num>{}</m:num><m:den>{}</m:den></m:f></m:oMath>", run("a+b"), run("2")),
+            format!(
+                "<m:oMath><m:f><m:num>{}</m:num><m:den>{}</m:den></m:f></m:oMath>",
+                run("a+b"),
+                run("2")
+            ),
             "(a+b)/2",
         ),
-        ("a ticked box", "<w:checkBox><w:checked/></w:checkBox>".to_owned(), "☒"),
+        (
+            "a ticked box",
+            "<w:checkBox><w:checked/></w:checkBox>".to_owned(),
+            "☒",
+        ),
     ];
     for (case, content, expected) in cases {
         let text = word_markdown(&format!("<w:p>{content}</w:p>"), &[]);
@@ -111,7 +157,11 @@ fn what_a_paragraph_holds_keeps_its_meaning() {
 #[test]
 fn tracked_changes_are_shown_as_accepted_and_counted() {
     let deleted = "<w:del><w:r><w:delText>March</w:delText></w:r></w:del>";
-    let body = format!("<w:p>{}{deleted}<w:ins>{}</w:ins></w:p>", run("Ship in "), run("May"));
+    let body = format!(
+        "<w:p>{}{deleted}<w:ins>{}</w:ins></w:p>",
+        run("Ship in "),
+        run("May")
+    );
     snapshot!(word_markdown(&body, &[]));
 }
 
@@ -134,7 +184,12 @@ fn notes_comments_and_margins_follow_the_text() {
 
 #[test]
 fn merged_and_empty_cells_keep_their_columns() {
-    let cell = |properties, text| format!("<w:tc><w:tcPr>{properties}</w:tcPr>{}</w:tc>", paragraph("", text));
+    let cell = |properties, text| {
+        format!(
+            "<w:tc><w:tcPr>{properties}</w:tcPr>{}</w:tc>",
+            paragraph("", text)
+        )
+    };
     let rows = [
         cell(r#"<w:gridSpan w:val="2"/>"#, "wide") + &cell("", "c"),
         cell(r#"<w:vMerge w:val="restart"/>"#, "tall") + &cell("", "") + &cell("", "a|b"),
@@ -149,9 +204,14 @@ fn slides_come_in_the_order_of_the_show_with_their_notes() {
     let shape = |role: &str, paragraphs: &str| {
         format!("<p:sp><p:nvPr>{role}</p:nvPr><p:txBody>{paragraphs}</p:txBody></p:sp>")
     };
-    let text = |properties: &str, text: &str| format!("<a:p>{properties}<a:r><a:t>{text}</a:t></a:r></a:p>");
+    let text = |properties: &str, text: &str| {
+        format!("<a:p>{properties}<a:r><a:t>{text}</a:t></a:r></a:p>")
+    };
     let slide = |attributes: &str, shapes: &[String]| {
-        format!("<p:sld {attributes}><p:cSld><p:spTree>{}</p:spTree></p:cSld></p:sld>", shapes.concat())
+        format!(
+            "<p:sld {attributes}><p:cSld><p:spTree>{}</p:spTree></p:cSld></p:sld>",
+            shapes.concat()
+        )
     };
     let first = [
         shape(r#"<p:ph idx="1"/>"#, &(text("", "Build") + &text(r#"<a:pPr lvl="1"/>"#, "Test"))),
@@ -168,11 +228,26 @@ fn slides_come_in_the_order_of_the_show_with_their_notes() {
         <c:val><c:pt idx="1"><c:v>4.4000000000000004</c:v></c:pt></c:val></c:ser></c:chartSpace>"#;
     let order = r#"<p:sldId id="9" r:id="b"/><p:sldId id="8" r:id="a"/>"#;
     let deck = office(&[
-        ("ppt/presentation.xml", format!("<p:presentation><p:sldIdLst>{order}</p:sldIdLst></p:presentation>")),
-        ("ppt/_rels/presentation.xml.rels", relationships(&[("slide a", "slides/1.xml"), ("slide b", "slides/2.xml")])),
-        ("ppt/slides/1.xml", slide(r#"show="0""#, &[r#"<p:pic><p:cNvPr descr="A map"/></p:pic>"#.to_owned()])),
+        (
+            "ppt/presentation.xml",
+            format!("<p:presentation><p:sldIdLst>{order}</p:sldIdLst></p:presentation>"),
+        ),
+        (
+            "ppt/_rels/presentation.xml.rels",
+            relationships(&[("slide a", "slides/1.xml"), ("slide b", "slides/2.xml")]),
+        ),
+        (
+            "ppt/slides/1.xml",
+            slide(
+                r#"show="0""#,
+                &[r#"<p:pic><p:cNvPr descr="A map"/></p:pic>"#.to_owned()],
+            ),
+        ),
         ("ppt/slides/2.xml", slide("", &first)),
-        ("ppt/slides/_rels/2.xml.rels", relationships(&[("notesSlide", "../notes.xml"), ("chart", "../chart.xml")])),
+        (
+            "ppt/slides/_rels/2.xml.rels",
+            relationships(&[("notesSlide", "../notes.xml"), ("chart", "../chart.xml")]),
+        ),
         ("ppt/notes.xml", slide("", &notes)),
         ("ppt/chart.xml", chart.to_owned()),
     ]);
@@ -183,16 +258,43 @@ fn slides_come_in_the_order_of_the_show_with_their_notes() {
 /// time, 3 a time and 4 a duration.
 fn workbook(orders: &str, after_cells: &str) -> Vec<u8> {
     let sheets = r#"<sheet name="Orders" r:id="a"/><sheet name="Old" state="hidden" r:id="b"/>"#;
-    let formats: String = [0, 14, 22, 21, 46].map(|id| format!(r#"<xf numFmtId="{id}"/>"#)).concat();
-    let comments = r#"<comments><comment ref="B2"><text><t>Ask Ann</t></text></comment></comments>"#;
+    let formats: String = [0, 14, 22, 21, 46]
+        .map(|id| format!(r#"<xf numFmtId="{id}"/>"#))
+        .concat();
+    let comments =
+        r#"<comments><comment ref="B2"><text><t>Ask Ann</t></text></comment></comments>"#;
     office(&[
-        ("xl/workbook.xml", format!("<workbook><sheets>{sheets}</sheets></workbook>")),
-        ("xl/_rels/workbook.xml.rels", relationships(&[("worksheet a", "worksheets/1.xml"), ("worksheet b", "worksheets/2.xml")])),
-        ("xl/styles.xml", format!("<styleSheet><cellXfs>{formats}</cellXfs></styleSheet>")),
-        ("xl/sharedStrings.xml", "<sst><si><t>two\nlines</t></si></sst>".to_owned()),
-        ("xl/worksheets/1.xml", format!("<worksheet><sheetData>{orders}</sheetData>{after_cells}</worksheet>")),
-        ("xl/worksheets/2.xml", "<worksheet><sheetData/></worksheet>".to_owned()),
-        ("xl/worksheets/_rels/2.xml.rels", relationships(&[("comments", "../comments.xml")])),
+        (
+            "xl/workbook.xml",
+            format!("<workbook><sheets>{sheets}</sheets></workbook>"),
+        ),
+        (
+            "xl/_rels/workbook.xml.rels",
+            relationships(&[
+                ("worksheet a", "worksheets/1.xml"),
+                ("worksheet b", "worksheets/2.xml"),
+            ]),
+        ),
+        (
+            "xl/styles.xml",
+            format!("<styleSheet><cellXfs>{formats}</cellXfs></styleSheet>"),
+        ),
+        (
+            "xl/sharedStrings.xml",
+            "<sst><si><t>two\nlines</t></si></sst>".to_owned(),
+        ),
+        (
+            "xl/worksheets/1.xml",
+            format!("<worksheet><sheetData>{orders}</sheetData>{after_cells}</worksheet>"),
+        ),
+        (
+            "xl/worksheets/2.xml",
+            "<worksheet><sheetData/></worksheet>".to_owned(),
+        ),
+        (
+            "xl/worksheets/_rels/2.xml.rels",
+            relationships(&[("comments", "../comments.xml")]),
+        ),
         ("xl/comments.xml", comments.to_owned()),
     ])
 }
@@ -201,13 +303,25 @@ fn workbook(orders: &str, after_cells: &str) -> Vec<u8> {
 fn a_cell_shows_its_value() {
     let cases = [
         ("a whole number", "><v>7</v>", "7"),
-        ("a sum that binary cannot hold", "><v>0.30000000000000004</v>", "0.3"),
+        (
+            "a sum that binary cannot hold",
+            "><v>0.30000000000000004</v>",
+            "0.3",
+        ),
         ("a date", r#"s="1"><v>45352</v>"#, "2024-03-01"),
-        ("a date with its time", r#"s="2"><v>45352.75</v>"#, "2024-03-01 18:00:00"),
+        (
+            "a date with its time",
+            r#"s="2"><v>45352.75</v>"#,
+            "2024-03-01 18:00:00",
+        ),
         ("a time", r#"s="3"><v>0.5</v>"#, "12:00:00"),
         ("a duration", r#"s="4"><v>1.5</v>"#, "36:00:00"),
         ("a formula", "><f>1+2</f><v>3</v>", "3"),
-        ("a formula that was never computed", "><f>1+2</f><v></v>", "=1+2"),
+        (
+            "a formula that was never computed",
+            "><f>1+2</f><v></v>",
+            "=1+2",
+        ),
         ("an error", r#"t="e"><v>#DIV/0!</v>"#, "#DIV/0!"),
         ("a truth value", r#"t="b"><v>1</v>"#, "TRUE"),
         ("a shared string", r#"t="s"><v>0</v>"#, "two<br>lines"),
@@ -215,7 +329,10 @@ fn a_cell_shows_its_value() {
     for (case, cell, expected) in cases {
         let row = format!(r#"<row r="1"><c r="A1" {cell}</c></row>"#);
         let text = markdown("a.xlsx", workbook(&row, ""));
-        assert!(text.contains(&format!("\n| {expected} |\n")), "{case}: {text}");
+        assert!(
+            text.contains(&format!("\n| {expected} |\n")),
+            "{case}: {text}"
+        );
     }
 }
 
@@ -232,8 +349,14 @@ fn the_content_tells_an_office_file_and_its_parts_can_be_read() {
     let ws = Sandbox::new();
     ws.put("download", word(&paragraph("", "alpha"), &[]));
     ws.put("plain.docx", zip(&[("a.txt", "beta")]));
-    assert_eq!(ws.ok(&["read", "download"])["files"][0]["content"], "alpha\n");
-    assert_eq!(ws.ok(&["read", "download/word/document.xml"])["files"][0]["kind"], "text");
+    assert_eq!(
+        ws.ok(&["read", "download"])["files"][0]["content"],
+        "alpha\n"
+    );
+    assert_eq!(
+        ws.ok(&["read", "download/word/document.xml"])["files"][0]["kind"],
+        "text"
+    );
     assert_eq!(ws.ok(&["read", "plain.docx"])["files"][0]["kind"], "dir");
 }
 
@@ -242,14 +365,26 @@ fn a_bad_office_file_is_refused() {
     let whole = word(&paragraph("", "alpha"), &[]);
     let nested = "<w:sdt>".repeat(100_000) + &"</w:sdt>".repeat(100_000);
     let cases = [
-        ("cut short", whole[..whole.len() / 2].to_vec(), "invalid_input"),
+        (
+            "cut short",
+            whole[..whole.len() / 2].to_vec(),
+            "invalid_input",
+        ),
         ("unclosed XML", word("<w:p>", &[]), "invalid_input"),
-        ("encrypted", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0".to_vec(), "invalid_input"),
+        (
+            "encrypted",
+            b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0".to_vec(),
+            "invalid_input",
+        ),
         ("nested without end", word(&nested, &[]), "too_large"),
     ];
     for (case, file, code) in cases {
         let ws = Sandbox::new();
         ws.put("a.docx", file);
-        assert_eq!(ws.json(&["read", "a.docx"])["error"]["code"], code, "{case}");
+        assert_eq!(
+            ws.json(&["read", "a.docx"])["error"]["code"],
+            code,
+            "{case}"
+        );
     }
 }

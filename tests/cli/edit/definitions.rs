@@ -10,76 +10,271 @@ use crate::sandbox::{Sandbox, seeded, snapshot};
 
 #[test]
 fn a_definition_is_replaced() {
- let cases = [
-NamedCase { name: "the comment and decorators stay", before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n", call: "a.py:A.f", new: "def f(self):\n    return 1", after: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        return 1\n" },
-NamedCase { name: "new decorators", before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n", call: "a.py:f", new: "@other\ndef f(self):\n    pass", after: "class A:\n    # Sum.\n    @other\n    def f(self):\n        pass\n" },
-NamedCase { name: "a new comment", before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n", call: "a.py:f", new: "# Total.\ndef g(self):\n    pass", after: "class A:\n    # Total.\n    @cached\n    def g(self):\n        pass\n" },
-NamedCase { name: "both new, and indented", before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n", call: "a.py:f", new: "        # B.\n        @b\n        def f(self):\n            pass\n", after: "class A:\n    # B.\n    @b\n    def f(self):\n        pass\n" },
-NamedCase { name: "a new string is spared", before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n", call: "a.py:f", new: "def f(self):\n    return \"\"\"\nx\"\"\"", after: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        return \"\"\"\nx\"\"\"\n" },
-NamedCase { name: "an annotation on the same line", before: "class A {\n  @Override int f() { return 1; }\n}\n", call: "A.java:f", new: "int f() {\n  return 2;\n}", after: "class A {\n  @Override int f() {\n    return 2;\n  }\n}\n" },
-NamedCase { name: "a field keeps its comma and comment", before: "struct A {\n    b: u8, // bits\n}\n", call: "a.rs:A.b", new: "b: u16,", after: "struct A {\n    b: u16, // bits\n}\n" },
-NamedCase { name: "copied from the middle of a line", before: "impl A {\n    fn f() {}\n}\n", call: "a.rs:f", new: "fn f() {\n        g();\n    }", after: "impl A {\n    fn f() {\n        g();\n    }\n}\n" },
-NamedCase { name: "spaces for tabs", before: "package a\n\nfunc f() {\n\tg()\n}\n", call: "a.go:f", new: "func f() {\n    h()\n}", after: "package a\n\nfunc f() {\n\th()\n}\n" },
-NamedCase { name: "a section", before: "# A\n\n## B\n\nold\n\n### C\n\n## D\n", call: "a.md:B", new: "## E\n\nnew\n", after: "# A\n\n## E\n\nnew\n\n## D\n" },
-NamedCase { name: "a section's body", before: "A\n=\n\nold\n\n# D\n", call: "a.md:A", new: "new", after: "A\n=\n\nnew\n\n# D\n" },
-];
- let sandbox = Sandbox::new();
- for case in cases {
- case.check(&sandbox);
- }
+    let cases = [
+        NamedCase {
+            name: "the comment and decorators stay",
+            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            call: "a.py:A.f",
+            new: "def f(self):\n    return 1",
+            after: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        return 1\n",
+        },
+        NamedCase {
+            name: "new decorators",
+            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            call: "a.py:f",
+            new: "@other\ndef f(self):\n    pass",
+            after: "class A:\n    # Sum.\n    @other\n    def f(self):\n        pass\n",
+        },
+        NamedCase {
+            name: "a new comment",
+            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            call: "a.py:f",
+            new: "# Total.\ndef g(self):\n    pass",
+            after: "class A:\n    # Total.\n    @cached\n    def g(self):\n        pass\n",
+        },
+        NamedCase {
+            name: "both new, and indented",
+            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            call: "a.py:f",
+            new: "        # B.\n        @b\n        def f(self):\n            pass\n",
+            after: "class A:\n    # B.\n    @b\n    def f(self):\n        pass\n",
+        },
+        NamedCase {
+            name: "a new string is spared",
+            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            call: "a.py:f",
+            new: "def f(self):\n    return \"\"\"\nx\"\"\"",
+            after: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        return \"\"\"\nx\"\"\"\n",
+        },
+        NamedCase {
+            name: "an annotation on the same line",
+            before: "class A {\n  @Override int f() { return 1; }\n}\n",
+            call: "A.java:f",
+            new: "int f() {\n  return 2;\n}",
+            after: "class A {\n  @Override int f() {\n    return 2;\n  }\n}\n",
+        },
+        NamedCase {
+            name: "a field keeps its comma and comment",
+            before: "struct A {\n    b: u8, // bits\n}\n",
+            call: "a.rs:A.b",
+            new: "b: u16,",
+            after: "struct A {\n    b: u16, // bits\n}\n",
+        },
+        NamedCase {
+            name: "copied from the middle of a line",
+            before: "impl A {\n    fn f() {}\n}\n",
+            call: "a.rs:f",
+            new: "fn f() {\n        g();\n    }",
+            after: "impl A {\n    fn f() {\n        g();\n    }\n}\n",
+        },
+        NamedCase {
+            name: "spaces for tabs",
+            before: "package a\n\nfunc f() {\n\tg()\n}\n",
+            call: "a.go:f",
+            new: "func f() {\n    h()\n}",
+            after: "package a\n\nfunc f() {\n\th()\n}\n",
+        },
+        NamedCase {
+            name: "a section",
+            before: "# A\n\n## B\n\nold\n\n### C\n\n## D\n",
+            call: "a.md:B",
+            new: "## E\n\nnew\n",
+            after: "# A\n\n## E\n\nnew\n\n## D\n",
+        },
+        NamedCase {
+            name: "a section's body",
+            before: "A\n=\n\nold\n\n# D\n",
+            call: "a.md:A",
+            new: "new",
+            after: "A\n=\n\nnew\n\n# D\n",
+        },
+    ];
+    let sandbox = Sandbox::new();
+    for case in cases {
+        case.check(&sandbox);
+    }
 }
 
 #[test]
 fn new_text_is_spaced_like_its_neighbours() {
- let cases = [
-NamedCase { name: "between functions", before: "def f():\n    pass\n\n\ndef g():\n    pass\n", call: "a.py --after f", new: "def h():\n    pass", after: "def f():\n    pass\n\n\ndef h():\n    pass\n\n\ndef g():\n    pass\n" },
-NamedCase { name: "after the last", before: "def f():\n    pass\n\n\ndef g():\n    pass\n", call: "a.py --after g", new: "def h():\n    pass", after: "def f():\n    pass\n\n\ndef g():\n    pass\n\n\ndef h():\n    pass\n" },
-NamedCase { name: "above the comment", before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n", call: "a.py --before f", new: "def h():\n    pass", after: "class A:\n    def h():\n        pass\n\n    # Sum.\n    @cached\n    def f(self):\n        pass\n" },
-NamedCase { name: "among constants", before: "A = 1\nB = 2\n", call: "a.py --after A", new: "C = 3", after: "A = 1\nC = 3\nB = 2\n" },
-NamedCase { name: "a field", before: "struct A {\n    b: u8,\n}\n", call: "a.rs --after A.b", new: "c: u8", after: "struct A {\n    b: u8,\n    c: u8,\n}\n" },
-NamedCase { name: "after a last item with no comma", before: "enum A {\n    B,\n    C\n}\n", call: "a.rs --after A.C", new: "D", after: "enum A {\n    B,\n    C,\n    D\n}\n" },
-NamedCase { name: "after a section's subsections", before: "# A\n\n## B\n\nb\n\n# C\n", call: "a.md --after A", new: "# N\n\nn", after: "# A\n\n## B\n\nb\n\n# N\n\nn\n\n# C\n" },
-];
- let sandbox = Sandbox::new();
- for case in cases {
- case.check(&sandbox);
- }
+    let cases = [
+        NamedCase {
+            name: "between functions",
+            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            call: "a.py --after f",
+            new: "def h():\n    pass",
+            after: "def f():\n    pass\n\n\ndef h():\n    pass\n\n\ndef g():\n    pass\n",
+        },
+        NamedCase {
+            name: "after the last",
+            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            call: "a.py --after g",
+            new: "def h():\n    pass",
+            after: "def f():\n    pass\n\n\ndef g():\n    pass\n\n\ndef h():\n    pass\n",
+        },
+        NamedCase {
+            name: "above the comment",
+            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            call: "a.py --before f",
+            new: "def h():\n    pass",
+            after: "class A:\n    def h():\n        pass\n\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+        },
+        NamedCase {
+            name: "among constants",
+            before: "A = 1\nB = 2\n",
+            call: "a.py --after A",
+            new: "C = 3",
+            after: "A = 1\nC = 3\nB = 2\n",
+        },
+        NamedCase {
+            name: "a field",
+            before: "struct A {\n    b: u8,\n}\n",
+            call: "a.rs --after A.b",
+            new: "c: u8",
+            after: "struct A {\n    b: u8,\n    c: u8,\n}\n",
+        },
+        NamedCase {
+            name: "after a last item with no comma",
+            before: "enum A {\n    B,\n    C\n}\n",
+            call: "a.rs --after A.C",
+            new: "D",
+            after: "enum A {\n    B,\n    C,\n    D\n}\n",
+        },
+        NamedCase {
+            name: "after a section's subsections",
+            before: "# A\n\n## B\n\nb\n\n# C\n",
+            call: "a.md --after A",
+            new: "# N\n\nn",
+            after: "# A\n\n## B\n\nb\n\n# N\n\nn\n\n# C\n",
+        },
+    ];
+    let sandbox = Sandbox::new();
+    for case in cases {
+        case.check(&sandbox);
+    }
 }
 
 #[test]
 fn a_definition_is_deleted_with_one_of_its_gaps() {
- let cases = [
-NamedCase { name: "the first", before: "def f():\n    pass\n\n\ndef g():\n    pass\n", call: "a.py:f --delete", new: "", after: "def g():\n    pass\n" },
-NamedCase { name: "the last", before: "def f():\n    pass\n\n\ndef g():\n    pass\n", call: "a.py:g --delete", new: "", after: "def f():\n    pass\n" },
-NamedCase { name: "two at once", before: "def f():\n    pass\n\n\ndef g():\n    pass\n", call: "a.py:f,g --delete", new: "", after: "" },
-NamedCase { name: "a class's only method", before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n", call: "a.py:f --delete", new: "", after: "class A:\n    pass\n" },
-NamedCase { name: "the gap after a class stays", before: "class A:\n    x = 1\n\n    def f(self):\n        pass\n\n\ny = 2\n", call: "a.py:f --delete", new: "", after: "class A:\n    x = 1\n\n\ny = 2\n" },
-NamedCase { name: "within a line", before: "enum A { B, C }\n", call: "a.rs:A.B --delete", new: "", after: "enum A { C }\n" },
-NamedCase { name: "the last of a statement", before: "const a = 1,\n  b = 2;\n", call: "a.js:b --delete", new: "", after: "const a = 1;\n" },
-NamedCase { name: "a section", before: "# A\n\n## B\n\nb\n\n## C\n", call: "a.md:B --delete", new: "", after: "# A\n\n## C\n" },
-];
- let sandbox = Sandbox::new();
- for case in cases {
- case.check(&sandbox);
- }
+    let cases = [
+        NamedCase {
+            name: "the first",
+            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            call: "a.py:f --delete",
+            new: "",
+            after: "def g():\n    pass\n",
+        },
+        NamedCase {
+            name: "the last",
+            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            call: "a.py:g --delete",
+            new: "",
+            after: "def f():\n    pass\n",
+        },
+        NamedCase {
+            name: "two at once",
+            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            call: "a.py:f,g --delete",
+            new: "",
+            after: "",
+        },
+        NamedCase {
+            name: "a class's only method",
+            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            call: "a.py:f --delete",
+            new: "",
+            after: "class A:\n    pass\n",
+        },
+        NamedCase {
+            name: "the gap after a class stays",
+            before: "class A:\n    x = 1\n\n    def f(self):\n        pass\n\n\ny = 2\n",
+            call: "a.py:f --delete",
+            new: "",
+            after: "class A:\n    x = 1\n\n\ny = 2\n",
+        },
+        NamedCase {
+            name: "within a line",
+            before: "enum A { B, C }\n",
+            call: "a.rs:A.B --delete",
+            new: "",
+            after: "enum A { C }\n",
+        },
+        NamedCase {
+            name: "the last of a statement",
+            before: "const a = 1,\n  b = 2;\n",
+            call: "a.js:b --delete",
+            new: "",
+            after: "const a = 1;\n",
+        },
+        NamedCase {
+            name: "a section",
+            before: "# A\n\n## B\n\nb\n\n## C\n",
+            call: "a.md:B --delete",
+            new: "",
+            after: "# A\n\n## C\n",
+        },
+    ];
+    let sandbox = Sandbox::new();
+    for case in cases {
+        case.check(&sandbox);
+    }
 }
 
 #[test]
 fn what_is_unsure_or_would_not_parse_is_refused() {
     let cases = [
-("not_found", "def f():\n    pass\n\n\ndef g():\n    pass\n", "a.py:ff", "--delete"),
-("ambiguous", "def f():\n    pass\n\n\ndef g():\n    pass\ndef f():\n    pass\n\n\ndef g():\n    pass\n", "a.py:f", "--delete"),
-("invalid_input", "def f():\n    pass\n\n\ndef g():\n    pass\n", "a.py:f", " "),
-("invalid_input", "def f():\n    pass\n\n\ndef g():\n    pass\n", "a.py:f", "def f(:"),
-("invalid_input", "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n", "a.py:f", "def h():\n    pass\n\ndef f(self):\n    h()"),
-("invalid_input", "fn f() {\n<<<<<<< ours\n    a();\n=======\n    b();\n>>>>>>> theirs\n}\n", "a.rs:f", "fn f() {}"),
-("not_found", "# Getting started\n", "a.md:started", "--delete"),
-("unsupported", "f\n", "a.txt:f", "--delete"),
-];
+        (
+            "not_found",
+            "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            "a.py:ff",
+            "--delete",
+        ),
+        (
+            "ambiguous",
+            "def f():\n    pass\n\n\ndef g():\n    pass\ndef f():\n    pass\n\n\ndef g():\n    pass\n",
+            "a.py:f",
+            "--delete",
+        ),
+        (
+            "invalid_input",
+            "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            "a.py:f",
+            " ",
+        ),
+        (
+            "invalid_input",
+            "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            "a.py:f",
+            "def f(:",
+        ),
+        (
+            "invalid_input",
+            "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            "a.py:f",
+            "def h():\n    pass\n\ndef f(self):\n    h()",
+        ),
+        (
+            "invalid_input",
+            "fn f() {\n<<<<<<< ours\n    a();\n=======\n    b();\n>>>>>>> theirs\n}\n",
+            "a.rs:f",
+            "fn f() {}",
+        ),
+        (
+            "not_found",
+            "# Getting started\n",
+            "a.md:started",
+            "--delete",
+        ),
+        ("unsupported", "f\n", "a.txt:f", "--delete"),
+    ];
     let sandbox = Sandbox::new();
     for (code, before, address, new) in cases {
         sandbox.put(address.split(':').next().unwrap(), before);
-        let action = if new == "--delete" { new.to_owned() } else { format!("--new={new}") };
+        let action = if new == "--delete" {
+            new.to_owned()
+        } else {
+            format!("--new={new}")
+        };
         sandbox.fails(code, &["edit", address, &action]);
     }
 }
@@ -102,7 +297,14 @@ fn force_writes_what_does_not_parse() {
 fn an_insertion_does_not_land_twice() {
     let sandbox = Sandbox::with(&[("a.py", TWINS)]);
     for side in ["--before", "--after"] {
-        let call = ["edit", "a.py", side, "A.f", "--new", "def g(self):\n    pass"];
+        let call = [
+            "edit",
+            "a.py",
+            side,
+            "A.f",
+            "--new",
+            "def g(self):\n    pass",
+        ];
         sandbox.ok(&call);
         sandbox.fails("no_match", &call);
     }
@@ -114,14 +316,21 @@ fn an_address_confines_an_old_text() {
     sandbox.ok(&["edit", "a.py:B.f", "1", "2"]);
     sandbox.ok_with(&["edit", "a.py:A"], block("return 1", "return 3"));
     sandbox.ok(&["edit", "p.json:b", "x", "y"]);
-    assert_eq!(sandbox.get("a.py"), TWINS.replacen('1', "3", 1).replace('1', "2"));
+    assert_eq!(
+        sandbox.get("a.py"),
+        TWINS.replacen('1', "3", 1).replace('1', "2")
+    );
     assert_eq!(sandbox.get("p.json"), r#"{"a":"x","b":"y"}"#);
 }
 
 #[test]
 fn a_name_is_found_under_a_folder() {
     let function = "def f():\n    pass\n";
-    let sandbox = Sandbox::with(&[("d/a.py", function), ("e/b.py", function), ("e/c.py", "f()\n")]);
+    let sandbox = Sandbox::with(&[
+        ("d/a.py", function),
+        ("e/b.py", function),
+        ("e/c.py", "f()\n"),
+    ]);
     sandbox.fails("ambiguous", &["edit", ":f", "--delete"]);
     sandbox.fails("not_found", &["edit", ":g", "--delete"]);
     sandbox.ok(&["edit", "e:f", "pass", "return"]);
@@ -179,14 +388,24 @@ fn sample_definitions() -> Vec<SampleDefinition> {
         };
         sandbox.put(&file, &source);
         let outline = sandbox.json(&["read", "--outline", &file]);
-        for symbol in outline["files"][0]["symbols"].as_array().into_iter().flatten() {
+        for symbol in outline["files"][0]["symbols"]
+            .as_array()
+            .into_iter()
+            .flatten()
+        {
             let name = symbol["qualified_name"].as_str().unwrap().to_owned();
             let probe = sandbox.json(&["edit", &format!("{file}:{name}"), "--delete", "--dry-run"]);
             // The name of a prototype means the function's definition, where the file has that too.
             let is_definition = symbol["kind"] != "key" && symbol["kind"] != "prototype";
             if is_definition && probe["error"]["code"] != "ambiguous" {
-                let (file, source, text) = (file.clone(), source.clone(), flush_left(&source, symbol));
-                definitions.push(SampleDefinition { file, source, name, text });
+                let (file, source, text) =
+                    (file.clone(), source.clone(), flush_left(&source, symbol));
+                definitions.push(SampleDefinition {
+                    file,
+                    source,
+                    name,
+                    text,
+                });
             }
         }
     }
@@ -196,9 +415,15 @@ fn sample_definitions() -> Vec<SampleDefinition> {
 
 fn flush_left(source: &str, symbol: &Value) -> String {
     let line = |field: &str| symbol[field].as_u64().unwrap() as usize;
-    let lines: Vec<&str> = source.lines().take(line("end_line")).skip(line("start_line") - 1).collect();
+    let lines: Vec<&str> = source
+        .lines()
+        .take(line("end_line"))
+        .skip(line("start_line") - 1)
+        .collect();
     let indent = &lines[0][..lines[0].len() - lines[0].trim_start().len()];
-    let moved = lines.iter().map(|line| line.strip_prefix(indent).unwrap_or(line));
+    let moved = lines
+        .iter()
+        .map(|line| line.strip_prefix(indent).unwrap_or(line));
     moved.collect::<Vec<_>>().join("\n")
 }
 

@@ -10,7 +10,7 @@ mod matching;
 mod replies;
 mod shifting;
 
-use at::content::text::Tag;
+use at::internals::Tag;
 
 use crate::sandbox::Sandbox;
 

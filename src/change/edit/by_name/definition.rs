@@ -68,13 +68,22 @@ impl Definition<'_> {
             self.require_same_subject(&given)?;
         }
         if !keeps_decorators {
-            let from = if has_comment { comment_start } else { decorators_start };
+            let from = if has_comment {
+                comment_start
+            } else {
+                decorators_start
+            };
             return self.replace_span(from..end, new);
         }
         let mut splices = Vec::new();
         if has_comment {
-            let old_comment = lines::start(layout.text, comment_start)..lines::start(layout.text, decorators_start);
-            let comment = layout.shifted(&old_comment, layout.indent_at(decorators_start), given.comment)?;
+            let old_comment = lines::start(layout.text, comment_start)
+                ..lines::start(layout.text, decorators_start);
+            let comment = layout.shifted(
+                &old_comment,
+                layout.indent_at(decorators_start),
+                given.comment,
+            )?;
             splices = layout.put_lines(old_comment, comment);
         }
         splices.extend(self.replace_span(start..end, given.code)?);
@@ -127,14 +136,22 @@ impl Definition<'_> {
         let whole = self.whole();
         let Some(own) = layout.own_lines(&whole) else {
             let name = &symbol.qualified_name;
-            let hint = phrase!["add the text with ", arg_name("old"), " and ", arg_name("new")];
+            let hint = phrase![
+                "add the text with ",
+                arg_name("old"),
+                " and ",
+                arg_name("new")
+            ];
             return Err(Code::Unsupported
                 .error(format!("{name} shares its line with other code"))
                 .hint(hint));
         };
         let mut splices = Vec::new();
         let mut new = new.to_vec();
-        let has_comma = layout.rest_of_line(whole.end).trim_ascii().starts_with(b",");
+        let has_comma = layout
+            .rest_of_line(whole.end)
+            .trim_ascii()
+            .starts_with(b",");
         let is_last_in_list = !has_comma && self.follows_comma();
         if is_last_in_list && side == Side::After {
             splices.push(layout.put(whole.end..whole.end, ","));
@@ -167,7 +184,8 @@ impl Definition<'_> {
     fn follows_comma(self) -> bool {
         let start = self.whole().start;
         let siblings = self.outline.all().iter();
-        let earlier = siblings.filter(|other| other.parent == self.symbol.parent && other.extent.end <= start);
+        let earlier = siblings
+            .filter(|other| other.parent == self.symbol.parent && other.extent.end <= start);
         let Some(previous_end) = earlier.map(|other| other.extent.end).max() else {
             return false;
         };
@@ -199,8 +217,16 @@ impl Definition<'_> {
         };
         match self.outline.all().iter().find(is_lost) {
             Some(other) if !layout.force => Err(Code::Ambiguous
-                .error(format!("{} is declared in one statement with {}", symbol.name, other.name))
-                .hint(phrase!["change its text with ", arg_name("old"), " and ", arg_name("new")])),
+                .error(format!(
+                    "{} is declared in one statement with {}",
+                    symbol.name, other.name
+                ))
+                .hint(phrase![
+                    "change its text with ",
+                    arg_name("old"),
+                    " and ",
+                    arg_name("new")
+                ])),
             _ => Ok(()),
         }
     }
@@ -213,9 +239,13 @@ impl Definition<'_> {
         }
         let Extent { start, end, .. } = symbol.extent;
         let indent = layout.indent_at(start);
-        let closes = |line: &Line| line.indent() == indent && matches!(line.body.trim_ascii(), b"}" | b"end");
+        let closes = |line: &Line| {
+            line.indent() == indent && matches!(line.body.trim_ascii(), b"}" | b"end")
+        };
         let before_last_line = &layout.text[..lines::start(layout.text, end).max(start)];
-        let Some((offset, _)) = lines::located(before_last_line, start).find(|(_, line)| closes(line)) else {
+        let Some((offset, _)) =
+            lines::located(before_last_line, start).find(|(_, line)| closes(line))
+        else {
             return Ok(());
         };
         let verdict = syntax::check(layout.path, "", &layout.text.to_str_lossy());
@@ -225,21 +255,32 @@ impl Definition<'_> {
         let (name, last) = (&symbol.qualified_name, symbol.end_line);
         let line = lines::number(layout.text, offset);
         Err(Code::Ambiguous
-            .error(format!("the file does not parse, and {name} may end at line {line} or at line {last}"))
-            .hint(phrase!["edit its lines; ", flag("force"), " takes the later end"]))
+            .error(format!(
+                "the file does not parse, and {name} may end at line {line} or at line {last}"
+            ))
+            .hint(phrase![
+                "edit its lines; ",
+                flag("force"),
+                " takes the later end"
+            ]))
     }
 }
 
 fn ends_with_comma(new: &[u8]) -> bool {
     let last_line = lines::at(new, new.len()).body;
-    last_line.find_iter(",").any(|comma| is_trailer(&last_line[comma..]))
+    last_line
+        .find_iter(",")
+        .any(|comma| is_trailer(&last_line[comma..]))
 }
 
 /// Whether `new` is one line of code, under a comment or decorators.
 fn is_one_field(new: &[u8]) -> bool {
     let code = NewDefinition::split(new, b"").code;
     let is_decorator = |line: &Line| NewDefinition::split(line.body, b"").has_decorators();
-    lines::split(code).filter(|line| !is_decorator(line)).count() == 1
+    lines::split(code)
+        .filter(|line| !is_decorator(line))
+        .count()
+        == 1
 }
 
 fn is_python(layout: Layout) -> bool {

@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 
 use super::named_edit::Side;
 use crate::change::matching::{Rewriter, explain};
-use crate::content::lines::{self, Line};
 use crate::change::text::{LineSplice, Splice, splices_for_lines};
+use crate::content::lines::{self, Line};
 use crate::content::syntax::{Outline, Symbol};
 use crate::error::{Code, Result};
 
@@ -49,7 +49,12 @@ impl<'a> Layout<'a> {
     /// Puts `new` in the place of `span`, with its further lines shifted to `indent`.
     ///
     /// What shares a line with `span` stays.
-    pub fn replace(self, span: &Range<usize>, indent: &[u8], new: &[u8]) -> Result<Vec<Splice<'static>>> {
+    pub fn replace(
+        self,
+        span: &Range<usize>,
+        indent: &[u8],
+        new: &[u8],
+    ) -> Result<Vec<Splice<'static>>> {
         let whole = lines::covering(self.text, span);
         let mut new = with_first_line_indented(without_blank_ends(new), indent);
         let after = self.rest_of_line(span.end);
@@ -160,7 +165,9 @@ impl<'a> Layout<'a> {
         let after = self.text[span.end..].trim_start_with(is_blank);
         let offset_of = |rest: &[u8]| self.text.len() - rest.len();
         let range = match after.strip_prefix(b",") {
-            Some(rest) if lines::is_end(self.text, offset_of(rest)) => before.len()..offset_of(rest),
+            Some(rest) if lines::is_end(self.text, offset_of(rest)) => {
+                before.len()..offset_of(rest)
+            }
             Some(rest) => span.start..offset_of(rest.trim_start_with(is_blank)),
             None if before.ends_with(b",") => before.len() - 1..span.end,
             None if lines::is_start(self.text, before.len()) => span.start..offset_of(after),
@@ -171,7 +178,9 @@ impl<'a> Layout<'a> {
 
     /// The run of blank lines that ends at the line start `offset`.
     pub fn blank_lines_above(self, offset: usize) -> Range<usize> {
-        let blank = lines::split(&self.text[..offset]).rev().take_while(|line| line.is_blank());
+        let blank = lines::split(&self.text[..offset])
+            .rev()
+            .take_while(|line| line.is_blank());
         offset - blank.map(Line::size).sum::<usize>()..offset
     }
 
@@ -183,11 +192,15 @@ impl<'a> Layout<'a> {
 
     /// Fails if `span` has a marker of a merge conflict, since its other markers may lie outside.
     pub fn require_no_conflict(self, span: &Range<usize>) -> Result<()> {
-        let is_marker = |line: &Line| line.body.starts_with(b"<<<<<<< ") || line.body.starts_with(b">>>>>>> ");
+        let is_marker =
+            |line: &Line| line.body.starts_with(b"<<<<<<< ") || line.body.starts_with(b">>>>>>> ");
         let mut located = lines::located(&self.text[..span.end], span.start);
         match located.find(|(_, line)| is_marker(line)) {
             Some((offset, _)) if !self.force => Err(Code::InvalidInput
-                .error(format!("a merge conflict is in the way, at line {}", lines::number(self.text, offset)))
+                .error(format!(
+                    "a merge conflict is in the way, at line {}",
+                    lines::number(self.text, offset)
+                ))
                 .hint("resolve it first, by its text or its lines")),
             _ => Ok(()),
         }

@@ -30,7 +30,11 @@ pub(super) fn find_one<'o>(outline: &'o Outline, name: &str, place: &Place) -> R
     if twins.len() > Places::SHOWN {
         message += &format!("\n… and {} more", twins.len() - Places::SHOWN);
     }
-    let lines: Vec<usize> = twins.iter().take(Places::LISTED).map(|twin| twin.line).collect();
+    let lines: Vec<usize> = twins
+        .iter()
+        .take(Places::LISTED)
+        .map(|twin| twin.line)
+        .collect();
     Err(Code::Ambiguous
         .error(message)
         .hint("name one by its qualified name or its signature, or edit its lines")
@@ -42,7 +46,12 @@ pub(super) fn without_outline(place: &Place, error: Error) -> Error {
     if error.code != Code::Unsupported {
         return error;
     }
-    let hint = phrase!["change its text with ", arg_name("old"), " and ", arg_name("new")];
+    let hint = phrase![
+        "change its text with ",
+        arg_name("old"),
+        " and ",
+        arg_name("new")
+    ];
     Outline::unsupported(place.shown()).hint(hint)
 }
 
@@ -53,6 +62,8 @@ pub(super) fn require_known_characters(text: &[u8], symbol: &Symbol) -> Result<(
     }
     let name = &symbol.qualified_name;
     Err(Code::Encoding
-        .error(format!("the file is not valid UTF-8, and {name} holds more than ASCII"))
+        .error(format!(
+            "the file is not valid UTF-8, and {name} holds more than ASCII"
+        ))
         .hint(Document::encoding_hint()))
 }

@@ -38,7 +38,9 @@ pub(super) fn apply(
     let outcome = apply_to(&edit.name, place, draft, &edit.action, force);
     // A comma may belong to one name, so it parts names only where there is no such one.
     let names = address::names(&edit.name);
-    let is_missing = outcome.as_ref().is_err_and(|error| error.code == Code::NotFound);
+    let is_missing = outcome
+        .as_ref()
+        .is_err_and(|error| error.code == Code::NotFound);
     if !(is_missing && names.len() > 1 && matches!(edit.action, NamedAction::Delete)) {
         return outcome;
     }
@@ -95,8 +97,14 @@ pub(super) fn require_sound_syntax(path: &Path, draft: &Draft) -> Result<bool> {
         } => {
             let lines = explain::quote_round(new, line);
             Err(Code::InvalidInput
-                .error(format!("the result would have a syntax error at line {line}:{lines}"))
-                .hint(phrase!["mend the new text; ", flag("force"), " writes it all the same"]))
+                .error(format!(
+                    "the result would have a syntax error at line {line}:{lines}"
+                ))
+                .hint(phrase![
+                    "mend the new text; ",
+                    flag("force"),
+                    " writes it all the same"
+                ]))
         }
         verdict => Ok(verdict == Verdict::NoNewError),
     }

@@ -34,7 +34,10 @@ impl NamedEdit {
         if let NamedAction::Replace(new) | NamedAction::Insert(_, new) = &action
             && new.trim_ascii().is_empty()
         {
-            let hint = phrase![flag("delete"), " removes a definition; a key's empty string is \"\""];
+            let hint = phrase![
+                flag("delete"),
+                " removes a definition; a key's empty string is \"\""
+            ];
             return Err(Code::InvalidInput.error("the new text is empty").hint(hint));
         }
         Ok(Self { name, action })

@@ -46,7 +46,10 @@ impl<'a> NewDefinition<'a> {
         let indent = Line::new(self.code).indent();
         let names_it = |line: Line| line.indent() == indent && has_word(line.body, name);
         let mut lines = lines::split(self.code);
-        let opens_with_it = lines.by_ref().take_while(|line| !line.is_blank()).any(names_it);
+        let opens_with_it = lines
+            .by_ref()
+            .take_while(|line| !line.is_blank())
+            .any(names_it);
         !opens_with_it && lines.any(names_it)
     }
 }

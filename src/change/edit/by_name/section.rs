@@ -28,7 +28,9 @@ pub(super) fn change(
             Ok(layout.remove_lines(&own).into())
         }
         NamedAction::Insert(side, new) => {
-            let gap = layout.gap_to_sibling(outline, symbol, &own, *side).unwrap_or(1);
+            let gap = layout
+                .gap_to_sibling(outline, symbol, &own, *side)
+                .unwrap_or(1);
             Ok(layout.insert(&own, *side, gap, &whole_lines(new))?.into())
         }
     }
@@ -37,7 +39,11 @@ pub(super) fn change(
 /// The heading stays, unless `new` starts with one.
 fn replace(layout: Layout, own: Range<usize>, new: Vec<u8>) -> NamedChange {
     let outline = Outline::of_markdown(&new.to_str_lossy());
-    if outline.all().first().is_some_and(|heading| heading.line == 1) {
+    if outline
+        .all()
+        .first()
+        .is_some_and(|heading| heading.line == 1)
+    {
         return layout.put_lines(own, new).into();
     }
     let heading_end = heading_end(layout.text, &own);
@@ -46,14 +52,19 @@ fn replace(layout: Layout, own: Range<usize>, new: Vec<u8>) -> NamedChange {
     } else {
         layout.put_lines(layout.blank_lines_below(heading_end).end..own.end, new)
     };
-    NamedChange::from(splices).with_notice("the new text has no heading, so the section keeps its own")
+    NamedChange::from(splices)
+        .with_notice("the new text has no heading, so the section keeps its own")
 }
 
 /// Where the line after the heading starts. A heading without hashes ends with its underline.
 fn heading_end(text: &[u8], section: &Range<usize>) -> usize {
     for (start, line) in lines::located(&text[..section.end], section.start) {
         let has_hashes = start == section.start && line.unindented().starts_with(b"#");
-        let is_underline = line.body.trim_ascii().iter().all(|byte| b"=-".contains(byte));
+        let is_underline = line
+            .body
+            .trim_ascii()
+            .iter()
+            .all(|byte| b"=-".contains(byte));
         if has_hashes || is_underline {
             return start + line.size();
         }

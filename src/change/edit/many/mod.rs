@@ -141,8 +141,10 @@ impl Gatherer<'_, '_> {
         if !self.unparsed.is_empty() {
             let files = counted(self.unparsed.len(), "file");
             let names = some_names(self.unparsed.iter(), self.unparsed.len());
-            let left = format!("left alone the old text in {files} with no grammar: {names}; without ");
-            self.notices.insert(0, phrase![left, flag("code"), " they are edited"]);
+            let left =
+                format!("left alone the old text in {files} with no grammar: {names}; without ");
+            self.notices
+                .insert(0, phrase![left, flag("code"), " they are edited"]);
         }
         if !self.misread.is_empty() {
             let names = some_names(self.misread.iter(), self.misread.len());

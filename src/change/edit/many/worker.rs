@@ -96,7 +96,9 @@ impl<'a> FileEditor<'a> {
         let is_misread = self.edits.iter().any(|edit| edit.may_misread(text));
         let holds_secrets = original.place().holds_secrets(text);
         let outcome = self.apply(original.place(), document);
-        let is_quiet = |outcome: &Outcome| !outcome.has_hits() && !outcome.is_unparsed() && outcome.notices.is_empty();
+        let is_quiet = |outcome: &Outcome| {
+            !outcome.has_hits() && !outcome.is_unparsed() && outcome.notices.is_empty()
+        };
         if !is_misread && outcome.as_ref().is_ok_and(is_quiet) {
             return Ok(None);
         }

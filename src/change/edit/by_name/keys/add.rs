@@ -33,7 +33,9 @@ pub(super) fn add(file: DataFile, path: &str, new: &str, missing: Error) -> Resu
     let members = file.members(&map);
     let entry = entry(file, &steps, new, &map, members.last().copied());
     let splices = match members.last() {
-        Some(last) if map.kind == ValueKind::FlowMap => insert_in_flow(file, last, Side::After, &entry)?,
+        Some(last) if map.kind == ValueKind::FlowMap => {
+            insert_in_flow(file, last, Side::After, &entry)?
+        }
         Some(last) => {
             let below = lines::end(file.layout.text, last.extent.end);
             let indent = file.column_of(last.extent.start);
@@ -56,45 +58,82 @@ pub(super) fn insert(file: DataFile, key: &Symbol, side: Side, new: &str) -> Res
     let own = lines::covering(layout.text, &(key.extent.comment_start..key.extent.end));
     if side == Side::Before && lines::start_before_blanks(layout.text, key.extent.start).is_none() {
         return Err(Code::Unsupported
-            .error(format!("{} shares its line with the dash of its list item", key.name))
+            .error(format!(
+                "{} shares its line with the dash of its list item",
+                key.name
+            ))
             .hint("insert after it, or set the whole item"));
     }
-    let lacks_dash = is_list_item(key) && !new.trim_ascii_start().starts_with(b"-") && !new.starts_with(b"#");
+    let lacks_dash =
+        is_list_item(key) && !new.trim_ascii_start().starts_with(b"-") && !new.starts_with(b"#");
     let entry = if file.format == DataFormat::Yaml && lacks_dash {
         [b"- ", &new.replace("\n", "\n  ")[..]].concat()
     } else {
         new.to_vec()
     };
-    let text = layout.shifted(&(own.start..own.start), &file.column_of(key.extent.start), &entry)?;
+    let text = layout.shifted(
+        &(own.start..own.start),
+        &file.column_of(key.extent.start),
+        &entry,
+    )?;
     let usual_gap = usize::from(value_of(key).kind == ValueKind::Table);
     let gap = layout.gap_to_sibling(file.outline, key, &own, side);
-    Ok(layout.insert(&own, side, gap.unwrap_or(usual_gap), &text)?.into())
+    Ok(layout
+        .insert(&own, side, gap.unwrap_or(usual_gap), &text)?
+        .into())
 }
 
 /// In TOML, `a.b = 1` and `[a.b]` make a map `a` that has no line of its own.
 fn continues_dotted_key(file: DataFile, parent: Option<&Symbol>, steps: &[String]) -> bool {
-    let owner: Vec<Step> = steps[..steps.len() - 1].iter().cloned().map(Step::Name).collect();
+    let owner: Vec<Step> = steps[..steps.len() - 1]
+        .iter()
+        .cloned()
+        .map(Step::Name)
+        .collect();
     let parent_start = parent.map(|parent| parent.extent.start);
     file.outline.all().iter().any(|key| {
-        let start = file.outline.parent_of(key).map(|parent| parent.extent.start);
+        let start = file
+            .outline
+            .parent_of(key)
+            .map(|parent| parent.extent.start);
         start == parent_start && steps_of(key).starts_with(&owner)
     })
 }
 
 /// The text of a key with the value `new`. The key is parted from it as in `neighbour`.
-fn entry(file: DataFile, steps: &[String], new: &str, map: &KeyValue, neighbour: Option<&Symbol>) -> Vec<u8> {
+fn entry(
+    file: DataFile,
+    steps: &[String],
+    new: &str,
+    map: &KeyValue,
+    neighbour: Option<&Symbol>,
+) -> Vec<u8> {
     let quote = match file.format {
         DataFormat::Json => strings::double_quoted,
         DataFormat::Yaml => yaml_strings::key,
         DataFormat::Toml => strings::toml_key,
     };
-    let key = steps.iter().map(|step| quote(step)).collect::<Vec<_>>().join(".");
+    let key = steps
+        .iter()
+        .map(|step| quote(step))
+        .collect::<Vec<_>>()
+        .join(".");
     let value = without_blank_ends(new.as_bytes());
-    if file.format == DataFormat::Yaml && map.kind != ValueKind::FlowMap && yaml_strings::is_block(new) {
+    if file.format == DataFormat::Yaml
+        && map.kind != ValueKind::FlowMap
+        && yaml_strings::is_block(new)
+    {
         let margin = lines::Line::new(value).indent();
         let mut entry = format!("{key}:").into_bytes();
         for line in lines::split(value) {
-            entry.extend([b"\n", file.one_level(), line.body.strip_prefix(margin).unwrap_or(line.body)].concat());
+            entry.extend(
+                [
+                    b"\n",
+                    file.one_level(),
+                    line.body.strip_prefix(margin).unwrap_or(line.body),
+                ]
+                .concat(),
+            );
         }
         return entry;
     }
@@ -106,18 +145,33 @@ fn entry(file: DataFile, steps: &[String], new: &str, map: &KeyValue, neighbour:
         _ => ": ",
     };
     let margin = lines::Line::new(value).indent();
-    [margin, key.as_bytes(), separator.as_bytes(), &value[margin.len()..]].concat()
+    [
+        margin,
+        key.as_bytes(),
+        separator.as_bytes(),
+        &value[margin.len()..],
+    ]
+    .concat()
 }
 
 /// Puts `entry` beside `neighbour`, between braces or brackets, with the comma that this takes.
-fn insert_in_flow(file: DataFile, neighbour: &Symbol, side: Side, entry: &[u8]) -> Result<Vec<Splice<'static>>> {
+fn insert_in_flow(
+    file: DataFile,
+    neighbour: &Symbol,
+    side: Side,
+    entry: &[u8],
+) -> Result<Vec<Splice<'static>>> {
     let layout = file.layout;
     let span = span_of(neighbour);
     let Some(own) = layout.own_lines(&(neighbour.extent.comment_start..span.end)) else {
-        let is_compact = file.format == DataFormat::Json && !file.source.contains(", ") && !file.source.contains(": ");
+        let is_compact = file.format == DataFormat::Json
+            && !file.source.contains(", ")
+            && !file.source.contains(": ");
         let comma: &[u8] = if is_compact { b"," } else { b", " };
         return Ok(vec![match side {
-            Side::Before => layout.put(span.start..span.start, [entry.trim_ascii(), comma].concat()),
+            Side::Before => {
+                layout.put(span.start..span.start, [entry.trim_ascii(), comma].concat())
+            }
             Side::After => layout.put(span.end..span.end, [comma, entry.trim_ascii()].concat()),
         }]);
     };
@@ -129,25 +183,41 @@ fn insert_in_flow(file: DataFile, neighbour: &Symbol, side: Side, entry: &[u8]) 
     } else {
         splices.push(layout.put(span.end..span.end, ","));
     }
-    let text = layout.shifted(&(own.start..own.start), layout.indent_at(span.start), &entry)?;
+    let text = layout.shifted(
+        &(own.start..own.start),
+        layout.indent_at(span.start),
+        &entry,
+    )?;
     splices.extend(layout.insert(&own, side, 0, &text)?);
     Ok(splices)
 }
 
 /// Puts `entry` in a `map` that has none. `parent` is its key, unless it is the root.
-fn add_first(file: DataFile, parent: Option<&Symbol>, map: &KeyValue, entry: &[u8]) -> Result<Vec<Splice<'static>>> {
+fn add_first(
+    file: DataFile,
+    parent: Option<&Symbol>,
+    map: &KeyValue,
+    entry: &[u8],
+) -> Result<Vec<Splice<'static>>> {
     let layout = file.layout;
     if map.kind == ValueKind::FlowMap {
         let inside = map.bytes.start + 1..map.bytes.end.max(map.bytes.start + 2) - 1;
         return add_between_braces(file, inside, entry);
     }
     let (offset, indent) = match (parent, file.format) {
-        (Some(parent), DataFormat::Yaml) => (lines::end(layout.text, map.bytes.end), file.nested_indent(parent)),
-        (Some(parent), _) => (lines::end(layout.text, map.bytes.end), file.column_of(parent.extent.start)),
+        (Some(parent), DataFormat::Yaml) => (
+            lines::end(layout.text, map.bytes.end),
+            file.nested_indent(parent),
+        ),
+        (Some(parent), _) => (
+            lines::end(layout.text, map.bytes.end),
+            file.column_of(parent.extent.start),
+        ),
         // The keys of TOML's root must come before its first table.
         (None, _) => match file.outline.all().first() {
             Some(table) => {
-                let own = lines::covering(layout.text, &(table.extent.comment_start..table.extent.end));
+                let own =
+                    lines::covering(layout.text, &(table.extent.comment_start..table.extent.end));
                 return layout.insert(&own, Side::Before, 1, &[entry, b"\n"].concat());
             }
             None => (layout.text.len(), Vec::new()),
@@ -158,17 +228,28 @@ fn add_first(file: DataFile, parent: Option<&Symbol>, map: &KeyValue, entry: &[u
 }
 
 /// JSON that is laid out over lines gets a line for the entry. Anything else stays on its line.
-fn add_between_braces(file: DataFile, inside: Range<usize>, entry: &[u8]) -> Result<Vec<Splice<'static>>> {
+fn add_between_braces(
+    file: DataFile,
+    inside: Range<usize>,
+    entry: &[u8],
+) -> Result<Vec<Splice<'static>>> {
     let layout = file.layout;
     let is_on_one_line = lines::count(layout.text) == 1 && !file.outline.all().is_empty();
     if file.format != DataFormat::Json || is_on_one_line {
-        return Ok(vec![layout.put(inside.start..inside.start, entry.trim_ascii())]);
+        return Ok(vec![
+            layout.put(inside.start..inside.start, entry.trim_ascii()),
+        ]);
     }
     let outer = layout.indent_at(inside.start);
     let line = lines::start(layout.text, inside.start);
     let text = layout.shifted(&(line..line), &[outer, file.one_level()].concat(), entry)?;
     // Only blanks are replaced, so that a comment between the braces stays.
-    let kept = file.source.get(inside.clone()).unwrap_or_default().trim_end().len();
+    let kept = file
+        .source
+        .get(inside.clone())
+        .unwrap_or_default()
+        .trim_end()
+        .len();
     let blanks = inside.start + kept..inside.end.min(layout.text.len());
     Ok(vec![layout.put(blanks, [b"\n", &text[..], outer].concat())])
 }

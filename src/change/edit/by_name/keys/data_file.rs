@@ -6,7 +6,9 @@ use bstr::ByteSlice;
 
 use crate::change::edit::by_name::layout::Layout;
 use crate::content::lines;
-use crate::content::syntax::{self, DataFormat, KeyValue, Outline, Step, Symbol, ValueKind, Verdict};
+use crate::content::syntax::{
+    self, DataFormat, KeyValue, Outline, Step, Symbol, ValueKind, Verdict,
+};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::flag;
@@ -50,7 +52,9 @@ impl<'a> DataFile<'a> {
     /// The keys or items directly in `map`. TOML's tables are not among those of its root.
     pub fn members(self, map: &KeyValue) -> Vec<&'a Symbol> {
         let all = self.outline.all().iter();
-        let mut inside = all.filter(|key| map.bytes.contains(&key.extent.start)).peekable();
+        let mut inside = all
+            .filter(|key| map.bytes.contains(&key.extent.start))
+            .peekable();
         // An item in brackets starts where its value does.
         inside.next_if(|key| value_of(key).bytes == map.bytes);
         let depth = inside.peek().map(|first| first.depth);
@@ -63,7 +67,9 @@ impl<'a> DataFile<'a> {
             Some(parent) => Some(value_of(parent)),
             None => {
                 let mut roots = self.outline.roots().iter();
-                roots.find(|root| root.bytes.contains(&key.extent.start)).cloned()
+                roots
+                    .find(|root| root.bytes.contains(&key.extent.start))
+                    .cloned()
             }
         }
     }
@@ -143,12 +149,21 @@ impl<'a> DataFile<'a> {
                 continue;
             }
             let anchor = self.source[value.bytes].replacen('*', "&", 1);
-            let defines = |text: &str| text.split([' ', '\t', '\r', '\n', '[', ',']).any(|word| word == anchor);
+            let defines = |text: &str| {
+                text.split([' ', '\t', '\r', '\n', '[', ','])
+                    .any(|word| word == anchor)
+            };
             if defines(&self.source[removed.clone()]) && !defines(new) {
                 let (name, line) = (&key.qualified_name, key.line);
                 return Err(Code::InvalidInput
-                    .error(format!("this would remove an anchor that {name} uses, at line {line}"))
-                    .hint(phrase!["change that alias first; ", flag("force"), " removes it all the same"]));
+                    .error(format!(
+                        "this would remove an anchor that {name} uses, at line {line}"
+                    ))
+                    .hint(phrase![
+                        "change that alias first; ",
+                        flag("force"),
+                        " removes it all the same"
+                    ]));
             }
         }
         Ok(())
@@ -164,15 +179,22 @@ impl<'a> DataFile<'a> {
         };
         let (name, line) = (&key.qualified_name, key.line);
         Code::Unsupported
-            .error(format!("`{path}` is not written out: {name}, at line {line}, takes its keys from elsewhere"))
-            .hint(phrase!["change the key where its anchor is; beside a merge key, ", flag("force"), " adds one that overrides it"])
+            .error(format!(
+                "`{path}` is not written out: {name}, at line {line}, takes its keys from elsewhere"
+            ))
+            .hint(phrase![
+                "change the key where its anchor is; beside a merge key, ",
+                flag("force"),
+                " adds one that overrides it"
+            ])
     }
 
     /// The alias that `path` leads through, or the merge key of the map where it stops.
     fn indirection_on(self, path: &str) -> Option<&'a Symbol> {
         let leads_through = |key: &&Symbol| {
             let rest = path.strip_prefix(&key.qualified_name);
-            value_of(key).kind == ValueKind::Alias && rest.is_some_and(|rest| rest.starts_with(['.', '[']))
+            value_of(key).kind == ValueKind::Alias
+                && rest.is_some_and(|rest| rest.starts_with(['.', '[']))
         };
         if let Some(alias) = self.outline.all().iter().find(leads_through) {
             return Some(alias);

@@ -29,7 +29,9 @@ pub(super) fn change(
 ) -> Result<NamedChange> {
     if !layout.text.is_utf8() {
         let problem = "the file is not valid UTF-8, so its keys cannot be told";
-        return Err(Code::Encoding.error(problem).hint(Document::encoding_hint()));
+        return Err(Code::Encoding
+            .error(problem)
+            .hint(Document::encoding_hint()));
     }
     layout.require_no_conflict(&(0..source.len()))?;
     let outline = outline_for(place, source, path, action)?;
@@ -47,7 +49,9 @@ pub(super) fn change(
             add::add(file, path, &new.to_str_lossy(), error)
         }
         (NamedAction::Delete, Ok(key)) => remove::remove(file, key),
-        (NamedAction::Insert(side, new), Ok(key)) => add::insert(file, key, *side, &new.to_str_lossy()),
+        (NamedAction::Insert(side, new), Ok(key)) => {
+            add::insert(file, key, *side, &new.to_str_lossy())
+        }
         (_, Err(error)) => Err(error),
     }
 }

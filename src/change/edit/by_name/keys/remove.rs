@@ -14,8 +14,12 @@ pub(super) fn remove(file: DataFile, key: &Symbol) -> Result<NamedChange> {
     let splices = match file.container_of(key) {
         _ if value_of(key).kind == ValueKind::Table => remove_table(file, key),
         Some(container) if file.is_in_flow(key) => remove_in_flow(file, key, &container),
-        Some(container) if container.kind != ValueKind::Table => remove_in_block(file, key, &container),
-        _ => file.layout.remove_lines(&lines::covering(file.layout.text, &span_of(key))),
+        Some(container) if container.kind != ValueKind::Table => {
+            remove_in_block(file, key, &container)
+        }
+        _ => file
+            .layout
+            .remove_lines(&lines::covering(file.layout.text, &span_of(key))),
     };
     Ok(splices.into())
 }
@@ -33,7 +37,9 @@ fn remove_table(file: DataFile, table: &Symbol) -> Vec<Splice<'static>> {
             _ => runs.push(own),
         }
     }
-    runs.iter().flat_map(|run| file.layout.remove_lines(run)).collect()
+    runs.iter()
+        .flat_map(|run| file.layout.remove_lines(run))
+        .collect()
 }
 
 /// Between braces or brackets, one comma goes too.
@@ -43,7 +49,9 @@ fn remove_in_flow(file: DataFile, key: &Symbol, container: &KeyValue) -> Vec<Spl
     let members = file.members(container);
     let inside = container.bytes.start + 1..(container.bytes.end - 1).max(span.end);
     let is_filler = |text: &str| matches!(text.trim(), "" | ",");
-    if is_filler(&file.source[inside.start..span.start]) && is_filler(&file.source[span.end..inside.end]) {
+    if is_filler(&file.source[inside.start..span.start])
+        && is_filler(&file.source[span.end..inside.end])
+    {
         return vec![layout.put(inside, "")];
     }
     let mut splices = match layout.own_lines(&span) {
@@ -75,7 +83,9 @@ fn remove_in_block(file: DataFile, key: &Symbol, container: &KeyValue) -> Vec<Sp
     let empty = if container.kind.is_map() { "{}" } else { "[]" };
     if lines::start_before_blanks(layout.text, span.start).is_none() {
         // It follows the dash of a list item, and whatever comes next moves up there.
-        let below = layout.blank_lines_below(lines::end(layout.text, span.end)).end;
+        let below = layout
+            .blank_lines_below(lines::end(layout.text, span.end))
+            .end;
         return vec![match members.len() {
             1 => layout.put(span, empty),
             _ => layout.put(span.start..below + layout.indent_at(below).len(), ""),

@@ -46,7 +46,11 @@ pub(super) fn set(file: DataFile, key: &Symbol, new: &str) -> Result<NamedChange
 fn require_value_alone(file: DataFile, key: &Symbol, new: &str) -> Result<()> {
     let value = value_of(key);
     let name = &file.source[key.name_bytes.clone()];
-    let sign = if file.format == DataFormat::Toml { '=' } else { ':' };
+    let sign = if file.format == DataFormat::Toml {
+        '='
+    } else {
+        ':'
+    };
     let opens_with_key = |text: &str| {
         let rest = text.trim_start().strip_prefix(name);
         let rest = rest.and_then(|rest| rest.trim_start().strip_prefix(sign));
@@ -64,7 +68,11 @@ fn require_value_alone(file: DataFile, key: &Symbol, new: &str) -> Result<()> {
     }
     Err(Code::InvalidInput
         .error(format!("the new text repeats the key {}", key.name))
-        .hint(phrase!["give the value alone; ", flag("force"), " takes the text as the value"]))
+        .hint(phrase![
+            "give the value alone; ",
+            flag("force"),
+            " takes the text as the value"
+        ]))
 }
 
 /// Puts `new` where the value is, or after the colon that has none.
@@ -95,13 +103,24 @@ fn set_in_block(file: DataFile, key: &Symbol, new: &str) -> Result<Vec<Splice<'s
             return set_in_line(file, key, new);
         }
         let head_end = file.end_of_head(key);
-        let value = layout.shifted(&(head_line_end..head_line_end), &file.column_of(key.extent.start), new.as_bytes())?;
+        let value = layout.shifted(
+            &(head_line_end..head_line_end),
+            &file.column_of(key.extent.start),
+            new.as_bytes(),
+        )?;
         let mut splices = vec![layout.put(head_end..head_end, [b" ", value.trim_ascii()].concat())];
-        splices.extend(layout.put_lines(head_line_end..lines::end(layout.text, key.extent.end), Vec::new()));
+        splices.extend(layout.put_lines(
+            head_line_end..lines::end(layout.text, key.extent.end),
+            Vec::new(),
+        ));
         return Ok(splices);
     }
     if !is_below && is_list_item(key) && !value.bytes.is_empty() {
-        return layout.replace(&value.bytes, &file.column_of(value.bytes.start), new.as_bytes());
+        return layout.replace(
+            &value.bytes,
+            &file.column_of(value.bytes.start),
+            new.as_bytes(),
+        );
     }
     if !is_below {
         return move_below(file, key, new);
@@ -115,7 +134,10 @@ fn replace_block(file: DataFile, key: &Symbol, new: &str) -> Result<Vec<Splice<'
     let mut span = value_of(key).bytes;
     let mut indent = file.column_of(span.start);
     // Only a list may stand as far left as its key.
-    let mut code = new.lines().map(str::trim_start).filter(|line| !line.starts_with('#'));
+    let mut code = new
+        .lines()
+        .map(str::trim_start)
+        .filter(|line| !line.starts_with('#'));
     let is_list = code.next().is_some_and(|line| line.starts_with('-'));
     if !is_list && indent.len() <= file.column_of(key.extent.start).len() {
         indent = file.nested_indent(key);
@@ -128,7 +150,10 @@ fn replace_block(file: DataFile, key: &Symbol, new: &str) -> Result<Vec<Splice<'
 fn first_line_replaced(file: DataFile, key: &Symbol, new: &str) -> usize {
     let text = file.layout.text;
     if new.trim_start().starts_with('#') {
-        return file.layout.blank_lines_below(lines::end(text, key.name_bytes.end)).end;
+        return file
+            .layout
+            .blank_lines_below(lines::end(text, key.name_bytes.end))
+            .end;
     }
     lines::start(text, value_of(key).bytes.start)
 }

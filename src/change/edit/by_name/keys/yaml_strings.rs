@@ -129,13 +129,18 @@ fn split_header(scalar: &str) -> (&str, &str) {
 
 fn has_block_header(new: &str) -> bool {
     let (header, body) = split_header(new.trim_start());
-    let indicators = header.split(" #").next().and_then(|code| code.trim_end().strip_prefix(['|', '>']));
+    let indicators = header
+        .split(" #")
+        .next()
+        .and_then(|code| code.trim_end().strip_prefix(['|', '>']));
     indicators.is_some_and(|signs| matches!(signs, "" | "-" | "+")) && !body.trim().is_empty()
 }
 
 /// Whether a block scalar can hold `new`: it has nothing to escape, and no line is left of the first.
 fn fits_block(new: &str) -> bool {
-    let first = dedented(new).into_iter().find(|line| !line.trim().is_empty());
+    let first = dedented(new)
+        .into_iter()
+        .find(|line| !line.trim().is_empty());
     let has_escapes = new.contains(|c| needs_escape(c) && c != '\n' && c != '\t');
     !has_escapes && first.is_some_and(|line| !line.starts_with([' ', '\t']))
 }
@@ -143,9 +148,13 @@ fn fits_block(new: &str) -> bool {
 /// The lines of `text`, less the spaces that all start with.
 fn dedented(text: &str) -> Vec<&str> {
     let with_text = text.lines().filter(|line| !line.trim().is_empty());
-    let margin = with_text.map(|line| line.len() - line.trim_start_matches(' ').len()).min();
+    let margin = with_text
+        .map(|line| line.len() - line.trim_start_matches(' ').len())
+        .min();
     let margin = margin.unwrap_or(0);
-    text.lines().map(|line| line.get(margin..).unwrap_or("")).collect()
+    text.lines()
+        .map(|line| line.get(margin..).unwrap_or(""))
+        .collect()
 }
 
 /// Joins lines as YAML folds them: with a space, unless one is empty or indented.
@@ -158,7 +167,11 @@ fn fold(lines: &[&str]) -> String {
         let Some(next) = later.clone().next() else {
             break;
         };
-        if !is_text(line) || !later.find(|line| !line.is_empty()).is_some_and(|line| is_text(line)) {
+        if !is_text(line)
+            || !later
+                .find(|line| !line.is_empty())
+                .is_some_and(|line| is_text(line))
+        {
             folded.push('\n');
         } else if !next.is_empty() {
             folded.push(' ');
@@ -187,7 +200,9 @@ fn is_quoted(text: &str) -> bool {
 /// The length of the quoted scalar that `text` starts with.
 fn quoted_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
-    let quote = *bytes.first().filter(|first| matches!(first, b'"' | b'\''))?;
+    let quote = *bytes
+        .first()
+        .filter(|first| matches!(first, b'"' | b'\''))?;
     let mut length = 1;
     loop {
         match (quote, bytes.get(length..)?) {
@@ -226,12 +241,20 @@ fn reads_as_other_type(plain: &str) -> bool {
         return false;
     }
     let digits = unsigned.replace('_', "");
-    let is_in_radix = [("0x", 16), ("0o", 8), ("0b", 2)].iter().any(|(prefix, radix)| {
-        digits.strip_prefix(prefix).is_some_and(|rest| rest.chars().all(|c| c.is_digit(*radix)))
-    });
+    let is_in_radix = [("0x", 16), ("0o", 8), ("0b", 2)]
+        .iter()
+        .any(|(prefix, radix)| {
+            digits
+                .strip_prefix(prefix)
+                .is_some_and(|rest| rest.chars().all(|c| c.is_digit(*radix)))
+        });
     // `22:22` is a number in base 60.
     let is_number = digits.replace(':', "").parse::<f64>().is_ok();
-    let mut date = digits.split(['t', ' ']).next().unwrap_or_default().split('-');
+    let mut date = digits
+        .split(['t', ' '])
+        .next()
+        .unwrap_or_default()
+        .split('-');
     let is_date = date.clone().count() == 3 && date.all(|part| part.parse::<u16>().is_ok());
     is_in_radix || is_number || is_date
 }

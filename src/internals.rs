@@ -1,0 +1,15 @@
+//! What the tests and the fuzz targets reach directly. It is no API, and changes freely.
+
+pub use crate::change::edit::{Script, Selectors, edit_file};
+pub use crate::change::parse::{ParseOptions, parse as parse_patch};
+pub use crate::change::patch::apply as apply_patch;
+pub use crate::change::{ChangeRequest, Options as ChangeOptions, Transaction};
+pub use crate::content::address::Part;
+pub use crate::content::notebook::{CellType, Notebook};
+pub use crate::content::span::Spans;
+pub use crate::content::syntax::{CodeMap, Outline, Syntax, UseKind, Verdict, check};
+pub use crate::content::text::Tag;
+pub use crate::phrase::shell_word;
+pub use crate::search::index::{Catalog, EntryState, FileBlocks, Query, Segment};
+pub use crate::tools::{Reach, TOOLS};
+pub use crate::workspace::{Options as WorkspaceOptions, Workspace};
