@@ -40,7 +40,7 @@ pub(super) fn find_definition(
     let walk = cx.walk(options);
     let starts = [(address.place.clone(), address.meta)];
     let found = find_definitions(walk, &starts, name, false, FILES_SHOWN)?;
-    if let Some(unreadable) = found.gaps.unreadable.into_iter().next() {
+    if let Some(unreadable) = found.gaps.unreadable.first.into_iter().next() {
         return Err(unreadable.hint("a twin may be there, so name the file"));
     }
     match &found.files[..] {

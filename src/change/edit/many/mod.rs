@@ -19,7 +19,7 @@ use crate::change::report::some_names;
 use crate::content::text::not_valid;
 use crate::error::{Code, Result};
 use crate::phrase;
-use crate::phrase::{Phrase, arg, counted};
+use crate::phrase::{Phrase, arg, counted, flag};
 use crate::search::{Search, Targets, Walk};
 use crate::workspace::{Kind, Meta, Place};
 

@@ -286,7 +286,6 @@ fn spans_lines(hir: &Hir) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use grep::matcher::Matcher;
     use proptest::prelude::*;
 
     use super::*;
@@ -415,7 +414,7 @@ mod tests {
         #[test]
         fn never_rules_out_a_match((regex, case, text) in examples()) {
             let pattern = pattern(&regex, case);
-            prop_assert!(admits(&pattern, &text) || !pattern.matcher.is_match(text.as_bytes()).unwrap());
+            prop_assert!(admits(&pattern, &text) || !pattern.matcher.is_match(text.as_bytes()));
         }
     }
 }
