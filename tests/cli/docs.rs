@@ -121,3 +121,10 @@ fn other_examples_use_flags_that_exist() {
         }
     }
 }
+
+#[test]
+fn the_example_of_a_tool_is_the_one_that_compiles() {
+    let source = include_str!("../../src/tools/example.rs");
+    let (tool, _tests) = source.split_once("\n#[cfg(test)]").unwrap();
+    assert!(include_str!("../../docs/architecture.md").contains(tool));
+}

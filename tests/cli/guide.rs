@@ -2,14 +2,18 @@
 
 use crate::sandbox::{AT, Sandbox};
 
+const APP: &str =
+    "retries = 3\n\ndef fetch_user():\n    pass\n\ndef main():\n    print(\"start\")\n";
+const PACKAGE: &str = r#"{"version": "1.0.0", "scripts": {"test": "sh test.sh"}}"#;
+
 #[test]
 fn the_examples_of_the_guide_run() {
-    let sandbox = Sandbox::with(&[(
-        "src/app.py",
-        "retries = 3\n\ndef fetch_user():\n    pass\n\ndef main():\n    print(\"start\")\n",
-    )]);
-    sandbox.put("test.sh", "true");
-    sandbox.put("serve.sh", "echo listening; sleep 600");
+    let sandbox = Sandbox::with(&[
+        ("src/app.py", APP),
+        ("src/report.py", "def report(task):\n    pass\n"),
+        ("package.json", PACKAGE),
+        ("test.sh", "touch tested"),
+    ]);
     let guide = String::from_utf8(sandbox.run(&["guide"]).stdout).unwrap();
     let examples: String = guide
         .split("```")
@@ -23,7 +27,12 @@ fn the_examples_of_the_guide_run() {
     assert!(done.status.success(), "{done:?}");
     assert_eq!(
         sandbox.get("src/app.py"),
-        "retries = 5\n\ndef load_user():\n    pass\n\ndef main():\n    print(\"ready\")\n"
+        "retries = 5\n\ndef load_user():\n    return None\n\ndef main():\n    print(\"ready\")\n"
     );
-    assert_eq!(sandbox.get("docs/notes.md"), "# Notes\n");
+    assert_eq!(
+        sandbox.get("package.json"),
+        PACKAGE.replace("1.0.0", "2.6.0")
+    );
+    assert_eq!(sandbox.get("NOTES.md"), "# Notes\n");
+    assert_eq!(sandbox.get("tested"), "");
 }
