@@ -42,6 +42,8 @@ pub struct FileChange {
     pub shares_secret: bool,
     /// One side is absent, and the other only the text that is added to the end of a file or taken off it.
     pub is_end_only: bool,
+    /// The new content is known to have no new syntax error.
+    pub is_syntax_checked: bool,
     pub old: FileContent,
     pub new: FileContent,
     /// The diff as the edits tell it, which spares comparing the two contents.
@@ -62,6 +64,7 @@ impl FileChange {
             is_copy: false,
             shares_secret: false,
             is_end_only: false,
+            is_syntax_checked: false,
             old: FileContent::Unread,
             new: FileContent::Unread,
             known_diff: None,

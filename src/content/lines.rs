@@ -7,9 +7,8 @@ use bstr::ByteSlice;
 use memchr::{memchr, memrchr};
 use similar::{Algorithm, DiffOp};
 
-pub use super::source::Source;
 use super::span::Span;
-pub use super::summary::{LARGEST_TAGGED as LARGEST_SURVEYED, TextSummary as Survey};
+pub use super::summary::LARGEST_TAGGED as LARGEST_SURVEYED;
 use crate::error::{Code, Error, Result};
 use crate::phrase::counted;
 

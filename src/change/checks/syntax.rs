@@ -62,7 +62,7 @@ pub(super) fn notices(changes: &[FileChange]) -> Vec<Phrase> {
 /// Whether the file's text changes, and its language is known. A copy or a move breaks nothing.
 fn is_due(change: &FileChange) -> bool {
     let path = change.place.path();
-    if !change.is_authored && change.action != Action::Update {
+    if change.is_syntax_checked || !change.is_authored && change.action != Action::Update {
         return false;
     }
     // A file without an extension may name its language on its first line.

@@ -1,9 +1,9 @@
 //! From the loose arguments that callers give to an edit of one kind.
 
 use super::by_line::{LineEdit, LineTarget};
-use super::by_name::{NamedAction, NamedEdit, Side};
+use super::by_name::{InsertSide, NamedAction, NamedEdit};
 use super::kinds::Edit;
-use crate::change::replace::{Selection, TextEdit, Wanted, Within};
+use crate::change::replace::{MatchOptions, TextEdit, WantedPlaces, Within};
 use crate::content::span::Span;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
@@ -42,7 +42,7 @@ enum Locator {
     Text(Vec<u8>),
     Lines(LineTarget),
     Name(String),
-    Beside(Side, String),
+    Beside(InsertSide, String),
 }
 
 impl Locator {
@@ -50,8 +50,8 @@ impl Locator {
     fn argument(&self) -> Phrase {
         arg_name(match self {
             Self::Name(_) => return "an edit by name".into(),
-            Self::Beside(Side::Before, _) => "before",
-            Self::Beside(Side::After, _) => "after",
+            Self::Beside(InsertSide::Before, _) => "before",
+            Self::Beside(InsertSide::After, _) => "after",
             Self::Text(_) => "old",
             Self::Lines(LineTarget::Replace(_)) => "lines",
             Self::Lines(LineTarget::After(_)) => "insert_after",
@@ -141,7 +141,10 @@ impl Fields {
             locators.push(Locator::Lines(LineTarget::End));
         }
         locators.extend(self.name.clone().map(Locator::Name));
-        for (side, name) in [(Side::Before, &self.before), (Side::After, &self.after)] {
+        for (side, name) in [
+            (InsertSide::Before, &self.before),
+            (InsertSide::After, &self.after),
+        ] {
             locators.extend(name.clone().map(|name| Locator::Beside(side, name)));
         }
         locators
@@ -149,19 +152,19 @@ impl Fields {
 }
 
 impl Selectors {
-    pub(super) fn selection(&self) -> Result<Selection> {
+    pub(super) fn selection(&self) -> Result<MatchOptions> {
         let wanted = match (self.near, self.count, self.all) {
-            (None, None, false) => Wanted::One,
-            (None, None, true) => Wanted::All,
-            (None, Some(count), _) => Wanted::Exactly(count),
+            (None, None, false) => WantedPlaces::One,
+            (None, None, true) => WantedPlaces::All,
+            (None, Some(count), _) => WantedPlaces::Exactly(count),
             (Some(_), Some(_), _) => return Err(does_not_go_with("near", arg_name("count"))),
             (Some(_), None, true) => return Err(does_not_go_with("near", arg_name("all"))),
             (Some(_), None, false) if matches!(self.within, Within::Lines(_)) => {
                 return Err(does_not_go_with("near", "an address with lines"));
             }
-            (Some(line), None, false) => Wanted::Nearest(line),
+            (Some(line), None, false) => WantedPlaces::Nearest(line),
         };
-        Ok(Selection {
+        Ok(MatchOptions {
             wanted,
             within: self.within.clone(),
             word: self.word,

@@ -54,12 +54,17 @@ pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Optio
         Edit::Named(edit) => by_name::apply(place, editor.draft(), edit, options.force),
         Edit::Lines(_) => Ok(Vec::new()),
     })?;
+    let mut is_checked = false;
     if !options.force && edits.iter().any(|edit| matches!(edit, Edit::Named(_))) {
         let draft = editor.draft();
-        by_name::require_sound_syntax(place.path(), draft)
+        is_checked = by_name::require_sound_syntax(place.path(), draft)
             .map_err(|error| explain::about(place, withhold_quotes(place, draft.text(), error)))?;
     }
-    editor.finish_into(plan)
+    editor.finish_into(plan)?;
+    if is_checked {
+        plan.mark_syntax_checked(place);
+    }
+    Ok(())
 }
 
 /// Adds lines in place. The file's two ends tell its encoding and line endings, so the rest is not read.

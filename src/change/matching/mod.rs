@@ -17,7 +17,7 @@ mod scan;
 mod shift;
 mod spelling;
 
-pub use ladder::{Accept, Grain, Match, Query};
+pub use ladder::{Grain, Match, Query};
 pub use places::Places;
 pub use repeat::{adds_lines_again, only_adds_lines};
 pub use rewrite::Rewriter;

@@ -72,6 +72,7 @@ impl Plan<'_> {
             change.is_authored = slot.origin == ContentOrigin::Authored;
             change.is_copy = slot.origin == ContentOrigin::Copied;
             change.known_diff.clone_from(&slot.diff);
+            change.is_syntax_checked = slot.is_syntax_checked;
             if let FileContent::File {
                 source: ByteSource::Workspace(source),
                 ..

@@ -172,6 +172,13 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
+    /// Spares the planned content of `place` a second parse: it has no new syntax error.
+    pub(in crate::change) fn mark_syntax_checked(&mut self, place: &Place) {
+        if let Some(slot) = self.slots.get_mut(key(place)) {
+            slot.is_syntax_checked = true;
+        }
+    }
+
     /// Gives a file new content. One that exists keeps all else that it has; a new one gets `mode`.
     pub(super) fn fill(
         &mut self,

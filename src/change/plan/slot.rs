@@ -32,6 +32,8 @@ pub(super) struct Slot {
     pub keeps_inode: bool,
     /// From the edits, where they tell it.
     pub diff: Option<Diff>,
+    /// `after` is known to have no new syntax error.
+    pub is_syntax_checked: bool,
     /// Where this file was, if it is moving by being made anew.
     pub moved_from: Option<Place>,
 }
@@ -59,6 +61,7 @@ impl Slot {
             permanent: false,
             keeps_inode: false,
             diff: None,
+            is_syntax_checked: false,
             moved_from: None,
         }
     }
@@ -68,6 +71,7 @@ impl Slot {
         self.source = source;
         self.origin = origin;
         self.diff = None;
+        self.is_syntax_checked = false;
     }
 
     pub fn is_changed(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::search::{EditSearch, Occurrence};
-use super::text_edit::{Wanted, Within};
+use super::text_edit::{WantedPlaces, Within};
 use crate::change::matching::{
     Places, Query, Rewriter, adds_lines_again, explain, only_adds_lines,
 };
@@ -30,7 +30,7 @@ pub(super) struct Replacement<'e> {
 /// The replacement at the places that `wanted` means. `force` lets lines be added twice.
 pub(super) fn replace<'e>(
     search: &EditSearch<'e, '_>,
-    wanted: Wanted,
+    wanted: WantedPlaces,
     force: bool,
 ) -> Result<Replacement<'e>> {
     let mut replacement = match &search.edit.selection.within {
@@ -53,7 +53,7 @@ pub(super) fn replace<'e>(
 
 fn replace_one<'e>(
     search: &EditSearch<'e, '_>,
-    wanted: Wanted,
+    wanted: WantedPlaces,
     force: bool,
 ) -> Result<Replacement<'e>> {
     let text = search.searched.text;
@@ -73,7 +73,7 @@ fn replace_one<'e>(
 }
 
 /// The only place, or the one nearest to the line that is wanted. `None` if there is none at all.
-fn choose_one(search: &EditSearch, wanted: Wanted) -> Result<Option<Occurrence>> {
+fn choose_one(search: &EditSearch, wanted: WantedPlaces) -> Result<Option<Occurrence>> {
     let mut numbering = Numbering::new(search.searched.text);
     let mut places = Places::default();
     let mut nearest = None;
@@ -114,8 +114,8 @@ struct Distance {
 }
 
 impl Distance {
-    fn of(place: &Range<usize>, wanted: Wanted, numbering: &mut Numbering) -> Self {
-        let Wanted::Nearest(line) = wanted else {
+    fn of(place: &Range<usize>, wanted: WantedPlaces, numbering: &mut Numbering) -> Self {
+        let WantedPlaces::Nearest(line) = wanted else {
             return Self::default();
         };
         let first = numbering.number(place.start);
@@ -133,7 +133,7 @@ impl Distance {
 fn applied_at_better_place(
     search: &EditSearch,
     chosen: &Occurrence,
-    wanted: Wanted,
+    wanted: WantedPlaces,
 ) -> Option<Range<usize>> {
     let text = search.searched.text;
     let query = search.edit.query();
@@ -160,10 +160,10 @@ fn applied_at_better_place(
 
 fn replace_all<'e>(
     search: &EditSearch<'e, '_>,
-    wanted: Wanted,
+    wanted: WantedPlaces,
     force: bool,
 ) -> Result<Replacement<'e>> {
-    if let Wanted::Exactly(_) = wanted {
+    if let WantedPlaces::Exactly(_) = wanted {
         let places: Places = search.all().map(|found| found.range()).collect();
         if places.count() > 0
             && let Err(error) = wanted.check_count(places.count())
@@ -243,7 +243,7 @@ pub(super) fn replace_each<'e>(
 /// Fails unless each of `spans` holds the old text: once, or once on each of its lines.
 ///
 /// For an edit of all places, any number will do.
-fn check_lines(search: &EditSearch, spans: &[Span], wanted: Wanted) -> Result<()> {
+fn check_lines(search: &EditSearch, spans: &[Span], wanted: WantedPlaces) -> Result<()> {
     let text = search.searched.text;
     let mut numbering = Numbering::new(text);
     let mut matched: Vec<usize> = Vec::new();

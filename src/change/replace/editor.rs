@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::choose::{self, Replacement};
 use super::notebook::CellRanges;
 use super::search::{EditSearch, Searched};
-use super::text_edit::{Selection, TextEdit, Wanted};
+use super::text_edit::{MatchOptions, TextEdit, WantedPlaces};
 use crate::change::matching::{Places, explain};
 use crate::change::options::Options;
 use crate::change::plan::Plan;
@@ -24,7 +24,7 @@ pub fn apply_blocks<'b>(
 ) -> Result<()> {
     let mut edits = Vec::new();
     for (old, new) in blocks {
-        let edit = TextEdit::block(old, new, Selection::default());
+        let edit = TextEdit::block(old, new, MatchOptions::default());
         edits.push(edit.map_err(|error| explain::about(place, error))?);
     }
     let document = Document::open(place, plan.read_existing(place)?, options.encoding)?;
@@ -146,7 +146,9 @@ impl<'a> Editor<'a> {
     /// Applies one edit where it is meant. Returns notices.
     pub fn apply(&mut self, edit: &TextEdit) -> Result<Vec<String>> {
         let wanted = match edit.selection.wanted {
-            Wanted::Nearest(line) => Wanted::Nearest(self.searched_draft().line_now(line)),
+            WantedPlaces::Nearest(line) => {
+                WantedPlaces::Nearest(self.searched_draft().line_now(line))
+            }
             wanted => wanted,
         };
         let outcome = EditSearch::new(edit, self.searched())

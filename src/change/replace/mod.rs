@@ -12,4 +12,4 @@ mod search;
 mod text_edit;
 
 pub use editor::{Editor, Hits, apply_blocks};
-pub use text_edit::{Selection, TextEdit, Wanted, Within};
+pub use text_edit::{MatchOptions, TextEdit, WantedPlaces, Within};

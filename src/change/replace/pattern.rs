@@ -14,7 +14,7 @@ use crate::phrase::flag;
 
 /// A regex, and what its matches become.
 #[derive(Clone, Debug)]
-pub(super) struct Pattern {
+pub(super) struct RegexEdit {
     regex: Regex,
     template: Template,
     /// It asks for `\r`. Any other pattern sees each CRLF as LF.
@@ -31,7 +31,7 @@ struct Template {
     sed_groups: Vec<usize>,
 }
 
-impl Pattern {
+impl RegexEdit {
     pub fn new(old: &[u8], new: &[u8], word: bool) -> Result<Self> {
         let Ok(old) = old.to_str() else {
             return Err(Code::InvalidPattern.error("the pattern is not valid UTF-8"));
@@ -59,13 +59,13 @@ impl Pattern {
         Some(notice.to_owned())
     }
 
-    pub fn search<'a>(&'a self, text: &'a [u8]) -> PatternSearch<'a> {
+    pub fn search<'a>(&'a self, text: &'a [u8]) -> RegexSearch<'a> {
         let seen = if self.sees_returns || !text.contains_str("\r\n") {
             Cow::Borrowed(text)
         } else {
             Cow::Owned(text.replace("\r\n", "\n"))
         };
-        PatternSearch {
+        RegexSearch {
             pattern: self,
             text,
             seen,
@@ -74,14 +74,14 @@ impl Pattern {
 }
 
 /// A pattern at work on one text.
-pub(super) struct PatternSearch<'a> {
-    pattern: &'a Pattern,
+pub(super) struct RegexSearch<'a> {
+    pattern: &'a RegexEdit,
     text: &'a [u8],
     /// The text as the pattern sees it.
     seen: Cow<'a, [u8]>,
 }
 
-impl PatternSearch<'_> {
+impl RegexSearch<'_> {
     /// Each match: its place in the text, and the offset by which [`expand`](Self::expand) knows it.
     pub fn matches(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
         let lost = self.text.len() - self.seen.len();

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use encoding_rs::UTF_8;
 
 use super::notebook::CellRanges;
-use super::pattern::PatternSearch;
+use super::pattern::RegexSearch;
 use super::scope::{self, PlaceTest};
 use super::text_edit::{TextEdit, Within};
 use crate::change::matching::{Match, Places, Rewriter, explain, splits_word};
@@ -37,7 +37,7 @@ pub(super) struct Occurrence {
 pub(super) struct EditSearch<'e, 'a> {
     pub edit: &'e TextEdit,
     pub searched: Searched<'a>,
-    regex: Option<PatternSearch<'a>>,
+    regex: Option<RegexSearch<'a>>,
     accept: PlaceTest<'a>,
     is_utf8: OnceCell<bool>,
 }

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::pattern::Pattern;
+use super::pattern::RegexEdit;
 use crate::change::matching::{Grain, Query};
 use crate::content::span::Span;
 use crate::error::{Code, Error, Result};
@@ -16,14 +16,14 @@ pub struct TextEdit {
     new: Vec<u8>,
     grain: Grain,
     /// The old text as a regex, if it is one.
-    pub(super) pattern: Option<Pattern>,
-    pub selection: Selection,
+    pub(super) pattern: Option<RegexEdit>,
+    pub selection: MatchOptions,
 }
 
 /// How the old text is read, and which of its places an edit means.
 #[derive(Clone, Debug, Default)]
-pub struct Selection {
-    pub wanted: Wanted,
+pub struct MatchOptions {
+    pub wanted: WantedPlaces,
     pub within: Within,
     /// No place may split a word.
     pub word: bool,
@@ -34,7 +34,7 @@ pub struct Selection {
 
 /// Which of the places that match are changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Wanted {
+pub enum WantedPlaces {
     /// There must be only one.
     #[default]
     One,
@@ -56,7 +56,7 @@ pub enum Within {
     Lines(Vec<Span>),
 }
 
-impl Wanted {
+impl WantedPlaces {
     pub fn is_all(self) -> bool {
         matches!(self, Self::All | Self::Exactly(_))
     }
@@ -91,7 +91,7 @@ impl Wanted {
 }
 
 impl TextEdit {
-    pub fn new(old: Vec<u8>, new: Vec<u8>, selection: Selection) -> Result<Self> {
+    pub fn new(old: Vec<u8>, new: Vec<u8>, selection: MatchOptions) -> Result<Self> {
         if old.is_empty() {
             let hint = phrase![
                 "to add text use ",
@@ -104,7 +104,7 @@ impl TextEdit {
         }
         let mut pattern = None;
         if selection.regex {
-            pattern = Some(Pattern::new(&old, &new, selection.word)?);
+            pattern = Some(RegexEdit::new(&old, &new, selection.word)?);
         }
         Ok(Self {
             old,
@@ -116,7 +116,7 @@ impl TextEdit {
     }
 
     /// The edit that a SEARCH/REPLACE block stands for.
-    pub fn block(old: &[u8], new: &[u8], selection: Selection) -> Result<Self> {
+    pub fn block(old: &[u8], new: &[u8], selection: MatchOptions) -> Result<Self> {
         let edit = if selection.regex {
             // The last line's ending is no part of a pattern.
             let bare = |side: &[u8]| bstr::join("\n", side.lines());

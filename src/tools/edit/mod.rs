@@ -11,7 +11,7 @@ use clap::{Args, ValueHint};
 use encoding_rs::Encoding;
 use serde_json::Value;
 
-use self::work::{Input, Work};
+use self::work::{EditInput, EditWork};
 use super::{Changing, Context, Effects, JsonArg, JsonArgs, RARE, Tool, Walking};
 use crate::change::Options;
 use crate::change::edit::{Fields, Script, Selectors, edit_file, edit_many, parse_lines};
@@ -177,7 +177,7 @@ impl Tool for EditTool {
         for address in addresses {
             found.push(addresses::find_definition(cx, address, &walk_options)?);
         }
-        let work = Work::new(cx, found, input)?;
+        let work = EditWork::new(cx, found, input)?;
         let options = Options {
             force: self.force,
             encoding: self.encoding,
@@ -187,13 +187,13 @@ impl Tool for EditTool {
             .carry_out(&self.changing, Self::NAME, cx, out, |plan| {
                 plan.set_forced(options.force);
                 match &work {
-                    Work::Files(files) => {
+                    EditWork::Files(files) => {
                         for (place, script) in files {
                             edit_file(plan, place, script, options)?;
                         }
                         Ok(())
                     }
-                    Work::Search { starts, edits } => {
+                    EditWork::Search { starts, edits } => {
                         if is_text && edits.iter().all(|edit| edit.selection.wanted.is_all()) {
                             plan.omit_context();
                         }
@@ -264,7 +264,7 @@ impl EditTool {
     }
 
     /// The edits as they were given. Stdin holds whatever the flags leave open.
-    fn input(&self, cx: &Context, addresses: &[Address]) -> Result<Input> {
+    fn input(&self, cx: &Context, addresses: &[Address]) -> Result<EditInput> {
         let mut fields = self.fields();
         if let Some(piped) = cx.stdin_for_dash(self.new.as_deref())? {
             let piped = narrowed(piped);
@@ -277,13 +277,13 @@ impl EditTool {
             && list != "-"
         {
             let list = narrowed(list.clone().into_vec());
-            return Ok(Input::Script(list, fields.selectors));
+            return Ok(EditInput::Script(list, fields.selectors));
         }
         if fields.new.is_some() || fields.delete || fields.old.is_some() {
-            return Ok(Input::Fields(fields));
+            return Ok(EditInput::Fields(fields));
         }
         let Some(stdin) = cx.read_stdin()?.filter(|stdin| !stdin.is_empty()) else {
-            return Ok(Input::Fields(fields));
+            return Ok(EditInput::Fields(fields));
         };
         let stdin = narrowed(stdin);
         let is_for_part = addresses.iter().any(|address| address.part.is_some())
@@ -291,9 +291,9 @@ impl EditTool {
             && !Script::opens_with_block(&stdin);
         if fields.has_place() || is_for_part {
             fields.new = Some(piped_text(stdin, addresses));
-            return Ok(Input::Fields(fields));
+            return Ok(EditInput::Fields(fields));
         }
-        Ok(Input::Script(stdin, fields.selectors))
+        Ok(EditInput::Script(stdin, fields.selectors))
     }
 
     /// Fails if there are flags for a walk, but no folder.

@@ -1,7 +1,7 @@
 //! From the addresses and the edits of a call to what is done to which file.
 
 use crate::change::edit::{Edit, Fields, Script, Selectors};
-use crate::change::replace::{TextEdit, Wanted, Within};
+use crate::change::replace::{TextEdit, WantedPlaces, Within};
 use crate::content::address::{Address, Part};
 use crate::content::span::Span;
 use crate::error::{Code, Error, Result};
@@ -11,14 +11,14 @@ use crate::tools::Context;
 use crate::workspace::{Kind, Meta, Place};
 
 /// The edits of a call, as they were given.
-pub(super) enum Input {
+pub(super) enum EditInput {
     Fields(Fields),
     /// Blocks, hunks or a JSON list, and the flags that hold for its text edits.
     Script(Vec<u8>, Selectors),
 }
 
 /// What a call does.
-pub(super) enum Work {
+pub(super) enum EditWork {
     /// Each file has edits of its own, all of which must land there.
     Files(Vec<(Place, Script)>),
     /// The same edits wherever they match in these files and folders.
@@ -28,8 +28,8 @@ pub(super) enum Work {
     },
 }
 
-impl Work {
-    pub fn new(cx: &Context, addresses: Vec<Address>, input: Input) -> Result<Self> {
+impl EditWork {
+    pub fn new(cx: &Context, addresses: Vec<Address>, input: EditInput) -> Result<Self> {
         let is_one_file = matches!(&addresses[..], [only] if only.meta.kind != Kind::Dir);
         if !is_one_file && addresses.iter().all(|address| address.part.is_none()) {
             return Self::search(cx, addresses, &input);
@@ -49,14 +49,14 @@ impl Work {
         Ok(Self::Files(files))
     }
 
-    fn search(cx: &Context, addresses: Vec<Address>, input: &Input) -> Result<Self> {
+    fn search(cx: &Context, addresses: Vec<Address>, input: &EditInput) -> Result<Self> {
         let Script::Edits(given) = input.script(cx, None, None)? else {
             return Err(needs_one_file(&addresses));
         };
         let mut edits = Vec::new();
         for edit in given {
             match edit {
-                Edit::Text(edit) if !matches!(edit.selection.wanted, Wanted::Nearest(_)) => {
+                Edit::Text(edit) if !matches!(edit.selection.wanted, WantedPlaces::Nearest(_)) => {
                     edits.push(*edit);
                 }
                 _ => return Err(needs_one_file(&addresses)),
@@ -120,7 +120,7 @@ fn within(place: &Place, part: Part) -> Result<Within> {
     }
 }
 
-impl Input {
+impl EditInput {
     /// The edits for `part` of `file`, or for many files.
     fn script(&self, cx: &Context, file: Option<&Place>, part: Option<Within>) -> Result<Script> {
         match self {

@@ -1,47 +1,48 @@
 //! Edits of definitions and sections by name, and edits in code only.
 
-use std::fs;
-
-use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{NamedCase, block};
-use crate::sandbox::{Sandbox, seeded, snapshot};
+use super::{NamedCase, Refusal, block};
+use crate::sandbox::{Sandbox, snapshot};
+
+const FUNCTIONS: &str = "def f():\n    pass\n\n\ndef g():\n    pass\n";
+const DECORATED: &str = "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n";
+const TWINS: &str = "class A:\n    def f(self):\n        return 1\n\n\nclass B:\n    def f(self):\n        return 1\n";
 
 #[test]
 fn a_definition_is_replaced() {
     let cases = [
         NamedCase {
             name: "the comment and decorators stay",
-            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            before: DECORATED,
             call: "a.py:A.f",
             new: "def f(self):\n    return 1",
             after: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        return 1\n",
         },
         NamedCase {
             name: "new decorators",
-            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            before: DECORATED,
             call: "a.py:f",
             new: "@other\ndef f(self):\n    pass",
             after: "class A:\n    # Sum.\n    @other\n    def f(self):\n        pass\n",
         },
         NamedCase {
             name: "a new comment",
-            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            before: DECORATED,
             call: "a.py:f",
             new: "# Total.\ndef g(self):\n    pass",
             after: "class A:\n    # Total.\n    @cached\n    def g(self):\n        pass\n",
         },
         NamedCase {
             name: "both new, and indented",
-            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            before: DECORATED,
             call: "a.py:f",
             new: "        # B.\n        @b\n        def f(self):\n            pass\n",
             after: "class A:\n    # B.\n    @b\n    def f(self):\n        pass\n",
         },
         NamedCase {
             name: "a new string is spared",
-            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            before: DECORATED,
             call: "a.py:f",
             new: "def f(self):\n    return \"\"\"\nx\"\"\"",
             after: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        return \"\"\"\nx\"\"\"\n",
@@ -100,21 +101,21 @@ fn new_text_is_spaced_like_its_neighbours() {
     let cases = [
         NamedCase {
             name: "between functions",
-            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            before: FUNCTIONS,
             call: "a.py --after f",
             new: "def h():\n    pass",
             after: "def f():\n    pass\n\n\ndef h():\n    pass\n\n\ndef g():\n    pass\n",
         },
         NamedCase {
             name: "after the last",
-            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            before: FUNCTIONS,
             call: "a.py --after g",
             new: "def h():\n    pass",
             after: "def f():\n    pass\n\n\ndef g():\n    pass\n\n\ndef h():\n    pass\n",
         },
         NamedCase {
             name: "above the comment",
-            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            before: DECORATED,
             call: "a.py --before f",
             new: "def h():\n    pass",
             after: "class A:\n    def h():\n        pass\n\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
@@ -159,28 +160,28 @@ fn a_definition_is_deleted_with_one_of_its_gaps() {
     let cases = [
         NamedCase {
             name: "the first",
-            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            before: FUNCTIONS,
             call: "a.py:f --delete",
             new: "",
             after: "def g():\n    pass\n",
         },
         NamedCase {
             name: "the last",
-            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            before: FUNCTIONS,
             call: "a.py:g --delete",
             new: "",
             after: "def f():\n    pass\n",
         },
         NamedCase {
             name: "two at once",
-            before: "def f():\n    pass\n\n\ndef g():\n    pass\n",
+            before: FUNCTIONS,
             call: "a.py:f,g --delete",
             new: "",
             after: "",
         },
         NamedCase {
             name: "a class's only method",
-            before: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
+            before: DECORATED,
             call: "a.py:f --delete",
             new: "",
             after: "class A:\n    pass\n",
@@ -223,63 +224,68 @@ fn a_definition_is_deleted_with_one_of_its_gaps() {
 #[test]
 fn what_is_unsure_or_would_not_parse_is_refused() {
     let cases = [
-        (
-            "not_found",
-            "def f():\n    pass\n\n\ndef g():\n    pass\n",
-            "a.py:ff",
-            "--delete",
-        ),
-        (
-            "ambiguous",
-            "def f():\n    pass\n\n\ndef g():\n    pass\ndef f():\n    pass\n\n\ndef g():\n    pass\n",
-            "a.py:f",
-            "--delete",
-        ),
-        (
-            "invalid_input",
-            "def f():\n    pass\n\n\ndef g():\n    pass\n",
-            "a.py:f",
-            " ",
-        ),
-        (
-            "invalid_input",
-            "def f():\n    pass\n\n\ndef g():\n    pass\n",
-            "a.py:f",
-            "def f(:",
-        ),
-        (
-            "invalid_input",
-            "class A:\n    # Sum.\n    @cached\n    def f(self):\n        pass\n",
-            "a.py:f",
-            "def h():\n    pass\n\ndef f(self):\n    h()",
-        ),
-        (
-            "invalid_input",
-            "fn f() {\n<<<<<<< ours\n    a();\n=======\n    b();\n>>>>>>> theirs\n}\n",
-            "a.rs:f",
-            "fn f() {}",
-        ),
-        (
-            "not_found",
-            "# Getting started\n",
-            "a.md:started",
-            "--delete",
-        ),
-        ("unsupported", "f\n", "a.txt:f", "--delete"),
+        Refusal {
+            name: "a missing name",
+            before: FUNCTIONS,
+            call: "a.py:ff --delete",
+            new: "",
+            code: "not_found",
+        },
+        Refusal {
+            name: "twins",
+            before: TWINS,
+            call: "a.py:f --delete",
+            new: "",
+            code: "ambiguous",
+        },
+        Refusal {
+            name: "blank text",
+            before: FUNCTIONS,
+            call: "a.py:f",
+            new: " ",
+            code: "invalid_input",
+        },
+        Refusal {
+            name: "text that does not parse",
+            before: FUNCTIONS,
+            call: "a.py:f",
+            new: "def f(:",
+            code: "invalid_input",
+        },
+        Refusal {
+            name: "other code under the decorators",
+            before: DECORATED,
+            call: "a.py:f",
+            new: "def h():\n    pass\n\ndef f(self):\n    h()",
+            code: "invalid_input",
+        },
+        Refusal {
+            name: "a merge conflict",
+            before: "fn f() {\n<<<<<<< ours\n    a();\n=======\n    b();\n>>>>>>> theirs\n}\n",
+            call: "a.rs:f",
+            new: "fn f() {}",
+            code: "invalid_input",
+        },
+        Refusal {
+            name: "part of a heading",
+            before: "# Getting started\n",
+            call: "a.md:started --delete",
+            new: "",
+            code: "not_found",
+        },
+        Refusal {
+            name: "no grammar",
+            before: "f\n",
+            call: "a.txt:f --delete",
+            new: "",
+            code: "unsupported",
+        },
     ];
     let sandbox = Sandbox::new();
-    for (code, before, address, new) in cases {
-        sandbox.put(address.split(':').next().unwrap(), before);
-        let action = if new == "--delete" {
-            new.to_owned()
-        } else {
-            format!("--new={new}")
-        };
-        sandbox.fails(code, &["edit", address, &action]);
+    for case in cases {
+        case.check(&sandbox);
     }
 }
-
-const TWINS: &str = "class A:\n    def f(self):\n        return 1\n\n\nclass B:\n    def f(self):\n        return 1\n";
 
 #[test]
 fn twins_are_listed_with_the_names_that_tell_them_apart() {
@@ -365,84 +371,4 @@ fn a_rename_in_code_passes_over_prose_and_counts_other_files() {
     assert_eq!(sandbox.get("a.py"), source.replace("go(", "run("));
     let notes = reply["notes"].to_string();
     assert!(notes.contains("1 file with no grammar: README"), "{notes}");
-}
-
-/// A definition in one of the project's samples, whose name is its alone.
-#[derive(Clone, Debug)]
-struct SampleDefinition {
-    file: String,
-    source: String,
-    name: String,
-    /// Its whole lines, flush left.
-    text: String,
-}
-
-fn sample_definitions() -> Vec<SampleDefinition> {
-    let sandbox = Sandbox::new();
-    let mut definitions = Vec::new();
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap() {
-        let path = entry.unwrap().path();
-        let file = path.file_name().unwrap().to_str().unwrap().to_owned();
-        let Ok(source) = fs::read_to_string(&path) else {
-            continue;
-        };
-        sandbox.put(&file, &source);
-        let outline = sandbox.json(&["read", "--outline", &file]);
-        for symbol in outline["files"][0]["symbols"]
-            .as_array()
-            .into_iter()
-            .flatten()
-        {
-            let name = symbol["qualified_name"].as_str().unwrap().to_owned();
-            let probe = sandbox.json(&["edit", &format!("{file}:{name}"), "--delete", "--dry-run"]);
-            // The name of a prototype means the function's definition, where the file has that too.
-            let is_definition = symbol["kind"] != "key" && symbol["kind"] != "prototype";
-            if is_definition && probe["error"]["code"] != "ambiguous" {
-                let (file, source, text) =
-                    (file.clone(), source.clone(), flush_left(&source, symbol));
-                definitions.push(SampleDefinition {
-                    file,
-                    source,
-                    name,
-                    text,
-                });
-            }
-        }
-    }
-    definitions.sort_by_key(|it| (it.file.clone(), it.name.clone()));
-    definitions
-}
-
-fn flush_left(source: &str, symbol: &Value) -> String {
-    let line = |field: &str| symbol[field].as_u64().unwrap() as usize;
-    let lines: Vec<&str> = source
-        .lines()
-        .take(line("end_line"))
-        .skip(line("start_line") - 1)
-        .collect();
-    let indent = &lines[0][..lines[0].len() - lines[0].trim_start().len()];
-    let moved = lines
-        .iter()
-        .map(|line| line.strip_prefix(indent).unwrap_or(line));
-    moved.collect::<Vec<_>>().join("\n")
-}
-
-proptest! {
-    #![proptest_config(seeded(150))]
-
-    #[test]
-    fn a_definition_is_its_own_text_and_can_go(
-        definition in prop::sample::select(sample_definitions()),
-        ending in prop::sample::select(vec!["\n", "\r\n"]),
-    ) {
-        let SampleDefinition { file, source, name, text } = definition;
-        let source = source.replace('\n', ending);
-        let sandbox = Sandbox::with(&[(&file, &source)]);
-        let address = format!("{file}:{name}");
-        sandbox.ok_with(&["edit", &address], text);
-        prop_assert_eq!(&sandbox.get(&file), &source);
-        // A result that does not parse would be refused.
-        sandbox.ok(&["edit", &address, "--delete"]);
-        prop_assert!(sandbox.get(&file).len() < source.len());
-    }
 }

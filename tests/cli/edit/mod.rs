@@ -8,6 +8,7 @@ mod lines;
 mod many;
 mod matching;
 mod replies;
+mod round_trips;
 mod shifting;
 
 use at::internals::Tag;
@@ -36,22 +37,57 @@ struct NamedCase {
 }
 
 impl NamedCase {
-    /// Checks the call on the file as it is, and as it would be with CRLF.
     #[track_caller]
     fn check(&self, sandbox: &Sandbox) {
-        let file = self.call.split([' ', ':']).next().unwrap();
-        let mut args = vec!["edit"];
-        args.extend(self.call.split(' '));
-        if !self.new.is_empty() {
-            args.extend(["--new", self.new]);
-        }
-        for ending in ["\n", "\r\n"] {
-            sandbox.put(file, self.before.replace('\n', ending));
-            let reply = sandbox.json(&args);
-            let expected = self.after.replace('\n', ending);
-            assert_eq!(sandbox.get(file), expected, "{}: {reply}", self.name);
-            assert_eq!(reply["ok"], true, "{}: {reply}", self.name);
-        }
+        check_call(
+            sandbox,
+            self.name,
+            (self.call, self.new),
+            self.before,
+            self.after,
+        );
+    }
+}
+
+/// A call like that of a [`NamedCase`], and the error that it gets.
+struct Refusal {
+    name: &'static str,
+    before: &'static str,
+    call: &'static str,
+    new: &'static str,
+    code: &'static str,
+}
+
+impl Refusal {
+    #[track_caller]
+    fn check(&self, sandbox: &Sandbox) {
+        let (file, args) = file_and_args(self.call, self.new);
+        sandbox.put(file, self.before);
+        let reply = sandbox.json(&args);
+        assert_eq!(reply["error"]["code"], self.code, "{}: {reply}", self.name);
+        assert_eq!(sandbox.get(file), self.before, "{}", self.name);
+    }
+}
+
+fn file_and_args<'a>(call: &'a str, new: &'a str) -> (&'a str, Vec<&'a str>) {
+    let mut args = vec!["edit"];
+    args.extend(call.split(' '));
+    if !new.is_empty() {
+        args.extend(["--new", new]);
+    }
+    (call.split([' ', ':']).next().unwrap(), args)
+}
+
+/// Checks a call and its new text on a file as it is, and as Windows would save it.
+#[track_caller]
+fn check_call(sandbox: &Sandbox, name: &str, (call, new): (&str, &str), before: &str, after: &str) {
+    let (file, args) = file_and_args(call, new);
+    for (mark, ending) in [("", "\n"), ("\u{feff}", "\r\n")] {
+        let saved = |text: &str| format!("{mark}{}", text.replace('\n', ending));
+        sandbox.put(file, saved(before));
+        let reply = sandbox.json(&args);
+        assert_eq!(sandbox.get(file), saved(after), "{name}: {reply}");
+        assert_eq!(reply["ok"], true, "{name}: {reply}");
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::layout::{Layout, is_trailer, without_blank_ends};
-use super::named_edit::{NamedAction, NamedChange, Side};
+use super::layout::{TextLayout, is_trailer, without_blank_ends};
+use super::named_edit::{InsertSide, NamedAction, NamedChange};
 use super::preamble::NewDefinition;
 use crate::change::text::Splice;
 use crate::content::lines::{self, Line};
@@ -17,14 +17,14 @@ use crate::phrase::{arg, arg_name, flag};
 /// A definition, and the file round it.
 #[derive(Clone, Copy)]
 struct Definition<'a> {
-    layout: Layout<'a>,
+    layout: TextLayout<'a>,
     outline: &'a Outline,
     symbol: &'a Symbol,
 }
 
 /// Does `action` to `symbol`.
 pub(super) fn change(
-    layout: Layout,
+    layout: TextLayout,
     outline: &Outline,
     symbol: &Symbol,
     action: &NamedAction,
@@ -34,7 +34,7 @@ pub(super) fn change(
         outline,
         symbol,
     };
-    if !layout.force && !matches!(action, NamedAction::Insert(Side::Before, _)) {
+    if !layout.force && !matches!(action, NamedAction::Insert(InsertSide::Before, _)) {
         layout.require_no_conflict(&definition.whole())?;
         definition.require_clear_end()?;
     }
@@ -131,7 +131,7 @@ impl Definition<'_> {
         Ok(layout.remove_lines(&own))
     }
 
-    fn insert(self, side: Side, new: &[u8]) -> Result<Vec<Splice<'static>>> {
+    fn insert(self, side: InsertSide, new: &[u8]) -> Result<Vec<Splice<'static>>> {
         let Self { layout, symbol, .. } = self;
         let whole = self.whole();
         let Some(own) = layout.own_lines(&whole) else {
@@ -153,7 +153,7 @@ impl Definition<'_> {
             .trim_ascii()
             .starts_with(b",");
         let is_last_in_list = !has_comma && self.follows_comma();
-        if is_last_in_list && side == Side::After {
+        if is_last_in_list && side == InsertSide::After {
             splices.push(layout.put(whole.end..whole.end, ","));
         } else if (has_comma || is_last_in_list) && !ends_with_comma(&new) {
             new.push(b',');
@@ -165,7 +165,7 @@ impl Definition<'_> {
     }
 
     /// How many blank lines go between the definition, on `own` lines, and the text `new`.
-    fn gap(self, own: &Range<usize>, side: Side, new: &[u8]) -> usize {
+    fn gap(self, own: &Range<usize>, side: InsertSide, new: &[u8]) -> usize {
         let Self { layout, symbol, .. } = self;
         let is_at_top_of_python = is_python(layout) && layout.indent_at(own.start).is_empty();
         let usual = if is_at_top_of_python { 2 } else { 1 };
@@ -283,12 +283,12 @@ fn is_one_field(new: &[u8]) -> bool {
         == 1
 }
 
-fn is_python(layout: Layout) -> bool {
+fn is_python(layout: TextLayout) -> bool {
     syntax::is_python(layout.path, &lines::at(layout.text, 0).body.to_str_lossy())
 }
 
 /// Whether the `own` lines are all the code under a line that ends in a colon. Such a block may not be empty.
-fn is_all_of_a_python_block(layout: Layout, own: &Range<usize>) -> bool {
+fn is_all_of_a_python_block(layout: TextLayout, own: &Range<usize>) -> bool {
     let is_code = |line: &Line| !line.is_blank() && !line.unindented().starts_with(b"#");
     let opens_block = |line: Line| {
         let mut colons = line.body.find_iter(":");

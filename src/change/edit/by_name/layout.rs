@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::named_edit::Side;
+use super::named_edit::InsertSide;
 use crate::change::matching::{Rewriter, explain};
 use crate::change::text::{LineSplice, Splice, splices_for_lines};
 use crate::content::lines::{self, Line};
@@ -14,14 +14,14 @@ use crate::error::{Code, Result};
 
 /// The text of a file under an edit by name.
 #[derive(Clone, Copy)]
-pub(super) struct Layout<'a> {
+pub(super) struct TextLayout<'a> {
     pub text: &'a [u8],
     pub path: &'a Path,
     /// The guards are lifted.
     pub force: bool,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> TextLayout<'a> {
     /// The indentation of the line that holds `offset`.
     pub fn indent_at(self, offset: usize) -> &'a [u8] {
         lines::at(self.text, offset).indent()
@@ -81,14 +81,14 @@ impl<'a> Layout<'a> {
     pub fn insert(
         self,
         anchor: &Range<usize>,
-        side: Side,
+        side: InsertSide,
         gap: usize,
         new: &[u8],
     ) -> Result<Vec<Splice<'static>>> {
         let blank_lines = b"\n".repeat(gap);
         let (offset, text) = match side {
-            Side::Before => (anchor.start, [new, &blank_lines].concat()),
-            Side::After => (anchor.end, [&blank_lines, new].concat()),
+            InsertSide::Before => (anchor.start, [new, &blank_lines].concat()),
+            InsertSide::After => (anchor.end, [&blank_lines, new].concat()),
         };
         if !self.force && self.has_beside(offset, side, new) {
             return Err(explain::already_applied(self.text, &(offset..offset)));
@@ -97,17 +97,17 @@ impl<'a> Layout<'a> {
     }
 
     /// Whether the lines of `new` are on that side of `offset` already, blanks and commas aside.
-    fn has_beside(self, offset: usize, side: Side, new: &[u8]) -> bool {
+    fn has_beside(self, offset: usize, side: InsertSide, new: &[u8]) -> bool {
         fn bare<'l>(lines: impl Iterator<Item = Line<'l>>) -> impl Iterator<Item = &'l [u8]> {
             let with_text = lines.filter(|line| !line.is_blank());
             with_text.map(|line| line.body.trim_end_with(|c| c == ',' || c.is_whitespace()))
         }
         let count = bare(lines::split(new)).count();
         match side {
-            Side::Before => bare(lines::split(&self.text[..offset]).rev())
+            InsertSide::Before => bare(lines::split(&self.text[..offset]).rev())
                 .take(count)
                 .eq(bare(lines::split(new).rev())),
-            Side::After => bare(lines::split(&self.text[offset..]))
+            InsertSide::After => bare(lines::split(&self.text[offset..]))
                 .take(count)
                 .eq(bare(lines::split(new))),
         }
@@ -121,7 +121,7 @@ impl<'a> Layout<'a> {
         outline: &Outline,
         symbol: &Symbol,
         own: &Range<usize>,
-        side: Side,
+        side: InsertSide,
     ) -> Option<usize> {
         let above = self.blank_lines_above(own.start);
         let below = self.blank_lines_below(own.end);
@@ -132,7 +132,7 @@ impl<'a> Layout<'a> {
         let has_above = siblings().any(|other| other.extent.end <= above.start);
         let has_below = siblings().any(|other| other.extent.comment_start >= below.end);
         let gap = match (has_above, has_below, side) {
-            (true, true, Side::Before) | (true, false, _) => above,
+            (true, true, InsertSide::Before) | (true, false, _) => above,
             (_, true, _) => below,
             (false, false, _) => return None,
         };

@@ -15,10 +15,10 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use self::layout::Layout;
+use self::layout::TextLayout;
 use self::lookup::{find_one, require_known_characters};
 pub use self::named_edit::NamedEdit;
-pub(super) use self::named_edit::{NamedAction, Side};
+pub(super) use self::named_edit::{InsertSide, NamedAction};
 use crate::change::matching::explain;
 use crate::change::text::Draft;
 use crate::content::address;
@@ -59,7 +59,7 @@ fn apply_to(
     force: bool,
 ) -> Result<Vec<String>> {
     let source = parsable(draft.text());
-    let layout = Layout {
+    let layout = TextLayout {
         text: draft.text(),
         path: place.path(),
         force,

@@ -18,12 +18,12 @@ pub enum NamedAction {
     /// For a key, the text is its value.
     Replace(Vec<u8>),
     Delete,
-    Insert(Side, Vec<u8>),
+    Insert(InsertSide, Vec<u8>),
 }
 
 /// Where new text goes, beside the thing that is named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum InsertSide {
     Before,
     After,
 }
@@ -59,10 +59,8 @@ pub(super) struct NamedChange {
 }
 
 impl NamedChange {
-    #[must_use]
-    pub fn with_notice(mut self, notice: impl Into<String>) -> Self {
+    pub fn note(&mut self, notice: impl Into<String>) {
         self.notices.push(notice.into());
-        self
     }
 }
 

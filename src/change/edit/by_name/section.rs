@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::layout::{Layout, without_blank_ends};
+use super::layout::{TextLayout, without_blank_ends};
 use super::named_edit::{NamedAction, NamedChange};
 use crate::content::lines;
 use crate::content::syntax::{Outline, Symbol};
@@ -12,7 +12,7 @@ use crate::error::Result;
 
 /// Does `action` to the section under the heading `symbol`, its subsections included.
 pub(super) fn change(
-    layout: Layout,
+    layout: TextLayout,
     outline: &Outline,
     symbol: &Symbol,
     action: &NamedAction,
@@ -37,7 +37,7 @@ pub(super) fn change(
 }
 
 /// The heading stays, unless `new` starts with one.
-fn replace(layout: Layout, own: Range<usize>, new: Vec<u8>) -> NamedChange {
+fn replace(layout: TextLayout, own: Range<usize>, new: Vec<u8>) -> NamedChange {
     let outline = Outline::of_markdown(&new.to_str_lossy());
     if outline
         .all()
@@ -52,8 +52,9 @@ fn replace(layout: Layout, own: Range<usize>, new: Vec<u8>) -> NamedChange {
     } else {
         layout.put_lines(layout.blank_lines_below(heading_end).end..own.end, new)
     };
-    NamedChange::from(splices)
-        .with_notice("the new text has no heading, so the section keeps its own")
+    let mut change = NamedChange::from(splices);
+    change.note("the new text has no heading, so the section keeps its own");
+    change
 }
 
 /// Where the line after the heading starts. A heading without hashes ends with its underline.

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 
 use encoding_rs::UTF_8;
 
-use self::tally::Tally;
-use self::worker::{EditedFile, FileEditor, Outcome};
+use self::tally::PlaceTally;
+use self::worker::{EditedFile, EditedText, FileEditor};
 use crate::change::matching::explain;
 use crate::change::options::Options;
 use crate::change::plan::Plan;
@@ -37,7 +37,7 @@ pub fn edit_many(
     let mut gatherer = Gatherer {
         plan,
         starts,
-        tally: Tally::new(edits),
+        tally: PlaceTally::new(edits),
         changed: BTreeSet::new(),
         misread: Vec::new(),
         unparsed: Vec::new(),
@@ -77,7 +77,7 @@ pub fn edit_many(
 struct Gatherer<'c, 'p> {
     plan: &'c mut Plan<'p>,
     starts: &'c [(Place, Meta)],
-    tally: Tally,
+    tally: PlaceTally,
     changed: BTreeSet<PathBuf>,
     /// The files whose encoding may hide matches.
     misread: Vec<Place>,
@@ -93,7 +93,7 @@ impl Gatherer<'_, '_> {
         if file.is_misread {
             self.misread.push(place.clone());
         }
-        if file.outcome.as_ref().is_ok_and(Outcome::is_unparsed) {
+        if file.outcome.as_ref().is_ok_and(EditedText::is_unparsed) {
             self.unparsed.push(place.clone());
         }
         if let Ok(outcome) = &file.outcome
@@ -141,10 +141,9 @@ impl Gatherer<'_, '_> {
         if !self.unparsed.is_empty() {
             let files = counted(self.unparsed.len(), "file");
             let names = some_names(self.unparsed.iter(), self.unparsed.len());
-            let left =
-                format!("left alone the old text in {files} with no grammar: {names}; without ");
-            self.notices
-                .insert(0, phrase![left, flag("code"), " they are edited"]);
+            let skipped = format!("skipped the old text in {files} with no grammar: {names}");
+            let notice = phrase![skipped, "; to change it there, leave out ", flag("code")];
+            self.notices.insert(0, notice);
         }
         if !self.misread.is_empty() {
             let names = some_names(self.misread.iter(), self.misread.len());

@@ -1,17 +1,17 @@
 //! How often each edit has matched over many files, and whether that is as often as it must.
 
 use crate::change::matching::{Places, explain};
-use crate::change::replace::{Hits, TextEdit, Wanted};
+use crate::change::replace::{Hits, TextEdit, WantedPlaces};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::flag;
 use crate::workspace::Place;
 
 /// The places of each edit so far.
-pub(super) struct Tally(Vec<EditTally>);
+pub(super) struct PlaceTally(Vec<EditTally>);
 
 struct EditTally {
-    wanted: Wanted,
+    wanted: WantedPlaces,
     count: usize,
     /// Of the first places.
     lines: Vec<usize>,
@@ -23,7 +23,7 @@ struct EditTally {
     disagreeing: Option<Place>,
 }
 
-impl Tally {
+impl PlaceTally {
     pub fn new(edits: &[TextEdit]) -> Self {
         let empty = |edit: &TextEdit| EditTally {
             wanted: edit.selection.wanted,

@@ -24,21 +24,21 @@ pub(super) struct FileEditor<'a> {
 pub(super) struct EditedFile {
     pub original: Original,
     /// An error counts only if the file is one that may be changed.
-    pub outcome: Result<Outcome>,
+    pub outcome: Result<EditedText>,
     pub holds_secrets: bool,
     /// Its encoding may hide matches.
     pub is_misread: bool,
 }
 
 /// What the edits made of one file.
-pub(super) struct Outcome {
+pub(super) struct EditedText {
     pub document: Document,
     /// For each edit.
     pub hits: Vec<Hits>,
     pub notices: Vec<String>,
 }
 
-impl Outcome {
+impl EditedText {
     pub fn has_hits(&self) -> bool {
         self.hits.iter().any(|hits| hits.count > 0)
     }
@@ -96,7 +96,7 @@ impl<'a> FileEditor<'a> {
         let is_misread = self.edits.iter().any(|edit| edit.may_misread(text));
         let holds_secrets = original.place().holds_secrets(text);
         let outcome = self.apply(original.place(), document);
-        let is_quiet = |outcome: &Outcome| {
+        let is_quiet = |outcome: &EditedText| {
             !outcome.has_hits() && !outcome.is_unparsed() && outcome.notices.is_empty()
         };
         if !is_misread && outcome.as_ref().is_ok_and(is_quiet) {
@@ -127,7 +127,7 @@ impl<'a> FileEditor<'a> {
         Ok(document.map(|document| (original, document)))
     }
 
-    fn apply(&self, place: &Place, document: Document) -> Result<Outcome> {
+    fn apply(&self, place: &Place, document: Document) -> Result<EditedText> {
         let mut editor = Editor::new(place, document, self.options);
         let admitted = editor.admit(self.edits.iter().map(|edit| edit.query().new));
         let mut hits = Vec::new();
@@ -135,7 +135,7 @@ impl<'a> FileEditor<'a> {
             hits.push(editor.apply_to_all(edit)?);
         }
         let (document, notices) = editor.finish()?;
-        let outcome = Outcome {
+        let outcome = EditedText {
             document,
             hits,
             notices,

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use self::passage::Passage;
+use self::passage::ClosestPassage;
 use super::ladder::Query;
 use super::quote::quote;
 use super::scan::splits_word;
@@ -22,7 +22,7 @@ const SHORT_FILE: usize = 20;
 
 /// `no_match`, for a query that matched nowhere in `text`.
 pub fn miss(text: &[u8], query: Query) -> Error {
-    let passage = Passage::closest(text, query.old);
+    let passage = ClosestPassage::closest(text, query.old);
     let new_text = NewText::find(text, query, passage.as_ref());
     if let NewText::InPlaceOfOld(place) = &new_text {
         let lines = quote_covering(text, place);
@@ -70,7 +70,7 @@ enum NewText {
 
 impl NewText {
     /// `passage` is what is most like the old text.
-    fn find(text: &[u8], query: Query, passage: Option<&Passage>) -> Self {
+    fn find(text: &[u8], query: Query, passage: Option<&ClosestPassage>) -> Self {
         if query.new.trim_ascii().is_empty() {
             return Self::NowhereOrOften;
         }
@@ -107,7 +107,7 @@ impl NewText {
     }
 }
 
-fn not_there(text: &[u8], passage: Option<Passage>) -> Error {
+fn not_there(text: &[u8], passage: Option<ClosestPassage>) -> Error {
     if let Some(passage) = passage {
         let described = passage.describe(text);
         return Code::NoMatch

@@ -19,7 +19,7 @@ const LINES_ABOVE_FOCUS: usize = 10;
 const LEAST_LIKENESS: f64 = 0.5;
 
 /// A run of whole lines in a file, and how it differs from the old text.
-pub(super) struct Passage {
+pub(super) struct ClosestPassage {
     range: Range<usize>,
     pub first_number: usize,
     /// From the first line that has a counterpart in the old text to the last.
@@ -29,7 +29,7 @@ pub(super) struct Passage {
     differences: Vec<String>,
 }
 
-impl Passage {
+impl ClosestPassage {
     pub fn closest(text: &[u8], old: &[u8]) -> Option<Self> {
         let old: Vec<Line> = lines::split(old).collect();
         let guess = closest(text, &old)?;

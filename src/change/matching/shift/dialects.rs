@@ -4,12 +4,12 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::literals::{Dialect, Literal, Quote, Role, end_of_body};
+use super::literals::{Literal, LiteralDialect, Quote, QuoteRole, end_of_body};
 use crate::content::lines;
 
 /// The dialect of the file at `path`, which holds `text`. `None` for prose, YAML and the like, where
 /// everything moves with its indentation.
-pub(super) fn for_file(path: &Path, text: &[u8]) -> Option<&'static Dialect> {
+pub(super) fn for_file(path: &Path, text: &[u8]) -> Option<&'static LiteralDialect> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     let ending = name.rsplit('.').next()?;
     let dialect = match ending {
@@ -29,7 +29,7 @@ pub(super) fn for_file(path: &Path, text: &[u8]) -> Option<&'static Dialect> {
     Some(dialect)
 }
 
-fn by_interpreter(text: &[u8]) -> Option<&'static Dialect> {
+fn by_interpreter(text: &[u8]) -> Option<&'static LiteralDialect> {
     let line = lines::at(text.strip_prefix(b"#!")?, 0).body;
     let programs = [
         ("python", &PYTHON),
@@ -65,7 +65,7 @@ const fn raw(open: &'static str, close: &'static str) -> Quote {
         escapes: false,
         spans_lines: true,
         interpolation: None,
-        role: Role::Value,
+        role: QuoteRole::Value,
     }
 }
 
@@ -76,7 +76,7 @@ const fn interpolated(delimiter: &'static str, interpolation: &'static str) -> Q
     }
 }
 
-const fn with_role(role: Role, quote: Quote) -> Quote {
+const fn with_role(role: QuoteRole, quote: Quote) -> Quote {
     Quote { role, ..quote }
 }
 
@@ -84,47 +84,47 @@ const DOUBLE: Quote = one_line("\"");
 const SINGLE: Quote = one_line("'");
 const TRIPLE_DOUBLE: Quote = escaped("\"\"\"");
 const TRIPLE_SINGLE: Quote = escaped("'''");
-const BLOCK_COMMENT: Quote = with_role(Role::Comment, raw("/*", "*/"));
+const BLOCK_COMMENT: Quote = with_role(QuoteRole::Comment, raw("/*", "*/"));
 
-static PYTHON: Dialect = Dialect {
+static PYTHON: LiteralDialect = LiteralDialect {
     line_comments: &["#"],
     quotes: &[
-        with_role(Role::ValueOrDocstring, TRIPLE_DOUBLE),
-        with_role(Role::ValueOrDocstring, TRIPLE_SINGLE),
+        with_role(QuoteRole::ValueOrDocstring, TRIPLE_DOUBLE),
+        with_role(QuoteRole::ValueOrDocstring, TRIPLE_SINGLE),
         DOUBLE,
         SINGLE,
     ],
     scanners: &[],
 };
 
-static SCRIPT: Dialect = Dialect {
+static SCRIPT: LiteralDialect = LiteralDialect {
     line_comments: &["//"],
     quotes: &[interpolated("`", "${"), BLOCK_COMMENT, DOUBLE, SINGLE],
     scanners: &[regex],
 };
 
-static GO: Dialect = Dialect {
+static GO: LiteralDialect = LiteralDialect {
     line_comments: &["//"],
     quotes: &[raw("`", "`"), BLOCK_COMMENT, DOUBLE, SINGLE],
     scanners: &[],
 };
 
-static RUST: Dialect = Dialect {
+static RUST: LiteralDialect = LiteralDialect {
     line_comments: &["//"],
     quotes: &[
-        with_role(Role::ValueWithJoins, escaped("\"")),
+        with_role(QuoteRole::ValueWithJoins, escaped("\"")),
         BLOCK_COMMENT,
     ],
     scanners: &[rust_raw_string, rust_quote_character],
 };
 
-static C: Dialect = Dialect {
+static C: LiteralDialect = LiteralDialect {
     line_comments: &["//"],
     quotes: &[BLOCK_COMMENT, DOUBLE, SINGLE],
     scanners: &[cpp_raw_string],
 };
 
-static JAVA: Dialect = Dialect {
+static JAVA: LiteralDialect = LiteralDialect {
     line_comments: &["//"],
     quotes: &[
         raw("\"\"\"", "\"\"\""),
@@ -136,34 +136,34 @@ static JAVA: Dialect = Dialect {
     scanners: &[c_sharp_verbatim_string],
 };
 
-static SHELL: Dialect = Dialect {
+static SHELL: LiteralDialect = LiteralDialect {
     line_comments: &["#"],
     quotes: &[interpolated("\"", "$("), raw("'", "'")],
     scanners: &[shell_escape, shell_arithmetic, shell_here_document],
 };
 
-static RUBY: Dialect = Dialect {
+static RUBY: LiteralDialect = LiteralDialect {
     line_comments: &["#"],
     quotes: &[interpolated("\"", "#{"), escaped("'")],
     scanners: &[regex, ruby_here_document],
 };
 
-static PHP: Dialect = Dialect {
+static PHP: LiteralDialect = LiteralDialect {
     line_comments: &["//", "#"],
     quotes: &[BLOCK_COMMENT, escaped("\""), escaped("'")],
     scanners: &[php_here_document],
 };
 
-static TOML: Dialect = Dialect {
+static TOML: LiteralDialect = LiteralDialect {
     line_comments: &["#"],
     quotes: &[TRIPLE_DOUBLE, raw("'''", "'''"), DOUBLE, SINGLE],
     scanners: &[],
 };
 
-static LUA: Dialect = Dialect {
+static LUA: LiteralDialect = LiteralDialect {
     line_comments: &["--"],
     quotes: &[
-        with_role(Role::Comment, raw("--[[", "]]")),
+        with_role(QuoteRole::Comment, raw("--[[", "]]")),
         raw("[[", "]]"),
         raw("[=[", "]=]"),
         DOUBLE,

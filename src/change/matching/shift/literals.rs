@@ -1,7 +1,7 @@
 //! Finds the strings, here-documents and comments that span lines.
 //!
 //! New text is a fragment, which no grammar parses, and its indentation is still to be settled. So
-//! this reads only quotes and comments, by the rules of a [`Dialect`].
+//! this reads only quotes and comments, by the rules of a [`LiteralDialect`].
 
 use std::ops::Range;
 
@@ -32,12 +32,12 @@ pub(super) struct Quote {
     pub spans_lines: bool,
     /// What opens code inside it. The last character is a bracket, whose partner ends the code.
     pub interpolation: Option<&'static str>,
-    pub role: Role,
+    pub role: QuoteRole,
 }
 
 /// What the text between two quotes is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum QuoteRole {
     Value,
     Comment,
     /// A value, or documentation where it is a statement of its own.
@@ -47,17 +47,17 @@ pub(super) enum Role {
 }
 
 /// Reads the literal at an offset that no [`Quote`] describes.
-pub(super) type Scanner = fn(&[u8], usize) -> Option<Literal>;
+pub(super) type LiteralScanner = fn(&[u8], usize) -> Option<Literal>;
 
 /// How a language writes its literals.
-pub(super) struct Dialect {
+pub(super) struct LiteralDialect {
     pub line_comments: &'static [&'static str],
     /// Longer openings come before those that they start with.
     pub quotes: &'static [Quote],
-    pub scanners: &'static [Scanner],
+    pub scanners: &'static [LiteralScanner],
 }
 
-impl Dialect {
+impl LiteralDialect {
     /// The literals of `text` that span lines, in order.
     pub fn literals(&self, text: &[u8]) -> Vec<Literal> {
         let mut literals = Vec::new();
@@ -115,10 +115,10 @@ impl Dialect {
         }
         let range = start..offset.min(text.len());
         let keeps_indentation = match quote.role {
-            Role::Value => true,
-            Role::Comment => false,
-            Role::ValueOrDocstring => !is_statement(text, start),
-            Role::ValueWithJoins => !joins_every_line(&text[range.clone()]),
+            QuoteRole::Value => true,
+            QuoteRole::Comment => false,
+            QuoteRole::ValueOrDocstring => !is_statement(text, start),
+            QuoteRole::ValueWithJoins => !joins_every_line(&text[range.clone()]),
         };
         Some(Literal {
             range,

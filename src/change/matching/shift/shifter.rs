@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::indent::{IndentPairs, Reindent};
-use super::literals::{Dialect, Literal};
+use super::literals::{Literal, LiteralDialect};
 use super::{dialects, makefile};
 use crate::content::lines::{self, Line};
 use crate::error::{Code, Error, Result};
@@ -16,6 +16,34 @@ pub struct ShiftedLine {
     pub body: Vec<u8>,
     /// It is inside a string, and so is as it was given.
     pub is_verbatim: bool,
+}
+
+/// What a line in a string of the new text is to the lines that it replaces.
+///
+/// Those lines show whether the caller has moved the string together with its code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineOrigin {
+    /// The file has it as it would be shifted.
+    Moved,
+    /// The file has it as it was given.
+    Stayed,
+    /// The file has it as it was given, but it had no room to move with the code.
+    TooFarLeft,
+    /// The file has it both ways, or not at all.
+    Unknown,
+}
+
+impl LineOrigin {
+    fn of(given: Line, shifted: Option<&[u8]>, replaced: &HashSet<&[u8]>) -> Self {
+        let is_known_shifted = shifted.is_some_and(|body| replaced.contains(body));
+        let shift = shifted.map_or(0, |body| body.len().saturating_sub(given.body.len()));
+        match (replaced.contains(given.body), is_known_shifted) {
+            (false, true) => Self::Moved,
+            (true, false) if given.indent().len() < shift => Self::TooFarLeft,
+            (true, false) => Self::Stayed,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// Shifts new text to places in one file.
@@ -89,14 +117,19 @@ impl<'t> Shifter<'t> {
             let opening = numbering.number(literal.range.start) - first_number;
             let closing = numbering.number(literal.range.end) - first_number;
             let inside = opening + 1..closing + 1;
-            // Lines that are there already show whether the caller has moved this string with its code.
-            let is_known = |body: &[u8]| replaced.contains(body);
-            let as_given = new[inside.clone()].iter().map(|line| line.body);
-            let as_shifted = shifted[inside.clone()].iter().flatten().map(Vec::as_slice);
-            let has_moved = as_shifted.filter(|body| is_known(body)).count()
-                > as_given.filter(|body| is_known(body)).count();
             let runs_on = !literal.is_closed && self.literal_round(dialect, place.end).is_some();
-            if has_moved || runs_on {
+            if runs_on {
+                continue;
+            }
+            let origins: Vec<LineOrigin> = inside
+                .clone()
+                .map(|index| LineOrigin::of(new[index], shifted[index].as_deref(), &replaced))
+                .collect();
+            let count = |wanted| origins.iter().filter(|&&origin| origin == wanted).count();
+            if count(LineOrigin::Moved) > count(LineOrigin::Stayed) {
+                for (index, origin) in inside.zip(origins) {
+                    spared[index] = origin == LineOrigin::TooFarLeft;
+                }
                 continue;
             }
             let would_move = |index: usize| shifted[index].as_deref() != Some(new[index].body);
@@ -109,7 +142,7 @@ impl<'t> Shifter<'t> {
     }
 
     /// A point outside any literal from which to read up to `offset`, with a line of code before that.
-    fn context_start(&self, dialect: &Dialect, offset: usize) -> usize {
+    fn context_start(&self, dialect: &LiteralDialect, offset: usize) -> usize {
         let before = self.text[..offset].trim_ascii_end();
         let start = lines::start(self.text, before.len());
         self.literal_round(dialect, start)
@@ -117,7 +150,11 @@ impl<'t> Shifter<'t> {
     }
 
     /// The lines with text at `place` that start inside a literal.
-    fn lines_inside_literals(&self, dialect: &Dialect, place: &Range<usize>) -> HashSet<&'t [u8]> {
+    fn lines_inside_literals(
+        &self,
+        dialect: &LiteralDialect,
+        place: &Range<usize>,
+    ) -> HashSet<&'t [u8]> {
         lines::located(&self.text[..place.end], place.start)
             .filter(|(start, line)| {
                 !line.is_blank() && self.literal_round(dialect, *start).is_some()
@@ -127,7 +164,7 @@ impl<'t> Shifter<'t> {
     }
 
     /// The file's literal that `offset` is strictly inside.
-    fn literal_round(&self, dialect: &Dialect, offset: usize) -> Option<&Literal> {
+    fn literal_round(&self, dialect: &LiteralDialect, offset: usize) -> Option<&Literal> {
         let literals = self.literals.get_or_init(|| dialect.literals(self.text));
         let begun = literals.partition_point(|literal| literal.range.start < offset);
         let last = literals[..begun].last();

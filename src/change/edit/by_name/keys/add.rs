@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::data_file::{DataFile, is_list_item, span_of, steps_of, value_of};
 use super::{strings, yaml_strings};
 use crate::change::edit::by_name::layout::without_blank_ends;
-use crate::change::edit::by_name::named_edit::{NamedChange, Side};
+use crate::change::edit::by_name::named_edit::{InsertSide, NamedChange};
 use crate::change::text::Splice;
 use crate::content::lines;
 use crate::content::syntax::{DataFormat, KeyValue, NewKey, Step, Symbol, ValueKind};
@@ -34,7 +34,7 @@ pub(super) fn add(file: DataFile, path: &str, new: &str, missing: Error) -> Resu
     let entry = entry(file, &steps, new, &map, members.last().copied());
     let splices = match members.last() {
         Some(last) if map.kind == ValueKind::FlowMap => {
-            insert_in_flow(file, last, Side::After, &entry)?
+            insert_in_flow(file, last, InsertSide::After, &entry)?
         }
         Some(last) => {
             let below = lines::end(file.layout.text, last.extent.end);
@@ -44,11 +44,18 @@ pub(super) fn add(file: DataFile, path: &str, new: &str, missing: Error) -> Resu
         }
         None => add_first(file, parent, &map, &entry)?,
     };
-    Ok(NamedChange::from(splices).with_notice(format!("added the key {path}")))
+    let mut change = NamedChange::from(splices);
+    change.note(format!("added the key {path}"));
+    Ok(change)
 }
 
 /// Puts `new`, which is a whole entry with its key, or a list item, beside `key`.
-pub(super) fn insert(file: DataFile, key: &Symbol, side: Side, new: &str) -> Result<NamedChange> {
+pub(super) fn insert(
+    file: DataFile,
+    key: &Symbol,
+    side: InsertSide,
+    new: &str,
+) -> Result<NamedChange> {
     let layout = file.layout;
     let new = without_blank_ends(new.as_bytes());
     if file.is_in_flow(key) {
@@ -56,7 +63,9 @@ pub(super) fn insert(file: DataFile, key: &Symbol, side: Side, new: &str) -> Res
         return Ok(insert_in_flow(file, key, side, entry)?.into());
     }
     let own = lines::covering(layout.text, &(key.extent.comment_start..key.extent.end));
-    if side == Side::Before && lines::start_before_blanks(layout.text, key.extent.start).is_none() {
+    if side == InsertSide::Before
+        && lines::start_before_blanks(layout.text, key.extent.start).is_none()
+    {
         return Err(Code::Unsupported
             .error(format!(
                 "{} shares its line with the dash of its list item",
@@ -158,7 +167,7 @@ fn entry(
 fn insert_in_flow(
     file: DataFile,
     neighbour: &Symbol,
-    side: Side,
+    side: InsertSide,
     entry: &[u8],
 ) -> Result<Vec<Splice<'static>>> {
     let layout = file.layout;
@@ -169,16 +178,18 @@ fn insert_in_flow(
             && !file.source.contains(": ");
         let comma: &[u8] = if is_compact { b"," } else { b", " };
         return Ok(vec![match side {
-            Side::Before => {
+            InsertSide::Before => {
                 layout.put(span.start..span.start, [entry.trim_ascii(), comma].concat())
             }
-            Side::After => layout.put(span.end..span.end, [comma, entry.trim_ascii()].concat()),
+            InsertSide::After => {
+                layout.put(span.end..span.end, [comma, entry.trim_ascii()].concat())
+            }
         }]);
     };
     let has_comma = layout.rest_of_line(span.end).trim_ascii().starts_with(b",");
     let mut splices = Vec::new();
     let mut entry = entry.to_vec();
-    if has_comma || side == Side::Before {
+    if has_comma || side == InsertSide::Before {
         entry.push(b',');
     } else {
         splices.push(layout.put(span.end..span.end, ","));
@@ -218,7 +229,7 @@ fn add_first(
             Some(table) => {
                 let own =
                     lines::covering(layout.text, &(table.extent.comment_start..table.extent.end));
-                return layout.insert(&own, Side::Before, 1, &[entry, b"\n"].concat());
+                return layout.insert(&own, InsertSide::Before, 1, &[entry, b"\n"].concat());
             }
             None => (layout.text.len(), Vec::new()),
         },

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::change::edit::by_name::layout::Layout;
+use crate::change::edit::by_name::layout::TextLayout;
 use crate::content::lines;
 use crate::content::syntax::{
     self, DataFormat, KeyValue, Outline, Step, Symbol, ValueKind, Verdict,
@@ -16,7 +16,7 @@ use crate::phrase::flag;
 /// A data file under an edit.
 #[derive(Clone, Copy)]
 pub(super) struct DataFile<'a> {
-    pub layout: Layout<'a>,
+    pub layout: TextLayout<'a>,
     /// The same bytes as the layout's text.
     pub source: &'a str,
     pub format: DataFormat,
@@ -133,9 +133,9 @@ impl<'a> DataFile<'a> {
             return Ok(());
         }
         let problem = format!("the new text is not one value of {}", self.format.name());
-        Err(Code::InvalidInput
-            .error(problem)
-            .hint("a string needs its double quotes here, since the key has none now"))
+        Err(Code::InvalidInput.error(problem).hint(
+            "if it is a string, put it in double quotes: only over a string can they be left out",
+        ))
     }
 
     /// Fails if `removed` defines a YAML anchor that the rest of the file uses, and `new` does not define it again.

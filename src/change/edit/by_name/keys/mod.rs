@@ -10,7 +10,7 @@ mod yaml_strings;
 use bstr::ByteSlice;
 
 use self::data_file::DataFile;
-use super::layout::Layout;
+use super::layout::TextLayout;
 use super::lookup::find_one;
 use super::named_edit::{NamedAction, NamedChange};
 use crate::change::text::Document;
@@ -20,7 +20,7 @@ use crate::workspace::Place;
 
 /// Does `action` to the key at `path` in the file at `place`, whose text `source` is.
 pub(super) fn change(
-    layout: Layout,
+    layout: TextLayout,
     source: &str,
     format: DataFormat,
     place: &Place,

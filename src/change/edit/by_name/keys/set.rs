@@ -19,7 +19,7 @@ pub(super) fn set(file: DataFile, key: &Symbol, new: &str) -> Result<NamedChange
     }
     require_value_alone(file, key, new)?;
     file.require_no_lost_anchor(&value.bytes, new)?;
-    let change: NamedChange = match (file.format, value.kind) {
+    let mut change: NamedChange = match (file.format, value.kind) {
         (DataFormat::Yaml, ValueKind::String) if yaml_strings::is_string(written) => {
             yaml_strings::set(file, key, new)
         }
@@ -34,12 +34,26 @@ pub(super) fn set(file: DataFile, key: &Symbol, new: &str) -> Result<NamedChange
             set_in_line(file, key, new)?.into()
         }
     };
-    let head = &file.source[key.name_bytes.end..value_of(key).bytes.start];
-    let code = head.split('#').next().unwrap_or_default();
-    if code.contains('&') && !change.splices.is_empty() {
-        return Ok(change.with_notice("the value has an anchor, so its aliases change with it"));
+    if change.splices.is_empty() {
+        return Ok(change);
+    }
+    if has_anchor(file, key) {
+        change.note("the value has an anchor, so its aliases change with it");
+    }
+    if value_of(key).kind == ValueKind::String && looks_like_collection(new) {
+        change.note("the old value was a string, so the new one is too; for another type, delete the key and add it");
     }
     Ok(change)
+}
+
+fn has_anchor(file: DataFile, key: &Symbol) -> bool {
+    let head = &file.source[key.name_bytes.end..value_of(key).bytes.start];
+    let code = head.split_once('#').map_or(head, |(code, _)| code);
+    code.contains('&')
+}
+
+fn looks_like_collection(new: &str) -> bool {
+    matches!(new.trim().as_bytes(), [b'[', .., b']'] | [b'{', .., b'}'])
 }
 
 /// Fails if `new` is the key again with its value, as `read` shows it, which would nest one in the other.

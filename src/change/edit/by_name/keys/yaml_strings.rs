@@ -91,8 +91,9 @@ fn set_block_scalar(file: DataFile, key: &Symbol, new: &str) -> NamedChange {
         return write_block_scalar(file, key, &header, new);
     }
     header.replace_range(..1, "|");
-    let change = write_block_scalar(file, key, &header, new);
-    change.with_notice("`>` became `|`, which keeps the new text's line breaks")
+    let mut change = write_block_scalar(file, key, &header, new);
+    change.note("`>` became `|`, which keeps the new text's line breaks");
+    change
 }
 
 /// Writes `new` under `header`, or under its own if it has one.
