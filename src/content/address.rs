@@ -18,8 +18,8 @@ pub const LAST_PREFIX: &str = "last=";
 /// Leads a range of a notebook's cells, where a bare range means lines of its JSON.
 pub const CELLS_PREFIX: &str = "cells=";
 
-/// How many colons are tried as the end of the path. Each costs a look at the file system.
-const MAX_COLONS: usize = 16;
+/// How many places are tried as the end of the path. Each costs a look at the file system.
+const MAX_SEPARATORS: usize = 16;
 
 /// A file or folder that exists, and the part of it that is meant.
 #[derive(Clone, Debug)]
@@ -81,9 +81,9 @@ pub fn split<T>(
     if let Some(found) = probe(given) {
         return Some((found, None));
     }
-    let colons: Vec<usize> = bytes.find_iter(":").take(MAX_COLONS).collect();
-    for colon in colons.into_iter().rev() {
-        let (path, suffix) = (&bytes[..colon], &bytes[colon + 1..]);
+    let separators: Vec<usize> = separators(bytes).take(MAX_SEPARATORS).collect();
+    for separator in separators.into_iter().rev() {
+        let (path, suffix) = (&bytes[..separator], &bytes[separator + 1..]);
         if path.is_empty() && suffix.is_empty() {
             continue;
         }
@@ -99,10 +99,16 @@ pub fn split<T>(
 pub fn path_of(given: &Path) -> &Path {
     let bytes = given.as_os_str().as_bytes();
     let name_start = bytes.rfind_byte(b'/').map_or(0, |slash| slash + 1);
-    match bytes.find_iter(":").find(|colon| *colon > name_start) {
-        Some(colon) => Path::new(OsStr::from_bytes(&bytes[..colon])),
+    match separators(bytes).find(|separator| *separator > name_start) {
+        Some(separator) => Path::new(OsStr::from_bytes(&bytes[..separator])),
         None => given,
     }
+}
+
+/// Where the path of an address may end: at a colon, or at the `#` of GitHub's `#L10`.
+fn separators(address: &[u8]) -> impl Iterator<Item = usize> {
+    (0..address.len())
+        .filter(|&at| matches!(address[at..], [b':', ..] | [b'#', b'L', b'0'..=b'9', ..]))
 }
 
 /// The names in a list such as `add,total`.
@@ -128,12 +134,11 @@ impl Part {
         if !looks_like_lines(&range) {
             return Ok(Self::Names(text.to_owned()));
         }
-        // A compiler adds a column, and grep a last colon.
-        let before_colon = range.split(':').next().unwrap_or_default();
-        if let Ok(line) = before_colon.parse() {
-            return Ok(Self::Line(line));
+        let range = without_columns(&range);
+        match range.parse() {
+            Ok(line) => Ok(Self::Line(line)),
+            Err(_) => Span::parse_list(&range).map(Self::Lines),
         }
-        Span::parse_list(range.trim_end_matches(':')).map(Self::Lines)
     }
 
     /// The lines meant in a file of `total` lines; `None` where the part is not given by lines.
@@ -147,9 +152,27 @@ impl Part {
     }
 }
 
-/// A single dot makes it a version, such as the heading `1.0.0`.
+/// A version (`1.0.0`) and a date (`2024-01-05`) do not: they are headings or keys.
 fn looks_like_lines(text: &str) -> bool {
+    let text = text.replace("..", "-");
     let is_range_byte = |byte: u8| byte.is_ascii_digit() || b",-+:L$".contains(&byte);
-    text.replace("..", "-").bytes().all(is_range_byte)
+    text.bytes().all(is_range_byte)
         && text.contains(|c: char| c.is_ascii_digit())
+        && text.split(',').all(|span| span.matches('-').count() <= 1)
+}
+
+/// The lines of a place as a compiler or grep prints it: `10` for `10:`, `10:7` and `10:7-9`, and
+/// `10-12` for `10:7-12:1`.
+fn without_columns(place: &str) -> String {
+    let place = place.trim_end_matches(':');
+    let Some((first_line, rest)) = place.split_once(':') else {
+        return place.to_owned();
+    };
+    match rest
+        .split_once('-')
+        .and_then(|(_, end)| end.split_once(':'))
+    {
+        Some((last_line, _)) => format!("{first_line}-{last_line}"),
+        None => first_line.to_owned(),
+    }
 }

@@ -12,7 +12,7 @@ use super::text::SNIFF_LENGTH;
 pub const CHUNK: usize = 128 * 1024;
 
 /// Starts unpacking from the beginning.
-pub type Opener = Box<dyn Fn() -> io::Result<Box<dyn Read + Send>> + Send>;
+pub type Unpacker = Box<dyn Fn() -> io::Result<Box<dyn Read + Send>> + Send>;
 
 /// Gives text with a newline for each carriage return.
 pub struct CrAsNewline<R>(pub R);
@@ -30,14 +30,14 @@ impl<R: Read> Read for CrAsNewline<R> {
 }
 
 /// Reads a file from an offset of its own, so that several readers can share the file.
-pub struct FileReader<'a> {
+pub struct OffsetReader<'a> {
     file: &'a File,
     offset: u64,
     buffer: ReadBuffer,
     unread: Range<usize>,
 }
 
-impl<'a> FileReader<'a> {
+impl<'a> OffsetReader<'a> {
     pub fn new(file: &'a File, offset: u64, size: u64) -> Self {
         let left = size.saturating_sub(offset);
         let capacity = left.clamp(SNIFF_LENGTH as u64, CHUNK as u64);
@@ -50,7 +50,7 @@ impl<'a> FileReader<'a> {
     }
 }
 
-impl Read for FileReader<'_> {
+impl Read for OffsetReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.fill_buf()?.read(buffer)?;
         self.consume(length);
@@ -58,7 +58,7 @@ impl Read for FileReader<'_> {
     }
 }
 
-impl BufRead for FileReader<'_> {
+impl BufRead for OffsetReader<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.unread.is_empty() {
             self.unread = 0..self.file.read_at(&mut self.buffer, self.offset)?;
@@ -74,13 +74,13 @@ impl BufRead for FileReader<'_> {
 
 /// Unpacks from the beginning at the first read, and passes over the bytes before `offset`.
 pub struct UnpackingReader<'a> {
-    open: &'a Opener,
+    open: &'a Unpacker,
     offset: u64,
     reader: Option<Box<dyn Read + Send>>,
 }
 
 impl<'a> UnpackingReader<'a> {
-    pub fn new(open: &'a Opener, offset: u64) -> Self {
+    pub fn new(open: &'a Unpacker, offset: u64) -> Self {
         Self {
             open,
             offset,

@@ -12,7 +12,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::pipe::{self, HELD_OF_STREAM};
-use super::readers::{CHUNK, CrAsNewline, FileReader, Opener, UnpackingReader};
+use super::readers::{CHUNK, CrAsNewline, OffsetReader, Unpacker, UnpackingReader};
 use super::syntax::{Family, MAX_SOURCE_BYTES, Outline};
 use super::text::{Form, SNIFF_LENGTH};
 use crate::error::{About, Code, Result};
@@ -47,7 +47,7 @@ enum Rest {
     Pipe(Cell<Option<File>>),
     /// Data that is unpacked anew for each pass over it.
     Unpacked {
-        open: Opener,
+        open: Unpacker,
         size: Option<u64>,
     },
 }
@@ -179,7 +179,7 @@ impl Source {
         let start = self.start.get(offset as usize..).unwrap_or_default();
         match &self.rest {
             Rest::Nothing => Box::new(start),
-            Rest::File { file, size } => Box::new(FileReader::new(file, offset, *size)),
+            Rest::File { file, size } => Box::new(OffsetReader::new(file, offset, *size)),
             Rest::Pipe(pipe) => match pipe.take() {
                 Some(pipe) => Box::new(start.chain(BufReader::with_capacity(CHUNK, pipe))),
                 None => Box::new(io::empty()),

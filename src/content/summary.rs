@@ -63,6 +63,18 @@ impl TextSummary {
         }))
     }
 
+    /// Like [`of`](Self::of), but a text that ends all its lines in CR alone is from now on read by those.
+    pub fn settling_line_end(source: &mut Source) -> io::Result<Option<Self>> {
+        let summary = Self::of(source)?;
+        let has_newlines =
+            summary.is_some_and(|summary| summary.lf_endings + summary.crlf_endings > 0);
+        if has_newlines || !source.starts_with_cr_lines() {
+            return Ok(summary);
+        }
+        source.line_end = b'\r';
+        Self::of(source)
+    }
+
     pub fn lacks_final_newline(&self) -> bool {
         self.lines > self.lf_endings + self.crlf_endings
     }

@@ -43,6 +43,11 @@ pub fn not_valid(path: impl Display, encoding: &'static Encoding) -> Phrase {
     ]
 }
 
+/// The notice for a file whose lines `read` alone can tell apart.
+pub fn ends_lines_in_cr(path: impl Display) -> String {
+    format!("{path}: its lines end in CR alone, so a search or a change sees only one line")
+}
+
 /// Input such as a patch as UTF-8, if a byte order mark says that it is UTF-16, and without that mark.
 pub fn narrowed(mut input: Vec<u8>) -> Vec<u8> {
     let form = Form::of(&input, None);

@@ -4,7 +4,7 @@ mod engine;
 mod ignore;
 pub mod index;
 mod name_pattern;
-mod ordered;
+pub mod ordered;
 mod pattern;
 mod read_ahead;
 mod scan;
@@ -12,7 +12,6 @@ mod stamp;
 mod walk;
 
 pub use self::ignore::is_in_ignored_folder;
-pub use self::ordered::thread_count;
 pub use self::pattern::{Case, Dialect, Matcher, Pattern, PatternOptions, Readings};
 pub use engine::*;
 pub use index::{IndexFilter, NameTest};

@@ -9,7 +9,7 @@ use super::{Context, Paging, Tool};
 use crate::content::document::{self, Format, Member, Opened, binary_kind};
 use crate::content::source::Source;
 use crate::content::summary::TextSummary;
-use crate::content::text::Tag;
+use crate::content::text::{Tag, ends_lines_in_cr};
 use crate::error::{About, Result};
 use crate::name::Name;
 use crate::output::{Output, Render, Text, style};
@@ -118,15 +118,20 @@ impl Facts {
         }
         let mut facts = Self::new(place.shown().to_owned(), meta, target);
         // A file that cannot be read still has a size and a mode.
-        let Ok(source) = Source::open(place, None) else {
+        let Ok(mut source) = Source::open(place, None) else {
             return Ok(facts);
         };
-        let summary = TextSummary::of(&source).ok().flatten();
+        let summary = TextSummary::settling_line_end(&mut source).ok().flatten();
         facts.tag = summary.map(|summary| summary.tag);
         match source.format() {
             Some(format) if format.is_packed() => facts.look_into(place, Path::new(""), out),
             _ if source.is_binary() => facts.content.format = binary_kind(source.start()),
-            _ => facts.content.lines = summary.map(|summary| summary.lines),
+            _ => {
+                facts.content.lines = summary.map(|summary| summary.lines);
+                if source.line_end == b'\r' {
+                    out.note(ends_lines_in_cr(place));
+                }
+            }
         }
         Ok(facts)
     }
@@ -164,8 +169,8 @@ impl ContentFacts {
             Opened::File(source) if source.is_binary() => {
                 facts.format = binary_kind(source.start())
             }
-            Opened::File(source) => {
-                let summary = TextSummary::of(&source).about(name)?;
+            Opened::File(mut source) => {
+                let summary = TextSummary::settling_line_end(&mut source).about(name)?;
                 facts.lines = summary.map(|summary| summary.lines);
             }
         }

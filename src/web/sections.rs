@@ -67,7 +67,7 @@ impl<'d> SectionFinder<'d> {
     /// Every section called `name`: by its whole heading, by its link target, by some of its words, or as a term.
     pub fn named(&self, name: &str) -> Result<Vec<Range<usize>>> {
         let not_found = match &self.outline {
-            Some(outline) => match outline.find(name, "the page") {
+            Some(outline) => match outline.find_with_anchors(name, "the page") {
                 Ok(symbols) => {
                     let ranges = symbols
                         .into_iter()
@@ -141,7 +141,11 @@ impl<'d> SectionFinder<'d> {
         {
             return non_empty(self.lines(first, last));
         }
-        let symbols = self.outline.as_ref()?.find(fragment, "").ok()?;
+        let symbols = self
+            .outline
+            .as_ref()?
+            .find_with_anchors(fragment, "")
+            .ok()?;
         Some(self.section_of(symbols.first()?).range)
     }
 
@@ -184,7 +188,7 @@ impl<'d> SectionFinder<'d> {
     fn section_of(&self, symbol: &Symbol) -> WebSection {
         let range = self.lines(symbol.start_line, symbol.end_line);
         let has_heading_marks = self.document.text[range.clone()].starts_with('#');
-        if symbol.kind == syntax::Kind::Heading && has_heading_marks {
+        if symbol.kind == syntax::SymbolKind::Heading && has_heading_marks {
             return self.under_heading(range, symbol.depth);
         }
         WebSection {

@@ -136,3 +136,38 @@ fn a_test_case_is_a_definition() {
     let reply = ws.ok(&["read", "a_spec.rb:when empty > is free"]);
     assert_eq!(places(&reply), ["a_spec.rb:3-4"]);
 }
+
+#[test]
+fn keys_and_titles_are_found_wherever_they_are() {
+    let ws = Sandbox::with(&[
+        ("ci.yml", "jobs:\n  steps:\n    - run: make\n  a.b: 1\n"),
+        ("a.md", "# Cats, dogs\n# 2024-01-05\n"),
+        (
+            "a.test.js",
+            "function add() {}\nit('calls add', () => {});\n",
+        ),
+    ]);
+    let cases = [
+        ("a key of a list's item", ":jobs.steps[0].run", "ci.yml:3-3"),
+        ("a list's item", ":jobs.steps[0]", "ci.yml:3-3"),
+        ("a key in quotes", ":jobs[\"a.b\"]", "ci.yml:4-4"),
+        ("a title with a comma", ":Cats, dogs", "a.md:1-1"),
+        ("a date", "a.md:2024-01-05", "a.md:2-2"),
+        ("a title that ends in a name", ":calls add", "a.test.js:2-2"),
+        (
+            "a name behind its keyword",
+            ":function add",
+            "a.test.js:1-1",
+        ),
+    ];
+    for (case, address, place) in cases {
+        assert_eq!(places(&ws.ok(&["read", address])), [place], "{case}");
+    }
+    ws.fails("not_found", &["edit", "a.test.js:tests add", "--delete"]);
+}
+
+#[test]
+fn a_number_that_may_be_a_key_gets_the_way_to_it() {
+    let ws = Sandbox::with(&[("api.yml", "200: ok\n404: missing\n")]);
+    snapshot!(ws.session(&["read api.yml:404", "read api.yml --symbol 404"]));
+}

@@ -153,14 +153,26 @@ fn rust_items_inside_a_macro_call_are_found() {
 
 #[test]
 fn what_trips_a_grammar_costs_no_definition() {
-    let kotlin = "package a\n\n@Target(A.B)\n@Retention(C.D)\nannotation class Found\n";
-    let swift = "class Found {\n  func f() {\n    switch a {\n    #if os(iOS)\n    case .b:\n      g()\n    #endif\n    default:\n      break\n    }\n  }\n}\n";
-    let ws = Sandbox::with(&[("a.kt", kotlin), ("a.swift", swift)]);
-    assert_eq!(ws.ok(&["read", "a.kt:Found"])["files"][0]["end_line"], 5);
-    assert_eq!(
-        ws.ok(&["read", "a.swift:Found"])["files"][0]["end_line"],
-        12
-    );
+    #[rustfmt::skip]
+    let cases = [
+        ("an annotation class", "a.kt", "package a\n\n@Target(A.B)\n@Retention(C.D)\nannotation class Found\n", 5),
+        ("an annotated constructor", "b.kt", "class Found<T>\n@A(\"b c\")\n@D\nprivate constructor() {\n  fun f() {}\n}\n", 6),
+        ("a conditional among cases", "a.swift", "class Found {\n  func f() {\n    switch a {\n    #if os(iOS)\n    case .b:\n      g()\n    #endif\n    default:\n      break\n    }\n  }\n}\n", 12),
+        ("a reserved word as an attribute", "a.jsx", "function Found() {\n  return <p class=\"a\"><b for=\"c\"/></p>;\n}\nfunction next() {}\n", 3),
+    ];
+    for (case, path, source, end_line) in cases {
+        let reply = Sandbox::with(&[(path, source)]).ok(&["read", path, "--symbol", "Found"]);
+        assert_eq!(reply["files"][0]["end_line"], end_line, "{case}");
+    }
+}
+
+#[test]
+fn an_anchor_is_read_but_places_no_change() {
+    let ws = Sandbox::with(&[("a.md", "# C++\nfirst\n# 1.21.0\nsecond\n")]);
+    assert_eq!(ws.ok(&["read", "a.md:#1210"])["files"][0]["start_line"], 3);
+    ws.fails("not_found", &["edit", "a.md:1.2.10", "--delete"]);
+    ws.fails("not_found", &["edit", "a.md:C#", "--delete"]);
+    ws.ok(&["edit", "a.md:c++", "first", "1st"]);
 }
 
 #[test]

@@ -40,6 +40,35 @@ fn ranges_select_lines() {
 }
 
 #[test]
+fn places_are_read_as_other_programs_print_them() {
+    let ws = Sandbox::with(&[("f", &numbered(100))]);
+    let cases = [
+        ("grep's line", "f:50:", 30, 70),
+        ("a line with columns", "f:50:7-9", 30, 70),
+        ("a range with columns", "f:50:7-52:1", 50, 52),
+        ("GitHub's line", "f#L50", 50, 50),
+        ("GitHub's range", "f#L50-L52", 50, 52),
+    ];
+    for (case, address, first, last) in cases {
+        let file = &ws.ok(&["read", address])["files"][0];
+        assert_eq!(file["start_line"], first, "{case}");
+        assert_eq!(file["end_line"], last, "{case}");
+    }
+}
+
+#[test]
+fn an_argument_that_does_not_apply_is_not_dropped_in_silence() {
+    let ws = Sandbox::with(&[("a.py", "a = 1\n"), ("dir/b", "")]);
+    snapshot!(ws.session(&[
+        "read a.py --skip 3",
+        "read a.py a.py --skip 3",
+        "read a.py --resume 2",
+        "read a.py --outline --pages 1",
+        "read dir --columns 1-2",
+    ]));
+}
+
+#[test]
 fn the_header_names_what_cannot_be_seen() {
     let ws = Sandbox::with(&[
         ("crlf", "a\r\nb\r\n"),
@@ -301,6 +330,7 @@ fn a_line_is_never_held_whole() {
 fn lines_that_end_in_cr_alone_are_lines() {
     let ws = Sandbox::with(&[("mac.py", "def a():\r    pass\rdef b():\r    pass\r")]);
     snapshot!(ws.session(&["read mac.py", "read mac.py:b", "tail -1 mac.py"]));
+    assert_eq!(ws.ok(&["stat", "mac.py"])["entries"][0]["lines"], 4);
     assert_eq!(
         ws.run(&["read", "mac.py:2-2", "--raw"]).stdout,
         b"    pass\r"
@@ -312,11 +342,16 @@ fn a_table_that_does_not_fit_shows_twenty_rows_and_the_count() {
     let ws = Sandbox::with(&[
         ("plain.jsonl", &"{\"a\": \"b\"}\n".repeat(9000)),
         ("quoted.csv", &"5\" nail,\"two \"\"\nlines\"\n".repeat(9000)),
+        (
+            "wide.jsonl",
+            &format!("\"{}\"\n", "a".repeat(5000)).repeat(99),
+        ),
         ("small.tsv", &"a\tb\n".repeat(100)),
     ]);
     let last_line = |args: &[&str]| ws.ok(args)["files"][0]["end_line"].as_u64().unwrap();
     assert_eq!(last_line(&["read", "plain.jsonl"]), 20);
     assert_eq!(last_line(&["read", "quoted.csv"]), 40);
+    assert_eq!(last_line(&["read", "wide.jsonl"]), 20);
     assert_eq!(last_line(&["read", "small.tsv"]), 100);
     assert!(last_line(&["read", "plain.jsonl", "--offset", "21"]) > 1000);
     assert_eq!(

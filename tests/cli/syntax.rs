@@ -56,31 +56,32 @@ fn a_key_is_found_by_its_full_path() {
     let json = r#"{"a.b": 1, "a": {"b": 2, "c\u002fd": [3, {"e": "4"}]}, ".x": 5}"#;
     let yaml = "a: &x !t\n  'b c': [1, 2]\nd:\n- e: *x\n-\n---\na: 3\n";
     let toml = "a.b = 1\n[[t]]\nn = 2\n[[t]]\nn = 3\n[t.u]\n\"v.w\" = {x = [4]}\n";
-    let cases: [(&str, &str, &str, &[&str]); 15] = [
-        ("a.json", json, "a.b", &["1", "2"]),
-        ("a.json", json, "\"a.b\"", &["1"]),
-        ("a.json", json, "a[\"b\"]", &["2"]),
-        ("a.json", json, "a.c/d[1].e", &["\"4\""]),
-        ("a.json", json, "a.c/d.0", &["3"]),
-        ("a.json", json, ".x", &["5"]),
-        ("a.json", json, "b", &[]),
-        ("a.yml", yaml, "a", &["'b c': [1, 2]", "3"]),
-        ("a.yml", yaml, "a.b c[1]", &["2"]),
-        ("a.yml", yaml, "d[0].e", &["*x"]),
-        ("a.yml", yaml, "d[1]", &[""]),
-        ("a.toml", toml, "a.b", &["1"]),
-        ("a.toml", toml, "t[1].n", &["3"]),
-        ("a.toml", toml, "t[1].u.v.w.x[0]", &["4"]),
-        ("a.toml", toml, "t.n", &[]),
+    #[rustfmt::skip]
+    let cases: [(&str, &str, &str, &str, &[&str]); 15] = [
+        ("a dot may part keys or belong to one", "a.json", json, "a.b", &["1", "2"]),
+        ("quotes hold a key together", "a.json", json, "\"a.b\"", &["1"]),
+        ("brackets part keys", "a.json", json, "a[\"b\"]", &["2"]),
+        ("an escape in a key", "a.json", json, "a.c/d[1].e", &["\"4\""]),
+        ("an index after a dot", "a.json", json, "a.c/d.0", &["3"]),
+        ("a key that starts with a dot", "a.json", json, ".x", &["5"]),
+        ("only the end of a path", "a.json", json, "b", &[]),
+        ("every document", "a.yml", yaml, "a", &["'b c': [1, 2]", "3"]),
+        ("a key with a space", "a.yml", yaml, "a.b c[1]", &["2"]),
+        ("an alias", "a.yml", yaml, "d[0].e", &["*x"]),
+        ("an empty item", "a.yml", yaml, "d[1]", &[""]),
+        ("a dotted key", "a.toml", toml, "a.b", &["1"]),
+        ("an array of tables", "a.toml", toml, "t[1].n", &["3"]),
+        ("a table below an array", "a.toml", toml, "t[1].u.v.w.x[0]", &["4"]),
+        ("an array with no index", "a.toml", toml, "t.n", &[]),
     ];
-    for (path, source, key, expected) in cases {
+    for (case, path, source, key, expected) in cases {
         let outline = outline(path, source);
         let found = outline.find(key, path).unwrap_or_default();
         let values: Vec<_> = found
             .iter()
             .map(|symbol| &source[symbol.key.as_ref().unwrap().value.bytes.clone()])
             .collect();
-        assert_eq!(values, expected, "{path}:{key}");
+        assert_eq!(values, expected, "{case}");
     }
 }
 
@@ -181,6 +182,8 @@ fn only_new_syntax_errors_count() {
         ("an error among comments", "a.json", "{ // a\n}", "{ // a\n\"b\" 1}", Some(2)),
         ("a key twice", "a.toml", "", "a = 1\na = 2\n", Some(2)),
         ("an open list", "a.yml", "a: 1\n", "a: [1\n", Some(1)),
+        ("reserved words as attributes", "a.jsx", "", "<p class=\"a\" for='b' in={c}/>;\n", None),
+        ("an annotation at the very end", "a.kt", "", "class A\n@B", Some(2)),
         ("a component's script", "a.vue", "", "<p/>\n<script>\nf(;\n</script>\n", Some(3)),
     ];
     for (case, path, old, new, expected) in cases {
@@ -211,7 +214,7 @@ proptest! {
             "a.c", "a.cpp", "a.py", "a.ts", "a.rs", "a.kt", "a.swift", "a.vue", "a.svelte", "a.md",
             "a.json", "a.yml", "a.toml",
         ]),
-        source in r#"\{?(#if 0\n|#else\n|#endif\n|# é\n|class |struct |def |fn |API_X |f|R"|/\*|//|- |: |<script>|[(){}<>\[\];:,.$='"\\\n é]){0,40}"#,
+        source in r#"\{?(#if 0\n|#else\n|#endif\n|# é\n|class |struct |def |fn |API_X |f|R"|/\*|//|- |: |<script>|[@(){}<>\[\];:,.$='"\\\n é]){0,40}"#,
     ) {
         let syntax = Syntax::parse(Path::new(path), &source).unwrap();
         for symbol in syntax.outline().all() {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tree_sitter::{Node, Tree};
 
 use super::language::{COMMENTS, Language};
-use super::rule::{DefinitionHead, Rule};
+use super::rule::{DefinitionHead, NodeRule};
 use super::signature::{self, one_line};
 use super::symbol::{Extent, MAX_DEPTH, Symbol, SymbolKind, TITLE_SEPARATOR};
 use super::tree::{self, KindTable, NodeVisitor};
@@ -16,7 +16,7 @@ enum NodeRole {
     Comment,
     Decorator,
     Closure,
-    Defines(&'static Rule),
+    Defines(&'static NodeRule),
 }
 
 /// A node on the way from the root to the current one.
@@ -40,7 +40,8 @@ struct Preamble {
     end: usize,
 }
 
-struct Collector<'t> {
+/// Makes a symbol of each node that a rule of the language takes for a definition.
+struct SymbolCollector<'t> {
     language: &'static Language,
     roles: KindTable<'t, NodeRole>,
     source: &'t str,
@@ -67,7 +68,7 @@ pub fn definitions(
     for rule in language.rules.iter().copied().flatten() {
         roles.set(&[rule.node], NodeRole::Defines(rule));
     }
-    let mut collector = Collector {
+    let mut collector = SymbolCollector {
         language,
         roles,
         source,
@@ -81,7 +82,7 @@ pub fn definitions(
     collector.symbols
 }
 
-impl<'t> NodeVisitor<'t> for Collector<'t> {
+impl<'t> NodeVisitor<'t> for SymbolCollector<'t> {
     fn enter(&mut self, node: Node<'t>) -> bool {
         let parent = self.ancestors.last();
         let mut entered = Ancestor {
@@ -107,7 +108,7 @@ impl<'t> NodeVisitor<'t> for Collector<'t> {
     }
 }
 
-impl<'t> Collector<'t> {
+impl<'t> SymbolCollector<'t> {
     fn text(&self, bytes: Range<usize>) -> &'t str {
         self.source.get(bytes).unwrap_or_default()
     }
@@ -159,7 +160,7 @@ impl<'t> Collector<'t> {
         Some(preamble)
     }
 
-    fn try_rule(&mut self, rule: &Rule, entered: &mut Ancestor<'t>) {
+    fn try_rule(&mut self, rule: &NodeRule, entered: &mut Ancestor<'t>) {
         use SymbolKind::{Function, Method, Property, Test};
         let Some(symbol) = self.define(rule, *entered) else {
             entered.is_local |= self.language.closures.contains(&rule.node);
@@ -172,7 +173,7 @@ impl<'t> Collector<'t> {
     }
 
     /// The symbol that the node `at` defines by `rule`, if any.
-    fn define(&mut self, rule: &Rule, at: Ancestor<'t>) -> Option<Symbol> {
+    fn define(&mut self, rule: &NodeRule, at: Ancestor<'t>) -> Option<Symbol> {
         if rule.parent.is_some() && rule.parent != Some(self.ancestors.last()?.node.kind()) {
             return None;
         }
@@ -233,9 +234,14 @@ impl<'t> Collector<'t> {
         whole
     }
 
+    /// What the parser saw of `node`.
+    fn parsed_text(&self, node: Node) -> &'t str {
+        tree::text_of(node, self.parsed)
+    }
+
     /// A macro's node takes in the line break that ends it, which does not count.
     fn last_row(&self, node: Node) -> usize {
-        let text = self.text(node.byte_range());
+        let text = self.parsed_text(node);
         let trailing_breaks = text[text.trim_end().len()..].matches('\n').count();
         node.end_position().row.saturating_sub(trailing_breaks)
     }
@@ -248,7 +254,7 @@ impl<'t> Collector<'t> {
         let decorators_start = outer_decorator.unwrap_or(first).min(start);
         let comment_start = preamble.map_or(first, |above| above.start);
 
-        let mut end = first + self.text(whole.byte_range()).trim_end().len();
+        let mut end = first + self.parsed_text(whole).trim_end().len();
         let after = self.parsed.get(end..).unwrap_or_default();
         if let Some(rest) = after.trim_start_matches([' ', '\t']).strip_prefix(';') {
             end = self.parsed.len() - rest.len();

@@ -26,6 +26,7 @@ pub struct Component {
     pub prose: Vec<Prose>,
 }
 
+/// Goes through a component once, and notes where its scripts and its prose are.
 struct MarkupScanner<'s> {
     source: &'s str,
     framework: Framework,

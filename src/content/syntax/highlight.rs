@@ -24,6 +24,7 @@ pub struct Highlight {
     pub class: TextClass,
 }
 
+/// What a run of text is, as far as its colour goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextClass {
     Comment,
@@ -107,6 +108,7 @@ fn of_outline(outline: &Outline, source: &str) -> Vec<Highlight> {
     found
 }
 
+/// Gathers the keywords, literals and types of a tree.
 struct TokenFinder {
     found: Vec<Highlight>,
 }

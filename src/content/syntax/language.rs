@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::rule::Rule;
+use super::rule::NodeRule;
 use super::tree;
 
 /// The comments of every grammar.
@@ -28,7 +28,8 @@ pub struct Language {
     pub grammar: fn() -> tree_sitter::Language,
     /// Whether C's preprocessor must be hidden from the grammar.
     pub has_preprocessor: bool,
-    /// Overwrites what the grammar is known to stumble over. Every byte keeps its place.
+    /// Overwrites what the grammar is known to stumble over. Every byte keeps its place, and
+    /// only a final newline may be added.
     pub simplify: Option<fn(&str) -> String>,
     /// Gives text in which the grammar sees the definitions that it has passed over in a tree.
     pub reveal: Option<fn(&Tree, &str) -> Option<String>>,
@@ -36,7 +37,7 @@ pub struct Language {
     pub misplaced: Option<for<'t> fn(Node<'t>) -> Option<Node<'t>>>,
 
     /// The nodes that define something.
-    pub rules: &'static [&'static [Rule]],
+    pub rules: &'static [&'static [NodeRule]],
     /// What stands between an owner's name and its member's in an outline.
     pub separator: &'static str,
     /// Nodes that belong to the one definition inside them, such as `export …`.

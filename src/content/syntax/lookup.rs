@@ -40,8 +40,18 @@ impl Outline {
         Ok(found)
     }
 
-    /// Like [`find`](Self::find), but for reading: `names` may be a list such as `a,b`, the end of a
-    /// key's path, or some words of a heading or of a test's title.
+    /// Like [`find`](Self::find), but a heading also goes by its anchor, such as `#getting-started`.
+    /// Anchors drop punctuation, so they cannot tell `C#` from `C++`.
+    pub fn find_with_anchors(&self, name: &str, file: impl Display) -> Result<Vec<&Symbol>> {
+        let found = self.with_anchors(name);
+        if found.is_empty() {
+            return Err(self.unknown(name, file));
+        }
+        Ok(found)
+    }
+
+    /// Like [`find_with_anchors`](Self::find_with_anchors), but `names` may be a list such as `a,b`,
+    /// the end of a key's path, or some words of a heading or of a test's title.
     pub fn find_loosely(&self, names: &str, file: impl Display) -> Result<Vec<&Symbol>> {
         let mut found = self.loosely(names);
         if !found.is_empty() {
@@ -97,7 +107,10 @@ impl Outline {
         // Where a definition and a test share a name, the test is only about it.
         let mut found = self.matching(|symbol| symbol.is_spelled(name));
         if found.iter().all(|symbol| symbol.kind == SymbolKind::Test) {
-            found = self.matching(|symbol| symbol.is_named(name));
+            found = self.matching(|symbol| match symbol.kind {
+                SymbolKind::Heading => symbol.name.to_lowercase() == name.to_lowercase(),
+                _ => symbol.is_named(name),
+            });
         }
         // Nor is a prototype or a field that shares a function's name what was asked for.
         let is_main = |symbol: &&Symbol| {
@@ -109,8 +122,18 @@ impl Outline {
         outermost(found)
     }
 
+    fn with_anchors(&self, name: &str) -> Vec<&Symbol> {
+        let found = self.exactly(name);
+        if !found.is_empty() {
+            return found;
+        }
+        outermost(
+            self.matching(|symbol| symbol.kind == SymbolKind::Heading && symbol.is_named(name)),
+        )
+    }
+
     fn loosely(&self, name: &str) -> Vec<&Symbol> {
-        let mut found = self.exactly(name);
+        let mut found = self.with_anchors(name);
         if !self.roots.is_empty() {
             // A TOML table has its subtables under headers of their own.
             found.extend(self.keys_where(name, Agreement::EndsWithin));

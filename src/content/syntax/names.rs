@@ -10,7 +10,8 @@ const LONGEST_COMPARED: usize = 100;
 
 impl Symbol {
     /// Whether `name` is this symbol's: bare (`total`), or qualified in any language's way
-    /// (`Cart.total`, `Cart::total`, `Cart#total`). A heading also goes by its anchor.
+    /// (`Cart.total`, `Cart::total`, `Cart#total`), maybe behind words of its signature (`def total`).
+    /// A heading also goes by its anchor.
     pub fn is_named(&self, name: &str) -> bool {
         if self.is_spelled(name) {
             return true;
@@ -31,8 +32,13 @@ impl Symbol {
                 before.is_some_and(|before| before.ends_with('.'))
             }
             _ => {
-                let path = segments(bare(name));
-                !path.is_empty() && segments(&self.qualified_name).ends_with(&path)
+                let (lead, bare) = split_lead(name);
+                let path = segments(bare);
+                // Other words than its own make `handles add` a title, and no name for `add`.
+                let is_own = |word| has_words(&self.signature, word);
+                !path.is_empty()
+                    && segments(&self.qualified_name).ends_with(&path)
+                    && lead.split_whitespace().all(is_own)
             }
         }
     }
@@ -43,9 +49,21 @@ impl Symbol {
     }
 }
 
-/// The word that a file must hold to define `name`: `total` for `Cart.total`.
+/// The word that a file must hold to define `name`: `total` for `Cart.total`, `steps` for `steps[0]`.
 pub fn last_name(name: &str) -> &str {
-    segments(bare(name)).pop().unwrap_or(name)
+    let (_, mut bare) = split_lead(name);
+    while let Some((list, index)) = bare
+        .strip_suffix(']')
+        .and_then(|rest| rest.rsplit_once('['))
+        && index.parse::<usize>().is_ok()
+    {
+        bare = list;
+    }
+    let last = segments(bare).pop().unwrap_or(name);
+    let mut unquoted = last.rsplit(['"', '\'']);
+    unquoted
+        .find(|part| !matches!(*part, "" | "]"))
+        .unwrap_or(last)
 }
 
 /// The qualified names of the few `symbols` that are most like `name`, best first.
@@ -92,13 +110,12 @@ pub(super) fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// `total` for `def total()`. An operator's name holds spaces of its own.
-fn bare(name: &str) -> &str {
+/// `def` and `total` for `def total()`. An operator's name holds spaces of its own.
+fn split_lead(name: &str) -> (&str, &str) {
     let name = name.trim().trim_end_matches("()");
-    if name.contains("operator") {
-        name
-    } else {
-        name.rsplit(' ').next().unwrap_or(name)
+    match name.rsplit_once(' ') {
+        Some(parts) if !name.contains("operator") => parts,
+        _ => ("", name),
     }
 }
 

@@ -12,7 +12,7 @@ use super::keys::{self, MAX_KEYS};
 use super::language::Language;
 use super::outline::Outline;
 use super::prose::{self, CodeMap, Prose};
-use super::uses::{NameUse, UseFinder};
+use super::uses::{NameUse, UseScanner};
 use super::{collect, markdown};
 use crate::error::{Code, Error, Result};
 use crate::name::Name;
@@ -94,7 +94,7 @@ impl<'s> Syntax<'s> {
         if name.is_empty() {
             return Vec::new();
         }
-        let finder = UseFinder {
+        let finder = UseScanner {
             language: program.language,
             tree: &program.tree,
             source: program.source,
@@ -160,11 +160,6 @@ impl CodeMap {
 }
 
 impl Outline {
-    /// Whether the file is in a language that has outlines. `start` need hold only its first line.
-    pub fn supports(path: &Path, start: &str) -> bool {
-        FileType::of(path, start).is_some()
-    }
-
     /// The outline of `source`, the decoded text of the file at `path`.
     pub fn of(path: &Path, source: &str) -> Result<Self> {
         Syntax::parse(path, source).map(Syntax::into_outline)

@@ -15,6 +15,7 @@ pub struct Prose {
     pub kind: ProseKind,
 }
 
+/// What a run of prose is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProseKind {
     Comment,
@@ -68,6 +69,7 @@ struct OpenNode<'t> {
     kind: Option<ProseKind>,
 }
 
+/// Gathers the prose in one pass over a tree.
 struct ProseFinder<'t> {
     language: &'t Language,
     source: &'t str,
@@ -148,17 +150,19 @@ impl ProseFinder<'_> {
     }
 
     fn end_run(&mut self, kind: ProseKind, end: usize) {
-        let offset = self.run_start;
-        let mut start = offset;
+        // The tree may end with a newline that was added for the grammar.
+        let end = end.min(self.source.len());
+        let run_start = self.run_start;
+        let mut start = run_start;
         if kind == ProseKind::String
             && let Some(find_names) = self.language.inline_names
             && let Some(parent) = self.open.last()
             && let Some(text) = self.source.get(start..end)
         {
             for name in find_names(parent.node, text) {
-                let bytes = start..offset + name.start;
+                let bytes = start..run_start + name.start;
                 self.found.push(Prose { bytes, kind });
-                start = offset + name.end;
+                start = run_start + name.end;
             }
         }
         let bytes = start..end;

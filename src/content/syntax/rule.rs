@@ -10,7 +10,7 @@ use super::symbol::SymbolKind;
 use super::tree::{child, field, innermost};
 
 /// Says that nodes of one kind may be definitions.
-pub struct Rule {
+pub struct NodeRule {
     pub node: &'static str,
     /// The kind that the node's parent must be of, if that matters.
     pub parent: Option<&'static str>,
@@ -76,12 +76,12 @@ impl<'t> DefinitionHead<'t> {
 }
 
 /// A rule for nodes that have a `name` field.
-pub const fn named(node: &'static str, kind: SymbolKind) -> Rule {
+pub const fn named(node: &'static str, kind: SymbolKind) -> NodeRule {
     custom(node, kind, by_name)
 }
 
-pub const fn custom(node: &'static str, kind: SymbolKind, read: HeadReader) -> Rule {
-    Rule {
+pub const fn custom(node: &'static str, kind: SymbolKind, read: HeadReader) -> NodeRule {
+    NodeRule {
         node,
         parent: None,
         kind,

@@ -26,6 +26,7 @@ pub struct NameUse {
     pub receiver: Option<String>,
 }
 
+/// What code does with a name where it mentions it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UseKind {
     /// The name that a definition gives.
@@ -36,7 +37,7 @@ pub enum UseKind {
 }
 
 /// A parsed source file, with all that is needed to tell how it uses a name.
-pub(super) struct UseFinder<'a> {
+pub(super) struct UseScanner<'a> {
     pub language: &'a Language,
     pub tree: &'a Tree,
     pub source: &'a str,
@@ -44,7 +45,7 @@ pub(super) struct UseFinder<'a> {
     pub outline: &'a Outline,
 }
 
-impl<'a> UseFinder<'a> {
+impl<'a> UseScanner<'a> {
     pub fn uses(&self, name: &str) -> Vec<NameUse> {
         let mut defined_at: Vec<_> = self
             .outline

@@ -60,8 +60,10 @@ pub fn find_definitions(
     let qualifiers = name.rfind(word).map_or("", |end| &name[..end]);
     let screen = Screen {
         owner: words(qualifiers.as_bytes())
-            .last()
-            .map(|owner| &qualifiers[owner]),
+            .map(|owner| &qualifiers[owner])
+            // No file spells out the index of a list's item.
+            .filter(|owner| owner.parse::<usize>().is_err())
+            .last(),
         in_code_only,
     };
     let mut candidates = Vec::new();

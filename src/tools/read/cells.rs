@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::select::Selection;
-use super::view::{Unit, Unshown, View};
-use super::wanted::Wanted;
+use super::choice::UnitChoice;
+use super::select::LineSelection;
+use super::view::{PagingUnit, Unshown, View};
 use crate::content::notebook::{Cell, CellOutput, CellType, Notebook};
 use crate::content::source::Source;
 use crate::content::span::{Span, Spans};
@@ -29,18 +29,18 @@ impl Cells {
         path: Name,
         source: &Source,
         cells: Option<&Spans>,
-        selection: &Selection,
+        selection: &LineSelection,
     ) -> Result<Option<Self>> {
         let wants_lines = cells.is_none()
-            && *selection != Selection::all()
-            && !matches!(selection, Selection::Around(_));
+            && *selection != LineSelection::all()
+            && !matches!(selection, LineSelection::Around(_));
         if wants_lines || source.is_pipe() {
             return Ok(None);
         }
         let json = source.whole_text(path)?;
         let extension = source.path().extension().unwrap_or_default();
         let spans = match (Notebook::parse(&json, path), selection) {
-            (Ok(notebook), &Selection::Around(line)) => {
+            (Ok(notebook), &LineSelection::Around(line)) => {
                 let Some(cell) = notebook.cell_on_line(line as usize) else {
                     return Ok(None);
                 };
@@ -48,7 +48,7 @@ impl Cells {
                 Spans::one(Span::line(number))
             }
             (Ok(_), _) => cells.cloned().unwrap_or(Spans::all()),
-            (Err(damage), Selection::Lines(_)) if extension.eq_ignore_ascii_case("ipynb") => {
+            (Err(damage), LineSelection::Lines(_)) if extension.eq_ignore_ascii_case("ipynb") => {
                 let lines = shell_word(&format!("{path}:1-200"));
                 return Err(damage.hint(format!("to see its JSON, read {lines}")));
             }
@@ -65,7 +65,7 @@ impl Cells {
     pub fn show(&self, path: Name, view: View, out: &mut Output) -> Result<Option<Unshown>> {
         let notebook = Notebook::parse(&self.json, path)?;
         let total_cells = notebook.cells().len();
-        let wanted = Wanted::new(path, Unit::Cell, &self.spans, view, total_cells)?;
+        let wanted = UnitChoice::new(path, PagingUnit::Cell, &self.spans, view, total_cells)?;
         let chosen = choose_enough(&notebook, &wanted, out);
         let mut cells: Vec<CellItem> = chosen.iter().map(CellItem::of).collect();
         if let Some(first) = cells.first_mut() {
@@ -84,7 +84,10 @@ impl Cells {
         let mut shown = whole(count);
         let mut unshown = wanted.after(count);
 
-        if let (&[first, ..], 0, Some(_)) = (&cells[..], fitting, view.skip) {
+        if fitting == 0
+            && view.may_split
+            && let Some(&first) = cells.first()
+        {
             let in_part = |source| {
                 item(vec![CellItem {
                     source,
@@ -121,7 +124,7 @@ impl Cells {
 /// The wanted cells with their outputs, up to one that surely does not fit.
 fn choose_enough<'a>(
     notebook: &'a Notebook,
-    wanted: &Wanted,
+    wanted: &UnitChoice,
     out: &Output,
 ) -> Vec<(&'a Cell<'a>, Vec<CellOutput>)> {
     let mut chosen = Vec::new();

@@ -10,9 +10,9 @@ use encoding_rs::Encoding;
 use super::folder_outline;
 use super::options::ReadOptions;
 use super::reply::{self, Resume};
-use super::select::Selection;
+use super::select::LineSelection;
 use super::structure::Structure;
-use super::target::{self, Target};
+use super::target::{self, ReadTarget};
 use super::view::View;
 use crate::content::address::Part;
 use crate::content::span::{Span, Spans};
@@ -21,6 +21,11 @@ use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::tools::{Context, JsonArg, JsonArgs, RARE, Tool};
 use crate::workspace::Kind;
+
+/// The arguments that an outline has no use for.
+const NOT_WITH_OUTLINE: [&str; 7] = [
+    "symbol", "raw", "columns", "pages", "cells", "base64", "skip",
+];
 
 /// Read text as numbered lines, PDFs, notebooks, images or folders
 #[derive(Args, Debug, Default)]
@@ -43,7 +48,7 @@ pub struct Read {
     )]
     pub(super) limit: Option<u64>,
     /// List definitions or headings with their lines
-    #[arg(long, conflicts_with_all = ["symbol", "raw", "columns"])]
+    #[arg(long, conflicts_with_all = NOT_WITH_OUTLINE)]
     pub(super) outline: bool,
     /// Only this definition or heading: Class.method
     #[arg(long, value_name = "NAME", conflicts_with_all = ["lines", "head", "tail"])]
@@ -51,7 +56,7 @@ pub struct Read {
     #[command(flatten)]
     pub(super) structure: Structure,
     /// An outline of only this many levels
-    #[arg(long, value_name = "N", help_heading = RARE, conflicts_with_all = ["symbol", "raw", "columns"])]
+    #[arg(long, value_name = "N", help_heading = RARE, conflicts_with_all = NOT_WITH_OUTLINE)]
     pub(super) depth: Option<NonZeroUsize>,
     /// Only these lines: 10-50, 10-, 10-20,90-99
     #[arg(long, value_name = "RANGES", help_heading = RARE, conflicts_with_all = ["head", "tail"])]
@@ -143,7 +148,7 @@ at read data.csv:2- --raw | sort";
         let chooses_part = self.lines.is_some()
             || self.start_line.or(self.end_line).is_some()
             || options.symbol.is_some();
-        if chooses_part && targets.iter().all(Target::has_own_part) {
+        if chooses_part && targets.iter().all(ReadTarget::has_own_part) {
             out.note("what follows a path's colon comes first, so the call's own lines or symbol are not used");
         }
         reply::show_all(cx, &targets, self.resume, &options, out)
@@ -187,21 +192,22 @@ impl Read {
                 limit: self.limit,
                 columns: self.columns.map(Span::counted_from_one),
                 raw: self.raw,
-                skip: Some(self.skip.unwrap_or(0)),
+                skip: self.skip.unwrap_or(0),
+                may_split: true,
             },
         })
     }
 
-    fn selection(&self) -> Result<Selection> {
+    fn selection(&self) -> Result<LineSelection> {
         if let Some(spans) = &self.lines {
-            return Ok(Selection::Lines(spans.clone()));
+            return Ok(LineSelection::Lines(spans.clone()));
         }
         if let Some(count) = self.head {
-            return Ok(Selection::all().head(count));
+            return Ok(LineSelection::all().head(count));
         }
         let from_end = self.offset.filter(|offset| *offset < 0);
         if let Some(count) = self.tail.or(from_end.map(i64::unsigned_abs)) {
-            return Ok(Selection::Last(count));
+            return Ok(LineSelection::Last(count));
         }
         let span = Span {
             first: self.start_line.unwrap_or(1).max(1),
@@ -210,6 +216,6 @@ impl Read {
         if span.first > span.last {
             return Err(Code::Usage.error(format!("the range {span} ends before it starts")));
         }
-        Ok(Selection::Lines(Spans::one(span)))
+        Ok(LineSelection::Lines(Spans::one(span)))
     }
 }

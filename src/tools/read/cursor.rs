@@ -3,13 +3,15 @@
 use std::io::{self, BufRead, Read};
 
 use super::pipe_tail::PipeTail;
-use super::select::Selection;
+use super::select::LineSelection;
 use super::text_file::TextFile;
-use super::view::{Unit, Unshown, View};
+use super::view::{PagingUnit, Unshown, View};
 use crate::content::span::{Span, Spans};
+use crate::content::syntax::Family;
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
-use crate::phrase::counted;
+use crate::phrase;
+use crate::phrase::{arg, counted};
 
 /// How much of one line is held at a time.
 const PIECE_BYTES: u64 = 64 * 1024;
@@ -57,7 +59,7 @@ impl<'a> LineCursor<'a> {
     pub fn new(
         path: Name<'a>,
         file: &'a TextFile,
-        selection: &Selection,
+        selection: &LineSelection,
         view: View,
         decoding: Decoding,
     ) -> Result<Self> {
@@ -83,11 +85,19 @@ impl<'a> LineCursor<'a> {
             piece: Vec::new(),
         };
         match (selection, file.total_lines) {
-            (&Selection::Around(line), Some(total)) if line > total.max(1) => {
-                return Err(past_end(path, line, total));
+            (&LineSelection::Around(line), Some(total)) if line > total.max(1) => {
+                let mut error = past_end(path, line, total);
+                if matches!(source.family(), Some(Family::Data | Family::Markdown)) {
+                    let by_name = arg("symbol", line);
+                    error = error.hint(phrase![
+                        "for a key or a heading of that name, use ",
+                        by_name
+                    ]);
+                }
+                return Err(error);
             }
-            (&Selection::Around(line), _) => cursor.named_line = Some(line),
-            (&Selection::Last(count @ 1..), None) => {
+            (&LineSelection::Around(line), _) => cursor.named_line = Some(line),
+            (&LineSelection::Last(count @ 1..), None) => {
                 cursor.find_end(file, count, open).about(path)?
             }
             _ => {}
@@ -229,7 +239,7 @@ impl<'a> LineCursor<'a> {
             offset: self.number(position),
             spans: self.spans.from(position),
             total: self.total_lines,
-            unit: Unit::Line,
+            unit: PagingUnit::Line,
             skip: 0,
         }
     }

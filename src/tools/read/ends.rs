@@ -30,7 +30,7 @@ struct EndArgs {
     #[arg(long, value_name = "N:LINE", help_heading = RARE)]
     resume: Option<Resume>,
     /// Most lines
-    #[arg(long, value_name = "N", help_heading = RARE)]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), help_heading = RARE)]
     limit: Option<u64>,
     /// The bytes exactly, with no header, numbers or default bound
     #[arg(long, help_heading = RARE)]

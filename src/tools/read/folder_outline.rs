@@ -6,14 +6,14 @@
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow::Continue;
 use std::path::PathBuf;
-use std::thread;
 
 use serde::Serialize;
 
 use super::options::ReadOptions;
 use super::outline::{FileOutline, SymbolListing};
-use super::select::Selection;
+use super::select::LineSelection;
 use super::text_file::TextFile;
 use crate::content::source::Source;
 use crate::content::syntax::{Family, Symbol, SymbolKind};
@@ -22,7 +22,8 @@ use crate::name::Name;
 use crate::output::{Output, Page, Render, Text, style};
 use crate::phrase;
 use crate::phrase::{counted, flag};
-use crate::search::{WalkOptions, thread_count};
+use crate::search::WalkOptions;
+use crate::search::ordered::{self, Items, Work};
 use crate::tools::{Context, report_gaps};
 use crate::workspace::Place;
 
@@ -41,6 +42,11 @@ struct OutlinedFile<'p> {
     top_names: Vec<usize>,
 }
 
+/// The work of parsing files, one to a job.
+struct Outlining<'p> {
+    options: &'p ReadOptions,
+}
+
 /// A file with its first top-level names, on one line.
 #[derive(Serialize)]
 struct NameListing<'a> {
@@ -51,6 +57,7 @@ struct NameListing<'a> {
     more: Option<NonZeroUsize>,
 }
 
+/// A symbol where there is room only for names.
 #[derive(Serialize)]
 struct BriefSymbol<'a> {
     name: &'a str,
@@ -63,18 +70,12 @@ struct Together<T>(Vec<T>);
 
 /// Outlines every file under `paths` that has a known extension. A page of the list counts files.
 pub fn show(cx: &Context, paths: &[PathBuf], options: &ReadOptions, out: &mut Output) {
-    if options.selection != Selection::all() {
+    if options.selection != LineSelection::all() {
         out.note("the outline of a folder covers whole files, so no lines can be chosen");
     }
     let places = outlined_places(cx, paths, out);
-    let offset = options
-        .view
-        .offset
-        .map_or(0, |offset| offset.try_into().unwrap_or(0));
-    let limit = options
-        .view
-        .limit
-        .map_or(usize::MAX, |limit| limit as usize);
+    let offset = options.view.offset_or(0) as usize;
+    let limit = options.view.most_items();
     let from_offset = places.get(offset..).unwrap_or_default();
     let wanted = &from_offset[..from_offset.len().min(limit)];
 
@@ -123,7 +124,7 @@ fn is_data(place: &Place) -> bool {
 fn parse_what_fits<'p>(
     cx: &Context,
     places: &'p [Place],
-    options: &ReadOptions,
+    options: &'p ReadOptions,
     out: &Output,
 ) -> Vec<OutlinedFile<'p>> {
     let (sources, data) = places.split_at(places.partition_point(|place| !is_data(place)));
@@ -149,31 +150,34 @@ fn parse_what_fits<'p>(
 }
 
 /// Parses `places` on all processors, and gives them in order.
-fn parse_all<'p>(places: &'p [Place], options: &ReadOptions) -> Vec<OutlinedFile<'p>> {
-    let threads = thread_count();
-    let parse = |part: &'p [Place]| -> Vec<_> {
-        part.iter()
-            .map(|place| OutlinedFile::of(place, options))
-            .collect()
-    };
-    thread::scope(|scope| {
-        let mut workers = Vec::new();
-        for part in places.chunks(places.len().div_ceil(threads).max(1)) {
-            workers.push((
-                part,
-                thread::Builder::new().spawn_scoped(scope, move || parse(part)),
-            ));
-        }
-        let mut files = Vec::new();
-        for (part, worker) in workers {
-            // Where no thread can be had, this one does the work.
-            let parsed = worker.ok().and_then(|worker| worker.join().ok());
-            files.extend(parsed.unwrap_or_else(|| parse(part)));
-        }
-        files
-    })
+fn parse_all<'p>(places: &'p [Place], options: &'p ReadOptions) -> Vec<OutlinedFile<'p>> {
+    let mut files = Vec::new();
+    ordered::run(
+        &Outlining { options },
+        places.iter().collect(),
+        &mut |file| {
+            files.push(file);
+            Continue(())
+        },
+    );
+    files
 }
 
+impl<'p> Work for Outlining<'p> {
+    type Job = &'p Place;
+    type Item = OutlinedFile<'p>;
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    fn run(&self, _: &mut (), place: &'p Place, items: &mut Items<Self::Item>) -> Vec<Self::Job> {
+        // A batch is held whole anyway, and a job has nothing more to emit.
+        let _ = items.emit(OutlinedFile::of(place, self.options), 0);
+        Vec::new()
+    }
+}
+
+/// Offers `files` to the page with as much of each as fits for all, and says what was left out.
 fn show_in_most_detail(files: &[OutlinedFile], page: &mut Page, out: &mut Output) {
     let deepest = files.iter().map(OutlinedFile::levels).max().unwrap_or(1);
     let steps = out.most_that_fit(deepest * files.len(), |steps| symbol_listings(files, steps));
@@ -238,11 +242,15 @@ impl<'p> OutlinedFile<'p> {
             .iter()
             .filter(|symbol| symbol.kind != SymbolKind::Module);
         let top_depth = members.map(|symbol| symbol.depth).min().unwrap_or(0);
-        let mut top_names: Vec<_> = (0..symbols.len()).collect();
-        top_names.retain(|index| symbols[*index].depth == top_depth);
-        top_names.sort_by_key(|index| rank(symbols[*index].kind));
+        let mut ranked: Vec<_> = symbols.iter().enumerate().collect();
+        ranked.sort_by_key(|(_, symbol)| rank(symbol.kind));
+        let mut top_names = Vec::new();
         let mut seen = HashSet::new();
-        top_names.retain(|index| seen.insert(&symbols[*index].name));
+        for (index, symbol) in ranked {
+            if symbol.depth == top_depth && seen.insert(&symbol.name) {
+                top_names.push(index);
+            }
+        }
         Self {
             place,
             outline,

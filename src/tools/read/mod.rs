@@ -1,12 +1,14 @@
 //! `at read`, and `at head` and `at tail`, which are two of its selections.
 //!
-//! Each address becomes one or more `Target`s. A target is opened as a `Request`, which adds its
+//! Each address becomes one or more `ReadTarget`s. A target is opened as a `Request`, which adds its
 //! items to the reply and gives back what did not fit, as an `Unshown`. `reply` shares the room
 //! between the requests, and alone tells the caller how to go on.
 
 mod cells;
+mod choice;
 mod command;
 mod cursor;
+mod defined;
 mod ends;
 mod excerpt;
 mod folder_outline;

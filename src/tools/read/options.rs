@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::select::Selection;
+use super::select::LineSelection;
 use super::structure::Structure;
 use super::view::View;
 
@@ -10,7 +10,7 @@ use super::view::View;
 #[derive(Debug)]
 pub struct ReadOptions {
     /// The lines wanted of a path that has no range of its own.
-    pub selection: Selection,
+    pub selection: LineSelection,
     /// `--head`, which also narrows a path's own range.
     pub head: Option<u64>,
     /// `--tail`, likewise.

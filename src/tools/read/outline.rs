@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::select::Selection;
+use super::select::LineSelection;
 use super::text_file::TextFile;
-use super::view::{Unit, Unshown, View};
+use super::view::{PagingUnit, Unshown, View};
 use crate::content::span::Spans;
 use crate::content::syntax::{Outline, Symbol};
 use crate::content::text::Tag;
@@ -80,22 +80,18 @@ impl FileOutline {
     pub fn show(
         &self,
         path: Name,
-        selection: &Selection,
+        selection: &LineSelection,
         view: View,
         out: &mut Output,
     ) -> Option<Unshown> {
-        let first_line = view
-            .offset
-            .map_or(1, |offset| offset.try_into().unwrap_or(1));
-        let spans = selection
-            .spans(self.total_lines.unwrap_or(0))
-            .from(first_line);
+        let selected = selection.spans(self.total_lines.unwrap_or(0));
+        let spans = selected.from(view.offset_or(1));
         let is_wanted = |symbol: &&Symbol| spans.contains(symbol.line as u64);
         let wanted: Vec<_> = self.symbols.iter().filter(is_wanted).collect();
         let first = |count: usize| self.listing(path, wanted[..count].to_vec());
 
-        let limit = view.limit.map_or(usize::MAX, |limit| limit as usize);
-        let most = wanted.len().min(limit).min(out.room());
+        // Each symbol takes a byte at least, so no more need be tried.
+        let most = wanted.len().min(view.most_items()).min(out.room());
         let mut count = out.most_that_fit(most, first).max(1).min(wanted.len());
         let mut next = wanted.get(count).map(|symbol| symbol.line);
         let mut crowded_line = None;
@@ -120,7 +116,7 @@ impl FileOutline {
             offset: line as i64,
             spans: spans.from(line as u64),
             total: self.total_lines,
-            unit: Unit::Line,
+            unit: PagingUnit::Line,
             skip: 0,
         })
     }

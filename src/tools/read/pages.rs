@@ -4,9 +4,9 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use serde::Serialize;
 
-use super::select::Selection;
-use super::view::{Unit, Unshown, View};
-use super::wanted::Wanted;
+use super::choice::UnitChoice;
+use super::select::LineSelection;
+use super::view::{PagingUnit, Unshown, View};
 use crate::content::pdf::{Page, Pdf};
 use crate::content::source::Source;
 use crate::content::span::{Span, Spans};
@@ -27,12 +27,12 @@ impl Pages {
         path: Name,
         source: &Source,
         pages: Option<&Spans>,
-        selection: &Selection,
+        selection: &LineSelection,
     ) -> Result<Self> {
         let pdf = source.pdf(path)?;
         let spans = match (pages, selection) {
             (Some(pages), _) => pages.clone(),
-            (None, &Selection::Around(page)) => Spans::one(Span::line(page.max(1))),
+            (None, &LineSelection::Around(page)) => Spans::one(Span::line(page.max(1))),
             (None, _) => selection.spans(pdf.page_count() as u64),
         };
         Ok(Self { pdf, spans })
@@ -40,7 +40,7 @@ impl Pages {
 
     pub fn show(&self, path: Name, view: View, out: &mut Output) -> Result<Option<Unshown>> {
         let total_pages = self.pdf.page_count();
-        let wanted = Wanted::new(path, Unit::Page, &self.spans, view, total_pages)?;
+        let wanted = UnitChoice::new(path, PagingUnit::Page, &self.spans, view, total_pages)?;
         let pages = self.read_enough(&wanted, out);
         let item = |pages| PdfItem {
             path,
@@ -54,7 +54,10 @@ impl Pages {
         let mut shown = whole(count);
         let mut unshown = wanted.after(count);
 
-        if let ([first, ..], 0, Some(_)) = (&pages[..], fitting, view.skip) {
+        if fitting == 0
+            && view.may_split
+            && let Some(first) = pages.first()
+        {
             let in_part = |text| {
                 item(vec![PageItem {
                     text,
@@ -75,7 +78,7 @@ impl Pages {
     }
 
     /// The wanted pages, up to one that surely does not fit.
-    fn read_enough(&self, wanted: &Wanted, out: &Output) -> Vec<Page> {
+    fn read_enough(&self, wanted: &UnitChoice, out: &Output) -> Vec<Page> {
         let mut pages = Vec::new();
         let mut length = 0;
         let _ = self.pdf.read_pages(&wanted.numbers, |mut page| {

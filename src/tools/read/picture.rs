@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::view::{Unit, Unshown};
+use super::view::{PagingUnit, Unshown};
 use crate::content::image::{Encoded, Image, Screen};
 use crate::content::source::Source;
 use crate::content::span::Spans;
@@ -78,7 +78,7 @@ impl Picture {
                 offset: 1,
                 spans: Spans::all(),
                 total: None,
-                unit: Unit::Line,
+                unit: PagingUnit::Line,
                 skip: 0,
             }));
         }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use bstr::ByteSlice;
 
 use super::cursor::{Decoding, LineCursor};
-use super::select::Selection;
+use super::select::LineSelection;
 use super::text_file::TextFile;
 use super::view::{Unshown, View};
 use super::window::ColumnWindow;
@@ -32,7 +32,7 @@ pub fn copy(source: &Source, out: &mut Output) -> io::Result<()> {
 pub fn write_lines(
     path: Name,
     file: &TextFile,
-    selection: &Selection,
+    selection: &LineSelection,
     view: View,
     out: &mut Output,
 ) -> Result<Option<Unshown>> {

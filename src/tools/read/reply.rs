@@ -12,13 +12,13 @@ use serde::Serialize;
 
 use super::options::ReadOptions;
 use super::request::Request;
-use super::target::Target;
-use super::view::{Unit, Unshown, View};
+use super::target::ReadTarget;
+use super::view::{PagingUnit, Unshown, View};
 use crate::content::address::{CELLS_PREFIX, LAST_PREFIX};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::output::{Output, Render, Text};
 use crate::phrase;
-use crate::phrase::{arg, arg_name, shell_word, some_of};
+use crate::phrase::{arg, arg_name, counted, shell_word, some_of};
 use crate::tools::Context;
 
 /// With fewer bytes than this, a file would show little but its header.
@@ -42,8 +42,8 @@ pub struct Resume {
 #[derive(Serialize)]
 struct AddressList(Vec<String>);
 
-/// One call's reply in the making.
-struct Reading<'a> {
+/// What all targets of one call are read with.
+struct ReadCall<'a> {
     cx: &'a Context<'a>,
     options: &'a ReadOptions,
     view: View,
@@ -51,31 +51,41 @@ struct Reading<'a> {
 
 pub fn show_all(
     cx: &Context,
-    targets: &[Target],
+    targets: &[ReadTarget],
     resume: Option<Resume>,
     options: &ReadOptions,
     out: &mut Output,
 ) -> Result<()> {
-    let mut reading = Reading {
+    let mut call = ReadCall {
         cx,
         options,
         view: options.view,
     };
-    if let [target] = targets {
-        return reading.show_one(target, out);
+    if let ([target], None) = (targets, resume) {
+        return call.show_one(target, out);
+    }
+    if let Some(resume) = resume
+        && resume.path.get() > targets.len()
+    {
+        let paths = counted(targets.len(), "path");
+        let problem = format!("the call has {paths}, so there is no path {}", resume.path);
+        return Err(Code::OutOfRange.error(problem));
+    }
+    if options.view.skip > 0 {
+        return Err(Code::Usage.error(phrase![arg_name("skip"), " goes with one path only"]));
     }
     // An address names whole pages and cells.
-    reading.view.skip = None;
+    call.view.may_split = false;
     out.list("files");
     let addresses = AddressList::at_its_longest(targets);
     if resume.is_some() || !out.in_fraction(2, |out| out.fits(&addresses)) {
-        reading.show_in_turn(targets, resume, out);
+        call.show_in_turn(targets, resume, out);
         return Ok(());
     }
     let unfinished = if out.is_json() {
-        out.keeping_room_for(&addresses, |out| reading.show_fairly(targets, out))
+        out.keeping_room_for(&addresses, |out| call.show_fairly(targets, out))
     } else {
-        reading.show_fairly(targets, out)
+        call.show_fairly(targets, out)
     };
     if !unfinished.is_empty() {
         let named = &unfinished[..unfinished.len().min(MOST_NAMED)];
@@ -87,12 +97,12 @@ pub fn show_all(
     Ok(())
 }
 
-impl Reading<'_> {
-    fn open(&self, target: &Target, out: &Output) -> Result<Request> {
+impl ReadCall<'_> {
+    fn open(&self, target: &ReadTarget, out: &Output) -> Result<Request> {
         Request::open(self.cx, target, self.options, out.settings())
     }
 
-    fn show_one(&self, target: &Target, out: &mut Output) -> Result<()> {
+    fn show_one(&self, target: &ReadTarget, out: &mut Output) -> Result<()> {
         let request = self.open(target, out)?;
         out.list("files");
         let Some(unshown) = request.show(self.cx, self.view, out)? else {
@@ -102,8 +112,8 @@ impl Reading<'_> {
             offset, skip, unit, ..
         } = unshown;
         let range_flag = match unit {
-            Unit::Page if request.takes_ranges() => Some("pages"),
-            Unit::Cell if request.takes_ranges() => Some("cells"),
+            PagingUnit::Page if request.takes_ranges() => Some("pages"),
+            PagingUnit::Cell if request.takes_ranges() => Some("cells"),
             _ => None,
         };
         let mut arguments = if let Some(name) = range_flag {
@@ -113,7 +123,7 @@ impl Reading<'_> {
             out.next("offset", offset);
             arg("offset", offset)
         };
-        if skip > 0 || self.view.skip.is_some_and(|earlier| earlier > 0) {
+        if skip > 0 || self.view.skip > 0 {
             out.next("skip", skip);
             arguments = phrase![arguments, " ", arg("skip", skip)];
         }
@@ -127,7 +137,7 @@ impl Reading<'_> {
     }
 
     /// Gives each target a fair share of the room, and returns the addresses of what is left.
-    fn show_fairly(&self, targets: &[Target], out: &mut Output) -> Vec<String> {
+    fn show_fairly(&self, targets: &[ReadTarget], out: &mut Output) -> Vec<String> {
         let mut unfinished = Vec::new();
         let mut waiting = targets;
         while !waiting.is_empty() && unfinished.is_empty() {
@@ -135,7 +145,8 @@ impl Reading<'_> {
             if shares == 0 && waiting.len() < targets.len() {
                 break;
             }
-            let (group, later) = waiting.split_at(shares.clamp(1, MOST_AT_ONCE).min(waiting.len()));
+            let group_size = shares.clamp(1, MOST_AT_ONCE).min(waiting.len());
+            let (group, later) = waiting.split_at(group_size);
             waiting = later;
             let mut requests = Vec::new();
             for target in group {
@@ -162,7 +173,7 @@ impl Reading<'_> {
     }
 
     /// Shows one target after the other until the reply is full.
-    fn show_in_turn(&self, targets: &[Target], resume: Option<Resume>, out: &mut Output) {
+    fn show_in_turn(&self, targets: &[ReadTarget], resume: Option<Resume>, out: &mut Output) {
         let first = resume.map_or(1, |resume| resume.path.get());
         let mut resumed_offset = resume.and_then(|resume| resume.offset);
         let has_room = |out: &Output| out.shares_of(SMALLEST_SHARE) > 0;
@@ -203,15 +214,15 @@ fn address_of(request: &Request, unshown: &Unshown) -> String {
     match unshown.unit {
         // Lines that are numbered from the end make no range.
         _ if unshown.offset < 0 => format!("{path}:{LAST_PREFIX}{}", unshown.offset.unsigned_abs()),
-        Unit::Cell => format!("{path}:{CELLS_PREFIX}{}", unshown.spans),
-        Unit::Line | Unit::Page => format!("{path}:{}", unshown.spans),
+        PagingUnit::Cell => format!("{path}:{CELLS_PREFIX}{}", unshown.spans),
+        PagingUnit::Line | PagingUnit::Page => format!("{path}:{}", unshown.spans),
     }
 }
 
 impl AddressList {
     /// As it would be if every target were cut far into its file.
-    fn at_its_longest(targets: &[Target]) -> Self {
-        let with_range = |target: &Target| format!("{}:1000000-", target.address.display());
+    fn at_its_longest(targets: &[ReadTarget]) -> Self {
+        let with_range = |target: &ReadTarget| format!("{}:1000000-", target.address.display());
         Self(targets.iter().map(with_range).collect())
     }
 }

@@ -2,24 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use super::named::{self, Fragment, NamedText};
+use super::named::{self, Fragment};
 use super::options::ReadOptions;
 use super::outline::FileOutline;
 use super::raw;
-use super::select::Selection;
-use super::structure::{Document, Structure};
-use super::target::{Target, TargetOrigin};
+use super::select::LineSelection;
+use super::structure::StructuredFile;
+use super::target::{ReadTarget, TargetOrigin};
 use super::text::TextReader;
 use super::text_file::TextFile;
 use super::view::{Unshown, View};
-use crate::content::address::{Address, Part};
+use super::wanted::WantedPart;
+use crate::content::address::Address;
 use crate::content::document::{self, Opened, binary_kind};
 use crate::content::source::Source;
 use crate::content::span::{Span, Spans};
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
 use crate::output::{Format, Output, Settings};
-use crate::phrase::{arg, counted, flag};
+use crate::phrase::{arg, arg_name, counted, flag};
 use crate::search::ListingStart;
 use crate::tools::{Context, ls};
 use crate::workspace::Kind;
@@ -33,6 +34,13 @@ pub struct Request {
     wanted: WantedPart,
 }
 
+/// A target before it is known how to show it.
+enum OpenOrigin {
+    File(Source),
+    Folder(ListingStart),
+}
+
+/// What a target is shown as.
 enum RequestSubject {
     Text(TextFile),
     /// Definitions that each fill only part of a long line.
@@ -40,128 +48,39 @@ enum RequestSubject {
     /// A whole file to be copied, without regard for lines.
     Bytes(Source),
     Outline(FileOutline),
-    Document(Document),
+    Structured(StructuredFile),
     Folder(ListingStart),
-}
-
-/// The call's flags, overridden by what follows the path's colon.
-struct WantedPart {
-    selection: Selection,
-    names: Option<String>,
-    structure: Structure,
-    is_from_address: bool,
-    /// The lines are those of definitions, and were not written by the caller.
-    is_by_name: bool,
-}
-
-impl WantedPart {
-    fn new(part: Option<&Part>, options: &ReadOptions) -> Self {
-        let mut wanted = Self {
-            selection: options.selection.clone(),
-            names: options.symbol.clone(),
-            structure: options.structure.clone(),
-            is_from_address: part.is_some(),
-            is_by_name: false,
-        };
-        match part {
-            Some(Part::Line(line)) => wanted.choose_lines(Selection::Around(*line)),
-            Some(Part::Lines(spans)) => {
-                wanted.choose_lines(Selection::Lines(Spans::new(spans.clone())))
-            }
-            Some(Part::Last(count)) => wanted.choose_lines(Selection::Last(*count)),
-            Some(Part::Cells(cells)) => wanted.structure.cells = Some(cells.clone()),
-            Some(Part::Names(names)) => wanted.names = Some(names.clone()),
-            None => {}
-        }
-        wanted
-    }
-
-    fn choose_lines(&mut self, selection: Selection) {
-        self.selection = selection;
-        self.names = None;
-        self.structure.pages = None;
-        self.structure.cells = None;
-    }
-
-    /// The selection, with `--head` and `--tail` applied to a range that the address gave.
-    fn narrowed(&self, options: &ReadOptions, total: Option<u64>) -> Selection {
-        match (options.head, options.tail) {
-            (Some(count), _) if self.is_from_address => self.selection.head(count),
-            (_, Some(count)) if self.is_from_address => self.selection.tail(count, total),
-            _ => self.selection.clone(),
-        }
-    }
 }
 
 impl Request {
     pub fn open(
         cx: &Context,
-        target: &Target,
+        target: &ReadTarget,
         options: &ReadOptions,
         settings: Settings,
     ) -> Result<Self> {
         let origin = target.origin.as_ref().map_err(Error::clone)?;
-        let TargetOrigin::Stored { address, inside } = origin else {
-            let wanted = WantedPart::new(None, options);
-            let source =
-                Source::from_stream(cx.stdin()?, options.encoding, wanted.selection.last_line());
-            return Self::of_source(
-                cx,
-                "-".into(),
-                source.about("stdin")?,
-                wanted,
-                options,
-                settings,
-            );
+        let (shown, part) = match origin {
+            TargetOrigin::Stdin => (PathBuf::from("-"), None),
+            TargetOrigin::Stored { address, inside } => (
+                document::shown_path(address.place.shown(), inside),
+                address.part.as_ref(),
+            ),
         };
-        let Address { place, meta, part } = address;
-        let shown = document::shown_path(place.shown(), inside);
-        let mut wanted = WantedPart::new(part.as_ref(), options);
+        let mut wanted = WantedPart::new(part, options);
         wanted.is_by_name = target.is_found;
-        let folder = if meta.kind == Kind::Dir {
-            ListingStart::on_disk((place.clone(), *meta))
-        } else {
-            match document::open(place, inside, options.encoding, options.view.raw)? {
-                Opened::File(source) => {
-                    return Self::of_source(cx, shown, source, wanted, options, settings);
-                }
-                Opened::Folder(folder) if inside.as_os_str().is_empty() => {
-                    ListingStart::archived_folder(place.clone(), &folder)
-                }
-                Opened::Folder(folder) => {
-                    ListingStart::archived_folder(place.join(inside), &folder)
-                }
+        let subject = match open_origin(cx, origin, options)? {
+            OpenOrigin::File(source) => {
+                RequestSubject::of(cx, &shown, source, &mut wanted, options, settings)?
             }
+            // Names in a folder on the disk, and its outline, were dealt with before.
+            OpenOrigin::Folder(_)
+                if part.is_some() || wanted.names.is_some() || options.outline_depth.is_some() =>
+            {
+                return Err(archive_error(Name::of(&shown)));
+            }
+            OpenOrigin::Folder(folder) => RequestSubject::Folder(folder),
         };
-        // A folder on the disk gets here only to be listed.
-        if wanted.is_from_address || wanted.names.is_some() || options.outline_depth.is_some() {
-            let error = Code::IsDirectory.error(format!(
-                "{} is an archive, or a folder in one",
-                Name::of(&shown)
-            ));
-            return Err(error.hint(phrase![
-                "name a file in it; grep with ",
-                flag("defs"),
-                " finds the one that defines a name"
-            ]));
-        }
-        let subject = RequestSubject::Folder(folder);
-        Ok(Self {
-            shown,
-            subject,
-            wanted,
-        })
-    }
-
-    fn of_source(
-        cx: &Context,
-        shown: PathBuf,
-        source: Source,
-        mut wanted: WantedPart,
-        options: &ReadOptions,
-        settings: Settings,
-    ) -> Result<Self> {
-        let subject = RequestSubject::of(cx, &shown, source, &mut wanted, options, settings)?;
         Ok(Self {
             shown,
             subject,
@@ -190,34 +109,39 @@ impl Request {
     pub fn show(&self, cx: &Context, view: View, out: &mut Output) -> Result<Option<Unshown>> {
         let path = self.path();
         let selection = &self.wanted.selection;
+        self.note_unused_flags(view, out);
         match &self.subject {
             RequestSubject::Text(file) => {
-                self.note_doubts(out);
-                return self.show_text(cx, file, selection, view, out);
+                self.note_two_single_lines(out);
+                self.show_text(cx, file, selection, view, out)
             }
-            RequestSubject::Outline(outline) => return Ok(outline.show(path, selection, view, out)),
-            RequestSubject::Document(document) => return document.show(path, view, out),
+            RequestSubject::Outline(outline) => Ok(outline.show(path, selection, view, out)),
+            RequestSubject::Structured(file) => file.show(path, view, out),
             RequestSubject::Fragments(file, fragments) => {
-                self.show_fragments(cx, file, fragments, view, out)?
+                self.show_fragments(cx, file, fragments, view, out)?;
+                Ok(None)
             }
-            RequestSubject::Bytes(source) => raw::copy(source, out).about(path)?,
+            RequestSubject::Bytes(source) => {
+                raw::copy(source, out).about(path)?;
+                Ok(None)
+            }
             RequestSubject::Folder(folder) => {
-                if *selection != Selection::all() || view.offset.is_some() || view.limit.is_some() {
+                if !selection.is_whole_in(view) {
                     out.note(format!(
                         "{path} is a folder, so no lines can be chosen; ls pages a listing"
                     ));
                 }
                 ls::show_listing(cx, folder, out);
+                Ok(None)
             }
         }
-        Ok(None)
     }
 
     fn show_text(
         &self,
         cx: &Context,
         file: &TextFile,
-        selection: &Selection,
+        selection: &LineSelection,
         view: View,
         out: &mut Output,
     ) -> Result<Option<Unshown>> {
@@ -239,12 +163,10 @@ impl Request {
         out: &mut Output,
     ) -> Result<()> {
         for (index, fragment) in fragments.iter().enumerate() {
-            let line = Selection::Lines(Spans::one(Span::line(fragment.line)));
+            let line = LineSelection::Lines(Spans::one(Span::line(fragment.line)));
             let columns = Some(fragment.columns);
-            if self
-                .show_text(cx, file, &line, View { columns, ..view }, out)?
-                .is_some()
-            {
+            let unshown = self.show_text(cx, file, &line, View { columns, ..view }, out)?;
+            if unshown.is_some() {
                 let left = counted(fragments.len() - index, "more definition");
                 out.cut(format!(
                     "no room for {left} in {}; give a longer name",
@@ -256,11 +178,46 @@ impl Request {
         Ok(())
     }
 
-    /// Says where the call may not have meant what it gets.
-    fn note_doubts(&self, out: &mut Output) {
-        self.wanted.structure.note_unused(self.path(), out);
+    /// Says which flags mean nothing for this kind of file.
+    fn note_unused_flags(&self, view: View, out: &mut Output) {
+        use RequestSubject::{Fragments, Structured, Text};
+        let is_text = matches!(self.subject, Text(_) | Fragments(..));
+        let is_pdf = matches!(self.subject, Structured(StructuredFile::Pdf(_)));
+        let is_notebook = matches!(self.subject, Structured(StructuredFile::Notebook(_)));
+        let is_image = matches!(self.subject, Structured(StructuredFile::Image(_)));
+        let structure = &self.wanted.structure;
+        let flags = [
+            ("pages", "PDF", structure.pages.is_some() && !is_pdf),
+            (
+                "cells",
+                "notebook",
+                structure.cells.is_some() && !is_notebook,
+            ),
+            ("base64", "image", structure.base64 && !is_image),
+            ("columns", "text file", view.columns.is_some() && !is_text),
+            (
+                "skip",
+                "PDF or notebook",
+                view.skip > 0 && !is_pdf && !is_notebook,
+            ),
+        ];
+        let path = self.path();
+        for (name, kind, is_unused) in flags {
+            if is_unused {
+                let reason = format!("{path} is no {kind}, so ");
+                out.note(phrase![reason, arg_name(name), " does not apply"]);
+            }
+        }
+        // The way on from an image that did not fit is its line 1.
+        if is_image && (self.wanted.selection != LineSelection::all() || view.offset > Some(1)) {
+            out.note(format!("{path} is an image, so no lines can be chosen"));
+        }
+    }
+
+    /// Whoever knows sed may have meant a range by `10,20`.
+    fn note_two_single_lines(&self, out: &mut Output) {
         if !self.wanted.is_by_name
-            && let Selection::Lines(spans) = &self.wanted.selection
+            && let LineSelection::Lines(spans) = &self.wanted.selection
             && let [first, second] = spans.iter().collect::<Vec<_>>()[..]
             && first.first == first.last
             && second.first == second.last
@@ -288,18 +245,15 @@ impl RequestSubject {
         let needs_syntax = wanted.names.is_some() || options.outline_depth.is_some();
         if !needs_syntax && !view.raw {
             let selection = wanted.narrowed(options, None);
-            if let Some(document) = wanted.structure.document(cx, path, &source, &selection)? {
-                return Ok(Self::Document(document));
+            if let Some(file) = wanted.structure.open(cx, path, &source, &selection)? {
+                return Ok(Self::Structured(file));
             }
         }
         let as_stored = is_as_stored(cx, view, settings);
         if !needs_syntax && source.is_binary() && (!as_stored || settings.terminal) {
             return Err(binary_error(path, &source));
         }
-        let is_whole = !needs_syntax
-            && wanted.narrowed(options, None) == Selection::all()
-            && view.offset.is_none()
-            && view.limit.is_none();
+        let is_whole = !needs_syntax && wanted.narrowed(options, None).is_whole_in(view);
         if as_stored && is_whole && settings.budget.is_none() && !settings.terminal {
             return Ok(Self::Bytes(source));
         }
@@ -307,13 +261,10 @@ impl RequestSubject {
         let file = TextFile::new(source).about(path)?;
         let mut fragments = Vec::new();
         if let Some(names) = &wanted.names {
-            let NamedText {
-                lines,
-                fragments: parts,
-            } = named::find(&file.source, shown, names)?;
-            wanted.selection = Selection::Lines(lines);
+            let found = named::find(&file.source, shown, names)?;
+            wanted.selection = LineSelection::Lines(found.lines);
             wanted.is_by_name = true;
-            fragments = parts;
+            fragments = found.fragments;
         }
         wanted.selection = wanted.narrowed(options, file.total_lines);
         if let Some(depth) = options.outline_depth {
@@ -324,6 +275,41 @@ impl RequestSubject {
         }
         Ok(Self::Fragments(file, fragments))
     }
+}
+
+fn open_origin(cx: &Context, origin: &TargetOrigin, options: &ReadOptions) -> Result<OpenOrigin> {
+    let TargetOrigin::Stored { address, inside } = origin else {
+        let last_line = options.selection.last_line();
+        let source = Source::from_stream(cx.stdin()?, options.encoding, last_line);
+        return Ok(OpenOrigin::File(source.about("stdin")?));
+    };
+    let Address { place, meta, .. } = address;
+    if meta.kind == Kind::Dir {
+        let folder = ListingStart::on_disk((place.clone(), *meta));
+        return Ok(OpenOrigin::Folder(folder));
+    }
+    match document::open(place, inside, options.encoding, options.view.raw)? {
+        Opened::File(source) => Ok(OpenOrigin::File(source)),
+        Opened::Folder(folder) => {
+            let place = if inside.as_os_str().is_empty() {
+                place.clone()
+            } else {
+                place.join(inside)
+            };
+            Ok(OpenOrigin::Folder(ListingStart::archived_folder(
+                place, &folder,
+            )))
+        }
+    }
+}
+
+fn archive_error(path: Name) -> Error {
+    let error = Code::IsDirectory.error(format!("{path} is an archive, or a folder in one"));
+    error.hint(phrase![
+        "name a file in it; grep with ",
+        flag("defs"),
+        " finds the one that defines a name"
+    ])
 }
 
 /// Whether the reply is the file's own bytes. Only the command line can carry those.

@@ -7,6 +7,9 @@ use crate::content::source::Source;
 /// The rows shown of a table that does not fit, its header among them.
 pub const SAMPLE_ROWS: u64 = 20;
 
+/// The characters shown of each of those rows, so that all of them fit the default budget.
+pub const SAMPLE_WIDTH: u64 = 900;
+
 /// Above this size, counting the rows would take too long for a glance.
 const LARGEST_COUNTED: u64 = 1 << 30;
 

@@ -1,5 +1,6 @@
 //! Which lines of a file are wanted.
 
+use super::view::View;
 use crate::content::span::{Span, Spans};
 
 /// The lines shown on either side of `PATH:LINE`.
@@ -7,7 +8,7 @@ const SURROUNDINGS: u64 = 20;
 
 /// The wanted lines, as far as they can be told without the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Selection {
+pub enum LineSelection {
     Lines(Spans),
     /// A line that must exist, with its surroundings.
     Around(u64),
@@ -15,9 +16,14 @@ pub enum Selection {
     Last(u64),
 }
 
-impl Selection {
+impl LineSelection {
     pub fn all() -> Self {
         Self::Lines(Spans::all())
+    }
+
+    /// Whether this is all of the file, and `view` takes nothing off it.
+    pub fn is_whole_in(&self, view: View) -> bool {
+        *self == Self::all() && view.offset.is_none() && view.limit.is_none()
     }
 
     /// The first `count` of these lines.
@@ -46,7 +52,7 @@ impl Selection {
         }
     }
 
-    /// The lines meant in a file of `total` lines. Only [`Selection::Last`] needs the total.
+    /// The lines meant in a file of `total` lines. Only [`LineSelection::Last`] needs the total.
     pub fn spans(&self, total: u64) -> Spans {
         match self {
             Self::Lines(spans) => spans.clone(),

@@ -5,7 +5,7 @@ use clap::Args;
 use super::cells::Cells;
 use super::pages::Pages;
 use super::picture::Picture;
-use super::select::Selection;
+use super::select::LineSelection;
 use super::view::{Unshown, View};
 use crate::content::document::Format;
 use crate::content::source::Source;
@@ -13,8 +13,6 @@ use crate::content::span::Spans;
 use crate::error::Result;
 use crate::name::Name;
 use crate::output::Output;
-use crate::phrase;
-use crate::phrase::arg_name;
 use crate::tools::{Context, RARE};
 
 /// The flags of `read` that only a PDF, a notebook or an image has a use for.
@@ -32,7 +30,7 @@ pub struct Structure {
 }
 
 /// A file that is not read by line.
-pub enum Document {
+pub enum StructuredFile {
     Pdf(Pages),
     Notebook(Cells),
     Image(Picture),
@@ -40,47 +38,32 @@ pub enum Document {
 
 impl Structure {
     /// `None` where the file is to be read as text.
-    pub fn document(
+    pub fn open(
         &self,
         cx: &Context,
         path: Name,
         source: &Source,
-        selection: &Selection,
-    ) -> Result<Option<Document>> {
+        selection: &LineSelection,
+    ) -> Result<Option<StructuredFile>> {
         match source.format() {
             Some(Format::Pdf) => {
                 let pages = Pages::open(path, source, self.pages.as_ref(), selection)?;
-                Ok(Some(Document::Pdf(pages)))
+                Ok(Some(StructuredFile::Pdf(pages)))
             }
             Some(Format::Notebook) => {
                 let cells = Cells::open(path, source, self.cells.as_ref(), selection)?;
-                Ok(cells.map(Document::Notebook))
+                Ok(cells.map(StructuredFile::Notebook))
             }
             Some(Format::Image) => {
                 let picture = Picture::open(cx, path, source, self.base64)?;
-                Ok(Some(Document::Image(picture)))
+                Ok(Some(StructuredFile::Image(picture)))
             }
             _ => Ok(None),
         }
     }
-
-    /// Says which flags mean nothing for a file that is read as text.
-    pub fn note_unused(&self, path: Name, out: &mut Output) {
-        let flags = [
-            (self.pages.is_some(), "pages", "PDF"),
-            (self.cells.is_some(), "cells", "notebook"),
-            (self.base64, "base64", "image"),
-        ];
-        for (is_given, name, kind) in flags {
-            if is_given {
-                let reason = format!("{path} is no {kind}, so ");
-                out.note(phrase![reason, arg_name(name), " does not apply"]);
-            }
-        }
-    }
 }
 
-impl Document {
+impl StructuredFile {
     /// Adds one item to the open list, and returns what did not fit.
     pub fn show(&self, path: Name, view: View, out: &mut Output) -> Result<Option<Unshown>> {
         match self {

@@ -7,14 +7,14 @@ use bstr::ByteSlice;
 use super::cursor::{Decoding, LineCursor};
 use super::excerpt::{LinesExcerpt, LinesHeader};
 use super::outline::RestOutline;
-use super::rows::SAMPLE_ROWS;
-use super::select::Selection;
+use super::rows::{SAMPLE_ROWS, SAMPLE_WIDTH};
+use super::select::LineSelection;
 use super::text_file::TextFile;
 use super::view::{Unshown, View};
 use super::window::{ColumnWindow, LINE_WIDTH, cut_mark};
 use crate::content::lines::without_ending;
 use crate::content::span::Span;
-use crate::content::text::not_valid;
+use crate::content::text::{ends_lines_in_cr, not_valid};
 use crate::error::Result;
 use crate::name::Name;
 use crate::output::Output;
@@ -77,7 +77,7 @@ impl<'a> TextReader<'a> {
     pub fn new(
         path: Name<'a>,
         file: &'a TextFile,
-        selection: &Selection,
+        selection: &LineSelection,
         view: View,
     ) -> Result<Self> {
         Ok(Self {
@@ -85,9 +85,7 @@ impl<'a> TextReader<'a> {
             file,
             view,
             cursor: LineCursor::new(path, file, selection, view, Decoding::Utf8)?,
-            is_whole: *selection == Selection::all()
-                && view.offset.is_none()
-                && view.limit.is_none(),
+            is_whole: selection.is_whole_in(view),
             has_shown_lines: false,
             width: LINE_WIDTH,
             window: ColumnWindow::default(),
@@ -109,6 +107,7 @@ impl<'a> TextReader<'a> {
 
     fn show_spans(&mut self, out: &mut Output) -> Result<Option<Unshown>> {
         if self.cursor.spans.is_empty() {
+            // A header with no lines leaves nothing to go on with, whether or not it fits.
             let _ = out.push(&self.excerpt(1, 0, "".into(), None));
         }
         for span in self.cursor.spans.clone().iter() {
@@ -175,6 +174,12 @@ impl<'a> TextReader<'a> {
         let colours = self.colours(out);
         let lines = |count| self.excerpt(span.first, count, loaded.first(count).into(), colours);
         let mut count = out.most_that_fit(available, lines);
+        if count < available
+            && let Some(sample_lines) = self.sample_of_table(out)
+        {
+            self.start_again_for_sample(sample_lines)?;
+            return self.show_what_fits(span, out);
+        }
         let mut excerpt = lines(count);
         if count == 0 && available > 0 {
             // Only the very first line is shown in part: any other opens the next page.
@@ -184,15 +189,13 @@ impl<'a> TextReader<'a> {
             }
             count = 1;
             excerpt = self.part_of_line(span.first, loaded.first(1), out);
-        } else if count < available && !self.view.raw {
-            if let Some(sample) = self.sample_of_table(out) {
-                count = count.min(sample);
-                excerpt = lines(count);
-            } else if let Some((fewer, rest)) = self.with_outline(span.first, count, lines, out) {
-                count = fewer;
-                excerpt = lines(count);
-                excerpt.rest = Some(rest);
-            }
+        } else if count < available
+            && !self.view.raw
+            && let Some((fewer, rest)) = self.with_outline(span.first, count, lines, out)
+        {
+            count = fewer;
+            excerpt = lines(count);
+            excerpt.rest = Some(rest);
         }
         if !out.push(&excerpt) {
             count = 0;
@@ -312,8 +315,8 @@ impl<'a> TextReader<'a> {
     }
 
     /// The lines to show of a table of data that was asked for whole and does not fit.
-    fn sample_of_table(&self, out: &mut Output) -> Option<usize> {
-        if !self.is_whole || out.settings().no_limit {
+    fn sample_of_table(&self, out: &mut Output) -> Option<u64> {
+        if !self.is_whole || self.view.raw || out.settings().no_limit {
             return None;
         }
         let rows = self.file.rows()?;
@@ -327,7 +330,20 @@ impl<'a> TextReader<'a> {
         {
             out.note(format!("{} has {}", self.path, counted(count, "row")));
         }
-        Some(rows.sample_lines as usize)
+        Some(rows.sample_lines)
+    }
+
+    /// Goes back to the start of the file, to read only its first `lines`, each cut short.
+    fn start_again_for_sample(&mut self, lines: u64) -> Result<()> {
+        self.view.limit = Some(lines);
+        let all = LineSelection::all();
+        self.cursor = LineCursor::new(self.path, self.file, &all, self.view, Decoding::Utf8)?;
+        if self.view.columns.is_none() {
+            self.width = SAMPLE_WIDTH;
+        }
+        self.is_whole = false;
+        self.shortened.clear();
+        Ok(())
     }
 
     /// Gives up the last of the `count` lines that fit for an outline of what follows them, which
@@ -371,9 +387,7 @@ impl<'a> TextReader<'a> {
             out.note(not_valid(path, self.file.source.form.encoding));
         }
         if self.file.source.line_end == b'\r' {
-            out.note(format!(
-                "{path}: its lines end in CR alone, so a search or a change sees only one line"
-            ));
+            out.note(ends_lines_in_cr(path));
         }
         let Some((first, others)) = self.shortened.split_first() else {
             return;

@@ -34,13 +34,7 @@ pub struct TextFile {
 
 impl TextFile {
     pub fn new(mut source: Source) -> io::Result<Self> {
-        let mut summary = TextSummary::of(&source)?;
-        let has_newlines =
-            summary.is_some_and(|summary| summary.lf_endings + summary.crlf_endings > 0);
-        if !has_newlines && source.starts_with_cr_lines() {
-            source.line_end = b'\r';
-            summary = TextSummary::of(&source)?;
-        }
+        let summary = TextSummary::settling_line_end(&mut source)?;
         let is_as_changes_see_it = source.derived.is_none() && source.line_end == b'\n';
         let encoding = source.form.encoding.name().to_ascii_lowercase();
         Ok(Self {

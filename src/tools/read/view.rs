@@ -10,8 +10,23 @@ pub struct View {
     pub limit: Option<u64>,
     pub columns: Option<Span>,
     pub raw: bool,
-    /// The characters to pass over in the first page or cell; `None` where that cannot be shown in parts.
-    pub skip: Option<usize>,
+    /// The characters to pass over in the first page or cell.
+    pub skip: usize,
+    /// Whether a page or cell that does not fit may be shown in part.
+    pub may_split: bool,
+}
+
+impl View {
+    /// The offset, for what cannot be counted from its end and starts at `first`.
+    pub fn offset_or(self, first: u64) -> u64 {
+        let offset = self.offset.and_then(|offset| offset.try_into().ok());
+        offset.unwrap_or(first)
+    }
+
+    /// The most files, symbols, pages or cells to show.
+    pub fn most_items(self) -> usize {
+        self.limit.map_or(usize::MAX, |limit| limit as usize)
+    }
 }
 
 /// What did not fit.
@@ -21,20 +36,20 @@ pub struct Unshown {
     pub offset: i64,
     pub spans: Spans,
     pub total: Option<u64>,
-    pub unit: Unit,
+    pub unit: PagingUnit,
     /// The characters that were shown of that page or cell.
     pub skip: usize,
 }
 
 /// What a file is counted in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub enum PagingUnit {
     Line,
     Page,
     Cell,
 }
 
-impl Unit {
+impl PagingUnit {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Line => "line",

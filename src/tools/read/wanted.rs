@@ -1,79 +1,56 @@
-//! The pages or cells that a call asks for, and the way on when they do not all fit.
+//! The part of one file that a call asks for.
 
-use super::view::{Unit, Unshown, View};
+use super::options::ReadOptions;
+use super::select::LineSelection;
+use super::structure::Structure;
+use crate::content::address::Part;
 use crate::content::span::Spans;
-use crate::error::{Code, Result};
-use crate::name::Name;
-use crate::phrase::counted;
 
-/// A choice among a document's pages or cells.
-pub struct Wanted {
-    /// Those within the call's limit, from 1.
-    pub numbers: Vec<usize>,
-    first_beyond_limit: Option<usize>,
-    spans: Spans,
-    total: usize,
-    unit: Unit,
-    /// The characters of the first that an earlier call has shown.
-    skipped: usize,
+/// The call's flags, overridden by what follows the path's colon.
+pub struct WantedPart {
+    pub selection: LineSelection,
+    pub names: Option<String>,
+    pub structure: Structure,
+    pub is_from_address: bool,
+    /// The lines are those of definitions, and were not written by the caller.
+    pub is_by_name: bool,
 }
 
-impl Wanted {
-    /// The document at `path` has `total` pages or cells.
-    pub fn new(path: Name, unit: Unit, spans: &Spans, view: View, total: usize) -> Result<Self> {
-        let spans = spans.from(view.offset.unwrap_or(1).try_into().unwrap_or(1));
-        if let Some(beyond) = spans.iter().find(|span| span.first > total.max(1) as u64) {
-            let noun = unit.noun();
-            let extent = counted(total, noun);
-            let message = format!(
-                "{path} has {extent}, so there is no {noun} {}",
-                beyond.first
-            );
-            let error = Code::OutOfRange.error(message);
-            return Err(error.detail(&format!("total_{noun}s"), total));
+impl WantedPart {
+    pub fn new(part: Option<&Part>, options: &ReadOptions) -> Self {
+        let mut wanted = Self {
+            selection: options.selection.clone(),
+            names: options.symbol.clone(),
+            structure: options.structure.clone(),
+            is_from_address: part.is_some(),
+            is_by_name: false,
+        };
+        match part {
+            Some(Part::Line(line)) => wanted.choose_lines(LineSelection::Around(*line)),
+            Some(Part::Lines(spans)) => {
+                wanted.choose_lines(LineSelection::Lines(Spans::new(spans.clone())))
+            }
+            Some(Part::Last(count)) => wanted.choose_lines(LineSelection::Last(*count)),
+            Some(Part::Cells(cells)) => wanted.structure.cells = Some(cells.clone()),
+            Some(Part::Names(names)) => wanted.names = Some(names.clone()),
+            None => {}
         }
-        let mut numbers = Vec::new();
-        for span in spans.iter() {
-            numbers.extend(span.first as usize..=span.last.min(total as u64) as usize);
-        }
-        let limit = view.limit.map_or(usize::MAX, |limit| limit as usize);
-        let first_beyond_limit = numbers.get(limit).copied();
-        numbers.truncate(limit);
-        Ok(Self {
-            numbers,
-            first_beyond_limit,
-            spans,
-            total,
-            unit,
-            skipped: view.skip.unwrap_or(0),
-        })
+        wanted
     }
 
-    /// What no earlier call has shown of the text of the first.
-    pub fn rest_of_first<'t>(&self, text: &'t str) -> &'t str {
-        match text.char_indices().nth(self.skipped) {
-            Some((start, _)) => &text[start..],
-            None => "",
+    fn choose_lines(&mut self, selection: LineSelection) {
+        self.selection = selection;
+        self.names = None;
+        self.structure.pages = None;
+        self.structure.cells = None;
+    }
+
+    /// The selection, with `--head` and `--tail` applied to a range that the address gave.
+    pub fn narrowed(&self, options: &ReadOptions, total: Option<u64>) -> LineSelection {
+        match (options.head, options.tail) {
+            (Some(count), _) if self.is_from_address => self.selection.head(count),
+            (_, Some(count)) if self.is_from_address => self.selection.tail(count, total),
+            _ => self.selection.clone(),
         }
-    }
-
-    /// What is left once the first `count` are shown.
-    pub fn after(&self, count: usize) -> Option<Unshown> {
-        let within_limit = self.numbers.get(count).copied();
-        let next = within_limit.or(self.first_beyond_limit)?;
-        Some(Unshown {
-            offset: next as i64,
-            spans: self.spans.from(next as u64),
-            total: Some(self.total as u64),
-            unit: self.unit,
-            skip: 0,
-        })
-    }
-
-    /// What is left once `part` of the first is shown.
-    pub fn after_part(&self, part: &str) -> Option<Unshown> {
-        let mut unshown = self.after(0)?;
-        unshown.skip = self.skipped + part.chars().count();
-        Some(unshown)
     }
 }

@@ -11,12 +11,12 @@ pub struct Branches<'a> {
     pub code: Vec<Token<'a>>,
     /// The conditional directives, and the branches that are dropped.
     pub hidden: Vec<Range<usize>>,
-    open: Vec<Branch>,
+    open: Vec<OpenBranch>,
     brace_depth: isize,
 }
 
 /// How things stood when a branch began.
-struct Branch {
+struct OpenBranch {
     start: usize,
     code_before: usize,
     hidden_before: usize,
@@ -24,6 +24,7 @@ struct Branch {
     state: BranchState,
 }
 
+/// Whether the parser gets to see a branch.
 #[derive(Clone, Copy, PartialEq)]
 enum BranchState {
     Kept,
@@ -55,7 +56,7 @@ impl<'a> Branches<'a> {
         };
         self.hidden.push(token.start..token.end());
         if let Some(state) = next_branch {
-            self.open.push(Branch {
+            self.open.push(OpenBranch {
                 start: token.end(),
                 code_before: self.code.len(),
                 hidden_before: self.hidden.len(),

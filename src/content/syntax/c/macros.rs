@@ -47,7 +47,7 @@ pub struct PairedTokens<'a> {
 }
 
 /// A word with any arguments, which may be a macro.
-struct Candidate<'a> {
+struct MacroCandidate<'a> {
     first: usize,
     /// The index of the closing parenthesis, or `first`.
     last: usize,
@@ -89,7 +89,7 @@ impl<'a> PairedTokens<'a> {
                 "(" => self.partners[index + 1],
                 _ => index,
             };
-            let candidate = Candidate {
+            let candidate = MacroCandidate {
                 first: index,
                 last,
                 previous,
@@ -133,7 +133,7 @@ impl<'a> PairedTokens<'a> {
     }
 
     /// Whether this is a macro with several tokens as arguments that stands for a function's head.
-    fn heads_function(&self, candidate: &Candidate) -> bool {
+    fn heads_function(&self, candidate: &MacroCandidate) -> bool {
         is_macro(self.text(candidate.first))
             && begins_statement(candidate.previous)
             && self.text(candidate.last + 1) == "{"
@@ -142,8 +142,8 @@ impl<'a> PairedTokens<'a> {
 
     /// Whether this is a call in any letter case that only a macro could be: the head of a loop, or
     /// `module_init(start)` with no semicolon.
-    fn is_macro_statement(&self, candidate: &Candidate) -> bool {
-        let &Candidate { first, last, .. } = candidate;
+    fn is_macro_statement(&self, candidate: &MacroCandidate) -> bool {
+        let &MacroCandidate { first, last, .. } = candidate;
         if last == first || !begins_statement(candidate.previous) {
             return false;
         }
@@ -159,8 +159,8 @@ impl<'a> PairedTokens<'a> {
     }
 
     /// Whether this is a macro that only adorns a declaration, or stands between two.
-    fn is_decoration(&self, candidate: &Candidate) -> bool {
-        let &Candidate {
+    fn is_decoration(&self, candidate: &MacroCandidate) -> bool {
+        let &MacroCandidate {
             first,
             last,
             previous,

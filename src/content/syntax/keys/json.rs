@@ -18,6 +18,7 @@ const KEPT_SIBLINGS: usize = 200;
 /// What is left of each wanted path at the current value; `None` if every key is wanted.
 type WantedPaths<'p> = Option<Vec<&'p str>>;
 
+/// A position in JSON text, which only moves forward.
 struct JsonScanner<'s> {
     source: &'s str,
     position: usize,

@@ -9,6 +9,7 @@ use crate::content::syntax::outline::Outline;
 use crate::content::syntax::symbol::{KeyValue, MAX_DEPTH, Step, ValueKind};
 use crate::content::syntax::tree::{self, child, parts, text_of};
 
+/// Reports the keys in a tree of TOML to a builder.
 struct TomlReader<'s> {
     source: &'s str,
     keys: KeyBuilder<'s>,

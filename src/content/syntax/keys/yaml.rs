@@ -11,6 +11,7 @@ use crate::content::syntax::tree::{self, child, field, innermost, parts, text_of
 /// The grammar's scanner counts lines in 16 bits, and misreads whatever lies beyond.
 pub const MAX_LINES: u64 = i16::MAX as u64;
 
+/// Reports the keys in a tree of YAML to a builder.
 struct YamlReader<'s> {
     source: &'s str,
     keys: KeyBuilder<'s>,

@@ -1,7 +1,7 @@
 //! Bash and the shells like it.
 
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{Rule, named};
+use crate::content::syntax::rule::{NodeRule, named};
 use crate::content::syntax::symbol::SymbolKind::Function;
 
 pub static BASH: Language = Language {
@@ -27,4 +27,4 @@ pub static BASH: Language = Language {
 
 const FILES: &[&str] = &["sh", "bash", ".bashrc", ".bash_profile", ".profile"];
 
-const RULES: &[Rule] = &[named("function_definition", Function)];
+const RULES: &[NodeRule] = &[named("function_definition", Function)];

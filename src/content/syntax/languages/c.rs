@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{DefinitionHead, Rule, by_name, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_name, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{field, innermost};
 
@@ -32,7 +32,7 @@ const CPP_FILES: &[&str] = &[
     "cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "tcc", "inl", "cppm",
 ];
 
-const C_RULES: &[Rule] = &[
+const C_RULES: &[NodeRule] = &[
     named("preproc_def", Macro),
     named("preproc_function_def", Macro),
     named("enumerator", Variable),
@@ -45,7 +45,7 @@ const C_RULES: &[Rule] = &[
     custom("field_declaration", Variable, declaration),
 ];
 
-const CPP_RULES: &[Rule] = &[
+const CPP_RULES: &[NodeRule] = &[
     named("namespace_definition", Module),
     named("alias_declaration", Type),
     named("concept_definition", Type),

@@ -2,7 +2,7 @@
 
 use super::java::CLASS_RULES;
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{Rule, by_keyword, custom, named};
+use crate::content::syntax::rule::{NodeRule, by_keyword, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 
 pub static C_SHARP: Language = Language {
@@ -30,7 +30,7 @@ pub static C_SHARP: Language = Language {
     })
 };
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     named("namespace_declaration", Module),
     named("struct_declaration", Struct),
     named("delegate_declaration", Type),

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{DefinitionHead, Rule, by_name, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_name, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{field, innermost};
 
@@ -20,7 +20,7 @@ pub static GO: Language = Language {
     ..Language::new("Go", &["go"], || tree_sitter_go::LANGUAGE.into())
 };
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     named("function_declaration", Function),
     named("method_elem", Method),
     named("type_alias", Type),

@@ -1,7 +1,7 @@
 //! Java.
 
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{Rule, named};
+use crate::content::syntax::rule::{NodeRule, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 
 pub static JAVA: Language = Language {
@@ -17,7 +17,7 @@ pub static JAVA: Language = Language {
 };
 
 /// The grammars of C# and PHP have these too.
-pub const CLASS_RULES: &[Rule] = &[
+pub const CLASS_RULES: &[NodeRule] = &[
     named("class_declaration", Class),
     named("record_declaration", Class),
     named("interface_declaration", Interface),
@@ -27,7 +27,7 @@ pub const CLASS_RULES: &[Rule] = &[
     named("variable_declarator", Variable),
 ];
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     named("annotation_type_declaration", Interface),
     named("annotation_type_element_declaration", Method),
     named("compact_constructor_declaration", Method),

@@ -1,19 +1,21 @@
 //! Kotlin.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
+use crate::content::syntax::mask::blanked;
 use crate::content::syntax::names::is_word_char;
-use crate::content::syntax::rule::{DefinitionHead, Rule, custom};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, custom};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{child, field, text_of};
 
 pub static KOTLIN: Language = Language {
     interpreters: &["kotlin"],
-    // Below an annotation, the grammar reads `annotation class A` as an expression.
-    simplify: Some(|source| source.replace("annotation class ", "abstract   class ")),
+    simplify: Some(simplify),
     rules: &[RULES],
     decorators: &["annotation"],
     closures: &["block", "function_body", "lambda_literal"],
@@ -33,7 +35,7 @@ pub static KOTLIN: Language = Language {
 };
 
 // A companion object is no symbol, since its members are called as those of its class.
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     custom("class_declaration", Class, class),
     custom("object_declaration", Class, class),
     custom("function_declaration", Function, function),
@@ -43,6 +45,34 @@ const RULES: &[Rule] = &[
     custom("enum_entry", Variable, by_identifier),
     custom("type_alias", Type, by_identifier),
 ];
+
+fn simplify(source: &str) -> String {
+    let text = blanked(source, constructor_annotations(source));
+    // Below an annotation, the grammar reads `annotation class A` as an expression.
+    let mut text = text.replace("annotation class ", "abstract   class ");
+    // The scanner loops for ever on an annotation that runs into the end of the text.
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
+}
+
+/// The annotations of each primary constructor that starts on a line below its class's name.
+/// They make the grammar end the class there, and lose all its members.
+fn constructor_annotations(source: &str) -> Vec<Range<usize>> {
+    const PATTERN: &str = r"(?x-u)
+        \bclass\ \w+ (?u: <.*> )? \s*\n
+        ( (?: \s* @[\w.:]+ (?u: \(.*\) )? )+ )
+        \s* (?: \w+\s+ )? constructor\b";
+    static CLASS_HEAD: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(PATTERN).ok());
+    let Some(class_head) = &*CLASS_HEAD else {
+        return Vec::new();
+    };
+    let annotations = class_head
+        .captures_iter(source)
+        .filter_map(|head| head.get(1));
+    annotations.map(|found| found.range()).collect()
+}
 
 fn by_identifier<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
     child(node, &["identifier"]).map(DefinitionHead::new)

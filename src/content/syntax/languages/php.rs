@@ -2,7 +2,7 @@
 
 use super::java::CLASS_RULES;
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{Rule, by_first_child, custom, named};
+use crate::content::syntax::rule::{NodeRule, by_first_child, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 
 pub static PHP: Language = Language {
@@ -40,7 +40,7 @@ pub static PHP: Language = Language {
     })
 };
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     named("function_definition", Function),
     named("trait_declaration", Trait),
     named("namespace_definition", Module),

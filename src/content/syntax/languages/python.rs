@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{DefinitionHead, Rule, by_target, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_target, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{field, innermost, parts};
 
@@ -24,7 +24,7 @@ pub static PYTHON: Language = Language {
     })
 };
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     named("function_definition", Function),
     named("class_definition", Class),
     custom("type_alias_statement", Type, alias),

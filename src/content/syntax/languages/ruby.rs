@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{DefinitionHead, Rule, by_target, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_target, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{field, text_of};
 
@@ -27,7 +27,7 @@ pub static RUBY: Language = Language {
 
 const FILES: &[&str] = &["rb", "rake", "gemspec", "rakefile", "gemfile"];
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     named("method", Function),
     named("singleton_method", Method),
     named("alias", Method),

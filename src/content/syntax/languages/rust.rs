@@ -7,7 +7,7 @@ use tree_sitter::{Node, Tree};
 use crate::content::syntax::language::Language;
 use crate::content::syntax::mask::blanked;
 use crate::content::syntax::names::is_word_char;
-use crate::content::syntax::rule::{DefinitionHead, Rule, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{field, innermost, text_of};
 
@@ -24,7 +24,7 @@ pub static RUST: Language = Language {
     ..Language::new("Rust", &["rs"], || tree_sitter_rust::LANGUAGE.into())
 };
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     named("function_item", Function),
     named("function_signature_item", Function),
     named("struct_item", Struct),

@@ -3,12 +3,13 @@
 use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{DefinitionHead, Rule, by_keyword, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_keyword, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{child, field, innermost, parts, text_of};
 
 pub static JAVASCRIPT: Language = Language {
     interpreters: &["node"],
+    simplify: Some(without_reserved_attributes),
     rules: &[SCRIPT_RULES],
     ..dialect("JavaScript", &["js", "jsx", "mjs", "cjs"], || {
         tree_sitter_javascript::LANGUAGE.into()
@@ -68,7 +69,7 @@ const fn dialect(
     }
 }
 
-const SCRIPT_RULES: &[Rule] = &[
+const SCRIPT_RULES: &[NodeRule] = &[
     named("function_declaration", Function),
     named("generator_function_declaration", Function),
     named("function_expression", Function),
@@ -83,7 +84,7 @@ const SCRIPT_RULES: &[Rule] = &[
     custom("call_expression", Test, test_case),
 ];
 
-const TYPE_RULES: &[Rule] = &[
+const TYPE_RULES: &[NodeRule] = &[
     named("function_signature", Function),
     named("method_signature", Method),
     named("abstract_method_signature", Method),
@@ -136,6 +137,20 @@ const TEST_MODIFIERS: &[&str] = &[
     "skipIf",
     "runIf",
 ];
+
+/// JavaScript's grammar refuses a reserved word as an attribute of JSX, as in `<p class="a">`, and then
+/// loses the end of the function round it. In capitals, the word is a plain name.
+fn without_reserved_attributes(source: &str) -> String {
+    const RESERVED: [&str; 5] = ["class", "default", "for", "if", "in"];
+    let mut text = source.to_owned();
+    for (equals, _) in source.match_indices('=') {
+        let before = &source[..equals];
+        if let Some(word) = RESERVED.iter().find(|word| before.ends_with(**word)) {
+            text[equals - word.len()..equals].make_ascii_uppercase();
+        }
+    }
+    text
+}
 
 /// A variable, field or key, which is a function or class if its value is one.
 fn binding<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
 use crate::content::syntax::mask::blanked;
-use crate::content::syntax::rule::{DefinitionHead, Rule, by_name, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_name, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{child, field};
 
@@ -28,7 +28,7 @@ pub static SWIFT: Language = Language {
     ..Language::new("Swift", &["swift"], || tree_sitter_swift::LANGUAGE.into())
 };
 
-const RULES: &[Rule] = &[
+const RULES: &[NodeRule] = &[
     named("protocol_declaration", Interface),
     named("function_declaration", Function),
     named("protocol_function_declaration", Method),
@@ -42,7 +42,7 @@ const RULES: &[Rule] = &[
     custom("protocol_property_declaration", Property, property),
     custom("macro_declaration", Macro, macro_declaration),
     // One `case` may declare several.
-    Rule {
+    NodeRule {
         parent: Some("enum_entry"),
         ..custom("simple_identifier", Variable, |name, _| {
             Some(DefinitionHead::new(name))
