@@ -60,12 +60,11 @@ fn set_keeps_the_ids_of_todos_that_stay() {
         ids(&sandbox.ok_with(&["todo", "set"], list.to_string())),
         [4, 3, 1]
     );
-    for bad in [
-        "",
-        "{}",
-        r#"[{"content":"x","status":"maybe"}]"#,
-        r#"[{"content":" "}]"#,
-    ] {
+    let nothing = "";
+    let no_list = "{}";
+    let unknown_status = r#"[{"content":"x","status":"maybe"}]"#;
+    let no_text = r#"[{"content":" "}]"#;
+    for bad in [nothing, no_list, unknown_status, no_text] {
         sandbox.fails_with("invalid_input", &["todo", "set"], bad);
     }
     let reply = sandbox.ok(&["todo"]);
@@ -166,6 +165,29 @@ fn a_call_that_names_one_todo_never_empties_the_list() {
     sandbox.fails("usage", &["todo", "clear", "--content", "a"]);
     sandbox.fails("usage", &["todo", "--content", "c", "--todos", "[]"]);
     assert_eq!(ids(&sandbox.ok(&["todo"])), [1, 2]);
+}
+
+#[test]
+fn an_argument_is_used_or_refused() {
+    let sandbox = Sandbox::new();
+    let todos = r#"["a", {"content": "b", "status": "pending"}]"#;
+    let reply = sandbox.ok(&["todo", "set", todos, "--status", "in_progress"]);
+    assert_eq!(reply["todos"][0]["status"], "in_progress");
+    assert_eq!(reply["todos"][1]["status"], "pending");
+    let cases: [(&str, &[&str]); 4] = [
+        ("an id to list", &["todo", "list", "1"]),
+        (
+            "another status",
+            &["todo", "done", "1", "--status", "pending"],
+        ),
+        ("a text to remove", &["todo", "rm", "1", "--content", "b"]),
+        ("a list to start", &["todo", "start", "2", "--todos", todos]),
+    ];
+    for (case, args) in cases {
+        assert_eq!(sandbox.json(args)["error"]["code"], "usage", "{case}");
+    }
+    assert_eq!(sandbox.ok(&["todo"]), reply);
+    sandbox.ok(&["todo", "done", "1", "--status", "completed"]);
 }
 
 #[test]

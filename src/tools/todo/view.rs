@@ -2,15 +2,18 @@
 
 use serde::Serialize;
 
-use super::list::{TodoItem, TodoList, TodoStatus};
+use super::item::{TodoItem, TodoStatus};
+use super::list::TodoList;
 use crate::output::{Output, Render, Text, Total, style};
 use crate::phrase::Phrase;
 use crate::tools::Paging;
 
-/// Of the progress bar on a terminal.
+/// The cells of the progress bar on a terminal.
 const BAR_WIDTH: usize = 20;
 
 /// Shows the progress and the todos that are `wanted`. Says whether some of those did not fit.
+///
+/// `aside` ends the notice that names the next page.
 pub fn show(
     list: &TodoList,
     wanted: impl Fn(&TodoItem) -> bool,
@@ -19,17 +22,7 @@ pub fn show(
     out: &mut Output,
 ) -> bool {
     out.for_reading();
-    let count = |status| {
-        list.todos
-            .iter()
-            .filter(|item| item.status == status)
-            .count()
-    };
-    out.record(&TodoCounts {
-        completed: count(TodoStatus::Completed),
-        in_progress: count(TodoStatus::InProgress),
-        pending: count(TodoStatus::Pending),
-    });
+    out.record(&TodoCounts::of(list));
     let highest_id = list.todos.iter().map(|item| item.id).max();
     let width = highest_id.unwrap_or(0).to_string().len();
     let mut page = paging.open(out, "todos", "todo", usize::MAX);
@@ -43,11 +36,25 @@ pub fn show(
 }
 
 /// How many todos have each status.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct TodoCounts {
     completed: usize,
     in_progress: usize,
     pending: usize,
+}
+
+impl TodoCounts {
+    fn of(list: &TodoList) -> Self {
+        let mut counts = Self::default();
+        for item in &list.todos {
+            match item.status {
+                TodoStatus::Completed => counts.completed += 1,
+                TodoStatus::InProgress => counts.in_progress += 1,
+                TodoStatus::Pending => counts.pending += 1,
+            }
+        }
+        counts
+    }
 }
 
 impl Render for TodoCounts {
@@ -98,16 +105,15 @@ impl Render for TodoRow<'_> {
         } else {
             plain
         };
-        text.styled(
-            style::FAINT,
-            format_args!("{:>1$} ", self.item.id, self.width),
-        )
-        .styled(colour, mark)
-        .plain(" ");
-        let indent = format!("\n{:1$}", "", self.width + mark.chars().count() + 2);
-        text.painted(emphasis, |text| {
-            text.content(self.item.content.trim_end().replace('\n', &indent))
-        })
-        .newline();
+        let id = format!("{:>width$} ", self.item.id, width = self.width);
+        // Further lines of the text start under its first.
+        let indent = " ".repeat(id.len() + mark.chars().count() + 1);
+        let content = self.item.content.trim_end();
+        let content = content.replace('\n', &format!("\n{indent}"));
+        text.styled(style::FAINT, id)
+            .styled(colour, mark)
+            .plain(" ");
+        text.painted(emphasis, |text| text.content(&content));
+        text.newline();
     }
 }
