@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::io;
 
 use super::markdown::{Markdown, left_out};
-use super::package::{Package, Part};
+use super::package::{Package, XmlPart};
 use super::xml::Element;
 
 /// Adds the chart or the diagram that `frame`, in `part`, shows. Says whether it shows one.
 pub(super) fn add_graphic(
     package: &Package,
-    part: &Part,
+    part: &XmlPart,
     frame: Element,
     out: &mut Markdown,
 ) -> io::Result<bool> {
@@ -67,7 +67,7 @@ fn add_chart(package: &Package, chart: Element, out: &mut Markdown) -> io::Resul
     }
     indices.sort_unstable();
     indices.dedup();
-    package.spend(indices.len() * columns.len() * size_of::<String>())?;
+    package.count_text(indices.len() * columns.len() * size_of::<String>())?;
 
     let mut rows: Vec<Vec<String>> = vec![columns.iter().map(|(name, _)| name.clone()).collect()];
     for index in indices {

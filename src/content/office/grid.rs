@@ -1,7 +1,7 @@
 //! The cells of a sheet as one table, in which each cell's address can be worked out.
 
 use std::io;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::markdown::Markdown;
 use super::package::Package;
@@ -15,15 +15,28 @@ pub(super) const NAMED_RANGES: usize = 100;
 /// A row and a column, from 0.
 pub(super) type Position = (u32, u32);
 
-/// Adds a table of the cells that are not empty, after a remark on where they lie.
-pub(super) fn add_grid(
-    package: &Package,
-    mut cells: Vec<(Position, String)>,
-    out: &mut Markdown,
-) -> io::Result<()> {
-    cells.sort_by_key(|(position, _)| *position);
-    let rows = Axis::covering(cells.iter().map(|((row, _), _)| *row));
-    let columns = Axis::covering(cells.iter().map(|((_, column), _)| *column));
+/// The cells of a sheet that are not empty. There can be millions, so their texts share one string.
+#[derive(Default)]
+pub(super) struct Cells {
+    texts: String,
+    spans: Vec<(Position, Range<u32>)>,
+}
+
+impl Cells {
+    /// All texts together are shorter than 4 GiB.
+    pub fn push(&mut self, position: Position, text: &str) {
+        let start = self.texts.len() as u32;
+        self.texts.push_str(text);
+        self.spans.push((position, start..self.texts.len() as u32));
+    }
+}
+
+/// Adds a table of the cells, after a remark on where they lie.
+pub(super) fn add_grid(package: &Package, cells: Cells, out: &mut Markdown) -> io::Result<()> {
+    let Cells { texts, mut spans } = cells;
+    spans.sort_unstable_by_key(|(position, span)| (*position, span.start));
+    let rows = Axis::covering(spans.iter().map(|((row, _), _)| *row));
+    let columns = Axis::covering(spans.iter().map(|((_, column), _)| *column));
     let (Some(first), Some(last)) = (
         rows.shown.first().zip(columns.shown.first()),
         rows.shown.last().zip(columns.shown.last()),
@@ -32,25 +45,25 @@ pub(super) fn add_grid(
         return Ok(());
     };
     let width = columns.shown.len();
-    package.spend(rows.shown.len() * width * "| ".len())?;
+    package.count_text(rows.shown.len() * width * "| ".len())?;
 
     let range = range_name((*first.0, *first.1), (*last.0, *last.1));
     let empty_rows = rows.describe_gaps("rows", row_name);
     let empty_columns = columns.describe_gaps("columns", column_name);
     out.remark(&format!("cells {range}{empty_rows}{empty_columns}"));
 
-    let mut cells = cells.into_iter().peekable();
+    let mut spans = spans.into_iter().peekable();
     for (index, row) in rows.shown.iter().enumerate() {
-        let mut texts = vec![String::new(); width];
-        while let Some(((_, column), text)) = cells.next_if(|(at, _)| at.0 == *row) {
+        let mut in_row = vec![""; width];
+        while let Some(((_, column), span)) = spans.next_if(|(at, _)| at.0 == *row) {
             if let Ok(index) = columns.shown.binary_search(&column) {
-                texts[index] = text;
+                in_row[index] = &texts[span.start as usize..span.end as usize];
             }
         }
         if index == 0 {
-            out.table_head(&texts, width);
+            out.table_head(&in_row, width);
         } else {
-            out.table_row(&texts, width);
+            out.table_row(&in_row, width);
         }
     }
     Ok(())
@@ -95,8 +108,22 @@ impl Axis {
     }
 }
 
+/// Where a range such as `B2:C4`, or the one cell `B2`, begins.
+pub(super) fn first_position(range: &str) -> Option<Position> {
+    let cell = range.split(':').next()?.replace('$', "");
+    let (letters, digits) = cell.split_at(cell.find(|c: char| !c.is_ascii_uppercase())?);
+    let mut column: u32 = 0;
+    for letter in letters.bytes() {
+        column = column
+            .checked_mul(26)?
+            .checked_add(u32::from(letter - b'A') + 1)?;
+    }
+    let row: u32 = digits.parse().ok()?;
+    Some((row.checked_sub(1)?, column.checked_sub(1)?))
+}
+
 /// Such as `A1:C4`, or `A1` for one cell.
-pub(super) fn range_name(first: Position, last: Position) -> String {
+fn range_name(first: Position, last: Position) -> String {
     let cell_name = |(row, column): Position| column_name(column) + &row_name(row);
     if first == last {
         return cell_name(first);

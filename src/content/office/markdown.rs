@@ -31,16 +31,16 @@ impl Markdown {
 
     /// `level` counts from 1.
     pub fn heading(&mut self, level: usize, text: &str) {
-        let words: Vec<&str> = text.split_whitespace().collect();
+        let words = single_spaced(text);
         if !words.is_empty() {
             let marks = "#".repeat(level.clamp(1, DEEPEST_HEADING));
-            self.block(&format!("{marks} {}", words.join(" ")));
+            self.block(&format!("{marks} {words}"));
         }
     }
 
     pub fn paragraph(&mut self, text: &str) {
-        let lines: Vec<String> = text.trim_end().lines().map(escaped_line).collect();
-        self.block(lines.join("\n").trim_start_matches('\n'));
+        let lines = joined(text.trim_end().lines().map(escaped_line), "\n");
+        self.block(lines.trim_start_matches('\n'));
     }
 
     /// `depth` counts from 0, and `marker` is `-` or a number such as `2.`.
@@ -79,7 +79,7 @@ impl Markdown {
     }
 
     /// Starts a table of `width` columns.
-    pub fn table_head(&mut self, cells: &[String], width: usize) {
+    pub fn table_head(&mut self, cells: &[impl AsRef<str>], width: usize) {
         self.start_block();
         self.table_row(cells, width);
         self.text.push_str(&"|---".repeat(width));
@@ -87,10 +87,11 @@ impl Markdown {
     }
 
     /// Adds a row, filled up with empty cells to `width`.
-    pub fn table_row(&mut self, cells: &[String], width: usize) {
+    pub fn table_row(&mut self, cells: &[impl AsRef<str>], width: usize) {
         for column in 0..width {
             self.text.push_str("| ");
-            if let Some(cell) = cells.get(column).filter(|cell| !cell.is_empty()) {
+            let cell = cells.get(column).map_or("", |cell| cell.as_ref());
+            if !cell.is_empty() {
                 self.text.push_str(&on_one_line(cell).replace('|', "\\|"));
                 self.text.push(' ');
             }
@@ -129,18 +130,33 @@ pub(super) fn link(text: &str, address: &str) -> String {
 
 /// Names a thing that is left out, with the description that its author gave it.
 pub(super) fn left_out(thing: &str, description: &str) -> String {
-    let words: Vec<&str> = description.split_whitespace().collect();
+    let words = single_spaced(description);
     if words.is_empty() {
         format!("[{thing}]")
     } else {
-        format!("[{thing}: {}]", words.join(" "))
+        format!("[{thing}: {words}]")
     }
 }
 
 fn on_one_line(text: &str) -> String {
     let lines = text.split(['\n', '\r']).map(str::trim);
-    let lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
-    lines.join("<br>")
+    joined(lines.filter(|line| !line.is_empty()), "<br>")
+}
+
+fn single_spaced(text: &str) -> String {
+    joined(text.split_whitespace(), " ")
+}
+
+/// As `join`, but with no list of the pieces, which can be many times the size of their text.
+fn joined(pieces: impl Iterator<Item = impl AsRef<str>>, separator: &str) -> String {
+    let mut text = String::new();
+    for (index, piece) in pieces.enumerate() {
+        if index > 0 {
+            text.push_str(separator);
+        }
+        text.push_str(piece.as_ref());
+    }
+    text
 }
 
 /// A line of prose that cannot be taken for a heading or for the start of code.

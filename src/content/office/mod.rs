@@ -9,9 +9,11 @@ mod markdown;
 mod math;
 mod numbering;
 mod package;
+mod prescan;
 mod runs;
 mod slides;
 mod word;
+mod word_marks;
 mod word_styles;
 mod workbook;
 mod xml;
@@ -65,6 +67,7 @@ impl Office {
         self.package.into_archive()
     }
 
+    /// Fails where the file is damaged, or above a limit.
     pub fn into_markdown(self) -> io::Result<String> {
         let main = self.package.part(&self.main_part)?;
         let markdown = match self.application {

@@ -29,7 +29,7 @@ struct List {
 
 /// The lists of a document, and how far each has counted.
 #[derive(Default)]
-pub(super) struct Numbering {
+pub(super) struct ListNumbering {
     definitions: HashMap<usize, HashMap<usize, Level>>,
     lists: HashMap<usize, List>,
     /// By definition, the last number of each level.
@@ -42,7 +42,7 @@ pub(super) enum Label {
     Number(String),
 }
 
-impl Numbering {
+impl ListNumbering {
     /// Reads the root of `numbering.xml`.
     pub fn new(root: Element) -> Self {
         let mut numbering = Self::default();

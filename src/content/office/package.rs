@@ -1,32 +1,37 @@
 //! The parts of an office file, and the relationships between them.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::UTF_8;
 use percent_encoding::percent_decode_str;
 
-use super::xml::{Element, Xml};
-use crate::content::archive::{Archive, Blob, damaged, too_large};
+use super::xml::{Element, Xml, damaged_part};
+use crate::content::archive::{Archive, Blob, too_large};
 use crate::units;
 
 /// The largest part that is held in memory.
 const MAX_PART_BYTES: u64 = 64 << 20;
-/// The most that one file may take: the parts read, and the text that is repeated from them.
-const MAX_TOTAL_BYTES: u64 = 256 << 20;
+/// The most XML that is read from one file. The elements are enough for five million cells.
+const MAX_XML_BYTES: u64 = 256 << 20;
+const MAX_XML_ELEMENTS: usize = 10_500_000;
+/// The most text that is made of one file. A few bytes of XML can repeat a long string.
+const MAX_TEXT_BYTES: usize = 64 << 20;
 /// Reading a part counts as at least this much, since one part can be named countless times.
-const PART_COST: usize = 4096;
+const PART_COST: u64 = 4096;
 
-/// The zip file of an office document.
+/// The zip file of an office document, and how much has been taken from it.
 pub(super) struct Package {
     archive: Archive,
-    spent: Cell<u64>,
+    xml_bytes: Cell<u64>,
+    xml_elements: Cell<usize>,
+    text_bytes: Cell<usize>,
 }
 
 /// A parsed part, with what it refers to.
-pub(super) struct Part {
+pub(super) struct XmlPart {
     xml: Xml,
     /// By id.
     relationships: BTreeMap<String, Relationship>,
@@ -45,7 +50,9 @@ impl Package {
     pub fn new(archive: Archive) -> Self {
         Self {
             archive,
-            spent: Cell::new(0),
+            xml_bytes: Cell::new(0),
+            xml_elements: Cell::new(0),
+            text_bytes: Cell::new(0),
         }
     }
 
@@ -60,34 +67,47 @@ impl Package {
         Some(main.target)
     }
 
-    /// Counts `bytes` against the limit for the whole file.
-    pub fn spend(&self, bytes: usize) -> io::Result<()> {
-        self.spent.set(self.spent.get() + bytes as u64);
-        if self.spent.get() > MAX_TOTAL_BYTES {
-            let limit = units::size(MAX_TOTAL_BYTES);
-            return Err(too_large(format!(
-                "it unpacks to more than {limit}, the limit for an office file"
-            )));
+    /// Counts text against the limit for the whole file.
+    pub fn count_text(&self, bytes: usize) -> io::Result<()> {
+        self.text_bytes.update(|count| count.saturating_add(bytes));
+        if self.text_bytes.get() > MAX_TEXT_BYTES {
+            let limit = units::size(MAX_TEXT_BYTES as u64);
+            return Err(above_limit(&format!("{limit} of text")));
         }
         Ok(())
     }
 
-    pub fn part(&self, name: &str) -> io::Result<Part> {
-        let Some(xml) = self.parse(name)? else {
-            let missing = io::Error::other(format!("{name} is missing"));
-            return Err(damaged("office file", missing));
-        };
+    /// Counts elements against the limit for the whole file.
+    pub fn count_xml_elements(&self, elements: usize) -> io::Result<()> {
+        self.xml_elements.update(|count| count + elements);
+        if self.xml_elements.get() > MAX_XML_ELEMENTS {
+            return Err(above_limit(&format!("{MAX_XML_ELEMENTS} elements of XML")));
+        }
+        Ok(())
+    }
+
+    fn count_xml_bytes(&self, bytes: u64) -> io::Result<()> {
+        self.xml_bytes.update(|count| count + bytes);
+        if self.xml_bytes.get() > MAX_XML_BYTES {
+            let limit = units::size(MAX_XML_BYTES);
+            return Err(above_limit(&format!("{limit} of XML")));
+        }
+        Ok(())
+    }
+
+    pub fn part(&self, name: &str) -> io::Result<XmlPart> {
+        let xml = self.parse(name)?;
         let relationships = self.relationships_of(name)?;
-        Ok(Part { xml, relationships })
+        Ok(XmlPart { xml, relationships })
     }
 
     /// The part that the attribute of `element`, in `from`, refers to.
     pub fn referenced(
         &self,
-        from: &Part,
+        from: &XmlPart,
         element: Element,
         attribute: &str,
-    ) -> io::Result<Option<Part>> {
+    ) -> io::Result<Option<XmlPart>> {
         match from.name_referenced(element, attribute) {
             Some(name) if self.has(name) => self.part(name).map(Some),
             _ => Ok(None),
@@ -95,7 +115,7 @@ impl Package {
     }
 
     /// The first part of this kind that `from` refers to.
-    pub fn related(&self, from: &Part, kind: &str) -> io::Result<Option<Part>> {
+    pub fn related(&self, from: &XmlPart, kind: &str) -> io::Result<Option<XmlPart>> {
         match from.names_related(kind).find(|name| self.has(name)) {
             Some(name) => self.part(name).map(Some),
             None => Ok(None),
@@ -103,7 +123,7 @@ impl Package {
     }
 
     /// The parts of this kind that the part `name` refers to, without parsing that part itself.
-    pub fn all_related(&self, name: &str, kind: &str) -> io::Result<Vec<Part>> {
+    pub fn all_related(&self, name: &str, kind: &str) -> io::Result<Vec<XmlPart>> {
         let mut parts = Vec::new();
         for relationship in self.relationships_of(name)?.values() {
             if relationship.kind == kind && self.has(&relationship.target) {
@@ -113,22 +133,39 @@ impl Package {
         Ok(parts)
     }
 
+    /// By id, the addresses outside the file that the part `name` refers to.
+    pub fn addresses_in(&self, name: &str) -> io::Result<HashMap<String, String>> {
+        let mut addresses = HashMap::new();
+        for (id, relationship) in self.relationships_of(name)? {
+            if relationship.is_external {
+                addresses.insert(id, relationship.target);
+            }
+        }
+        Ok(addresses)
+    }
+
+    pub fn part_names(&self) -> impl Iterator<Item = &str> {
+        let members = self.archive.below(Path::new(""));
+        members.filter_map(|(path, _)| path.to_str())
+    }
+
     /// Checks the size of every XML part, for a library that reads them with no limit of its own.
     /// Those named in `streamed` it does not hold in memory.
     pub fn measure_all(&self, streamed: &[&str]) -> io::Result<()> {
         for (path, stored) in self.archive.files_below(Path::new("")) {
             let content = self.archive.open(stored)?;
             // Pictures and macros are never parsed, and XML may go by any name.
-            if !content.start()?.contains(&b'<') || infer::is_image(&content.start()?) {
+            let start = content.start()?;
+            if !start.contains(&b'<') || infer::is_image(&start) {
                 continue;
             }
             let limit = if streamed.iter().any(|name| Path::new(name) == path) {
-                MAX_TOTAL_BYTES
+                MAX_XML_BYTES
             } else {
                 MAX_PART_BYTES
             };
             let size = io::copy(&mut content.take(limit + 1), &mut io::sink())?;
-            self.spend(size as usize)?;
+            self.count_xml_bytes(size)?;
             if size > limit {
                 let (name, limit) = (path.display(), units::size(limit));
                 return Err(too_large(format!("{name} is above the limit of {limit}")));
@@ -141,32 +178,33 @@ impl Package {
         self.archive.get(Path::new(name)).is_some()
     }
 
-    fn open(&self, name: &str) -> io::Result<Option<Blob>> {
+    /// The bytes of a part.
+    pub fn open(&self, name: &str) -> io::Result<Blob> {
         match self.archive.get(Path::new(name)) {
-            Some(stored) => self.archive.open(stored).map(Some),
-            None => Ok(None),
+            Some(stored) => self.archive.open(stored),
+            None => Err(damaged_part(name, "it is missing")),
         }
     }
 
-    fn parse(&self, name: &str) -> io::Result<Option<Xml>> {
-        let Some(content) = self.open(name)? else {
-            return Ok(None);
-        };
-        let bytes = content.load(MAX_PART_BYTES)?;
-        self.spend(bytes.len().max(PART_COST))?;
+    fn parse(&self, name: &str) -> io::Result<Xml> {
+        let bytes = self.open(name)?.load(MAX_PART_BYTES)?;
+        self.count_xml_bytes(PART_COST.max(bytes.len() as u64))?;
         let text = UTF_8.decode(&bytes).0.into_owned();
         drop(bytes);
-        Xml::parse(text, name).map(Some)
+        let xml = Xml::parse(text, name)?;
+        self.count_xml_elements(xml.element_count())?;
+        Ok(xml)
     }
 
     /// Those of the whole file, for the empty name.
     fn relationships_of(&self, name: &str) -> io::Result<BTreeMap<String, Relationship>> {
         let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+        let list_name = resolve(folder, &format!("_rels/{file}.rels"));
         let mut relationships = BTreeMap::new();
-        let Some(xml) = self.parse(&resolve(folder, &format!("_rels/{file}.rels")))? else {
+        if !self.has(&list_name) {
             return Ok(relationships);
-        };
-        for element in xml.root().children() {
+        }
+        for element in self.parse(&list_name)?.root().children() {
             let attribute = |name| element.attribute(name).unwrap_or_default();
             let is_external = attribute("TargetMode") == "External";
             let mut target = attribute("Target").into_owned();
@@ -188,7 +226,7 @@ impl Package {
     }
 }
 
-impl Part {
+impl XmlPart {
     pub fn root(&self) -> Element<'_> {
         self.xml.root()
     }
@@ -223,6 +261,12 @@ impl Part {
         let id = element.prefixed_attribute(attribute)?;
         self.relationships.get(&*id)
     }
+}
+
+fn above_limit(limit: &str) -> io::Error {
+    too_large(format!(
+        "it holds more than {limit}, the limit for an office file"
+    ))
 }
 
 /// The name of the part that `target` means, seen from `folder`.

@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::io;
 
 use super::graphics::add_graphic;
-use super::markdown::{MERGED_LEFT, MERGED_UP, Markdown, left_out};
+use super::markdown::{MERGED_LEFT, MERGED_UP, Markdown, left_out, link};
 use super::math;
 use super::numbering::spell;
-use super::package::{Package, Part};
+use super::package::{Package, XmlPart};
 use super::runs::{Marks, Runs};
 use super::xml::Element;
 
 const LEVELS: usize = 9;
 
-pub(super) fn convert(package: &Package, main: &Part) -> io::Result<Markdown> {
+pub(super) fn convert(package: &Package, main: &XmlPart) -> io::Result<Markdown> {
     let mut out = Markdown::default();
     let Some(list) = main.root().child("sldIdLst") else {
         out.remark("no slides");
@@ -38,7 +38,7 @@ pub(super) fn convert(package: &Package, main: &Part) -> io::Result<Markdown> {
 }
 
 /// The names of those who commented, by id. Older and newer comments keep them apart.
-fn comment_authors(package: &Package, main: &Part) -> io::Result<HashMap<String, String>> {
+fn comment_authors(package: &Package, main: &XmlPart) -> io::Result<HashMap<String, String>> {
     let mut names = HashMap::new();
     for kind in ["commentAuthors", "authors"] {
         let Some(part) = package.related(main, kind)? else {
@@ -56,7 +56,7 @@ fn comment_authors(package: &Package, main: &Part) -> io::Result<HashMap<String,
 /// A slide, or the page of its notes.
 struct Slide<'a> {
     package: &'a Package,
-    part: &'a Part,
+    part: &'a XmlPart,
 }
 
 impl Slide<'_> {
@@ -97,7 +97,13 @@ impl Slide<'_> {
             let is_media =
                 shape.descendant("videoFile").is_some() || shape.descendant("audioFile").is_some();
             let thing = if is_media { "video or sound" } else { "image" };
-            out.block(&left_out(thing, &description));
+            let mut label = left_out(thing, &description);
+            let click = about.and_then(|about| about.child("hlinkClick"));
+            if let Some(address) = click.and_then(|click| self.part.address_of(click)) {
+                label = link(&label, address);
+            }
+            self.package.count_text(label.len())?;
+            out.block(&label);
         } else if shape.name() == "graphicFrame"
             && !add_graphic(self.package, self.part, shape, out)?
         {
@@ -145,16 +151,18 @@ impl Slide<'_> {
                 _ => {}
             }
         }
-        Ok(runs.into_text())
+        let text = runs.into_text();
+        self.package.count_text(text.len())?;
+        Ok(text)
     }
 
     fn marks_of(&self, run: Element) -> io::Result<Marks> {
         let Some(properties) = run.child("rPr") else {
             return Ok(Marks::default());
         };
-        let link = properties.child("hlinkClick");
-        let address = link.and_then(|link| self.part.address_of(link));
-        self.package.spend(address.map_or(0, str::len))?;
+        let click = properties.child("hlinkClick");
+        let address = click.and_then(|click| self.part.address_of(click));
+        self.package.count_text(address.map_or(0, str::len))?;
         let strike = properties.attribute("strike");
         Ok(Marks {
             is_struck: strike.is_some_and(|strike| strike != "noStrike"),
@@ -227,7 +235,7 @@ impl Slide<'_> {
                 };
                 let id = comment.attribute("authorId").unwrap_or_default();
                 let author = authors.get(&*id).map_or("someone", String::as_str);
-                self.package.spend(author.len())?;
+                self.package.count_text(author.len())?;
                 out.remark(&format!("comment by {author}: {text}"));
             }
         }

@@ -6,9 +6,10 @@ use std::io;
 use super::graphics::add_graphic;
 use super::markdown::{MERGED_LEFT, MERGED_UP, Markdown, left_out};
 use super::math;
-use super::numbering::{Label, Numbering};
-use super::package::{Package, Part};
+use super::numbering::{Label, ListNumbering};
+use super::package::{Package, XmlPart};
 use super::runs::{Marks, Runs};
+use super::word_marks::{address_in_field, chosen_entry, marks_of, symbol, tick_box};
 use super::word_styles::Styles;
 use super::xml::Element;
 use crate::phrase::counted;
@@ -44,11 +45,11 @@ const NOTE_KINDS: [NoteKind; 3] = [
     },
 ];
 
-pub(super) fn convert(package: &Package, main: &Part) -> io::Result<Markdown> {
+pub(super) fn convert(package: &Package, main: &XmlPart) -> io::Result<Markdown> {
     let mut converter = Converter {
         package,
         styles: Styles::default(),
-        numbering: Numbering::default(),
+        numbering: ListNumbering::default(),
         note_numbers: Default::default(),
         insertions: 0,
         deletions: 0,
@@ -57,7 +58,7 @@ pub(super) fn convert(package: &Package, main: &Part) -> io::Result<Markdown> {
         converter.styles = Styles::new(styles.root());
     }
     if let Some(numbering) = package.related(main, "numbering")? {
-        converter.numbering = Numbering::new(numbering.root());
+        converter.numbering = ListNumbering::new(numbering.root());
     }
     let mut body = Markdown::default();
     converter.add_blocks(main, main.root(), &mut body)?;
@@ -81,7 +82,7 @@ pub(super) fn convert(package: &Package, main: &Part) -> io::Result<Markdown> {
 struct Converter<'a> {
     package: &'a Package,
     styles: Styles,
-    numbering: Numbering,
+    numbering: ListNumbering,
     /// For each of [`NOTE_KINDS`], the notes met so far: their ids, and their numbers from 1.
     note_numbers: [HashMap<String, usize>; 3],
     insertions: usize,
@@ -108,7 +109,12 @@ impl Converter<'_> {
     }
 
     /// Adds the paragraphs and tables in `parent`, however they are wrapped.
-    fn add_blocks(&mut self, part: &Part, parent: Element, out: &mut Markdown) -> io::Result<()> {
+    fn add_blocks(
+        &mut self,
+        part: &XmlPart,
+        parent: Element,
+        out: &mut Markdown,
+    ) -> io::Result<()> {
         for child in parent.children() {
             match child.name() {
                 "p" => self.add_paragraph(part, child, out)?,
@@ -122,21 +128,25 @@ impl Converter<'_> {
         Ok(())
     }
 
-    fn blocks_on_one_line(&mut self, part: &Part, parent: Element) -> io::Result<String> {
+    fn blocks_on_one_line(&mut self, part: &XmlPart, parent: Element) -> io::Result<String> {
         let mut blocks = Markdown::default();
         self.add_blocks(part, parent, &mut blocks)?;
-        Ok(blocks.into_line())
+        let line = blocks.into_line();
+        // It counts again, since each table round it copies and escapes it.
+        self.package.count_text(line.len())?;
+        Ok(line)
     }
 
     fn add_paragraph(
         &mut self,
-        part: &Part,
+        part: &XmlPart,
         element: Element,
         out: &mut Markdown,
     ) -> io::Result<()> {
         let mut paragraph = Paragraph::default();
         self.add_inline(part, element, &Marks::default(), &mut paragraph)?;
         let text = paragraph.runs.into_text();
+        self.package.count_text(text.len())?;
         let properties = element.child("pPr");
         let is_deleted = properties.is_some_and(|mark| mark.descendant("del").is_some());
         if is_deleted && text.trim().is_empty() {
@@ -148,7 +158,7 @@ impl Converter<'_> {
             .list
             .and_then(|list| self.numbering.next_label(list, depth));
         if let Some(Label::Number(number)) = &label {
-            self.package.spend(number.len())?;
+            self.package.count_text(number.len())?;
         }
         match (role.heading_level(), label) {
             (Some(level), Some(Label::Number(number))) => {
@@ -166,7 +176,7 @@ impl Converter<'_> {
     /// Adds what `parent` holds to a paragraph.
     fn add_inline(
         &mut self,
-        part: &Part,
+        part: &XmlPart,
         parent: Element,
         marks: &Marks,
         paragraph: &mut Paragraph,
@@ -190,13 +200,13 @@ impl Converter<'_> {
                     let mut marks = marks_of(part, child, marks);
                     let code = child.attribute("instr");
                     let code = code.as_deref().unwrap_or(&paragraph.field_code);
-                    self.package.spend(code.len())?;
+                    self.package.count_text(code.len())?;
                     marks.address = marks.address.or(address_in_field(code));
                     let address = marks.address.as_ref();
-                    self.package.spend(address.map_or(0, String::len))?;
+                    self.package.count_text(address.map_or(0, String::len))?;
                     self.add_inline(part, child, &marks, paragraph)?;
                 }
-                "drawing" | "pict" | "object" => self.add_drawing(part, child, paragraph)?,
+                "drawing" | "pict" | "object" => self.add_drawing(part, child, marks, paragraph)?,
                 // The same drawing again for older programs, and the reading of a word in small print.
                 "Fallback" | "rt" => {}
                 _ if is_properties(child) || self.is_deletion(child) => {}
@@ -211,8 +221,9 @@ impl Converter<'_> {
 
     fn add_drawing(
         &mut self,
-        part: &Part,
+        part: &XmlPart,
         drawing: Element,
+        marks: &Marks,
         paragraph: &mut Paragraph,
     ) -> io::Result<()> {
         let has_text = self.add_text_boxes(part, drawing, &mut paragraph.anchored)?;
@@ -232,34 +243,41 @@ impl Converter<'_> {
             None => drawing.child("shape").and_then(|old| old.attribute("alt")),
         };
         let label = left_out(thing, &description.unwrap_or_default());
-        paragraph.runs.push_plain(&label);
+        let mut marks = marks.clone();
+        let link = drawing.descendant("hlinkClick");
+        if let Some(address) = link.and_then(|link| part.address_of(link)) {
+            self.package.count_text(address.len())?;
+            marks.address = Some(address.to_owned());
+        }
+        paragraph.runs.push(&label, &marks);
         Ok(())
     }
 
     /// Says whether there were any.
     fn add_text_boxes(
         &mut self,
-        part: &Part,
+        part: &XmlPart,
         shape: Element,
         out: &mut Markdown,
     ) -> io::Result<bool> {
         let mut has_text = false;
         for child in shape.children() {
-            match child.name() {
-                "txbxContent" => self.add_blocks(part, child, out)?,
-                // A watermark.
-                "textpath" if child.attribute("string").is_some() => {
-                    out.paragraph(&child.attribute("string").unwrap_or_default());
-                }
-                _ if self.add_text_boxes(part, child, out)? => {}
-                _ => continue,
+            if child.name() == "txbxContent" {
+                self.add_blocks(part, child, out)?;
+                has_text = true;
+            } else if child.name() == "textpath"
+                && let Some(watermark) = child.attribute("string")
+            {
+                out.paragraph(&watermark);
+                has_text = true;
+            } else {
+                has_text |= self.add_text_boxes(part, child, out)?;
             }
-            has_text = true;
         }
         Ok(has_text)
     }
 
-    fn add_table(&mut self, part: &Part, table: Element, out: &mut Markdown) -> io::Result<()> {
+    fn add_table(&mut self, part: &XmlPart, table: Element, out: &mut Markdown) -> io::Result<()> {
         let mut rows = Vec::new();
         for row in unwrapped(table, "tr") {
             let properties = row.child("trPr");
@@ -273,7 +291,7 @@ impl Converter<'_> {
             for cell in unwrapped(row, "tc") {
                 self.add_cell(part, cell, &mut cells)?;
             }
-            self.package.spend(size_of_val(cells.as_slice()))?;
+            self.package.count_text(size_of_val(cells.as_slice()))?;
             rows.push(cells);
         }
         out.table(&rows);
@@ -281,7 +299,12 @@ impl Converter<'_> {
     }
 
     /// Adds one string to `cells` for each column that `cell` spans.
-    fn add_cell(&mut self, part: &Part, cell: Element, cells: &mut Vec<String>) -> io::Result<()> {
+    fn add_cell(
+        &mut self,
+        part: &XmlPart,
+        cell: Element,
+        cells: &mut Vec<String>,
+    ) -> io::Result<()> {
         let properties = cell.child("tcPr");
         let continues = |name| {
             let merge = properties.and_then(|cell| cell.child(name));
@@ -314,7 +337,7 @@ impl Converter<'_> {
     }
 
     /// Adds the footnotes, endnotes and comments that the text refers to.
-    fn add_notes(&mut self, main: &Part, out: &mut Markdown) -> io::Result<()> {
+    fn add_notes(&mut self, main: &XmlPart, out: &mut Markdown) -> io::Result<()> {
         for (index, kind) in NOTE_KINDS.iter().enumerate() {
             let Some(part) = self.package.related(main, kind.part)? else {
                 continue;
@@ -339,7 +362,7 @@ impl Converter<'_> {
     }
 
     /// Adds each text that heads or foots the pages, once.
-    fn add_margins(&mut self, main: &Part, out: &mut Markdown) -> io::Result<()> {
+    fn add_margins(&mut self, main: &XmlPart, out: &mut Markdown) -> io::Result<()> {
         for kind in ["header", "footer"] {
             let mut shown = HashSet::new();
             for name in main.names_related(kind) {
@@ -370,63 +393,4 @@ fn unwrapped<'a>(parent: Element<'a>, name: &str) -> Vec<Element<'a>> {
         }
     }
     found
-}
-
-/// The marks of a run or a link that lies within text with the marks `outer`.
-fn marks_of(part: &Part, element: Element, outer: &Marks) -> Marks {
-    let mut marks = outer.clone();
-    if let Some(address) = part.address_of(element) {
-        marks.address = Some(match element.attribute("anchor") {
-            Some(fragment) => format!("{address}#{fragment}"),
-            None => address.to_owned(),
-        });
-    }
-    if let Some(properties) = element.child("rPr") {
-        marks.is_struck = properties.has_switch("strike") || properties.has_switch("dstrike");
-        marks.is_hidden = properties.has_switch("vanish");
-        marks.is_raised = properties.value_of("vertAlign").as_deref() == Some("superscript");
-    }
-    marks
-}
-
-/// Where a field links to, if that is outside the document.
-fn address_in_field(code: &str) -> Option<String> {
-    let arguments = code.trim_start().strip_prefix("HYPERLINK")?;
-    let (address, _) = arguments.trim_start().strip_prefix('"')?.split_once('"')?;
-    Some(address.to_owned())
-}
-
-fn tick_box(field: Element) -> &'static str {
-    let state = if field.child("checked").is_some() {
-        "checked"
-    } else {
-        "default"
-    };
-    if field.has_switch(state) {
-        "☒"
-    } else {
-        "☐"
-    }
-}
-
-/// What a drop-down list shows.
-fn chosen_entry(list: Element) -> String {
-    let chosen = list.number_of("result").unwrap_or(0);
-    let entry = list.children_named("listEntry").nth(chosen);
-    let text = entry.and_then(|entry| entry.attribute("val"));
-    text.unwrap_or_default().into_owned()
-}
-
-/// A character that is given by its place in a font of symbols.
-fn symbol(element: Element) -> String {
-    let font = element.attribute("font").unwrap_or_default();
-    let digits = element.attribute("char").unwrap_or_default();
-    let code = u32::from_str_radix(&digits, 16).unwrap_or(0);
-    match (&*font, code & 0xff) {
-        ("Wingdings", 0xfc) => "✓".to_owned(),
-        ("Wingdings", 0xfb) => "✗".to_owned(),
-        ("Wingdings", 0xfd | 0xfe | 0x78) => "☒".to_owned(),
-        ("Wingdings", 0xa8 | 0x6f) => "☐".to_owned(),
-        _ => left_out("symbol", &format!("{font} {digits}")),
-    }
 }

@@ -11,14 +11,14 @@ const BODY_TEXT: usize = 9;
 
 /// The part that a paragraph plays. A field is `None` where it is left to the style.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Role {
+pub(super) struct ParagraphRole {
     /// From 0.
     outline_level: Option<usize>,
     pub list: Option<usize>,
     pub list_depth: Option<usize>,
 }
 
-impl Role {
+impl ParagraphRole {
     /// Reads a `w:pPr`.
     fn stated(properties: Option<Element>) -> Self {
         let Some(properties) = properties else {
@@ -51,7 +51,7 @@ impl Role {
 
 /// A named style of paragraphs.
 struct Style {
-    role: Role,
+    role: ParagraphRole,
     based_on: Option<String>,
 }
 
@@ -64,7 +64,7 @@ impl Styles {
     pub fn new(root: Element) -> Self {
         let mut styles = HashMap::new();
         for element in root.children_named("style") {
-            let mut role = Role::stated(element.child("pPr"));
+            let mut role = ParagraphRole::stated(element.child("pPr"));
             // Ids are translated, but the names of the built-in styles are not.
             let name = element.value_of("name").unwrap_or_default();
             role.outline_level = role.outline_level.or(level_by_name(&name));
@@ -76,8 +76,8 @@ impl Styles {
     }
 
     /// The role of a paragraph with these properties.
-    pub fn role(&self, properties: Option<Element>) -> Role {
-        let mut role = Role::stated(properties);
+    pub fn role(&self, properties: Option<Element>) -> ParagraphRole {
+        let mut role = ParagraphRole::stated(properties);
         let Some(own) = properties.and_then(|properties| properties.value_of("pStyle")) else {
             return role;
         };

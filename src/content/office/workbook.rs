@@ -4,12 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, BufReader};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use calamine::{DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xlsx, XlsxError};
+use calamine::{
+    DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xlsx, XlsxError,
+    XlsxFormulaMetadata, expand_shared_formula,
+};
 
 use super::graphics::chart_label;
-use super::grid::{NAMED_RANGES, Position, add_grid, range_name};
+use super::grid::{Cells, Position, add_grid};
 use super::markdown::{Markdown, left_out, link};
-use super::package::{Package, Part};
+use super::package::{Package, XmlPart};
+use super::prescan::{check_styles, scan_sheet};
 use crate::content::archive::{Blob, damaged};
 use crate::phrase::{counted, some_of};
 
@@ -20,15 +24,16 @@ const END_OF_DATES: f64 = 2_958_466.0;
 /// The library's reader.
 type Workbook = Xlsx<BufReader<Blob>>;
 
-pub(super) fn convert(package: &Package, main: &Part, zip: Blob) -> io::Result<Markdown> {
+pub(super) fn convert(package: &Package, main: &XmlPart, zip: Blob) -> io::Result<Markdown> {
     let sheet_parts: Vec<&str> = main.names_related("worksheet").collect();
     package.measure_all(&sheet_parts)?;
+    check_styles(package)?;
     // The library's arithmetic on a cell's address can overflow.
     let converted = catch_unwind(AssertUnwindSafe(|| convert_sheets(package, main, zip)));
     converted.unwrap_or_else(|_| Err(damaged("workbook", io::ErrorKind::InvalidData)))
 }
 
-fn convert_sheets(package: &Package, main: &Part, zip: Blob) -> io::Result<Markdown> {
+fn convert_sheets(package: &Package, main: &XmlPart, zip: Blob) -> io::Result<Markdown> {
     let mut workbook = Workbook::new(BufReader::new(zip)).map_err(complaint)?;
     let mut part_of_sheet = HashMap::new();
     for sheet in main.root().descendants("sheet") {
@@ -55,7 +60,7 @@ fn convert_sheets(package: &Package, main: &Part, zip: Blob) -> io::Result<Markd
             out.remark("hidden sheet");
         }
         if sheet.typ == SheetType::WorkSheet {
-            add_cells(package, &mut workbook, &sheet.name, &mut out)?;
+            add_cells(package, &mut workbook, &sheet.name, part, &mut out)?;
         }
         add_comments(package, part, &mut out)?;
         add_drawings(package, part, &mut out)?;
@@ -67,50 +72,44 @@ fn complaint(cause: XlsxError) -> io::Error {
     damaged("workbook", io::Error::other(cause.to_string()))
 }
 
+/// Adds the table of the sheet that has this name, and is stored in `part`.
 fn add_cells(
     package: &Package,
     workbook: &mut Workbook,
-    sheet: &str,
+    name: &str,
+    part: &str,
     out: &mut Markdown,
 ) -> io::Result<()> {
-    let mut addresses: HashMap<Position, String> = HashMap::new();
-    for link in workbook
-        .hyperlinks_by_sheet_name(sheet)
+    let mut ranges = scan_sheet(package, part)?;
+    let mut reader = workbook.worksheet_cells_reader(name).map_err(complaint)?;
+    let mut shared = SharedFormulas::default();
+    let mut cells = Cells::default();
+    let mut uncomputed = 0;
+    while let Some(cell) = reader
+        .next_cell_with_formula_metadata()
         .map_err(complaint)?
     {
-        if let Some(address) = link.target {
-            addresses.insert(link.range.start, address);
-        }
-    }
-    let merged = workbook
-        .merge_cells_by_sheet_name(sheet)
-        .map_err(complaint)?;
-
-    let mut reader = workbook.worksheet_cells_reader(sheet).map_err(complaint)?;
-    let mut cells = Vec::new();
-    let mut uncomputed = 0;
-    while let Some(cell) = reader.next_cell_with_formula().map_err(complaint)? {
-        let mut text = match (&cell.value, &cell.formula) {
-            (DataRef::Empty, Some(formula)) => {
+        let mut text = value_text(&cell.value);
+        if let Some(formula) = &cell.formula {
+            shared.remember(package, formula, cell.pos)?;
+            if matches!(cell.value, DataRef::Empty) {
+                text = format!("={}", shared.written_at(formula, cell.pos)?);
                 uncomputed += 1;
-                format!("={formula}")
             }
-            (value, _) => value_text(value),
-        };
-        if let Some(address) = addresses.remove(&cell.pos) {
+        }
+        package.count_text(text.len())?;
+        if let Some(address) = ranges.links.remove(&cell.pos) {
             text = link(&text, &address);
         }
         if !text.trim().is_empty() {
-            package.spend(text.len())?;
-            cells.push((cell.pos, text));
+            cells.push(cell.pos, &text);
         }
     }
     add_grid(package, cells, out)?;
 
-    if !merged.is_empty() {
-        let first = merged.iter().take(NAMED_RANGES);
-        let names: Vec<_> = first.map(|at| range_name(at.start, at.end)).collect();
-        out.remark(&format!("merged cells: {}", some_of(&names, merged.len())));
+    if ranges.merged_count > 0 {
+        let merged = some_of(&ranges.merged, ranges.merged_count);
+        out.remark(&format!("merged cells: {merged}"));
     }
     if uncomputed > 0 {
         let formulas = counted(uncomputed, "formula");
@@ -119,6 +118,44 @@ fn add_cells(
         ));
     }
     Ok(())
+}
+
+/// The formulas that were filled across a range, by index. Only the cell given here stores the text.
+#[derive(Default)]
+struct SharedFormulas(HashMap<usize, (Position, String)>);
+
+impl SharedFormulas {
+    /// Keeps the formula of the cell at `position`, if other cells share it.
+    fn remember(
+        &mut self,
+        package: &Package,
+        stored: &XlsxFormulaMetadata,
+        position: Position,
+    ) -> io::Result<()> {
+        if let XlsxFormulaMetadata::Shared {
+            shared_index,
+            formula,
+            ..
+        } = stored
+        {
+            package.count_text(size_of::<(usize, Position, String)>() + formula.len())?;
+            self.0.insert(*shared_index, (position, formula.clone()));
+        }
+        Ok(())
+    }
+
+    /// A formula as Excel shows it in the cell at `position`.
+    fn written_at(&self, stored: &XlsxFormulaMetadata, position: Position) -> io::Result<String> {
+        if let XlsxFormulaMetadata::Normal { formula } = stored {
+            return Ok(formula.clone());
+        }
+        match stored.shared_index().and_then(|index| self.0.get(&index)) {
+            Some((origin, formula)) => {
+                expand_shared_formula(formula, *origin, position).map_err(complaint)
+            }
+            None => Ok(String::new()),
+        }
+    }
 }
 
 fn value_text(value: &DataRef) -> String {

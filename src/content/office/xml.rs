@@ -1,6 +1,7 @@
 //! One XML part as a tree. Names are compared without their prefixes, and no entity is defined.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::io;
 use std::ops::Range;
 
@@ -36,15 +37,12 @@ struct Node {
 impl Xml {
     /// `text` is shorter than 4 GiB.
     pub fn parse(text: String, part: &str) -> io::Result<Self> {
-        let complaint = |why: &dyn std::fmt::Display| {
-            damaged("office file", io::Error::other(format!("{part}: {why}")))
-        };
         let mut reader = Reader::from_str(&text);
         let mut nodes: Vec<Node> = Vec::new();
         let mut open = Vec::new();
         loop {
             let before = reader.buffer_position() as u32;
-            let event = reader.read_event().map_err(|why| complaint(&why))?;
+            let event = reader.read_event().map_err(|why| damaged_part(part, why))?;
             let after = reader.buffer_position() as u32;
             let next = nodes.len() as u32;
             match event {
@@ -60,7 +58,7 @@ impl Xml {
                     }
                 }
                 Event::Eof if open.is_empty() && !nodes.is_empty() => break,
-                Event::Eof => return Err(complaint(&"its end is missing")),
+                Event::Eof => return Err(damaged_part(part, "its end is missing")),
                 _ => {}
             }
             if open.len() > MAX_DEPTH || nodes.len() > MAX_ELEMENTS {
@@ -70,6 +68,10 @@ impl Xml {
             }
         }
         Ok(Self { text, nodes })
+    }
+
+    pub fn element_count(&self) -> usize {
+        self.nodes.len()
     }
 
     pub fn root(&self) -> Element<'_> {
@@ -83,6 +85,10 @@ impl Xml {
         let range = range.start as usize..range.end as usize;
         self.text.get(range).unwrap_or_default()
     }
+}
+
+pub(super) fn damaged_part(part: &str, why: impl Display) -> io::Error {
+    damaged("office file", io::Error::other(format!("{part}: {why}")))
 }
 
 impl Node {
@@ -159,17 +165,7 @@ impl<'a> Element<'a> {
     fn find_attribute(self, name: &str, needs_prefix: bool) -> Option<Cow<'a, str>> {
         let node = self.node();
         let text = self.xml.slice(node.local_name.end..node.attributes_end);
-        let mut attributes = Attributes::new(text, 0);
-        for attribute in attributes.with_checks(false).map_while(Result::ok) {
-            let key = attribute.key;
-            if key.local_name().into_inner() == name && (!needs_prefix || key.prefix().is_some()) {
-                return Some(match attribute.value {
-                    Cow::Borrowed(value) => unescaped(value),
-                    owned => owned,
-                });
-            }
-        }
-        None
+        attribute_in(text, name, needs_prefix)
     }
 
     /// An attribute that holds a count or an index.
@@ -214,6 +210,25 @@ impl<'a> Element<'a> {
     pub fn text_of_all(self, name: &str) -> String {
         self.descendants(name).map(Self::text).collect()
     }
+}
+
+/// The value of the attribute `name` in `text`, which is a start tag without its name.
+pub(super) fn attribute_in<'a>(
+    text: &'a str,
+    name: &str,
+    needs_prefix: bool,
+) -> Option<Cow<'a, str>> {
+    let mut attributes = Attributes::new(text, 0);
+    for attribute in attributes.with_checks(false).map_while(Result::ok) {
+        let key = attribute.key;
+        if key.local_name().into_inner() == name && (!needs_prefix || key.prefix().is_some()) {
+            return Some(match attribute.value {
+                Cow::Borrowed(value) => unescaped(value),
+                owned => owned,
+            });
+        }
+    }
+    None
 }
 
 fn unescaped(raw: &str) -> Cow<'_, str> {

@@ -108,6 +108,11 @@ fn what_a_paragraph_holds_keeps_its_meaning() {
             "[here](https://example.org/a)",
         ),
         (
+            "a picture that is a link",
+            r#"<w:drawing><wp:docPr descr="Logo"><a:hlinkClick r:id="hyperlink"/></wp:docPr><a:blip/></w:drawing>"#.to_owned(),
+            "[[image: Logo]](https://example.org/a)",
+        ),
+        (
             "a field",
             "<w:r><w:instrText>PAGE</w:instrText></w:r>".to_owned() + &run("4"),
             "4",
@@ -263,6 +268,11 @@ fn workbook(orders: &str, after_cells: &str) -> Vec<u8> {
         .concat();
     let comments =
         r#"<comments><comment ref="B2"><text><t>Ask Ann</t></text></comment></comments>"#;
+    let long_address = format!("https://example.org/{}", "a".repeat(10_000));
+    let links = [
+        ("hyperlink", "https://example.org/a"),
+        ("hyperlink long", &long_address),
+    ];
     office(&[
         (
             "xl/workbook.xml",
@@ -296,6 +306,7 @@ fn workbook(orders: &str, after_cells: &str) -> Vec<u8> {
             relationships(&[("comments", "../comments.xml")]),
         ),
         ("xl/comments.xml", comments.to_owned()),
+        ("xl/worksheets/_rels/1.xml.rels", relationships(&links)),
     ])
 }
 
@@ -342,6 +353,50 @@ fn a_sheet_says_where_its_cells_lie() {
         <row r="4"><c r="C4"><v>3</v></c></row><row r="1048576"><c r="XFD1048576"><v>4</v></c></row>"#;
     let merged = r#"<mergeCells><mergeCell ref="B2:C2"/></mergeCells>"#;
     snapshot!(markdown("a.xlsx", workbook(rows, merged)));
+}
+
+#[test]
+fn a_shared_formula_without_a_value_is_shown_as_in_its_own_cell() {
+    let rows = r#"<row><c><f t="shared" si="0" ref="A1:A2">B1*$C$1</f><v>4</v></c></row>
+        <row><c><f t="shared" si="0"/></c></row>"#;
+    let text = markdown("a.xlsx", workbook(rows, ""));
+    assert!(text.contains("| 4 |\n|---|\n| =B2*$C$1 |\n"), "{text}");
+}
+
+#[test]
+fn a_cell_keeps_its_link() {
+    let row = r#"<row r="2"><c r="AB2"><v>1</v></c><c r="AC2"><v>2</v></c></row>"#;
+    let links = r#"<hyperlinks><hyperlink ref="AB2" r:id="hyperlink"/></hyperlinks>"#;
+    let text = markdown("a.xlsx", workbook(row, links));
+    assert!(
+        text.contains("| [1](https://example.org/a) | 2 |"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_small_file_cannot_make_endless_text() {
+    let first = format!(
+        r#"<c><f t="shared" si="0" ref="A1">{}</f></c>"#,
+        "1".repeat(2 << 20)
+    );
+    let link = r#"<hyperlink ref="A1" r:id="long"/>"#;
+    let cases = [
+        (
+            "one endless formula",
+            workbook(&format!("<row>{first}</row>"), ""),
+        ),
+        ("a long address, often", workbook("", &link.repeat(7000))),
+    ];
+    for (case, file) in cases {
+        let ws = Sandbox::new();
+        ws.put("a.xlsx", file);
+        assert_eq!(
+            ws.json(&["read", "a.xlsx"])["error"]["code"],
+            "too_large",
+            "{case}"
+        );
+    }
 }
 
 #[test]
