@@ -6,7 +6,7 @@ use hayro_interpret::kurbo::{Affine, Point, Rect, Vec2};
 use hayro_interpret::util::RectExt;
 
 use super::glyphs::{Glyphs, Placement};
-use super::lines::{self, Line, Segment};
+use super::lines::{self, TextLine, TextSegment};
 use super::text_string::{decode, text_entry};
 
 const MAX_ANNOTATIONS: usize = 5000;
@@ -88,10 +88,10 @@ impl Annotations {
     }
 
     /// Sets each field into the line of its label, or else below the nearest line above it.
-    pub fn set_fields_among(&self, lines: &mut Vec<Line>) {
+    pub fn set_fields_among(&self, lines: &mut Vec<TextLine>) {
         for field in &self.fields {
             let area = field.area;
-            let segment = Segment {
+            let segment = TextSegment {
                 text: field.text.clone(),
                 start: area.x0,
                 end: area.x1,
@@ -133,8 +133,8 @@ impl Annotations {
 }
 
 /// How far the nearest segment of `line` is from `area`.
-fn distance_to(line: &Line, area: Rect) -> f64 {
-    let sideways = |segment: &Segment| {
+fn distance_to(line: &TextLine, area: Rect) -> f64 {
+    let sideways = |segment: &TextSegment| {
         (segment.start - area.x1)
             .max(area.x0 - segment.end)
             .max(0.0)
@@ -143,8 +143,8 @@ fn distance_to(line: &Line, area: Rect) -> f64 {
     across.hypot(line.placement.middle().y - area.center().y)
 }
 
-fn line_of(segment: Segment, area: Rect) -> Line {
-    Line {
+fn line_of(segment: TextSegment, area: Rect) -> TextLine {
+    TextLine {
         segments: vec![segment],
         placement: Placement {
             origin: Point::new(area.x0, area.y0 + area.height() / 4.0),

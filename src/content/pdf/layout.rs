@@ -1,13 +1,13 @@
 //! Writing a page's lines as text.
 
 use super::hyphens::join_parted_words;
-use super::lines::Line;
+use super::lines::TextLine;
 use super::tables::{rejoin_rows, table_at};
 
 /// The widest that a cell is padded to, in characters.
 const WIDEST_CELL: usize = 60;
 
-pub(super) fn text_of(lines: Vec<Line>) -> String {
+pub(super) fn text_of(lines: Vec<TextLine>) -> String {
     let lines = rejoin_rows(lines);
     let mut text = String::new();
     let mut rest = lines.as_slice();
@@ -31,7 +31,7 @@ fn has_hole(rows: &[Vec<&str>]) -> bool {
     rows.iter().flatten().any(|cell| cell.is_empty())
 }
 
-fn write_prose(lines: &[Line], text: &mut String) {
+fn write_prose(lines: &[TextLine], text: &mut String) {
     for (index, line) in lines.iter().enumerate() {
         if index > 0 && line.starts_paragraph {
             text.push('\n');

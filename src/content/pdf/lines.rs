@@ -31,9 +31,9 @@ const SAME_DIRECTION: f64 = 0.7;
 const SCRIPT_SIZE: f64 = 0.9;
 
 /// Glyphs that were drawn one after another on one baseline.
-pub(super) struct Line {
+pub(super) struct TextLine {
     /// Never empty.
-    pub segments: Vec<Segment>,
+    pub segments: Vec<TextSegment>,
     /// That of the first glyph.
     pub placement: Placement,
     pub starts_paragraph: bool,
@@ -42,7 +42,7 @@ pub(super) struct Line {
 }
 
 /// Words with no wide gap between them: a cell of a table, or all of a line of prose.
-pub(super) struct Segment {
+pub(super) struct TextSegment {
     pub text: String,
     /// Along the baseline.
     pub start: f64,
@@ -50,7 +50,7 @@ pub(super) struct Segment {
 }
 
 /// The lines of a page.
-pub(super) fn of(glyphs: &Glyphs) -> Vec<Line> {
+pub(super) fn of(glyphs: &Glyphs) -> Vec<TextLine> {
     let mut lines = Vec::new();
     let mut current: Vec<PlacedGlyph> = Vec::new();
     let mut starts_paragraph = false;
@@ -79,7 +79,7 @@ fn is_space(glyph: PlacedGlyph) -> bool {
     glyph.letters.trim().is_empty()
 }
 
-fn line_of(glyphs: &mut [PlacedGlyph], starts_paragraph: bool) -> Option<Line> {
+fn line_of(glyphs: &mut [PlacedGlyph], starts_paragraph: bool) -> Option<TextLine> {
     let placement = glyphs.iter().find(|glyph| !is_space(**glyph))?.placement;
     let letters = || glyphs.iter().flat_map(|glyph| glyph.letters.chars());
     let has_right_to_left = letters().any(is_right_to_left);
@@ -87,7 +87,7 @@ fn line_of(glyphs: &mut [PlacedGlyph], starts_paragraph: bool) -> Option<Line> {
     if has_right_to_left {
         sort_from_left(glyphs);
     }
-    let mut writer = SegmentWriter::default();
+    let mut writer = LineBuilder::default();
     for glyph in glyphs {
         writer.add(*glyph);
     }
@@ -100,7 +100,7 @@ fn line_of(glyphs: &mut [PlacedGlyph], starts_paragraph: bool) -> Option<Line> {
     if segments.is_empty() {
         return None;
     }
-    Some(Line {
+    Some(TextLine {
         segments,
         placement,
         starts_paragraph,
@@ -135,7 +135,7 @@ fn is_mark(glyph: &PlacedGlyph) -> bool {
 }
 
 /// What lies between two glyphs of a line.
-enum Gap {
+enum GlyphGap {
     Overlap,
     None,
     /// A digit is raised after another, which must not read as one number.
@@ -146,8 +146,8 @@ enum Gap {
 
 /// Writes out the glyphs of one line.
 #[derive(Default)]
-struct SegmentWriter {
-    finished: Vec<Segment>,
+struct LineBuilder {
+    finished: Vec<TextSegment>,
     text: String,
     start: f64,
     end: f64,
@@ -156,7 +156,7 @@ struct SegmentWriter {
     follows_space: bool,
 }
 
-impl SegmentWriter {
+impl LineBuilder {
     fn add(&mut self, glyph: PlacedGlyph) {
         let Some(first) = glyph.letters.trim_start().chars().next() else {
             self.follows_space = true;
@@ -165,16 +165,16 @@ impl SegmentWriter {
         let placement = glyph.placement;
         let gap = match self.previous {
             Some(previous) => self.gap(previous, placement, first),
-            None => Gap::Segment,
+            None => GlyphGap::Segment,
         };
         self.previous = Some(placement);
         self.follows_space = false;
         match gap {
-            Gap::Overlap if self.add_accented(first) => return,
-            Gap::Overlap | Gap::None => {}
-            Gap::Exponent => self.text.push('^'),
-            Gap::Word => self.end_word(),
-            Gap::Segment => {
+            GlyphGap::Overlap if self.add_accented(first) => return,
+            GlyphGap::Overlap | GlyphGap::None => {}
+            GlyphGap::Exponent => self.text.push('^'),
+            GlyphGap::Word => self.end_word(),
+            GlyphGap::Segment => {
                 self.end_segment();
                 self.start = placement.start();
                 self.end = placement.end();
@@ -185,7 +185,7 @@ impl SegmentWriter {
         self.add_letters(glyph.letters);
     }
 
-    fn finish(mut self) -> Vec<Segment> {
+    fn finish(mut self) -> Vec<TextSegment> {
         self.end_segment();
         self.finished
     }
@@ -211,7 +211,7 @@ impl SegmentWriter {
         }
     }
 
-    fn gap(&self, previous: Placement, next: Placement, letter: char) -> Gap {
+    fn gap(&self, previous: Placement, next: Placement, letter: char) -> GlyphGap {
         let size = previous.size.max(next.size);
         let rise = previous.height_of(next.origin) / size;
         let space = (previous.direction.dot(next.origin - previous.origin) - previous.width) / size;
@@ -225,15 +225,15 @@ impl SegmentWriter {
         let joins_digits =
             letter.is_ascii_digit() && self.text.ends_with(|last: char| last.is_ascii_digit());
         if !(-STEP_BACK..=CELL_GAP).contains(&space) {
-            Gap::Segment
+            GlyphGap::Segment
         } else if is_spaced || ends_superscript {
-            Gap::Word
+            GlyphGap::Word
         } else if starts_superscript && joins_digits {
-            Gap::Exponent
+            GlyphGap::Exponent
         } else if space < -OVERLAP {
-            Gap::Overlap
+            GlyphGap::Overlap
         } else {
-            Gap::None
+            GlyphGap::None
         }
     }
 
@@ -261,7 +261,7 @@ impl SegmentWriter {
         self.text.clear();
         if !text.is_empty() {
             let Self { start, end, .. } = *self;
-            self.finished.push(Segment { text, start, end });
+            self.finished.push(TextSegment { text, start, end });
         }
     }
 }

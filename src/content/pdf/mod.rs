@@ -29,7 +29,7 @@ use memchr::memmem;
 
 pub use self::page::Page;
 use self::page::PageReader;
-use self::streams::{Allowance, has_oversized_object_streams};
+use self::streams::{UnpackAllowance, has_oversized_object_streams};
 use crate::content::text::without_bom;
 use crate::error::{Code, Result};
 
@@ -94,7 +94,7 @@ impl Pdf {
         numbers: &[usize],
         mut take: impl FnMut(Page) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let allowance = Allowance::for_file(self.file_size);
+        let allowance = UnpackAllowance::for_file(self.file_size);
         let threads = thread_count(numbers.len());
         thread::scope(|scope| {
             let mut receivers = Vec::new();
@@ -117,7 +117,7 @@ impl Pdf {
         &'scope self,
         scope: &'scope Scope<'scope, '_>,
         numbers: impl Iterator<Item = usize> + Send + 'scope,
-        allowance: &'scope Allowance,
+        allowance: &'scope UnpackAllowance,
     ) -> Receiver<Page> {
         let (sender, receiver) = mpsc::sync_channel(LOOKAHEAD);
         let work = move || {

@@ -11,7 +11,7 @@ use hayro_interpret::{
 
 use super::annotations::Annotations;
 use super::device::TextDevice;
-use super::streams::{Allowance, StreamCheck, Verdict};
+use super::streams::{PageVerdict, StreamCheck, UnpackAllowance};
 use super::{layout, lines};
 use crate::error::Code;
 
@@ -35,7 +35,7 @@ pub(super) struct PageReader<'a> {
 }
 
 impl<'a> PageReader<'a> {
-    pub fn new(document: &'a hayro_syntax::Pdf, allowance: &'a Allowance) -> Self {
+    pub fn new(document: &'a hayro_syntax::Pdf, allowance: &'a UnpackAllowance) -> Self {
         Self {
             document,
             cache: InterpreterCache::new(),
@@ -54,7 +54,7 @@ impl<'a> PageReader<'a> {
             return unread(Code::OutOfRange, "no such page");
         };
         let verdict = self.streams.check(page);
-        if let Verdict::TooLarge(why) = verdict {
+        if let PageVerdict::TooLarge(why) = verdict {
             return unread(Code::TooLarge, why);
         }
 
@@ -72,7 +72,7 @@ impl<'a> PageReader<'a> {
             area,
             &mut device,
         );
-        is_whole &= verdict == Verdict::Sound && annotations.is_whole;
+        is_whole &= verdict == PageVerdict::Sound && annotations.is_whole;
 
         let mut lines = lines::of(&device.glyphs);
         annotations.set_fields_among(&mut lines);

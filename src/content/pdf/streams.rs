@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use hayro_interpret::hayro_syntax::content::TypedIter;
 use hayro_interpret::hayro_syntax::content::ops::TypedInstruction;
 use hayro_interpret::hayro_syntax::object::{
-    Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream,
+    self, Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream,
 };
 use hayro_interpret::hayro_syntax::page::Page;
 use memchr::memmem;
@@ -20,6 +20,8 @@ const MAX_PAGE_BYTES: u64 = 64 << 20;
 const ALWAYS_ALLOWED: u64 = 256 << 20;
 /// A large file may draw this many times its size instead.
 const MAX_RATIO: u64 = 100;
+/// The longest text of one instruction. The library places all of its glyphs before the device sees one.
+const MAX_SHOWN_BYTES: usize = 1 << 20;
 /// How often a form that draws itself is drawn before the device stops it.
 const ENDLESS_DRAWS: u64 = 20_000;
 /// As deep as the library follows forms.
@@ -30,7 +32,7 @@ const PAGES_TOO_LARGE: &str = "not read: the pages up to here are too large when
 
 /// What is known of a page before it is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum PageVerdict {
     Sound,
     /// A stream that draws it is missing, or does not unpack to its end.
     Damaged,
@@ -39,12 +41,12 @@ pub(super) enum Verdict {
 }
 
 /// What all threads that read one file may unpack together.
-pub(super) struct Allowance {
+pub(super) struct UnpackAllowance {
     limit: u64,
     spent: AtomicU64,
 }
 
-impl Allowance {
+impl UnpackAllowance {
     pub fn for_file(size: u64) -> Self {
         Self {
             limit: ALWAYS_ALLOWED.max(size * MAX_RATIO),
@@ -63,7 +65,7 @@ impl Allowance {
 
 /// Checks pages, remembering the objects that they share.
 pub(super) struct StreamCheck<'a> {
-    allowance: &'a Allowance,
+    allowance: &'a UnpackAllowance,
     /// The objects that earlier pages were found to use safely.
     passed: HashSet<ObjectIdentifier>,
     measures: HashMap<ObjectIdentifier, Measure>,
@@ -72,7 +74,7 @@ pub(super) struct StreamCheck<'a> {
 }
 
 impl<'a> StreamCheck<'a> {
-    pub fn new(allowance: &'a Allowance) -> Self {
+    pub fn new(allowance: &'a UnpackAllowance) -> Self {
         Self {
             allowance,
             passed: HashSet::new(),
@@ -81,33 +83,36 @@ impl<'a> StreamCheck<'a> {
         }
     }
 
-    pub fn check(&mut self, page: &Page) -> Verdict {
+    pub fn check(&mut self, page: &Page) -> PageVerdict {
         if self.allowance.is_spent() {
-            return Verdict::TooLarge(PAGES_TOO_LARGE);
+            return PageVerdict::TooLarge(PAGES_TOO_LARGE);
         }
         let mut size = 0;
-        let mut verdict = Verdict::Sound;
+        let mut verdict = PageVerdict::Sound;
         for stream in content_streams(page) {
             let measure = stream.map(|stream| self.measure(&stream));
             if !measure.is_some_and(|measure| measure.is_sound) {
-                verdict = Verdict::Damaged;
+                verdict = PageVerdict::Damaged;
             }
             size += measure.map_or(0, |measure| measure.size);
             if size > MAX_PAGE_BYTES {
-                return Verdict::TooLarge(PAGE_TOO_LARGE);
+                return PageVerdict::TooLarge(PAGE_TOO_LARGE);
             }
         }
         if !self.resources_fit(page, MAX_PAGE_BYTES - size) {
-            return Verdict::TooLarge(PAGE_TOO_LARGE);
+            return PageVerdict::TooLarge(PAGE_TOO_LARGE);
         }
         let content = page.page_stream().unwrap_or_default();
+        if shows_too_long_a_text(content) {
+            return PageVerdict::TooLarge(PAGE_TOO_LARGE);
+        }
         let mut forms = self.cost_of_forms(content, &page.resources().x_objects, 0);
         for appearance in appearances(page) {
             let cost = self.cost_of_form(&appearance, &page.resources().x_objects, 0);
             forms = forms.saturating_add(cost);
         }
         if forms > ALWAYS_ALLOWED {
-            return Verdict::TooLarge(PAGE_TOO_LARGE);
+            return PageVerdict::TooLarge(PAGE_TOO_LARGE);
         }
         self.allowance.spend(size + forms);
         verdict
@@ -193,13 +198,39 @@ impl<'a> StreamCheck<'a> {
             None => outer_forms.clone(),
         };
         let mut cost = size;
-        if !forms.is_empty() {
+        if !forms.is_empty() || size > MAX_SHOWN_BYTES as u64 {
             let content = form.decoded_data().unwrap_or_default();
+            if shows_too_long_a_text(&content) {
+                cost = u64::MAX;
+            }
             cost = cost.saturating_add(self.cost_of_forms(&content, &forms, depth + 1));
         }
         self.form_costs.insert(form.obj_id(), Some(cost));
         cost
     }
+}
+
+fn shows_too_long_a_text(content: &[u8]) -> bool {
+    if content.len() <= MAX_SHOWN_BYTES {
+        return false;
+    }
+    let length = |text: &object::String| text.as_bytes().len();
+    let mut instructions = TypedIter::new(content);
+    while let Some(instruction) = instructions.next() {
+        let shown_bytes = match instruction {
+            TypedInstruction::ShowText(show) => length(show.0),
+            TypedInstruction::NextLineAndShowText(show) => length(show.0),
+            TypedInstruction::ShowTextWithParameters(show) => length(show.2),
+            TypedInstruction::ShowTexts(show) => {
+                show.0.filter_iter().map(|text| length(&text)).sum()
+            }
+            _ => 0,
+        };
+        if shown_bytes > MAX_SHOWN_BYTES {
+            return true;
+        }
+    }
+    false
 }
 
 /// The streams that draw a page, as often as it lists them; `None` for one that is missing.

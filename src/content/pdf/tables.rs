@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lines::{Line, Segment};
+use super::lines::{TextLine, TextSegment};
 
 /// How far apart two rows may be, in ems. The parts of a formula are closer.
 const ROW_GAPS: Range<f64> = 0.95..4.0;
@@ -16,11 +16,11 @@ const MAX_LINES_MATCHED: usize = 2000;
 
 /// Puts cells back into their rows where a table was drawn column by column, as are the values on a
 /// form that was filled and flattened.
-pub(super) fn rejoin_rows(lines: Vec<Line>) -> Vec<Line> {
+pub(super) fn rejoin_rows(lines: Vec<TextLine>) -> Vec<TextLine> {
     if lines.len() > MAX_LINES_MATCHED {
         return lines;
     }
-    let mut joined: Vec<Line> = Vec::new();
+    let mut joined: Vec<TextLine> = Vec::new();
     for strip in strips(lines) {
         let rows: Option<Vec<usize>> = strip.iter().map(|line| row_of(line, &joined)).collect();
         match rows {
@@ -36,10 +36,10 @@ pub(super) fn rejoin_rows(lines: Vec<Line>) -> Vec<Line> {
 }
 
 /// The lines in groups, each ending where the drawing goes back up the page.
-fn strips(lines: Vec<Line>) -> Vec<Vec<Line>> {
-    let mut strips: Vec<Vec<Line>> = Vec::new();
+fn strips(lines: Vec<TextLine>) -> Vec<Vec<TextLine>> {
+    let mut strips: Vec<Vec<TextLine>> = Vec::new();
     for line in lines {
-        let is_below = |above: &Line| above.placement.height_of(line.placement.origin) < 0.0;
+        let is_below = |above: &TextLine| above.placement.height_of(line.placement.origin) < 0.0;
         match strips.last_mut() {
             Some(strip) if strip.last().is_some_and(is_below) => strip.push(line),
             _ => strips.push(vec![line]),
@@ -49,8 +49,8 @@ fn strips(lines: Vec<Line>) -> Vec<Vec<Line>> {
 }
 
 /// The earlier line that `cell` continues to the right, if it is short enough to be a cell.
-fn row_of(cell: &Line, earlier: &[Line]) -> Option<usize> {
-    let is_short = |segment: &Segment| segment.text.chars().count() <= LONGEST_STRAY_CELL;
+fn row_of(cell: &TextLine, earlier: &[TextLine]) -> Option<usize> {
+    let is_short = |segment: &TextSegment| segment.text.chars().count() <= LONGEST_STRAY_CELL;
     if !cell.segments.iter().all(is_short) {
         return None;
     }
@@ -63,16 +63,16 @@ fn row_of(cell: &Line, earlier: &[Line]) -> Option<usize> {
 }
 
 /// In ems.
-fn height_between(one: &Line, other: &Line) -> f64 {
+fn height_between(one: &TextLine, other: &TextLine) -> f64 {
     let height = one.placement.height_of(other.placement.origin).abs();
     height / one.placement.size.max(other.placement.size)
 }
 
 /// The cells of a table that begins with the first of `lines`, by row and column from the left.
 /// `None` where no table begins there.
-pub(super) fn table_at(lines: &[Line]) -> Option<Vec<Vec<&str>>> {
+pub(super) fn table_at(lines: &[TextLine]) -> Option<Vec<Vec<&str>>> {
     let first = lines.first()?;
-    let mut columns = Columns::default();
+    let mut columns = TableColumns::default();
     if first.segments.len() < 2 || !is_row(first) || !columns.take(first) {
         return None;
     }
@@ -101,18 +101,18 @@ pub(super) fn table_at(lines: &[Line]) -> Option<Vec<Vec<&str>>> {
 }
 
 /// The large brackets and signs of a formula stand on lines of their own, with no word or number.
-fn is_row(line: &Line) -> bool {
+fn is_row(line: &TextLine) -> bool {
     let mut texts = line.segments.iter().map(|segment| &segment.text);
     texts.any(|text| text.contains(char::is_alphanumeric))
 }
 
 /// The stretches of the baseline that a table's cells take, from the left.
 #[derive(Default)]
-struct Columns(Vec<Range<f64>>);
+struct TableColumns(Vec<Range<f64>>);
 
-impl Columns {
+impl TableColumns {
     /// Makes room for the cells of `line`, unless one spans two columns or two share one.
-    fn take(&mut self, line: &Line) -> bool {
+    fn take(&mut self, line: &TextLine) -> bool {
         let mut columns = self.0.clone();
         for cell in &line.segments {
             let index = columns.partition_point(|column| column.end < cell.start);
@@ -144,7 +144,7 @@ impl Columns {
         true
     }
 
-    fn index_of(&self, cell: &Segment) -> usize {
+    fn index_of(&self, cell: &TextSegment) -> usize {
         self.0.partition_point(|column| column.end < cell.start)
     }
 }

@@ -155,3 +155,20 @@ fn a_stream_counts_each_time_that_it_is_used() {
         );
     }
 }
+
+#[test]
+fn a_text_of_millions_of_glyphs_is_not_laid_out() {
+    let long = "a".repeat(2 << 20);
+    let cases = [
+        ("as a string", format!("({long}) Tj")),
+        ("as a list", format!("[(a) 5 ({long})] TJ")),
+    ];
+    for (case, shown) in cases {
+        let ws = with_pages(&[drawing(&format!("BT /F 1 Tf {shown} ET"))]);
+        assert_eq!(
+            ws.json(&["read", "d.pdf"])["error"]["code"],
+            "too_large",
+            "{case}"
+        );
+    }
+}
