@@ -149,7 +149,7 @@ impl ErrorScanner {
             if let Some(newline) = block[position..clue].rfind_byte(b'\n') {
                 line_start = position + newline + 1;
             }
-            let window = LineWindow::round(block, line_start, clue);
+            let window = ClueWindow::round(block, line_start, clue);
             position = window.range.end.max(clue + 1);
             self.lines_judged += 1;
 
@@ -187,7 +187,7 @@ impl ErrorScanner {
         while position < block.len()
             && let Some(traceback) = &mut self.traceback
         {
-            let window = LineWindow::round(block, position, position);
+            let window = ClueWindow::round(block, position, position);
             position = next_line(block, position);
             let first_byte = window.text.get(traceback.prefix_width);
             if first_byte.is_none_or(u8::is_ascii_whitespace) {
@@ -202,7 +202,7 @@ impl ErrorScanner {
 }
 
 /// A line, or of a long one the part round its clue.
-struct LineWindow {
+struct ClueWindow {
     range: Range<usize>,
     /// Without escape codes.
     text: Vec<u8>,
@@ -210,7 +210,7 @@ struct LineWindow {
     ends_line: bool,
 }
 
-impl LineWindow {
+impl ClueWindow {
     fn round(block: &[u8], line_start: usize, clue: usize) -> Self {
         let start = character_start(block, clue.saturating_sub(WINDOW)).max(line_start);
         let limit = character_start(block, block.len().min(clue + WINDOW));
@@ -267,7 +267,7 @@ fn report_line_above(block: &[u8], frame_start: usize, found: &mut Vec<ErrorLine
     };
     let start = frame_start - above.len();
     let is_reported = found.last().is_some_and(|last| last.start >= start);
-    let window = LineWindow::round(block, start, start);
+    let window = ClueWindow::round(block, start, start);
     if !is_reported && !is_stack_frame(&window.text) && !window.text.trim_ascii().is_empty() {
         found.push(window.into_error(ErrorSign::BeforeStackTrace));
     }

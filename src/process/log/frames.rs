@@ -54,6 +54,7 @@ impl Overwritten {
             Self::Rows => Self::Rows,
             // Many displays print the carriage return ahead of each frame.
             Self::Nothing if text.is_empty() || looks_like_progress(text) => Self::Frames,
+            Self::Nothing if has_fields(text) => Self::Rows,
             Self::Nothing => Self::LikeRows {
                 shape: shape_of(text),
                 count: 1,
@@ -70,11 +71,7 @@ impl Overwritten {
 
 /// Whether `text` has a percentage, a count such as `3/40`, a spinner, or the padding that covers a longer frame.
 pub fn looks_like_progress(text: &[u8]) -> bool {
-    let has_fields = text.contains(&b'\t')
-        || text
-            .windows(2)
-            .any(|pair| matches!(pair, [b',' | b';', next] if *next != b' '));
-    if has_fields {
+    if has_fields(text) {
         return false;
     }
     let has_percentage = text
@@ -86,6 +83,12 @@ pub fn looks_like_progress(text: &[u8]) -> bool {
         || text.chars().any(is_braille)
         || text.ends_with(b" ")
         || text.ends_with(b"...")
+}
+
+/// Whether `text` is a row of a CSV or TSV file. In a sentence, a space follows each comma.
+fn has_fields(text: &[u8]) -> bool {
+    let is_separator = |pair: &[u8]| matches!(pair, [b',' | b';', next] if *next != b' ');
+    text.contains(&b'\t') || text.windows(2).any(is_separator)
 }
 
 /// Whether `word` is like `3/40` or `[3/40]`. A date has one more slash.

@@ -69,6 +69,13 @@ fn rows_that_end_in_a_carriage_return_are_lines() {
 }
 
 #[test]
+fn rows_of_numbers_are_no_counter() {
+    let rows: Vec<String> = (1..=50).map(|id| format!("{id},{}", id * 7)).collect();
+    let (reply, _) = reply_and_log(&rows.join("\r"));
+    assert_eq!(reply["output"], rows.join("\n"));
+}
+
+#[test]
 fn frames_are_only_in_the_log() {
     // The name, a frame with N for its number, and whether the frames could have been data.
     let cases = [
