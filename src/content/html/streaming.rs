@@ -63,7 +63,11 @@ fn replacements_in(node: DomNode<'_>) -> Vec<StreamedPart> {
 /// Reads what follows `$R` in `$RC("B:0","S:0")`, `$RR("B:0","S:0",…)` or `$RS("S:1","P:1")`.
 fn parse_call(call: &str) -> Option<StreamedPart> {
     let (function, arguments) = call.split_at_checked(1)?;
-    let mut strings = arguments.strip_prefix('(')?.split('"').skip(1).step_by(2);
+    let mut strings = arguments
+        .strip_prefix('(')?
+        .split(['"', '\''])
+        .skip(1)
+        .step_by(2);
     let first = strings.next()?.to_owned();
     let second = strings.next()?.to_owned();
     match function {

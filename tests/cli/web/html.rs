@@ -122,6 +122,7 @@ fn streamed_parts_take_their_places() {
     assert_converts(&[
         ("a boundary", &boundary, placed),
         ("a boundary in a boundary", &nested, placed),
+        ("in single quotes", &boundary.replace('"', "'"), placed),
         ("a segment", &segment, placed),
         ("without inline scripts", &by_attributes, placed),
         (

@@ -1,6 +1,7 @@
 //! Walks the tree, and writes each element as Markdown according to its role.
 
-use std::collections::HashMap;
+mod lists;
+mod tables;
 
 use html5ever::local_name;
 use url::Url;
@@ -11,11 +12,10 @@ use super::dom::DomNode;
 use super::formula;
 use super::furniture::{PageScope, is_furniture};
 use super::links::{LinkTarget, absolute_url, is_permalink_sign, target_names};
-use super::listing::{is_gutter, is_listing};
+use super::listing::is_gutter;
 use super::metrics::PageMetrics;
 use super::role::{ElementRole, icon_label, is_signature};
 use super::style::WhiteSpace;
-use super::table::{self, CellPlacer, PlacedCell};
 use super::writer::{LineFlow, MarkdownWriter, Spacing};
 use crate::error::Result;
 
@@ -68,6 +68,7 @@ struct Surroundings {
     kept_lines: bool,
     /// The text is struck out. A mark cannot reach across blocks, so each run of text gets its own.
     struck: bool,
+    /// Such a mark is open.
     strike_mark: bool,
 }
 
@@ -105,6 +106,7 @@ impl<'t> PageRenderer<'_, 't> {
             || (self.scope == PageScope::Main && is_furniture(node, self.page))
     }
 
+    /// Writes the children, with one pair of marks round each run of struck ones.
     fn children(&mut self, parent: DomNode<'t>) {
         let mut strike = None;
         let may_mark = !self.inside.strike_mark;
@@ -187,21 +189,25 @@ impl<'t> PageRenderer<'_, 't> {
             ElementRole::Table => self.table(node),
             ElementRole::Cell => {
                 self.on_one_line(node, "", "");
-                self.out
-                    .prose(if node.next().is_some() { " | " } else { "" });
-            }
-            ElementRole::Label => {
-                self.children(node);
-                let next = node.lineage().find_map(DomNode::next);
-                let next_text = next.and_then(DomNode::as_text).unwrap_or_default();
-                if !next_text.starts_with(|c: char| c.is_ascii_punctuation()) {
-                    self.out.space(Spacing::Space);
+                if node.next().is_some() {
+                    self.out.prose(" | ");
                 }
             }
+            ElementRole::Label => self.label(node),
             ElementRole::Block => self.block(node),
             ElementRole::Inline | ElementRole::Strong | ElementRole::Emphasis => {
                 self.children(node)
             }
+        }
+    }
+
+    /// A button or a label, set off from the next word as its style would.
+    fn label(&mut self, node: DomNode<'t>) {
+        self.children(node);
+        let next = node.lineage().find_map(DomNode::next);
+        let next_text = next.and_then(DomNode::as_text).unwrap_or_default();
+        if !next_text.starts_with(|c: char| c.is_ascii_punctuation()) {
+            self.out.space(Spacing::Space);
         }
     }
 
@@ -350,177 +356,5 @@ impl<'t> PageRenderer<'_, 't> {
             }
         }
         self.note_targets_below(node, start);
-    }
-
-    fn list(&mut self, list: DomNode<'t>) {
-        let number_in = |node: DomNode<'t>, name| node.attribute(name)?.trim().parse::<u32>().ok();
-        let is_nested = list.parent().is_some_and(|parent| parent.name() == "li");
-        self.out.space(if is_nested {
-            Spacing::Line
-        } else {
-            Spacing::Paragraph
-        });
-        let mut number = number_in(list, local_name!("start")).unwrap_or(1);
-        let mut is_first = true;
-        for child in list.children() {
-            if child.name() != "li" || self.is_left_out(child) {
-                self.node(child);
-                continue;
-            }
-            number = number_in(child, local_name!("value")).unwrap_or(number);
-            let marker = match list.name() {
-                "ol" => format!("{number}. "),
-                _ => "- ".to_owned(),
-            };
-            self.out.space(Spacing::Line);
-            if !is_first {
-                self.out.tighten();
-            }
-            self.enter(child, |this, item| {
-                this.indented(item, &marker, &" ".repeat(marker.len()))
-            });
-            number = number.saturating_add(1);
-            is_first = false;
-        }
-        self.out.space(Spacing::Paragraph);
-    }
-
-    fn quotation(&mut self, node: DomNode<'t>) {
-        self.out.space(Spacing::Paragraph);
-        self.indented(node, "> ", "> ");
-        self.out.space(Spacing::Paragraph);
-    }
-
-    /// The children, with `first` ahead of their first line and `rest` ahead of the others.
-    fn indented(&mut self, node: DomNode<'t>, first: &str, rest: &str) {
-        if self.out.flow() != LineFlow::Lines {
-            self.children(node);
-            return;
-        }
-        self.out.indent(first.to_owned(), rest.to_owned());
-        self.children(node);
-        self.out.outdent();
-    }
-
-    /// Definitions are not indented, which keeps their code as the page has it.
-    fn definitions(&mut self, list: DomNode<'t>) {
-        let outer_level = self.heading_level;
-        let mut first_of_terms = self.targets.len();
-        self.out.space(Spacing::Paragraph);
-        for child in list.children() {
-            if child.name() != "dd" || self.is_left_out(child) {
-                self.node(child);
-                continue;
-            }
-            let of_terms = first_of_terms..self.targets.len();
-            self.heading_level = outer_level + 1;
-            self.enter(child, Self::block);
-            self.heading_level = outer_level;
-            // A link to a term is meant for its definition too.
-            for target in &mut self.targets[of_terms] {
-                target.range.end = self.out.position();
-            }
-            first_of_terms = self.targets.len();
-        }
-        self.out.space(Spacing::Paragraph);
-    }
-
-    /// A table as a grid where Markdown can hold one, and otherwise cell after cell.
-    fn table(&mut self, node: DomNode<'t>) {
-        for caption in node.children().filter(|child| child.name() == "caption") {
-            self.enter(caption, Self::block);
-        }
-        let rows: Vec<_> = table::rows(node)
-            .filter(|&row| !self.is_left_out(row))
-            .collect();
-        self.out.space(Spacing::Paragraph);
-        if self.out.flow() == LineFlow::Lines && table::fits_a_grid(node, &rows, self.page) {
-            self.grid(&rows);
-        } else {
-            self.cell_after_cell(&rows);
-        }
-        self.out.space(Spacing::Paragraph);
-    }
-
-    fn grid(&mut self, rows: &[DomNode<'t>]) {
-        let columns = table::column_count(rows);
-        let mut placer = CellPlacer::default();
-        let mut has_header = false;
-        for &row in rows {
-            let cells = placer.place(row);
-            if cells.is_empty() || self.out.is_full() {
-                continue;
-            }
-            if has_header {
-                // One very wide row must not pad all the others.
-                self.enter(row, |this, _| {
-                    this.grid_row(&cells, columns.min(table::MAX_SPAN))
-                });
-            } else {
-                self.enter(row, |this, _| this.grid_row(&cells, columns));
-                self.out.space(Spacing::Line);
-                self.out.markup(&format!("|{}", " --- |".repeat(columns)));
-                has_header = true;
-            }
-        }
-    }
-
-    /// A row with empty cells where it has none, to make at least `columns`.
-    fn grid_row(&mut self, cells: &[PlacedCell<'t>], columns: usize) {
-        let own_columns = cells.last().map_or(0, |last| last.column + 1);
-        let mut cells = cells.iter().peekable();
-        self.out.start_row();
-        for column in 0..columns.max(own_columns) {
-            self.out.start_cell();
-            if let Some(placed) = cells.next_if(|placed| placed.column == column) {
-                self.enter(placed.cell, Self::cell);
-            }
-            self.out.end_cell();
-        }
-        self.out.end_row();
-    }
-
-    /// Each cell as blocks, after the name of its column if the table gives those.
-    fn cell_after_cell(&mut self, mut rows: &[DomNode<'t>]) {
-        let mut placer = CellPlacer::default();
-        let mut names = HashMap::new();
-        if let [header, body @ ..] = rows
-            && !body.is_empty()
-            && table::is_header(*header)
-        {
-            for placed in placer.place(*header) {
-                names.insert(placed.column, placed.cell.words());
-            }
-            rows = body;
-        }
-        for &row in rows {
-            self.enter(row, |this, row| {
-                for placed in placer.place(row) {
-                    this.named_cell(
-                        placed.cell,
-                        names.get(&placed.column).map_or("", |name| name),
-                    );
-                }
-            });
-        }
-    }
-
-    fn named_cell(&mut self, cell: DomNode<'t>, name: &str) {
-        if self.is_left_out(cell) || self.out.is_full() {
-            return;
-        }
-        self.out.space(Spacing::Paragraph);
-        if !name.is_empty() {
-            self.out.prose(&format!("**{name}:** "));
-        }
-        self.enter(cell, Self::cell);
-    }
-
-    fn cell(&mut self, cell: DomNode<'t>) {
-        if is_listing(cell, self.page) {
-            self.code_block(cell);
-        } else {
-            self.children(cell);
-        }
     }
 }
