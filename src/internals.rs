@@ -5,6 +5,8 @@ pub use crate::change::parse::{ParseOptions, parse as parse_patch};
 pub use crate::change::patch::apply as apply_patch;
 pub use crate::change::{ChangeRequest, Options as ChangeOptions, Transaction};
 pub use crate::content::address::Part;
+pub use crate::content::document::each_text;
+pub use crate::content::html::{PageScope, convert as convert_html};
 pub use crate::content::notebook::{CellType, Notebook};
 pub use crate::content::span::Spans;
 pub use crate::content::syntax::{CodeMap, Outline, Syntax, UseKind, Verdict, check};
