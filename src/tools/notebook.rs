@@ -25,7 +25,7 @@ pub struct NotebookTool {
     path: PathBuf,
     /// What to do
     #[arg(add = JsonArg::aliases(&["edit_mode"]))]
-    action: Action,
+    action: CellAction,
     /// Number from 1, or id; insert goes after it, or last
     #[arg(long, value_name = "NUMBER|ID", required_if_eq_any = [("action", "replace"), ("action", "delete")], add = JsonArg::aliases(&["cell_id"]))]
     cell: Option<String>,
@@ -48,7 +48,7 @@ pub struct NotebookTool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Action {
+enum CellAction {
     Replace,
     Insert,
     Delete,
@@ -91,7 +91,7 @@ at notebook study.ipynb delete --cell 7f3a91c0";
 impl NotebookTool {
     fn new_source(&self, cx: &Context) -> Result<String> {
         match (self.action, &self.source) {
-            (Action::Delete, _) => return Ok(String::new()),
+            (CellAction::Delete, _) => return Ok(String::new()),
             (_, Some(source)) => return Ok(source.replace("\r\n", "\n")),
             (_, None) => {}
         }
@@ -120,7 +120,7 @@ impl NotebookTool {
             .map(|name| notebook.cell(name))
             .transpose()?;
         Ok(match (self.action, cell) {
-            (Action::Replace, Some(cell)) => {
+            (CellAction::Replace, Some(cell)) => {
                 let kind = self.r#type.unwrap_or(cell.kind);
                 if cell.has_outputs() && (kind, source) != (cell.kind, &cell.source) {
                     plan.note(format!(
@@ -130,7 +130,7 @@ impl NotebookTool {
                 }
                 notebook.replacing(cell, kind, source)
             }
-            (Action::Delete, Some(cell)) => notebook.deleting(cell),
+            (CellAction::Delete, Some(cell)) => notebook.deleting(cell),
             (_, cell) => {
                 let index = self.insertion_point(cell, notebook);
                 plan.note(format!("the new cell is number {}", index + 1));

@@ -76,12 +76,12 @@ impl Stored {
 
 /// The members by their paths, with the folders that those paths imply.
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct MemberTable {
     pub members: BTreeMap<PathBuf, Stored>,
     name_bytes: usize,
 }
 
-impl Listing {
+impl MemberTable {
     /// Of two members with one name the later counts, as it does when the archive is extracted.
     pub fn add(&mut self, name: &[u8], stored: Stored, meter: &Meter) -> io::Result<()> {
         let path = harmless_path(name);

@@ -15,7 +15,7 @@ pub use self::blob::Blob;
 pub use self::gzip::gunzip;
 pub use self::limits::{damaged, fault, too_large};
 pub use self::listing::Stored;
-use self::listing::{Data, Listing};
+use self::listing::{Data, MemberTable};
 pub use self::tar::is_tar;
 use crate::error::Code;
 use crate::name::Name;
@@ -23,7 +23,7 @@ use crate::name::Name;
 /// A zip or tar file whose table of contents has been read.
 pub struct Archive {
     blob: Blob,
-    listing: Listing,
+    listing: MemberTable,
 }
 
 impl Archive {

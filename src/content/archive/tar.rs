@@ -8,7 +8,7 @@ use tar::{Entry, EntryType, Header};
 
 use super::blob::Blob;
 use super::limits::{HeaderLimit, damaged, invalid};
-use super::listing::{Data, Listing, Stored};
+use super::listing::{Data, MemberTable, Stored};
 use crate::error::Code;
 
 const HEADER_BYTES: usize = 512;
@@ -27,10 +27,10 @@ pub fn is_tar(start: &[u8]) -> bool {
     stated.cksum().ok() == computed.cksum().ok()
 }
 
-pub(super) fn list(blob: &Blob) -> io::Result<Listing> {
+pub(super) fn list(blob: &Blob) -> io::Result<MemberTable> {
     let complaint = |cause| damaged("tar file", cause);
     let mut archive = tar::Archive::new(HeaderLimit::new(blob.clone()));
-    let mut listing = Listing::default();
+    let mut listing = MemberTable::default();
     for entry in archive.entries_with_seek().map_err(complaint)? {
         let entry = entry.map_err(complaint)?;
         let Some(data) = data_of(&entry) else {

@@ -11,16 +11,16 @@ use zip::{CompressionMethod, DateTime, ZipArchive};
 
 use super::blob::{Blob, Decoder};
 use super::limits::{HeaderLimit, damaged, invalid};
-use super::listing::{Data, Listing, Stored, ZipEntry};
+use super::listing::{Data, MemberTable, Stored, ZipEntry};
 use crate::error::Code;
 
 /// The fixed part of the header before each member's content.
 const LOCAL_HEADER_BYTES: usize = 30;
 
-pub(super) fn list(blob: &Blob) -> io::Result<Listing> {
+pub(super) fn list(blob: &Blob) -> io::Result<MemberTable> {
     let reader = HeaderLimit::new(BufReader::new(blob.clone()));
     let archive = ZipArchive::new(reader).map_err(complaint)?;
-    let mut listing = Listing::default();
+    let mut listing = MemberTable::default();
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index).map_err(complaint)?;
         // Without a flag the format prescribes CP437, but most writers use UTF-8 all the same.

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::format::Format;
-use super::layers::{Found, Layer, Peeled};
+use super::layers::{FileLayer, Found, Peeled};
 use crate::content::archive::{Archive, Blob, Stored};
 use crate::error::{About, Result};
 use crate::name::Name;
@@ -72,7 +72,7 @@ impl Folder {
     pub fn open(place: &Place, inside: &Path) -> Result<Option<Self>> {
         let (file, outer) = place.open_file()?;
         let open = || -> io::Result<_> {
-            let layer = Layer::new(place.path(), Blob::of_file(file)?);
+            let layer = FileLayer::new(place.path(), Blob::of_file(file)?);
             let (holder, path) = match layer.find(inside)? {
                 Found::Folder(holder, path) => (holder, path),
                 Found::File(file) if is_office_file(&file)? => return Ok(None),
@@ -96,7 +96,7 @@ impl Folder {
 }
 
 /// Even a damaged or encrypted office file can be listed as the file that it is.
-fn is_office_file(file: &Layer) -> io::Result<bool> {
+fn is_office_file(file: &FileLayer) -> io::Result<bool> {
     Ok(Format::of(&file.name, &file.blob.start()?) == Some(Format::Office))
 }
 
@@ -105,7 +105,7 @@ impl Member {
     pub fn at(place: &Place, inside: &Path) -> Result<Self> {
         let (file, outer) = place.open_file()?;
         let find = || -> io::Result<_> {
-            let layer = Layer::new(place.path(), Blob::of_file(file)?);
+            let layer = FileLayer::new(place.path(), Blob::of_file(file)?);
             let (holder, path) = layer.find_holder(inside)?;
             Ok(Self::new(inside, holder.get(&path)?, outer))
         };

@@ -20,7 +20,7 @@ const SUGGESTIONS: usize = 5;
 
 /// The bytes of a file or of a member, not yet looked into.
 #[derive(Clone)]
-pub(super) struct Layer {
+pub(super) struct FileLayer {
     /// Tells the language, and whether the content is secret. It is never opened.
     pub name: PathBuf,
     pub blob: Blob,
@@ -34,8 +34,8 @@ pub(super) enum Peeled {
     Archive(OpenArchive),
     /// With the name that its Markdown goes by.
     Office(Office, PathBuf),
-    Pdf(Layer),
-    Other(Layer),
+    Pdf(FileLayer),
+    Other(FileLayer),
 }
 
 /// An archive, and how many layers lie round its members.
@@ -46,12 +46,12 @@ pub(super) struct OpenArchive {
 
 /// What a path inside a file leads to.
 pub(super) enum Found {
-    File(Layer),
+    File(FileLayer),
     /// A folder of this archive, by its path from the top.
     Folder(OpenArchive, PathBuf),
 }
 
-impl Layer {
+impl FileLayer {
     /// The outermost layer.
     pub fn new(name: &Path, blob: Blob) -> Self {
         Self {
@@ -171,8 +171,8 @@ impl Layer {
 }
 
 impl OpenArchive {
-    pub fn layer_of(&self, path: &Path, stored: &Stored) -> io::Result<Layer> {
-        Ok(Layer {
+    pub fn layer_of(&self, path: &Path, stored: &Stored) -> io::Result<FileLayer> {
+        Ok(FileLayer {
             name: path.to_owned(),
             blob: self.archive.open(stored)?,
             depth: self.depth,

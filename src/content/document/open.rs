@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 
 use super::folder::{Folder, shown_path};
 use super::format::Format;
-use super::layers::{Found, Layer, Peeled};
+use super::layers::{FileLayer, Found, Peeled};
 use crate::content::archive::Blob;
 use crate::content::source::Source;
 use crate::error::{About, Result};
@@ -53,7 +53,7 @@ fn unwrap(
     raw: bool,
 ) -> io::Result<Opened> {
     let folder = |archive, path| Ok(Opened::Folder(Folder::new(archive, path, outer)));
-    let layer = match Layer::new(name, Blob::of_file(file)?).find(inside)? {
+    let layer = match FileLayer::new(name, Blob::of_file(file)?).find(inside)? {
         Found::Folder(holder, path) => return folder(holder.archive, path),
         Found::File(layer) if raw => layer,
         Found::File(layer) => match layer.peel()? {
@@ -67,7 +67,7 @@ fn unwrap(
             Peeled::Pdf(layer) | Peeled::Other(layer) => layer,
         },
     };
-    let Layer { name, blob, .. } = layer;
+    let FileLayer { name, blob, .. } = layer;
     let mut source =
         Source::from_reader(&name, None, encoding, move || Ok(Box::new(blob.clone())))?;
     source.derived = Some("text");
@@ -83,7 +83,7 @@ pub fn office_markdown(bytes: Vec<u8>, name: impl Display) -> Result<Option<Stri
     ) {
         return Ok(None);
     }
-    match Layer::new(&path, Blob::of_bytes(bytes)).peel() {
+    match FileLayer::new(&path, Blob::of_bytes(bytes)).peel() {
         Ok(Peeled::Office(office, _)) => office.into_markdown().map(Some).about(name),
         Ok(_) => Ok(None),
         Err(cause) => Err(cause).about(name),

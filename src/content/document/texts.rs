@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 
 use super::folder::shown_path;
-use super::layers::{Found, Layer, MAX_HELD_BYTES, OpenArchive, Peeled};
+use super::layers::{FileLayer, Found, MAX_HELD_BYTES, OpenArchive, Peeled};
 use super::line_limit::LineLimit;
 use crate::content::archive::Blob;
 use crate::content::lines::count_newlines;
@@ -57,7 +57,7 @@ pub fn each_text(
 ) {
     let mut texts = Texts { admits, visit };
     let named = shown_path(shown, inside);
-    let found = Blob::of_file(file).and_then(|blob| Layer::new(shown, blob).find(inside));
+    let found = Blob::of_file(file).and_then(|blob| FileLayer::new(shown, blob).find(inside));
     let _ = match found.about(Name::of(&named)) {
         Ok(Found::File(layer)) => texts.of_file(Ok(layer), &named, false),
         Ok(Found::Folder(holder, folder)) => texts.of_folder(&holder, &folder, &named),
@@ -89,7 +89,7 @@ impl Texts<'_> {
 
     fn of_file(
         &mut self,
-        layer: io::Result<Layer>,
+        layer: io::Result<FileLayer>,
         shown: &Path,
         is_member: bool,
     ) -> ControlFlow<()> {
@@ -101,7 +101,7 @@ impl Texts<'_> {
 
     fn try_file(
         &mut self,
-        layer: io::Result<Layer>,
+        layer: io::Result<FileLayer>,
         shown: &Path,
         is_member: bool,
     ) -> Result<ControlFlow<()>> {
@@ -116,7 +116,7 @@ impl Texts<'_> {
             }))
         };
         let no_pages = PageStarts::default();
-        Ok(match layer.and_then(Layer::peel).about(subject)? {
+        Ok(match layer.and_then(FileLayer::peel).about(subject)? {
             Peeled::Archive(holder) => self.of_folder(&holder, Path::new(""), shown),
             Peeled::Office(office, name) => {
                 let markdown = office.into_markdown().about(subject)?;
@@ -145,7 +145,7 @@ struct PdfText {
 }
 
 impl PdfText {
-    fn of(layer: &Layer, name: Name) -> Result<Self> {
+    fn of(layer: &FileLayer, name: Name) -> Result<Self> {
         let limit = if layer.depth == 0 {
             MAX_PDF_BYTES
         } else {

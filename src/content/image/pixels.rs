@@ -140,11 +140,20 @@ impl<'a> Image<'a> {
         }
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let mut pixels = DynamicImage::from_decoder(decoder).map_err(failed)?;
-        pixels.apply_orientation(orientation);
-        if pixels.width() <= width && pixels.height() <= height {
-            return Ok((pixels, orientation == Orientation::NoTransforms));
+        // Turning a picture copies it, so it is made small while it still lies on its side.
+        let (width, height) = match orientation {
+            Orientation::Rotate90
+            | Orientation::Rotate270
+            | Orientation::Rotate90FlipH
+            | Orientation::Rotate270FlipH => (height, width),
+            _ => (width, height),
+        };
+        let fits = pixels.width() <= width && pixels.height() <= height;
+        if !fits {
+            pixels = pixels.thumbnail(width, height);
         }
-        Ok((pixels.thumbnail(width, height), false))
+        pixels.apply_orientation(orientation);
+        Ok((pixels, fits && orientation == Orientation::NoTransforms))
     }
 }
 

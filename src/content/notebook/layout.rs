@@ -1,7 +1,7 @@
 //! Writing JSON the way that a notebook's own writer did.
 
 /// The habits of whatever wrote a notebook.
-pub(super) struct Layout<'a> {
+pub(super) struct JsonLayout<'a> {
     /// Empty for a notebook on one line.
     newline: &'a str,
     indent: &'a str,
@@ -9,7 +9,7 @@ pub(super) struct Layout<'a> {
     escapes_unicode: bool,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> JsonLayout<'a> {
     pub fn of(text: &'a str) -> Self {
         let inside = text.split_once('{').map_or("", |(_, inside)| inside);
         let first_key = inside.trim_start();

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::cells::{Cell, CellType, Notebook};
 use super::json;
-use super::layout::Layout;
+use super::layout::JsonLayout;
 
 /// How deep in the file's JSON a cell, its members and its source lines are.
 const CELL_DEPTH: usize = 2;
@@ -18,7 +18,7 @@ const LINE_DEPTH: usize = 4;
 const NOT_RUN: [(&str, &str); 2] = [("execution_count", "null"), ("outputs", "[]")];
 
 /// A range of the file, and what takes its place.
-type Splice = (Range<usize>, String);
+type JsonSplice = (Range<usize>, String);
 
 impl Notebook<'_> {
     /// Gives each cell a new source. A code cell whose source differs loses its outputs.
@@ -26,7 +26,7 @@ impl Notebook<'_> {
         &self,
         sources: impl IntoIterator<Item = (&'c Cell<'c>, &'c str)>,
     ) -> String {
-        let layout = Layout::of(self.text);
+        let layout = JsonLayout::of(self.text);
         let mut splices = Vec::new();
         for (cell, source) in sources {
             if cell.source == source {
@@ -48,7 +48,7 @@ impl Notebook<'_> {
         if kind == cell.kind {
             return self.with_sources([(cell, source)]);
         }
-        let layout = Layout::of(self.text);
+        let layout = JsonLayout::of(self.text);
         let old_members = cell.members.0.iter();
         let mut members: BTreeMap<_, _> = old_members.map(|(key, json)| (&**key, *json)).collect();
         members.retain(|key, _| match kind {
@@ -66,7 +66,7 @@ impl Notebook<'_> {
 
     /// Adds a cell, with `index` cells before it.
     pub fn inserting(&self, index: usize, kind: CellType, source: &str) -> String {
-        let layout = Layout::of(self.text);
+        let layout = JsonLayout::of(self.text);
         let id = layout.string(&self.fresh_id(source));
         let mut members = BTreeMap::from([("metadata", "{}")]);
         if self.has_ids {
@@ -112,7 +112,7 @@ impl Notebook<'_> {
         }
     }
 
-    fn spliced(&self, mut splices: Vec<Splice>) -> String {
+    fn spliced(&self, mut splices: Vec<JsonSplice>) -> String {
         splices.sort_by_key(|(span, _)| span.start);
         splices.dedup_by_key(|(span, _)| span.start);
         let mut text = String::with_capacity(self.text.len());
@@ -127,7 +127,7 @@ impl Notebook<'_> {
 
 /// A cell with these `members`, beside those that its type and its source give it.
 fn cell_json(
-    layout: &Layout,
+    layout: &JsonLayout,
     members: BTreeMap<&str, &str>,
     kind: CellType,
     source: &str,
@@ -142,7 +142,7 @@ fn cell_json(
 }
 
 /// `source` in the form that the `old` cell used, where lines that it already had keep their own escapes.
-fn source_json(layout: &Layout, source: &str, old: Option<&Cell>) -> String {
+fn source_json(layout: &JsonLayout, source: &str, old: Option<&Cell>) -> String {
     let Some(old_lines) = json::items(old.map_or("[]", |cell| cell.source_json)) else {
         return layout.string(source);
     };
