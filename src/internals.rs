@@ -12,6 +12,6 @@ pub use crate::content::span::Spans;
 pub use crate::content::syntax::{CodeMap, Outline, Syntax, UseKind, Verdict, check};
 pub use crate::content::text::Tag;
 pub use crate::phrase::shell_word;
-pub use crate::search::index::{Catalog, EntryState, FileBlocks, Query, Segment};
+pub use crate::search::index::{Catalog, EntryState, FileBlocks, GramQuery, Segment};
 pub use crate::tools::{Reach, TOOLS};
 pub use crate::workspace::{Options as WorkspaceOptions, Workspace};

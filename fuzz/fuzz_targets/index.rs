@@ -1,7 +1,7 @@
 //! Any bytes read as a catalog and as its segments, or are found damaged.
 #![no_main]
 
-use at::internals::{Catalog, EntryState, FileBlocks, Query, Segment};
+use at::internals::{Catalog, EntryState, FileBlocks, GramQuery, Segment};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(catalog) = Catalog::read(input) else {
@@ -21,8 +21,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             }
         }
     }
-    let both = Query::All(vec![Query::Row(1), Query::Row(2)]);
-    let query = Query::Any(vec![Query::Row(0), both]);
+    let both = GramQuery::All(vec![GramQuery::Row(1), GramQuery::Row(2)]);
+    let query = GramQuery::Any(vec![GramQuery::Row(0), both]);
     for segment in Segment::decode_list(catalog.attachment()) {
         segment.select(input, 0, &query);
         segment.select(input, segment.slabs().saturating_sub(1), &query);

@@ -9,5 +9,5 @@ mod syntax;
 
 pub use matcher::{Glob, GlobOptions};
 pub use path_pattern::{Exists, PathPattern};
-pub use rules::{Rule, Rules};
+pub use rules::{GlobRule, Rules};
 pub use syntax::{escape, has_wildcard, split_at_commas, split_literal_folders};

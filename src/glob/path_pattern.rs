@@ -41,6 +41,12 @@ impl<'a> PathPattern<'a> {
         from: &Path,
         exists: Exists<'a>,
     ) -> Result<Vec<Self>> {
+        // Like an absolute path, one from the home folder has its own start.
+        let from = if pattern.starts_with("~/") {
+            Path::new("")
+        } else {
+            from
+        };
         // Braces in a name that exists, such as `{{cookiecutter.name}}`, are no choice.
         let (existing, rest) = split_existing(pattern, from, exists);
         let mut patterns: Vec<Self> = Vec::new();

@@ -11,7 +11,7 @@ use crate::error::Result;
 
 /// One line of a `.gitignore` file.
 #[derive(Debug)]
-pub struct Rule {
+pub struct GlobRule {
     glob: Wildmatch,
     /// It starts with `!`.
     negated: bool,
@@ -21,7 +21,7 @@ pub struct Rule {
     anchored: bool,
 }
 
-impl Rule {
+impl GlobRule {
     /// The rules that a typed line stands for: one for each choice in its braces.
     pub fn parse(line: &str, ignore_case: bool) -> Result<Vec<Self>> {
         let mut rules = Vec::new();
@@ -71,7 +71,7 @@ pub struct Rules {
 /// Up to 64 rules.
 #[derive(Debug)]
 struct RuleGroup {
-    rules: Vec<Rule>,
+    rules: Vec<GlobRule>,
     /// For each byte, a bit for each rule that a name ending in that byte might match.
     by_last_byte: Box<[u64; 256]>,
 }
@@ -87,20 +87,20 @@ impl Rules {
         let mut rules = Self::default();
         for (pattern, _, _) in gix_ignore::parse(&bytes, false) {
             let glob = Wildmatch::by_byte(&pattern.text, options(ignore_case));
-            rules.push(Rule::new(glob, pattern.mode));
+            rules.push(GlobRule::new(glob, pattern.mode));
         }
         rules
     }
 
-    /// Adds a typed line, as [`Rule::parse`] reads it.
+    /// Adds a typed line, as [`GlobRule::parse`] reads it.
     pub fn add(&mut self, line: &str, ignore_case: bool) -> Result<()> {
-        for rule in Rule::parse(line, ignore_case)? {
+        for rule in GlobRule::parse(line, ignore_case)? {
             self.push(rule);
         }
         Ok(())
     }
 
-    fn push(&mut self, rule: Rule) {
+    fn push(&mut self, rule: GlobRule) {
         let has_room = |group: &mut RuleGroup| group.rules.len() < u64::BITS as usize;
         let mut group = self.groups.pop_if(has_room).unwrap_or_else(|| RuleGroup {
             rules: Vec::new(),
@@ -122,8 +122,8 @@ impl Rules {
         self.groups.is_empty()
     }
 
-    /// The last rule that [matches](Rule::matches) an entry.
-    pub fn last_match(&self, path: &[u8], name: &[u8], is_dir: bool) -> Option<&Rule> {
+    /// The last rule that [matches](GlobRule::matches) an entry.
+    pub fn last_match(&self, path: &[u8], name: &[u8], is_dir: bool) -> Option<&GlobRule> {
         let last_byte = usize::from(*name.last()?);
         for group in self.groups.iter().rev() {
             let mut candidates = group.by_last_byte[last_byte];

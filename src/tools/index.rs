@@ -11,10 +11,13 @@ use super::duration;
 use super::tool::{Effects, RARE, Reach, Tool};
 use crate::error::{About, Code, Result};
 use crate::output::{Output, Progress, Render, Text};
-use crate::phrase::counted;
+use crate::phrase;
+use crate::phrase::{arg_name, counted, flag};
 use crate::search::index::watch::{self, WatcherLimits, WatcherStatus};
 use crate::search::index::{self, IndexStore, NoCatalog};
 use crate::units;
+
+const USUAL_IDLE: Duration = Duration::from_secs(60 * 60);
 
 /// Build an index that makes grep faster
 ///
@@ -33,9 +36,9 @@ pub struct Index {
     /// Stop the watcher and delete the index
     #[arg(long, group = "action")]
     drop: bool,
-    /// The watcher exits after this long with no search
-    #[arg(long, value_name = "TIME", default_value = "1h", value_parser = duration::parse, help_heading = RARE)]
-    idle: Duration,
+    /// The watcher exits after this long with no search [default: 1h]
+    #[arg(long, value_name = "TIME", value_parser = duration::parse, help_heading = RARE)]
+    idle: Option<Duration>,
     /// The most folders to watch; with more, no watcher runs
     #[arg(long, value_name = "N", help_heading = RARE)]
     max_watches: Option<usize>,
@@ -50,11 +53,13 @@ impl Tool for Index {
     const EFFECTS: Effects = Effects::REMEMBERS;
     const REACH: Reach = Reach::Unlisted;
 
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[(
+        "--build --rebuild --update --refresh --force",
+        "`at index` alone builds, updates and repairs it",
+    )];
+
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
-        let limits = WatcherLimits {
-            idle: self.idle,
-            most_watches: self.max_watches,
-        };
+        let limits = self.watcher_limits()?;
         if self.serve {
             return serve(cx, limits);
         }
@@ -73,6 +78,23 @@ impl Tool for Index {
 }
 
 impl Index {
+    fn watcher_limits(&self) -> Result<WatcherLimits> {
+        let is_any_given = self.idle.is_some() || self.max_watches.is_some();
+        if is_any_given && !self.watch && !self.serve {
+            return Err(Code::Usage.error(phrase![
+                arg_name("idle"),
+                " and ",
+                arg_name("max_watches"),
+                " need ",
+                flag("watch")
+            ]));
+        }
+        Ok(WatcherLimits {
+            idle: self.idle.unwrap_or(USUAL_IDLE),
+            most_watches: self.max_watches,
+        })
+    }
+
     /// Returns the number of files that were read.
     fn build(&self, cx: &Context, limits: WatcherLimits, out: &mut Output) -> Result<usize> {
         let store = IndexStore::create(cx.workspace)?;

@@ -10,12 +10,15 @@ use super::place::Place;
 use super::roots::Workspace;
 use crate::error::{Code, Error};
 use crate::phrase;
-use crate::phrase::arg_name;
+use crate::phrase::{arg_name, shell_word};
 
 const MOST_SUGGESTIONS: usize = 3;
 
 /// Entries read while looking for the name elsewhere, so that a miss stays quick in a huge tree.
 const MOST_ENTRIES_READ: usize = 30_000;
+
+/// Each folder is opened by its whole path, which costs more the deeper it lies.
+const DEEPEST_NAMESAKE: usize = 50;
 
 const SKIPPED_FOLDERS: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycache__"];
 
@@ -45,7 +48,10 @@ impl Workspace {
         if close.is_empty() {
             return error;
         }
-        let names: Vec<String> = close.iter().map(Place::to_string).collect();
+        let names: Vec<String> = close
+            .iter()
+            .map(|path| shell_word(&path.to_string()))
+            .collect();
         error.hint(format!("did you mean {}?", names.join(" or ")))
     }
 
@@ -90,6 +96,7 @@ impl Workspace {
         let mut folders = VecDeque::from([self.place_of(place.root())]);
         while entries_read < MOST_ENTRIES_READ
             && let Some(folder) = folders.pop_front()
+            && folder.relative().iter().count() < DEEPEST_NAMESAKE
         {
             for (name, kind) in self.visible_entries(&folder) {
                 entries_read += 1;

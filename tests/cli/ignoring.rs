@@ -63,6 +63,17 @@ fn an_ignore_file_does_not_hide_a_tracked_file_either() {
 }
 
 #[test]
+fn a_tracked_file_is_seen_in_the_folder_of_another_version_control_system() {
+    let ws = repository(
+        "",
+        &[".hg/store", "fixture/.svn/entries", "fixture/.svn/tmp"],
+    );
+    git(&ws, &["add", "fixture/.svn/entries"]);
+    assert_eq!(found(&ws, &[]), json!(["fixture/.svn/entries"]));
+    assert_eq!(ws.run(&["ls"]).stdout, b".gitignore\nfixture/\n");
+}
+
+#[test]
 fn every_form_of_gits_index_is_read() {
     for (form, init, convert) in [
         ("version 4", "-q", "--index-version=4"),
@@ -212,22 +223,31 @@ fn globs_as_people_write_them() {
         &["a,b.md", "pkg/src/c.tsx", "src/a.ts", "src/a.test.ts"],
     );
     let absolute = format!("{}/src/*.test.ts", ws.root.display());
-    for (glob, expected) in [
-        ("*.md,*.tsx", json!(["a,b.md", "pkg/src/c.tsx"])),
-        ("*.ts, !*.test.ts", json!(["src/a.ts"])),
-        ("!*.ts,*.tsx", json!(["a,b.md"])),
-        ("*.{md,tsx}", json!(["a,b.md", "pkg/src/c.tsx"])),
-        ("a,b.md", json!(["a,b.md"])),
+    for (case, glob, expected) in [
+        ("a list", "*.md,*.tsx", json!(["a,b.md", "pkg/src/c.tsx"])),
         (
+            "an exception in a list",
+            "*.ts, !*.test.ts",
+            json!(["src/a.ts"]),
+        ),
+        ("a negated list", "!*.ts,*.tsx", json!(["a,b.md"])),
+        ("braces", "*.{md,tsx}", json!(["a,b.md", "pkg/src/c.tsx"])),
+        ("a comma in a name", "a,b.md", json!(["a,b.md"])),
+        (
+            "a folder anywhere",
             "src/",
             json!(["pkg/src/c.tsx", "src/a.test.ts", "src/a.ts"]),
         ),
-        ("./src/", json!(["src/a.test.ts", "src/a.ts"])),
-        ("pkg/src/", json!(["pkg/src/c.tsx"])),
-        ("/src/a.ts", json!(["src/a.ts"])),
-        (&absolute, json!(["src/a.test.ts"])),
+        (
+            "a folder here",
+            "./src/",
+            json!(["src/a.test.ts", "src/a.ts"]),
+        ),
+        ("a folder by its path", "pkg/src/", json!(["pkg/src/c.tsx"])),
+        ("ripgrep's leading slash", "/src/a.ts", json!(["src/a.ts"])),
+        ("an absolute path", &absolute, json!(["src/a.test.ts"])),
     ] {
-        assert_eq!(found(&ws, &["-g", glob]), expected, "{glob}");
+        assert_eq!(found(&ws, &["-g", glob]), expected, "{case}");
     }
 }
 
@@ -250,11 +270,19 @@ fn a_miss_names_the_links_that_could_have_mattered() {
         ws.ok(&["glob", "**/*.js", "scope"])["notes"],
         json!([
             "no files",
-            "links not followed, as they lead outside, nowhere or back: scope/out",
-            "links not followed: scope/q; --follow follows them"
+            "links not followed: scope/q; --follow follows them",
+            "links not followed, as they lead outside, nowhere or back: scope/out"
         ])
     );
     assert_eq!(ws.ok(&["grep", "needle", "scope"])["notes"], json!([]));
+}
+
+#[test]
+fn a_path_to_name_next_is_quoted_for_a_shell() {
+    let ws = repository("my build/\n", &["my build/a.js", "my notes.md"]);
+    assert!(notes(&ws.ok(&["find", "a.js"])).contains("'my build/'"));
+    let error = ws.fails("not_found", &["ls", "my note.md"]);
+    assert_eq!(error["hints"], json!(["did you mean 'my notes.md'?"]));
 }
 
 #[test]

@@ -7,16 +7,20 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::repository::{Repositories, Repository};
-use crate::glob::{Rule, Rules};
+use crate::glob::{GlobRule, Rules};
 use crate::workspace::git::GitConfig;
 use crate::workspace::{Dir, Place, Workspace, ambient};
 
 /// The names of the files in the tree that hold ignore rules.
 pub const RULE_FILES: [&[u8]; 2] = [b".gitignore", b".ignore"];
 
-/// The folders of version control systems, which are left out whatever the rules say.
-pub const VERSION_CONTROL: [&[u8]; 7] =
-    [b".git", b".hg", b".svn", b".jj", b".bzr", b".sl", b"_darcs"];
+/// Whether `name` is that of the folder of a version control system.
+pub fn is_version_control(name: &[u8]) -> bool {
+    matches!(
+        name,
+        b".git" | b".hg" | b".svn" | b".jj" | b".bzr" | b".sl" | b"_darcs"
+    )
+}
 
 /// Decides which entries of one folder are ignored.
 #[derive(Clone, Debug, Default)]
@@ -46,16 +50,18 @@ enum IgnoreScope {
 pub enum IgnoreState {
     /// No rule leaves it out.
     Kept,
-    /// A rule matches it, but git tracks it or something inside it.
+    /// It would be left out, but git tracks it or something inside it.
     Tracked,
     Ignored,
+    /// A folder such as `.git`, which is left out with no rule and no notice.
+    VersionControl,
     /// A rule matches it, and git's index cannot be read.
     PresumedIgnored,
 }
 
 impl IgnoreState {
     pub fn is_ignored(self) -> bool {
-        matches!(self, Self::Ignored | Self::PresumedIgnored)
+        !matches!(self, Self::Kept | Self::Tracked)
     }
 }
 
@@ -94,6 +100,7 @@ impl Ignores {
         let root = start.root().path();
         let mut ignores = Self::default();
         let top = ambient::repository_holding(root);
+        // Outside a repository, the user's own rules for git hold from the root.
         if top.is_none() {
             let config = GitConfig::load(root, None);
             let base = with_final_slash(root).len();
@@ -181,6 +188,7 @@ impl Ignores {
 
     /// Lifts rules such as `dist/*`, which leave nothing of a folder that the call named.
     pub fn lift_if_total(&mut self, folder_with_slash: &[u8]) {
+        // No rule spells this name out, so one that matches it matches every name.
         const ANY_NAME: &[u8] = b"\x01";
         let path = [folder_with_slash, ANY_NAME].concat();
         if self.rules_match(&path, ANY_NAME, true) && self.rules_match(&path, ANY_NAME, false) {
@@ -194,7 +202,7 @@ impl Ignores {
         self.scope = scope;
     }
 
-    /// Whether nothing is ignored here because the call named an ignored folder.
+    /// Whether no rule applies here, because the call named an ignored folder.
     pub fn is_lifted(&self) -> bool {
         self.scope == IgnoreScope::Nothing
     }
@@ -216,19 +224,27 @@ impl Ignores {
 
     /// Judges the entry `name` of the real folder `folder`. `walked` is its absolute path as walked.
     pub fn judge(&self, folder: &Path, walked: &[u8], name: &[u8], is_dir: bool) -> IgnoreState {
-        if self.scope != IgnoreScope::Everything && !self.rules_match(walked, name, is_dir) {
+        let is_version_control = is_version_control(name);
+        let is_left_out = is_version_control
+            || self.scope == IgnoreScope::Everything
+            || self.rules_match(walked, name, is_dir);
+        if !is_left_out {
             return IgnoreState::Kept;
         }
-        let Some(repository) = &self.repository else {
-            return IgnoreState::Ignored;
+        let is_tracked = match &self.repository {
+            // Git tracks nothing called `.git`, so its index need not be read for that.
+            Some(repository) if name != b".git" => repository.tracks(folder, name),
+            _ => Some(false),
         };
-        match repository.tracks(folder, name) {
+        match is_tracked {
             Some(true) => IgnoreState::Tracked,
+            _ if is_version_control => IgnoreState::VersionControl,
             Some(false) => IgnoreState::Ignored,
             None => IgnoreState::PresumedIgnored,
         }
     }
 
+    /// Whether the rule that decides about an entry leaves it out.
     fn rules_match(&self, path: &[u8], name: &[u8], is_dir: bool) -> bool {
         let own = self.own.deciding_rule(path, name, is_dir);
         let rule = own.or_else(|| self.git.deciding_rule(path, name, is_dir));
@@ -284,7 +300,7 @@ impl RuleChain {
     }
 
     /// The last matching rule of the innermost file that has one.
-    fn deciding_rule(&self, path: &[u8], name: &[u8], is_dir: bool) -> Option<&Rule> {
+    fn deciding_rule(&self, path: &[u8], name: &[u8], is_dir: bool) -> Option<&GlobRule> {
         let mut chain = self;
         while let Some(link) = &chain.0 {
             if let Some(rule) = link.rules.last_match(path.get(link.base..)?, name, is_dir) {

@@ -14,7 +14,7 @@ use super::view::{ContentInterest, IndexView, Interest, NameTest};
 use super::watch;
 use crate::search::pattern::Pattern;
 use crate::search::scan::ScanOptions;
-use crate::search::walk::{FilterRules, Folder, FolderKey, UnlistedFolder, WalkFilter};
+use crate::search::walk::{FilterRules, FolderKey, UnlistedFolder, WalkFilter, WalkedFolder};
 use crate::workspace::{Place, Workspace};
 
 /// Reading this many rows costs about as much as scanning a block.
@@ -113,7 +113,7 @@ impl WalkFilter for IndexFilter<'_> {
         key: FolderKey,
         folder: UnlistedFolder,
         rules: &FilterRules,
-    ) -> io::Result<Folder> {
+    ) -> io::Result<WalkedFolder> {
         list_narrowed(&self.view, key, folder, rules)
     }
 

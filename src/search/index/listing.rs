@@ -10,11 +10,11 @@ use std::time::SystemTime;
 
 use memmap2::Mmap;
 
-use super::catalog::{Catalog, EntryRecord, EntryState, FolderId, FolderListing, find_record};
-use crate::search::ignore::{IgnoreState, Ignores, RULE_FILES, Repositories, VERSION_CONTROL};
+use super::catalog::{Catalog, EntryRecord, EntryState, FolderListing, FolderNumber, find_record};
+use crate::search::ignore::{IgnoreState, Ignores, RULE_FILES, Repositories};
 use crate::search::ordered::{self, Items, Work};
 use crate::search::stamp::{self, Stamp};
-use crate::search::walk::{DEEPEST, Folder, PathBuffers, UnlistedFolder};
+use crate::search::walk::{DEEPEST, PathBuffers, UnlistedFolder, WalkedFolder};
 use crate::workspace::{Dir, Kind, Meta, Place, Workspace};
 
 /// The folders of the main root, in the order of a walk.
@@ -50,13 +50,13 @@ pub fn list_tree<'a>(
         ancestors.truncate(listed.depth);
         if let Some(&parent) = ancestors.last() {
             tree.folders[parent].records[listed.position].state =
-                EntryState::Folder(id as FolderId);
+                EntryState::Folder(id as FolderNumber);
         }
         ancestors.push(id);
         tree.folders.push(listed.listing);
         tree.paths.push(listed.path);
         for &folder in &ancestors {
-            tree.folders[folder].end = id as FolderId + 1;
+            tree.folders[folder].end = id as FolderNumber + 1;
         }
         Continue(())
     });
@@ -77,12 +77,12 @@ struct ListingJob {
     /// `None` for the root.
     parent: Option<PlaceInParent>,
     /// Its number in the old catalog.
-    old_id: Option<FolderId>,
+    old_id: Option<FolderNumber>,
 }
 
 /// Which entry of which folder a folder is.
 struct PlaceInParent {
-    folder: Arc<Folder>,
+    folder: Arc<WalkedFolder>,
     position: usize,
     state: IgnoreState,
 }
@@ -152,7 +152,7 @@ impl<'old> TreeLister<'_, 'old> {
             };
 
             let mut state = EntryState::Unknown;
-            if verdict.is_ignored() || VERSION_CONTROL.contains(&name) {
+            if verdict.is_ignored() {
                 state = self.state_of_ignored(&dir, name);
             } else if asks_policy && is_denied() {
                 // Another caller's policy may allow it, and that search then looks for itself.
@@ -190,7 +190,7 @@ impl<'old> TreeLister<'_, 'old> {
     }
 
     /// The job's folder with its entries, and its stamp from before they were read.
-    fn open(&self, job: &ListingJob) -> io::Result<(Folder, Stamp)> {
+    fn open(&self, job: &ListingJob) -> io::Result<(WalkedFolder, Stamp)> {
         let unlisted = match &job.parent {
             Some(parent) => {
                 let (name, _) = parent.folder.entry(parent.position);

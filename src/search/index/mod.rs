@@ -21,7 +21,7 @@ mod wire;
 
 pub use catalog::{Catalog, EntryState};
 pub use filter::IndexFilter;
-pub use grams::{FileBlocks, Query, Segment};
+pub use grams::{FileBlocks, GramQuery, Segment};
 pub use store::{IndexStore, NoCatalog};
 pub use suggestion::suggestion;
 pub use upkeep::build;

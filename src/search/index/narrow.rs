@@ -3,23 +3,23 @@
 use std::io;
 use std::time::SystemTime;
 
-use super::catalog::{EntryRecord, EntryState, FolderId};
+use super::catalog::{EntryRecord, EntryState, FolderNumber};
 use super::grams::FileBlocks;
 use super::view::{ContentInterest, IndexView, Interest};
-use crate::search::ignore::{Ignores, VERSION_CONTROL};
+use crate::search::ignore::Ignores;
 use crate::search::stamp::Stamp;
 use crate::search::walk::{
-    EntryList, Excerpt, FilterRules, Folder, Hint, PathBuffers, UnlistedFolder,
+    EntryList, Excerpt, FilterRules, Hint, PathBuffers, UnlistedFolder, WalkedFolder,
 };
 use crate::workspace::{Dir, Kind, Meta};
 
 /// Lists the folder that is `id` in the catalog, without the entries that the index rules out.
 pub fn list_narrowed(
     view: &IndexView,
-    id: FolderId,
+    id: FolderNumber,
     unlisted: UnlistedFolder,
     filter: &FilterRules,
-) -> io::Result<Folder> {
+) -> io::Result<WalkedFolder> {
     let (Some(summary), Some(records)) = (view.catalog.summary(id), view.records(id)) else {
         return unlisted.list();
     };
@@ -62,7 +62,7 @@ pub fn list_narrowed(
 /// Judges the entries of one folder. Its verdict is `None` for an entry that the walker can do without.
 struct FolderNarrower<'a> {
     view: &'a IndexView<'a>,
-    folder: &'a Folder,
+    folder: &'a WalkedFolder,
     dir: &'a Dir,
     filter: &'a FilterRules<'a>,
     /// The watcher has seen no change in the folder.
@@ -124,7 +124,7 @@ impl FolderNarrower<'_> {
             return state.is_ignored();
         }
         let paths = self.folder.route.paths_of(name, &mut self.paths);
-        VERSION_CONTROL.contains(&name) || self.folder.judge(paths, kind == Kind::Dir).is_ignored()
+        self.folder.judge(paths, kind == Kind::Dir).is_ignored()
     }
 
     fn judge_file(

@@ -18,7 +18,7 @@ const PAUSE: Duration = Duration::from_secs(24 * 60 * 60);
 /// After a slow `scan` that an index would have helped, a notice that says so, once a day.
 pub fn suggestion(workspace: &Workspace, scan: WalkCost) -> Option<String> {
     if scan.time < SLOW_SCAN
-        || scan.entries < LARGE_TREE
+        || scan.indexable_entries < LARGE_TREE
         || IndexStore::existing(workspace).is_some()
     {
         return None;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use super::catalog::{EntryRecord, EntryState, FolderListing, write_catalog};
-use super::grams::{Columns, FileBlocks, FileContent, SLAB, Segment, SignatureBuilder};
+use super::grams::{ColumnRange, FileBlocks, IndexedContent, SLAB, Segment, SignatureBuilder};
 use super::listing::{ListedTree, list_tree};
 use super::store::{IndexLock, IndexStore};
 use crate::error::{About, Code, Result};
@@ -134,7 +134,8 @@ impl IndexUpdate<'_> {
             }
         }
         for folder in &mut tree.folders {
-            folder.attachment = Columns::encode_runs(folder.records.iter().filter_map(columns_of));
+            folder.attachment =
+                ColumnRange::encode_runs(folder.records.iter().filter_map(columns_of));
         }
         let catalog = write_catalog(&Segment::encode_list(&segments), &tree.folders);
         self.store.publish(lock, &catalog)?;
@@ -245,9 +246,9 @@ fn read_file(
     }
     pending.bytes_read.fetch_add(meta.size, Relaxed);
     Ok(match builder.add(&file, name)? {
-        FileContent::Unindexable => EntryState::Unknown,
-        FileContent::Binary => EntryState::Binary(stamp),
-        FileContent::Text(blocks) => EntryState::Text {
+        IndexedContent::Unindexable => EntryState::Unknown,
+        IndexedContent::Binary => EntryState::Binary(stamp),
+        IndexedContent::Text(blocks) => EntryState::Text {
             stamp,
             attachment: blocks.into(),
         },
@@ -255,20 +256,20 @@ fn read_file(
 }
 
 /// The columns that stand for a text file.
-fn columns_of(record: &EntryRecord) -> Option<Columns> {
+fn columns_of(record: &EntryRecord) -> Option<ColumnRange> {
     Some(FileBlocks::decode(record.state.attachment()?)?.columns)
 }
 
 /// For each segment's id, how many of its columns still stand for some file.
 fn live_columns(folders: &[FolderListing]) -> HashMap<u64, u32> {
     let records = folders.iter().flat_map(|folder| &folder.records);
-    let mut used: Vec<Columns> = records.filter_map(columns_of).collect();
+    let mut used: Vec<ColumnRange> = records.filter_map(columns_of).collect();
     used.sort_unstable_by_key(|columns| (columns.segment, columns.range.start));
     let mut live = HashMap::new();
     for of_segment in used.chunk_by(|a, b| a.segment == b.segment) {
         let mut count = 0;
         let mut counted_to = 0;
-        for Columns { range, .. } in of_segment {
+        for ColumnRange { range, .. } in of_segment {
             count += range.end.saturating_sub(range.start.max(counted_to));
             counted_to = range.end.max(counted_to);
         }

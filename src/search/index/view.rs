@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memmap2::Mmap;
 
-use super::catalog::{Catalog, EntryRecord, FolderId, FolderSummary};
-use super::grams::{Candidates, Columns};
+use super::catalog::{Catalog, EntryRecord, FolderNumber, FolderSummary};
+use super::grams::{Candidates, ColumnRange};
 use super::store::IndexStore;
 use super::upkeep::Staleness;
 use crate::workspace::Kind;
@@ -45,7 +45,7 @@ pub struct IndexView<'a> {
 /// What a watcher's answer adds to the catalog.
 struct WatchedTree {
     /// In order, the only folders that may differ from the catalog.
-    changed: Vec<FolderId>,
+    changed: Vec<FolderNumber>,
     /// For each folder, whether its own entries may hold a result.
     promising: Vec<OnceLock<bool>>,
 }
@@ -56,7 +56,7 @@ impl<'a> IndexView<'a> {
         store: IndexStore,
         catalog: Catalog<Mmap>,
         interest: Interest<'a>,
-        changed: Option<Vec<FolderId>>,
+        changed: Option<Vec<FolderNumber>>,
     ) -> Self {
         let watched = changed.map(|changed| WatchedTree {
             changed,
@@ -73,20 +73,21 @@ impl<'a> IndexView<'a> {
         }
     }
 
-    /// Stops passing over folders that hold only ignored files, binary files and links. Says whether it did so far.
+    /// Stops passing over folders that hold only ignored files, binary files and links.
+    /// Returns whether that is a change.
     pub fn widen(&self) -> bool {
         let was_wide = self.is_wide.swap(true, Relaxed);
         self.watched.is_some() && !was_wide
     }
 
     /// Whether the watcher has seen no change in the folder.
-    pub fn is_vouched_for(&self, folder: FolderId) -> bool {
+    pub fn is_vouched_for(&self, folder: FolderNumber) -> bool {
         let watched = self.watched.as_ref();
         watched.is_some_and(|watched| watched.changed.binary_search(&folder).is_err())
     }
 
     /// A folder's records. That they are damaged is remembered.
-    pub fn records(&self, folder: FolderId) -> Option<Vec<EntryRecord<'_>>> {
+    pub fn records(&self, folder: FolderNumber) -> Option<Vec<EntryRecord<'_>>> {
         let records = self.catalog.records(folder);
         if records.is_none() {
             self.met_damage.store(true, Relaxed);
@@ -103,7 +104,7 @@ impl<'a> IndexView<'a> {
     }
 
     /// Whether the walk must enter `top`. With no watcher it must: only a look at each file can tell.
-    pub fn subtree_matters(&self, top: FolderId, takes_ignored: bool) -> bool {
+    pub fn subtree_matters(&self, top: FolderNumber, takes_ignored: bool) -> bool {
         let (Some(watched), Some(summary)) = (&self.watched, self.catalog.summary(top)) else {
             return true;
         };
@@ -111,7 +112,12 @@ impl<'a> IndexView<'a> {
     }
 
     /// Whether the folder's own entries can matter.
-    fn folder_matters(&self, watched: &WatchedTree, folder: FolderId, takes_ignored: bool) -> bool {
+    fn folder_matters(
+        &self,
+        watched: &WatchedTree,
+        folder: FolderNumber,
+        takes_ignored: bool,
+    ) -> bool {
         let Some(summary) = self.catalog.summary(folder) else {
             return true;
         };
@@ -130,7 +136,7 @@ impl<'a> IndexView<'a> {
         *watched.promising[folder as usize].get_or_init(|| self.may_hold_result(folder, &summary))
     }
 
-    fn may_hold_result(&self, folder: FolderId, summary: &FolderSummary) -> bool {
+    fn may_hold_result(&self, folder: FolderNumber, summary: &FolderSummary) -> bool {
         if summary.holds.unknown || !self.is_vouched_for(folder) {
             return true;
         }
@@ -139,7 +145,7 @@ impl<'a> IndexView<'a> {
                 let Some(runs) = self.catalog.folder_attachment(summary) else {
                     return true;
                 };
-                Columns::decode_runs(runs)
+                ColumnRange::decode_runs(runs)
                     .any(|run| content.candidates.any_among(self.store.dir(), &run))
             }
             Interest::Names(test) => {

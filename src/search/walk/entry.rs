@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::excerpt::AbridgedFile;
-use super::folder::{Folder, Hint};
+use super::folder::{Hint, WalkedFolder};
 use crate::content::document::Member;
 use crate::name::Name;
 use crate::workspace::{Dir, Kind, Meta, Place};
@@ -36,7 +36,7 @@ pub struct Entry<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Access<'a> {
     /// By name, in an open folder.
-    In(&'a Dir, &'a Folder),
+    In(&'a Dir, &'a WalkedFolder),
     /// A named file, or the target of a link.
     At(&'a Place),
     /// A member of an archive, which can be described but not opened. The place is its start's.

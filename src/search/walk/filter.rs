@@ -3,7 +3,7 @@
 use ignore::types::{FileTypeDef, TypesBuilder};
 
 use crate::error::{Code, Result};
-use crate::glob::{self, Rule, Rules};
+use crate::glob::{self, GlobRule, Rules};
 use crate::workspace::Workspace;
 
 /// The globs and types that a call gave.
@@ -55,7 +55,7 @@ impl Filter {
     }
 
     fn add(&mut self, text: &str, excludes: bool, ignore_case: bool) -> Result<()> {
-        if Rule::parse(text, ignore_case)?.is_empty() {
+        if GlobRule::parse(text, ignore_case)?.is_empty() {
             return Ok(());
         }
         let text = match text.strip_suffix('/') {
@@ -104,9 +104,9 @@ impl Filter {
                 None => given.text.clone(),
             });
             let sign = if given.excludes { "!" } else { "" };
-            let rules = Rule::parse(&format!("{sign}{text}"), given.ignore_case);
+            let rules = GlobRule::parse(&format!("{sign}{text}"), given.ignore_case);
             for rule in rules.unwrap_or_default() {
-                globs.push(GlobRule { rule, is_absolute });
+                globs.push(FilterGlob { rule, is_absolute });
             }
         }
         FilterRules {
@@ -164,14 +164,14 @@ fn globs_of_type(name: &str, known: &[FileTypeDef]) -> Result<Vec<String>> {
 /// A [`Filter`], ready to judge the entries of one workspace.
 pub struct FilterRules<'a> {
     filter: &'a Filter,
-    globs: Vec<GlobRule>,
+    globs: Vec<FilterGlob>,
     /// Some glob includes, so files that none matches are left out.
     needs_glob: bool,
 }
 
 /// The rule of a glob, and which path of an entry it is about.
-struct GlobRule {
-    rule: Rule,
+struct FilterGlob {
+    rule: GlobRule,
     is_absolute: bool,
 }
 
@@ -210,7 +210,7 @@ impl FilterRules<'_> {
     }
 }
 
-impl GlobRule {
+impl FilterGlob {
     /// A relative glob with a slash may start at the current folder, or at the folder searched.
     fn matches(&self, paths: EntryPaths, is_dir: bool) -> bool {
         let matches = |path: &[u8]| self.rule.matches(path, paths.name, is_dir);

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::excerpt::Excerpt;
 use super::filter::EntryPaths;
-use super::route::Route;
+use super::route::WalkRoute;
 use crate::search::ignore::{IgnoreState, Ignores, Repositories, RuleFiles};
 use crate::search::stamp::is_local;
 use crate::workspace::git::GitDirs;
@@ -86,7 +86,7 @@ impl EntryList {
 /// A folder that is open, and whose entries are not yet known.
 pub struct UnlistedFolder<'a> {
     pub dir: Dir,
-    route: Route,
+    route: WalkRoute,
     /// The rules of the folders above it; `None` where nothing is ignored.
     ignores: Option<Ignores>,
     repositories: &'a Repositories<'a>,
@@ -102,14 +102,14 @@ impl<'a> UnlistedFolder<'a> {
     ) -> io::Result<Self> {
         Ok(Self {
             dir: place.root().dir().open_dir_below(place.relative())?,
-            route: Route::to_start(place, start),
+            route: WalkRoute::to_start(place, start),
             ignores,
             repositories,
         })
     }
 
     /// Reads the entries from the disk.
-    pub fn list(self) -> io::Result<Folder> {
+    pub fn list(self) -> io::Result<WalkedFolder> {
         let mut list = EntryList::new();
         self.dir
             .scan(|name, kind| list.add(name.to_bytes(), kind))?;
@@ -117,7 +117,7 @@ impl<'a> UnlistedFolder<'a> {
     }
 
     /// Takes the entries from a caller that knows them.
-    pub fn with_entries(self, mut list: EntryList) -> Folder {
+    pub fn with_entries(self, mut list: EntryList) -> WalkedFolder {
         let Self {
             dir,
             route,
@@ -143,7 +143,7 @@ impl<'a> UnlistedFolder<'a> {
         } else {
             None
         };
-        Folder {
+        WalkedFolder {
             route,
             ignores,
             dir,
@@ -156,8 +156,8 @@ impl<'a> UnlistedFolder<'a> {
 
 /// A folder with its entries, in order of name.
 #[derive(Debug)]
-pub struct Folder {
-    pub route: Route,
+pub struct WalkedFolder {
+    pub route: WalkRoute,
     /// `None` where nothing is ignored.
     pub ignores: Option<Ignores>,
     dir: Option<Arc<Dir>>,
@@ -167,7 +167,7 @@ pub struct Folder {
     is_local: OnceLock<bool>,
 }
 
-impl Folder {
+impl WalkedFolder {
     pub fn len(&self) -> usize {
         self.list.entries.len()
     }

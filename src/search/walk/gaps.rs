@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use crate::error::Error;
 use crate::phrase;
-use crate::phrase::{Phrase, flag, some_of};
+use crate::phrase::{Phrase, flag, shell_word, some_of};
 
 /// How many gaps of each kind are kept by name.
 const NAMED: usize = 5;
 
 /// One thing that a walk left out. The strings are paths as they are printed.
-pub(super) enum Gap {
+pub(super) enum WalkGap {
     /// A folder has a final slash.
     Ignored(String),
     Unreadable(Box<Error>),
@@ -65,7 +65,8 @@ impl Sample<String> {
         if self.count == 0 {
             return None;
         }
-        Some(some_of(&self.first, self.count))
+        let quoted: Vec<_> = self.first.iter().map(|path| shell_word(path)).collect();
+        Some(some_of(&quoted, self.count))
     }
 }
 
@@ -81,7 +82,8 @@ pub(super) enum FilterOutcome {
 /// How much work a walk was.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WalkCost {
-    pub entries: usize,
+    /// The entries that it listed where an index could have helped.
+    pub indexable_entries: usize,
     pub time: Duration,
 }
 
@@ -91,7 +93,7 @@ pub struct Gaps {
     /// The caller reports these as errors. The other gaps are in the [`notices`](Self::notices).
     pub unreadable: Sample<Error>,
     pub cost: WalkCost,
-    /// How such a walk could cost less, from a caller that knows.
+    /// A last notice, which the caller may add: that an index would make such a walk quicker.
     pub advice: Option<String>,
     ignored: Sample<String>,
     links: Sample<String>,
@@ -114,18 +116,18 @@ impl Gaps {
         }
     }
 
-    pub(super) fn add(&mut self, gap: Gap) {
+    pub(super) fn add(&mut self, gap: WalkGap) {
         match gap {
-            Gap::Ignored(path) => self.ignored.add_folders_first(path),
-            Gap::Unreadable(error) => self.unreadable.add(*error),
-            Gap::Link(path) => self.links.add(path),
-            Gap::DeadLink(path) => self.dead_links.add(path),
-            Gap::Worktree(path) => self.worktrees.add(path),
-            Gap::GitIndexUnreadable => self.git_index_unreadable = true,
+            WalkGap::Ignored(path) => self.ignored.add_folders_first(path),
+            WalkGap::Unreadable(error) => self.unreadable.add(*error),
+            WalkGap::Link(path) => self.links.add(path),
+            WalkGap::DeadLink(path) => self.dead_links.add(path),
+            WalkGap::Worktree(path) => self.worktrees.add(path),
+            WalkGap::GitIndexUnreadable => self.git_index_unreadable = true,
         }
     }
 
-    /// What the caller would not expect to be left out and, if it `found_nothing`, all the rest.
+    /// The notices of the gaps that would surprise the caller. If it `found_nothing`, of all gaps.
     pub fn notices(&self, found_nothing: bool) -> Vec<Phrase> {
         let mut notices = Vec::new();
         if let Some(worktrees) = self.worktrees.listed() {
@@ -140,15 +142,15 @@ impl Gaps {
                 " includes them"
             ]);
         }
+        if found_nothing {
+            self.explain_empty_result(&mut notices);
+        }
         if let Some(links) = self.dead_links.listed()
             && (self.follows_links || found_nothing)
         {
             notices.push(phrase![format!(
                 "links not followed, as they lead outside, nowhere or back: {links}"
             )]);
-        }
-        if found_nothing {
-            self.explain_empty_result(&mut notices);
         }
         notices.extend(self.advice.clone().map(Phrase::from));
         notices

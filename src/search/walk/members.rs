@@ -7,14 +7,14 @@ use std::path::Path;
 
 use super::entry::{Access, Entry};
 use super::folder::Hint;
-use super::route::{PathBuffers, Route};
+use super::route::{PathBuffers, WalkRoute};
 use super::selection::EntrySelection;
 use crate::content::document::Member;
 use crate::workspace::Kind;
 
 /// Passes the selected `members` of the start `folder` to `visit`, until it breaks. No ignore rule applies to them.
 pub(super) fn walk_members(
-    folder: &Route,
+    folder: &WalkRoute,
     members: &[Member],
     selection: &EntrySelection,
     mut visit: impl FnMut(&Entry) -> io::Result<ControlFlow<()>>,

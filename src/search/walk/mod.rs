@@ -21,7 +21,7 @@ mod walker;
 pub use entry::Entry;
 pub(super) use excerpt::Excerpt;
 pub use filter::{EntryPaths, Filter, FilterRules};
-pub(super) use folder::{EntryList, Folder, FolderKey, Hint, UnlistedFolder};
+pub(super) use folder::{EntryList, FolderKey, Hint, UnlistedFolder, WalkedFolder};
 pub use gaps::{Gaps, WalkCost};
 pub use options::{Walk, WalkOptions};
 pub(super) use route::{DEEPEST, PathBuffers};

@@ -14,7 +14,7 @@ pub const DEEPEST: usize = 500;
 
 /// The way from the start of a walk to one folder.
 #[derive(Debug)]
-pub struct Route {
+pub struct WalkRoute {
     pub place: Place,
     /// The index of the start.
     pub start: usize,
@@ -37,7 +37,7 @@ pub struct PathBuffers {
     shown: Vec<u8>,
 }
 
-impl Route {
+impl WalkRoute {
     pub(super) fn to_start(place: &Place, start: usize) -> Self {
         let shown = with_final_slash(place.shown());
         Self {

@@ -49,10 +49,11 @@ impl Walk<'_> {
         let Some(narrowing) = self.narrowing else {
             return gaps;
         };
-        // An empty result is explained by entries that the narrowing has passed over.
+        // The notices of an empty result name ignored entries and links, which were passed over too.
         if found_nothing && narrowing.widen() {
             gaps = walk_once(self, starts, visitor, &mut deliver);
         }
+        // The files that the globs admit may all have been ruled out before the walker saw them.
         if !self.options.filter.is_empty() && gaps.filter != FilterOutcome::AdmittedSome {
             gaps.filter = self.try_filter(starts);
         }

@@ -1,4 +1,4 @@
-//! Which entries one pass of a walk takes, by its options and by the policy.
+//! Which entries a walk takes, by its options and by the policy.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -7,12 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::filter::{EntryPaths, FilterRules};
 use super::gaps::FilterOutcome;
 use super::options::{Walk, WalkOptions};
-use super::route::Route;
+use super::route::WalkRoute;
 use super::start::WalkStart;
-use crate::search::ignore::VERSION_CONTROL;
 use crate::workspace::{Kind, Place, Workspace};
 
-/// The rules that are the same in every folder of a pass. The ignore rules are each folder's own.
+/// The rules that are the same in every folder of a walk. The ignore rules are each folder's own.
 pub(super) struct EntrySelection<'a> {
     workspace: &'a Workspace,
     pub options: &'a WalkOptions,
@@ -39,13 +38,8 @@ impl<'a> EntrySelection<'a> {
     }
 
     /// Whether an entry below `folder` is passed over without a word. `path` leads from there to `name`.
-    pub fn hides(&self, folder: &Route, path: &[u8], name: &[u8], kind: Kind) -> bool {
+    pub fn hides(&self, folder: &WalkRoute, path: &[u8], name: &[u8], kind: Kind) -> bool {
         if self.options.no_hidden && name.starts_with(b".") {
-            return true;
-        }
-        let is_version_control =
-            matches!(name, [b'.' | b'_', ..]) && VERSION_CONTROL.contains(&name);
-        if is_version_control && !self.options.no_ignore {
             return true;
         }
         if !self.asks_policy {
@@ -77,7 +71,7 @@ impl<'a> EntrySelection<'a> {
     }
 
     /// Where the link `name` in `folder` leads, unless that is outside the roots, nowhere or back.
-    pub fn link_target(&self, folder: &Route, name: &[u8]) -> Option<(Place, Kind)> {
+    pub fn link_target(&self, folder: &WalkRoute, name: &[u8]) -> Option<(Place, Kind)> {
         let path = folder.place.path().join(OsStr::from_bytes(name));
         let (place, meta) = self.workspace.probe(path)?;
         if folder.loops_through(&place) {

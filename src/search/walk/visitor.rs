@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use super::entry::Entry;
-use super::gaps::Gap;
+use super::gaps::WalkGap;
 use crate::search::ordered::Items;
 
 /// Turns entries into items, on any thread.
@@ -44,5 +44,5 @@ impl<T> Sink<'_, '_, T> {
 /// What the threads of a walk pass to the calling one, in path order.
 pub(super) enum WalkEvent<T> {
     Item(T),
-    Gap(Gap),
+    Gap(WalkGap),
 }

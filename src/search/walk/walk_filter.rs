@@ -3,7 +3,7 @@
 use std::io;
 
 use super::filter::FilterRules;
-use super::folder::{Folder, FolderKey, UnlistedFolder};
+use super::folder::{FolderKey, UnlistedFolder, WalkedFolder};
 use crate::workspace::Place;
 
 /// Removes from each folder the entries that cannot matter to one search.
@@ -19,9 +19,9 @@ pub trait WalkFilter: Sync {
         key: FolderKey,
         folder: UnlistedFolder,
         rules: &FilterRules,
-    ) -> io::Result<Folder>;
+    ) -> io::Result<WalkedFolder>;
 
     /// From now on, also keeps the entries that only explain an empty result, such as ignored ones.
-    /// Says whether that makes a difference.
+    /// Returns whether it has passed over any such entries so far.
     fn widen(&self) -> bool;
 }

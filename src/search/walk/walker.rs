@@ -9,11 +9,11 @@ use std::time::Instant;
 
 use super::entry::{Access, Entry};
 use super::filter::EntryPaths;
-use super::folder::{Folder, FolderKey, Hint, UnlistedFolder};
-use super::gaps::{Gap, Gaps, WalkCost};
+use super::folder::{FolderKey, Hint, UnlistedFolder, WalkedFolder};
+use super::gaps::{Gaps, WalkCost, WalkGap};
 use super::members::walk_members;
 use super::options::Walk;
-use super::route::{DEEPEST, PathBuffers, Route};
+use super::route::{DEEPEST, PathBuffers, WalkRoute};
 use super::selection::{EntrySelection, Latch};
 use super::start::{Archived, WalkStart};
 use super::visitor::{Sink, Visitor, WalkEvent};
@@ -37,7 +37,7 @@ pub(super) fn walk_once<V: Visitor>(
         visitor,
         selection: EntrySelection::new(walk, starts),
         repositories: &Repositories::new(walk.workspace),
-        entries: AtomicUsize::new(0),
+        indexable_entries: AtomicUsize::new(0),
         has_delivered: Latch::default(),
     };
     let mut gaps = Gaps::new(
@@ -57,7 +57,7 @@ pub(super) fn walk_once<V: Visitor>(
     });
     gaps.filter = walker.selection.outcome();
     gaps.cost = WalkCost {
-        entries: walker.entries.into_inner(),
+        indexable_entries: walker.indexable_entries.into_inner(),
         time: began.elapsed(),
     };
     gaps
@@ -68,7 +68,7 @@ enum WalkJob {
     /// Visit or list the start with this index.
     Start(usize),
     /// Visit these entries, of which only the last may be a folder to enter.
-    Visit(Arc<Folder>, Range<usize>),
+    Visit(Arc<WalkedFolder>, Range<usize>),
 }
 
 /// What the threads of one pass share.
@@ -78,8 +78,8 @@ struct Walker<'a, V> {
     visitor: &'a V,
     selection: EntrySelection<'a>,
     repositories: &'a Repositories<'a>,
-    /// The number of entries in the folders listed so far.
-    entries: AtomicUsize,
+    /// For [`WalkCost`].
+    indexable_entries: AtomicUsize,
     has_delivered: Latch,
 }
 
@@ -183,7 +183,7 @@ impl<V: Visitor> Walker<'_, V> {
         let mut entry = Entry::named(place, kind, start);
         match archived {
             Some(Archived::Folder(members)) => {
-                let folder = Route::to_start(place, start);
+                let folder = WalkRoute::to_start(place, start);
                 return walk_members(&folder, members, &self.selection, visit);
             }
             Some(Archived::File(member)) => entry.access = Access::Archived(place, member),
@@ -196,16 +196,27 @@ impl<V: Visitor> Walker<'_, V> {
     }
 
     /// Lists a folder, through the filter if that knows it by `key`.
-    fn list(&self, folder: UnlistedFolder, key: Option<FolderKey>) -> io::Result<Folder> {
+    fn list(&self, folder: UnlistedFolder, key: Option<FolderKey>) -> io::Result<WalkedFolder> {
         match self.walk.narrowing.zip(key) {
             Some((narrowing, key)) => narrowing.list(key, folder, &self.selection.filter),
             None => folder.list(),
         }
     }
 
+    /// Whether an index could spare this walk some of its work in `folder`.
+    fn could_be_indexed(&self, folder: &WalkedFolder) -> bool {
+        let is_in_main_root = Arc::ptr_eq(folder.route.place.root(), self.walk.workspace.root());
+        let ignores = folder.ignores.as_ref();
+        let obeys_rules = ignores.is_some_and(|ignores| !ignores.is_lifted());
+        is_in_main_root && obeys_rules && !self.walk.options.follow
+    }
+
     /// Cuts a folder's entries into jobs, each ending at the latest with an entry that may be entered.
-    fn batches(&self, folder: Folder) -> Vec<WalkJob> {
-        self.entries.fetch_add(folder.len(), Relaxed);
+    fn batches(&self, folder: WalkedFolder) -> Vec<WalkJob> {
+        if self.could_be_indexed(&folder) {
+            self.indexable_entries.fetch_add(folder.len(), Relaxed);
+        }
+        // The folder's entries are one level down, and theirs two.
         let goes_deeper = self.walk.options.reaches(folder.route.depth + 2);
         let folder = Arc::new(folder);
         let mut jobs = Vec::new();
@@ -228,7 +239,7 @@ impl<V: Visitor> Walker<'_, V> {
     fn visit_batch(
         &self,
         scratch: &mut WalkScratch<V::Scratch>,
-        folder: &Arc<Folder>,
+        folder: &Arc<WalkedFolder>,
         range: Range<usize>,
         events: &mut Events<V>,
     ) -> io::Result<Vec<WalkJob>> {
@@ -254,11 +265,11 @@ impl<V: Visitor> Walker<'_, V> {
     fn visit_entry(
         &self,
         scratch: &mut WalkScratch<V::Scratch>,
-        folder: &Folder,
+        folder: &WalkedFolder,
         dir: &Dir,
         index: usize,
         events: &mut Events<V>,
-    ) -> Option<Box<Folder>> {
+    ) -> Option<Box<WalkedFolder>> {
         let route = &folder.route;
         let (name, kind) = folder.entry(index);
         if self.selection.hides(route, name, name, kind) {
@@ -290,6 +301,9 @@ impl<V: Visitor> Walker<'_, V> {
         }
 
         let state = folder.judge(paths, is_dir);
+        if state == IgnoreState::VersionControl {
+            return None;
+        }
         entry.ignored = state.is_ignored();
         if entry.ignored {
             self.report_ignored(&entry, state, events);
@@ -316,7 +330,7 @@ impl<V: Visitor> Walker<'_, V> {
     /// The target of a link, if it is to be followed and can be. Otherwise the link is reported.
     fn follow_link(
         &self,
-        folder: &Folder,
+        folder: &WalkedFolder,
         link: &Entry,
         paths: EntryPaths,
         events: &mut Events<V>,
@@ -339,9 +353,9 @@ impl<V: Visitor> Walker<'_, V> {
         if would_matter {
             let path = link.path().to_string();
             let gap = if target.is_some() {
-                Gap::Link(path)
+                WalkGap::Link(path)
             } else {
-                Gap::DeadLink(path)
+                WalkGap::DeadLink(path)
             };
             report(events, gap, link.path());
         }
@@ -353,23 +367,23 @@ impl<V: Visitor> Walker<'_, V> {
             return;
         }
         if state == IgnoreState::PresumedIgnored {
-            report(events, Gap::GitIndexUnreadable, entry.path());
+            report(events, WalkGap::GitIndexUnreadable, entry.path());
         }
         if !self.walk.options.show_ignored {
             let slash = if entry.kind == Kind::Dir { "/" } else { "" };
             let path = format!("{}{slash}", entry.path());
-            report(events, Gap::Ignored(path), entry.path());
+            report(events, WalkGap::Ignored(path), entry.path());
         }
     }
 
     /// Lists the folder `entry` of `parent`, or reports why it is left out.
     fn enter(
         &self,
-        parent: &Folder,
+        parent: &WalkedFolder,
         entry: &Entry,
         state: IgnoreState,
         events: &mut Events<V>,
-    ) -> Option<Box<Folder>> {
+    ) -> Option<Box<WalkedFolder>> {
         let path = entry.path();
         if entry.depth > DEEPEST {
             let error = Code::TooLarge
@@ -377,7 +391,7 @@ impl<V: Visitor> Walker<'_, V> {
                     "folders are nested more than {DEEPEST} deep at {path}"
                 ))
                 .hint("name that folder as a path to go on from there");
-            report(events, Gap::Unreadable(error.into()), path);
+            report(events, WalkGap::Unreadable(error.into()), path);
             return None;
         }
         let opened = match entry.access {
@@ -391,20 +405,24 @@ impl<V: Visitor> Walker<'_, V> {
         };
         match opened.and_then(|folder| self.list(folder, key)) {
             Ok(folder) if !folder.is_other_worktree() => return Some(folder.into()),
-            Ok(_) => report(events, Gap::Worktree(format!("{path}/")), path),
+            Ok(_) => report(events, WalkGap::Worktree(format!("{path}/")), path),
             Err(error) => report_error(events, path, error),
         }
         None
     }
 }
 
-fn report<T>(events: &mut Items<WalkEvent<T>>, gap: Gap, path: Name) {
+fn report<T>(events: &mut Items<WalkEvent<T>>, gap: WalkGap, path: Name) {
     let _ = events.emit(WalkEvent::Gap(gap), path.0.len());
 }
 
 fn report_error<T>(events: &mut Items<WalkEvent<T>>, path: Name, error: io::Error) {
     // What vanished during the walk is no gap: a moment later it would not have been listed.
     if error.kind() != ErrorKind::NotFound {
-        report(events, Gap::Unreadable(Error::io(path, error).into()), path);
+        report(
+            events,
+            WalkGap::Unreadable(Error::io(path, error).into()),
+            path,
+        );
     }
 }

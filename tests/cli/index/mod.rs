@@ -275,6 +275,7 @@ fn straight_after_git_starts_or_stops_tracking_a_file() {
     let prepare = |ws: &Indexed| {
         ws.put(".gitignore", "f7.c\nf8.c\nout/\n");
         ws.put("d1/out/deep/made.c", "made_here\n");
+        ws.put("d4/.hg/fixture", "made_here\n");
         git(ws, &["init", "-q"]);
         git(ws, &["add", "-f", "d3/e0/f8.c"]);
     };
@@ -287,7 +288,9 @@ fn straight_after_git_starts_or_stops_tracking_a_file() {
         ws.ok(&["index"]);
         ws.put("d1/out/deep/untracked.c", "made_here\n");
         assert_eq!(ws.matches(&[pattern]), 3);
-        git(ws, &["rm", "-qr", "--cached", "d1", "d3"]);
+        git(ws, &["add", "d4/.hg"]);
+        assert_eq!(ws.matches(&[pattern]), 4);
+        git(ws, &["rm", "-qr", "--cached", "d1", "d3", "d4"]);
         assert_eq!(ws.matches(&[pattern]), 1);
     });
 }

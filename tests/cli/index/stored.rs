@@ -1,6 +1,7 @@
 //! Building, updating, damaging and dropping the stored index.
 
 use std::fs;
+use std::io::Read;
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
@@ -25,6 +26,32 @@ fn from_none_to_dropped() {
         "index --stop --drop"
     ]));
     assert!(!ws.store().exists());
+}
+
+/// The stderr of a search that is slow on any machine, because its reader is.
+fn notices_of_slow_search(ws: &Sandbox, flags: &[&str]) -> String {
+    let mut search = ws.command(&[&["grep", "word", "--no-limit"], flags].concat());
+    search.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut search = search.spawn().unwrap();
+    search
+        .stdout
+        .as_mut()
+        .unwrap()
+        .read_exact(&mut [0])
+        .unwrap();
+    std::thread::sleep(Duration::from_millis(250));
+    String::from_utf8(search.wait_with_output().unwrap().stderr).unwrap()
+}
+
+#[test]
+fn a_slow_scan_suggests_an_index_once_and_only_where_one_would_help() {
+    let ws = Sandbox::new();
+    for n in 0..2100 {
+        ws.put(format!("f{n}"), "word ".repeat(50));
+    }
+    assert_eq!(notices_of_slow_search(&ws, &["--no-ignore"]), "");
+    assert!(notices_of_slow_search(&ws, &[]).contains("`at index`"));
+    assert_eq!(notices_of_slow_search(&ws, &[]), "");
 }
 
 #[test]

@@ -141,6 +141,14 @@ fn exits_when_stopped_dropped_idle_or_bereft_of_its_state() {
 }
 
 #[test]
+fn takes_the_limits_of_the_latest_start() {
+    let (ws, pid) = watched(&[]);
+    ws.fails("usage", &["index", "--idle", "200ms"]);
+    ws.ok(&["index", "--watch", "--idle", "200ms"]);
+    eventually(|| has_exited(pid));
+}
+
+#[test]
 fn a_killed_or_suspended_watcher_costs_only_time() {
     let (ws, pid) = watched(&[]);
     for (signal, text) in [

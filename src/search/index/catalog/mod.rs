@@ -14,6 +14,6 @@ mod tests;
 mod write;
 
 pub use read::Catalog;
-pub use record::{EntryRecord, EntryState, FolderId, find_record};
+pub use record::{EntryRecord, EntryState, FolderNumber, find_record};
 pub use summary::FolderSummary;
 pub use write::{FolderListing, write_catalog};

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 
-use super::record::{EntryRecord, FolderId};
+use super::record::{EntryRecord, FolderNumber};
 use super::summary::FolderSummary;
 use crate::search::index::wire::{self, CHECKSUM_LENGTH, FieldReader};
 
@@ -50,11 +50,11 @@ impl<B: Deref<Target = [u8]>> Catalog<B> {
     }
 
     /// The number of folders.
-    pub fn folders(&self) -> FolderId {
-        (self.summaries.len() / FolderSummary::LENGTH) as FolderId
+    pub fn folders(&self) -> FolderNumber {
+        (self.summaries.len() / FolderSummary::LENGTH) as FolderNumber
     }
 
-    pub fn summary(&self, folder: FolderId) -> Option<FolderSummary> {
+    pub fn summary(&self, folder: FolderNumber) -> Option<FolderSummary> {
         let mut stored = self.bytes[self.summaries.clone()].chunks_exact(FolderSummary::LENGTH);
         let summary = FolderSummary::read(&mut FieldReader(stored.nth(folder as usize)?))?;
         if summary.end <= folder || summary.end > self.folders() {
@@ -68,7 +68,7 @@ impl<B: Deref<Target = [u8]>> Catalog<B> {
     }
 
     /// A folder's entries in order of name; `None` if they are damaged.
-    pub fn records(&self, folder: FolderId) -> Option<Vec<EntryRecord<'_>>> {
+    pub fn records(&self, folder: FolderNumber) -> Option<Vec<EntryRecord<'_>>> {
         let summary = self.summary(folder)?;
         let after_head = &self.bytes[self.folder_attachments.end + CHECKSUM_LENGTH..];
         let sealed = after_head.get(summary.records)?;

@@ -17,7 +17,7 @@ const KINDS: [Kind; 6] = [
 ];
 
 /// Folders are numbered in the order of a walk, from 0 for the root.
-pub type FolderId = u32;
+pub type FolderNumber = u32;
 
 /// One entry of a folder, as the last update found it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub enum EntryState<'a> {
     Ignored,
     /// An ignored file of ignore rules, which still bears on its neighbours.
     IgnoredRules(Stamp),
-    Folder(FolderId),
+    Folder(FolderNumber),
     Binary(Stamp),
     Text {
         stamp: Stamp,
@@ -69,7 +69,7 @@ impl EntryState<'_> {
     }
 
     /// The number of a folder that the catalog lists.
-    pub fn folder(&self) -> Option<FolderId> {
+    pub fn folder(&self) -> Option<FolderNumber> {
         match self {
             Self::Folder(id) => Some(*id),
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::record::{EntryRecord, EntryState, FolderId};
+use super::record::{EntryRecord, EntryState, FolderNumber};
 use crate::search::ignore::RULE_FILES;
 use crate::search::index::wire::{FieldReader, put_u32, put_u64};
 use crate::search::stamp::Stamp;
@@ -15,7 +15,7 @@ pub struct FolderSummary {
     /// The fingerprint of the ignore rules in force in it.
     pub rules: u64,
     /// The first folder after it that is not below it.
-    pub end: FolderId,
+    pub end: FolderNumber,
     pub holds: FolderContents,
     /// Where its attachment lies among those of all folders.
     pub(super) attachment: Range<usize>,

@@ -1,6 +1,6 @@
 //! Writing a catalog.
 
-use super::record::{EntryRecord, EntryState, FolderId};
+use super::record::{EntryRecord, EntryState, FolderNumber};
 use super::summary::{FolderContents, FolderSummary};
 use crate::search::index::wire::{self, put_counted, put_u32, put_u64};
 use crate::search::stamp::Stamp;
@@ -13,7 +13,7 @@ pub struct FolderListing<'a> {
     /// The fingerprint of the ignore rules in force in it.
     pub rules: u64,
     /// The first folder after it that is not below it.
-    pub end: FolderId,
+    pub end: FolderNumber,
     pub records: Vec<EntryRecord<'a>>,
     pub attachment: Vec<u8>,
 }

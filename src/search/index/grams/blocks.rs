@@ -6,13 +6,13 @@ use crate::search::index::wire::{FieldReader, put_u32, put_u64};
 
 /// Neighbouring columns of one segment. Small files share a column.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Columns {
+pub struct ColumnRange {
     /// The id of the segment.
     pub segment: u64,
     pub range: Range<u32>,
 }
 
-impl Columns {
+impl ColumnRange {
     fn read(fields: &mut FieldReader) -> Option<Self> {
         Some(Self {
             segment: fields.u64()?,
@@ -66,14 +66,14 @@ pub struct BlockSize {
 /// The blocks of one file, one to a column.
 #[derive(Debug)]
 pub struct FileBlocks<'a> {
-    pub columns: Columns,
+    pub columns: ColumnRange,
     /// The stored size of each block but the last.
     sizes: &'a [u8],
 }
 
 impl<'a> FileBlocks<'a> {
     /// Stores a file's blocks. With no `sizes`, the file can only be scanned whole.
-    pub(super) fn encode(columns: &Columns, sizes: &[BlockSize]) -> Vec<u8> {
+    pub(super) fn encode(columns: &ColumnRange, sizes: &[BlockSize]) -> Vec<u8> {
         let mut bytes = Vec::new();
         columns.write(&mut bytes);
         for size in sizes {
@@ -86,7 +86,7 @@ impl<'a> FileBlocks<'a> {
     pub fn decode(bytes: &'a [u8]) -> Option<Self> {
         let mut fields = FieldReader(bytes);
         Some(Self {
-            columns: Columns::read(&mut fields)?,
+            columns: ColumnRange::read(&mut fields)?,
             sizes: fields.0,
         })
     }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 
-use super::blocks::{BlockSize, Columns, FileBlocks};
+use super::blocks::{BlockSize, ColumnRange, FileBlocks};
 use super::segment::{Segment, SegmentWriter};
 use super::signature::LOOKAHEAD;
 use crate::content::lines::count_newlines;
@@ -22,7 +22,7 @@ const PIECE: usize = 1024;
 const SEGMENT_COLUMNS: u32 = 16_000;
 
 /// What a file turned out to be.
-pub enum FileContent {
+pub enum IndexedContent {
     /// It cannot be read, or is in an encoding that a search would have to decode.
     Unindexable,
     Binary,
@@ -51,17 +51,17 @@ impl<'a> SignatureBuilder<'a> {
     }
 
     /// Reads the file called `name`. Fails only if the index cannot be written.
-    pub fn add(&mut self, file: &File, name: &[u8]) -> io::Result<FileContent> {
+    pub fn add(&mut self, file: &File, name: &[u8]) -> io::Result<IndexedContent> {
         self.buffer.clear();
         let Ok(mut has_ended) = read_chunk(file, &mut self.buffer) else {
-            return Ok(FileContent::Unindexable);
+            return Ok(IndexedContent::Unindexable);
         };
         let form = Form::of(&self.buffer, None);
         if !form.is_utf8() {
-            return Ok(FileContent::Unindexable);
+            return Ok(IndexedContent::Unindexable);
         }
         if form.is_binary(OsStr::from_bytes(name).as_ref(), &self.buffer) {
-            return Ok(FileContent::Binary);
+            return Ok(IndexedContent::Binary);
         }
 
         let writer = self.writer_with_room()?;
@@ -71,12 +71,12 @@ impl<'a> SignatureBuilder<'a> {
             self.buffer.drain(..self.buffer.len() - LOOKAHEAD);
             match read_chunk(file, &mut self.buffer) {
                 Ok(is_last) => has_ended = is_last,
-                Err(_) => return Ok(FileContent::Unindexable),
+                Err(_) => return Ok(IndexedContent::Unindexable),
             }
         }
         self.buffer.extend([0; LOOKAHEAD]);
         cutter.take(&self.buffer)?;
-        Ok(FileContent::Text(cutter.encode()))
+        Ok(IndexedContent::Text(cutter.encode()))
     }
 
     /// Takes the present writer, or finishes it and makes the next if it is full.
@@ -106,7 +106,7 @@ fn read_chunk(file: &File, buffer: &mut Vec<u8>) -> io::Result<bool> {
 /// Cuts one file into blocks, each of which fills a signature.
 struct BlockCutter<'w> {
     writer: &'w mut SegmentWriter,
-    columns: Columns,
+    columns: ColumnRange,
     /// Of the blocks that have ended.
     sizes: Vec<BlockSize>,
     must_scan_whole: bool,
@@ -120,7 +120,7 @@ struct BlockCutter<'w> {
 impl<'w> BlockCutter<'w> {
     fn new(writer: &'w mut SegmentWriter) -> Self {
         Self {
-            columns: Columns {
+            columns: ColumnRange {
                 segment: writer.so_far().id,
                 range: 0..0,
             },

@@ -3,14 +3,14 @@
 use std::fs::File;
 use std::sync::OnceLock;
 
-use super::blocks::Columns;
-use super::query::Query;
+use super::blocks::ColumnRange;
+use super::query::GramQuery;
 use super::segment::{SLAB, Segment, SlabBits};
 use crate::workspace::Dir;
 
 /// The columns that may hold a match of one query. Its methods take the folder of the segments.
 pub struct Candidates {
-    query: Query,
+    query: GramQuery,
     segments: Vec<SegmentAnswers>,
 }
 
@@ -23,7 +23,7 @@ struct SegmentAnswers {
 }
 
 impl Candidates {
-    pub fn new(query: Query, segments: &[Segment]) -> Self {
+    pub fn new(query: GramQuery, segments: &[Segment]) -> Self {
         let unread = |&segment: &Segment| SegmentAnswers {
             segment,
             file: OnceLock::new(),
@@ -36,12 +36,12 @@ impl Candidates {
     }
 
     /// Whether any of `columns` may hold a match.
-    pub fn any_among(&self, store: &Dir, columns: &Columns) -> bool {
+    pub fn any_among(&self, store: &Dir, columns: &ColumnRange) -> bool {
         self.among(store, columns).any(|may_match| may_match)
     }
 
     /// Whether each of `columns` may hold a match. One that cannot be read may.
-    pub fn among(&self, store: &Dir, columns: &Columns) -> impl Iterator<Item = bool> {
+    pub fn among(&self, store: &Dir, columns: &ColumnRange) -> impl Iterator<Item = bool> {
         let mut segments = self.segments.iter();
         let answers = segments.find(|answers| answers.segment.id == columns.segment);
         columns.range.clone().map(move |column| {
@@ -62,7 +62,7 @@ impl Candidates {
 }
 
 impl SegmentAnswers {
-    fn slab(&self, store: &Dir, slab: u32, query: &Query) -> Option<&SlabBits> {
+    fn slab(&self, store: &Dir, slab: u32, query: &GramQuery) -> Option<&SlabBits> {
         let open = || store.open_file(self.segment.file_name()).ok();
         let select = || {
             let file = self.file.get_or_init(open).as_ref()?;

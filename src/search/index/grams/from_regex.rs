@@ -6,7 +6,7 @@
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Repetition};
 
-use super::query::Query;
+use super::query::GramQuery;
 use super::signature::{LONG, NeededByte, rows_of};
 use crate::search::pattern::{Case, Pattern};
 
@@ -22,7 +22,7 @@ const LONGEST_REGEX: usize = 8 * 1024;
 const LONGEST_PASSAGE: usize = 40;
 
 /// `None` if the pattern needs no gram, so that no block can be ruled out.
-pub fn query_for(pattern: &Pattern) -> Option<Query> {
+pub fn query_for(pattern: &Pattern) -> Option<GramQuery> {
     let groups = pattern.regexes.iter().map(|regex| format!("(?:{regex})"));
     let regex = groups.collect::<Vec<_>>().join("|");
     if regex.len() > LONGEST_REGEX {
@@ -48,7 +48,7 @@ pub fn query_for(pattern: &Pattern) -> Option<Query> {
             reader.sequence(&[hir])
         });
     }
-    let query = Query::any(queries);
+    let query = GramQuery::any(queries);
     if query.strength() == 0 {
         return None;
     }
@@ -60,7 +60,7 @@ type MatchText = Vec<NeededByte>;
 
 /// What is known of a match, up to some point in the regex.
 struct MatchPrefix {
-    conditions: Vec<Query>,
+    conditions: Vec<GramQuery>,
     /// The match so far ends in one of these, whose grams are not yet among the conditions.
     endings: Vec<MatchText>,
 }
@@ -75,9 +75,10 @@ impl MatchPrefix {
 
     /// Turns the endings into a condition, and keeps of each the last `kept` bytes.
     fn settle(&mut self, kept: usize) {
-        let holds = |text: &MatchText| Query::all(rows_of(text).into_iter().map(Query::Row));
+        let holds =
+            |text: &MatchText| GramQuery::all(rows_of(text).into_iter().map(GramQuery::Row));
         self.conditions
-            .push(Query::any(self.endings.iter().map(holds)));
+            .push(GramQuery::any(self.endings.iter().map(holds)));
         for text in &mut self.endings {
             text.drain(..text.len().saturating_sub(kept));
         }
@@ -122,17 +123,17 @@ struct RegexReader {
 
 impl RegexReader {
     /// The query for a match of `parts`, one after the other, within one block.
-    fn sequence(&mut self, parts: &[Hir]) -> Query {
+    fn sequence(&mut self, parts: &[Hir]) -> GramQuery {
         let mut prefix = MatchPrefix::ending_in(vec![MatchText::new()]);
         for part in parts {
             self.read(part, &mut prefix);
         }
         prefix.interrupt();
-        Query::all(prefix.conditions)
+        GramQuery::all(prefix.conditions)
     }
 
     /// A match of several lines may span blocks, so this asks only for its most telling line.
-    fn one_line_of(&mut self, hir: &Hir) -> Query {
+    fn one_line_of(&mut self, hir: &Hir) -> GramQuery {
         if !spans_lines(hir) {
             return self.sequence(std::slice::from_ref(hir));
         }
@@ -140,7 +141,7 @@ impl RegexReader {
             HirKind::Capture(group) => self.one_line_of(&group.sub),
             HirKind::Repetition(repeated) if repeated.min > 0 => self.one_line_of(&repeated.sub),
             HirKind::Alternation(choices) => {
-                Query::any(choices.iter().map(|choice| self.one_line_of(choice)))
+                GramQuery::any(choices.iter().map(|choice| self.one_line_of(choice)))
             }
             HirKind::Concat(parts) => {
                 let mut lines = Vec::new();
@@ -150,10 +151,10 @@ impl RegexReader {
                 for part in parts.iter().filter(|part| spans_lines(part)) {
                     lines.push(self.one_line_of(part));
                 }
-                let strongest = lines.into_iter().max_by_key(Query::strength);
-                strongest.unwrap_or(Query::ANYTHING)
+                let strongest = lines.into_iter().max_by_key(GramQuery::strength);
+                strongest.unwrap_or(GramQuery::ANYTHING)
             }
-            _ => Query::ANYTHING,
+            _ => GramQuery::ANYTHING,
         }
     }
 
@@ -195,9 +196,9 @@ impl RegexReader {
             let mut conditions = Vec::new();
             for branch in &mut branches {
                 branch.settle(LONG - 1);
-                conditions.push(Query::all(branch.conditions.drain(..)));
+                conditions.push(GramQuery::all(branch.conditions.drain(..)));
             }
-            prefix.conditions.push(Query::any(conditions));
+            prefix.conditions.push(GramQuery::any(conditions));
         }
         prefix.endings = branches
             .into_iter()
@@ -290,7 +291,7 @@ mod tests {
 
     use super::*;
     use crate::search::PatternOptions;
-    use crate::search::index::grams::signature::{LOOKAHEAD, ROWS, Signature};
+    use crate::search::index::grams::signature::{BlockSignature, LOOKAHEAD, ROWS};
 
     fn pattern(regex: &str, case: Case) -> Pattern {
         Pattern::new(
@@ -304,14 +305,14 @@ mod tests {
     }
 
     fn admits(pattern: &Pattern, text: &str) -> bool {
-        fn holds(query: &Query, rows: &[u64]) -> bool {
+        fn holds(query: &GramQuery, rows: &[u64]) -> bool {
             match query {
-                Query::Row(row) => rows[usize::from(*row)] == 1,
-                Query::All(parts) => parts.iter().all(|part| holds(part, rows)),
-                Query::Any(choices) => choices.iter().any(|choice| holds(choice, rows)),
+                GramQuery::Row(row) => rows[usize::from(*row)] == 1,
+                GramQuery::All(parts) => parts.iter().all(|part| holds(part, rows)),
+                GramQuery::Any(choices) => choices.iter().any(|choice| holds(choice, rows)),
             }
         }
-        let mut signature = Signature::new();
+        let mut signature = BlockSignature::new();
         let mut rows = vec![0; ROWS];
         signature.add(&[text.as_bytes(), &[0; LOOKAHEAD]].concat());
         signature.move_into(&mut rows, 0);

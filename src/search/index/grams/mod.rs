@@ -11,9 +11,9 @@ mod query;
 mod segment;
 mod signature;
 
-pub use blocks::{Columns, FileBlocks};
-pub use builder::{FileContent, SignatureBuilder};
+pub use blocks::{ColumnRange, FileBlocks};
+pub use builder::{IndexedContent, SignatureBuilder};
 pub use candidates::Candidates;
 pub use from_regex::query_for;
-pub use query::Query;
+pub use query::GramQuery;
 pub use segment::{SLAB, Segment};

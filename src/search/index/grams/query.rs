@@ -4,13 +4,13 @@ use super::signature::Row;
 
 /// Which rows must be set in a signature.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Query {
+pub enum GramQuery {
     Row(Row),
-    All(Vec<Query>),
-    Any(Vec<Query>),
+    All(Vec<GramQuery>),
+    Any(Vec<GramQuery>),
 }
 
-impl Query {
+impl GramQuery {
     /// The query that every signature meets.
     pub(super) const ANYTHING: Self = Self::All(Vec::new());
 

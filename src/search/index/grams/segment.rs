@@ -7,8 +7,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 
-use super::query::Query;
-use super::signature::{ROWS, Signature};
+use super::query::GramQuery;
+use super::signature::{BlockSignature, ROWS};
 use crate::search::index::wire::{self, CHECKSUM_LENGTH, FieldReader, put_u32, put_u64};
 use crate::workspace::{Dir, random_id};
 
@@ -88,12 +88,12 @@ impl Segment {
         self,
         source: &(impl SegmentBytes + ?Sized),
         slab: u32,
-        query: &Query,
+        query: &GramQuery,
     ) -> Option<SlabBits> {
         const NONE: SlabBits = [0; SLAB_BYTES];
         match query {
-            Query::Row(row) => self.row(source, slab, usize::from(*row)),
-            Query::All(parts) => {
+            GramQuery::Row(row) => self.row(source, slab, usize::from(*row)),
+            GramQuery::All(parts) => {
                 let mut selected = [u8::MAX; SLAB_BYTES];
                 for part in parts {
                     if selected == NONE {
@@ -106,7 +106,7 @@ impl Segment {
                 }
                 Some(selected)
             }
-            Query::Any(choices) => {
+            GramQuery::Any(choices) => {
                 let mut selected = NONE;
                 for choice in choices {
                     for (bits, other) in
@@ -152,7 +152,7 @@ pub struct SegmentWriter {
     /// The open slab: for each 64 of its columns, a word for each row.
     groups: Vec<Vec<u64>>,
     /// The signature of the next column.
-    pub signature: Signature,
+    pub signature: BlockSignature,
 }
 
 impl SegmentWriter {
@@ -167,7 +167,7 @@ impl SegmentWriter {
             file,
             segment,
             groups: Vec::new(),
-            signature: Signature::new(),
+            signature: BlockSignature::new(),
         })
     }
 

@@ -54,7 +54,7 @@ pub fn rows_of(text: &[NeededByte]) -> Vec<Row> {
 }
 
 /// The signature of the block that is being read.
-pub struct Signature {
+pub struct BlockSignature {
     /// A byte for each row: storing one is much faster than setting a bit.
     rows: Box<[u8; ROWS]>,
     /// The bytes of text so far.
@@ -65,7 +65,7 @@ pub struct Signature {
     folded: Vec<u8>,
 }
 
-impl Signature {
+impl BlockSignature {
     pub fn new() -> Self {
         Self {
             rows: Box::new([0; ROWS]),

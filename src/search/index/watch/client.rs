@@ -8,9 +8,11 @@ use std::time::Duration;
 
 use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 
-use super::protocol::{self, Answer, Peer, Question, SOCKET, WatcherConnection, WatcherRequest};
+use super::protocol::{
+    self, Answer, Peer, SOCKET, WatcherConnection, WatcherQuestion, WatcherRequest,
+};
 use super::status::{WatcherLimits, WatcherStatus};
-use crate::search::index::catalog::FolderId;
+use crate::search::index::catalog::FolderNumber;
 use crate::search::index::store::IndexStore;
 use crate::workspace::Workspace;
 
@@ -32,9 +34,9 @@ pub fn changed_folders(
     workspace: &Workspace,
     store: &IndexStore,
     catalog: u64,
-) -> Option<Vec<FolderId>> {
-    let question = Question::Changes { catalog };
-    match ask(workspace, store, question, SEARCH_TIMEOUT).ok()? {
+) -> Option<Vec<FolderNumber>> {
+    let question = WatcherQuestion::Changes { catalog };
+    match ask(workspace, store, question, None, SEARCH_TIMEOUT).ok()? {
         Answer::Changed(folders) => Some(folders),
         Answer::GaveWay(limits) => {
             // The successor serves later searches. If it does not start, they do without.
@@ -54,7 +56,13 @@ pub fn announce_update(workspace: &Workspace, store: &IndexStore) {
 
 /// `None` if no watcher answers.
 pub fn status(workspace: &Workspace, store: &IndexStore) -> Option<WatcherStatus> {
-    match ask(workspace, store, Question::Status, STATUS_TIMEOUT) {
+    match ask(
+        workspace,
+        store,
+        WatcherQuestion::Status,
+        None,
+        STATUS_TIMEOUT,
+    ) {
         Ok(Answer::Running(status)) => Some(status),
         _ => None,
     }
@@ -68,7 +76,13 @@ pub fn start(
 ) -> Result<WatcherStatus, String> {
     let mut failure = "it did not start".to_owned();
     for _ in 0..START_TRIES {
-        match ask(workspace, store, Question::Ready, START_TIMEOUT) {
+        match ask(
+            workspace,
+            store,
+            WatcherQuestion::Ready,
+            Some(limits),
+            START_TIMEOUT,
+        ) {
             Ok(Answer::Running(status)) => return Ok(status),
             Ok(Answer::Failed(reason)) => return Err(reason),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
@@ -85,7 +99,13 @@ pub fn start(
 
 /// Says whether there was a watcher to stop.
 pub fn stop(workspace: &Workspace, store: &IndexStore) -> io::Result<bool> {
-    match ask(workspace, store, Question::Stop, STATUS_TIMEOUT) {
+    match ask(
+        workspace,
+        store,
+        WatcherQuestion::Stop,
+        None,
+        STATUS_TIMEOUT,
+    ) {
         Err(error) if error.kind() == ErrorKind::WouldBlock => {
             Err(io::Error::other("it does not answer"))
         }
@@ -96,7 +116,8 @@ pub fn stop(workspace: &Workspace, store: &IndexStore) -> io::Result<bool> {
 fn ask(
     workspace: &Workspace,
     store: &IndexStore,
-    question: Question,
+    question: WatcherQuestion,
+    limits: Option<WatcherLimits>,
     timeout: Duration,
 ) -> io::Result<Answer> {
     // A blocking socket would wait for ever on the full backlog of a suspended watcher.
@@ -113,6 +134,7 @@ fn ask(
     connection.send(&WatcherRequest {
         from: Peer::this_process(workspace)?,
         question,
+        limits,
     })?;
     connection.receive()
 }

@@ -1,7 +1,7 @@
 //! Only Linux has a watcher.
 
 use super::status::{WatcherLimits, WatcherStatus};
-use crate::search::index::catalog::FolderId;
+use crate::search::index::catalog::FolderNumber;
 use crate::search::index::store::IndexStore;
 use crate::workspace::Workspace;
 
@@ -11,7 +11,7 @@ pub fn may_be_running(_: &IndexStore) -> bool {
     false
 }
 
-pub fn changed_folders(_: &Workspace, _: &IndexStore, _catalog: u64) -> Option<Vec<FolderId>> {
+pub fn changed_folders(_: &Workspace, _: &IndexStore, _catalog: u64) -> Option<Vec<FolderNumber>> {
     None
 }
 

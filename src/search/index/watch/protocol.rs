@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::status::{WatcherLimits, WatcherStatus};
-use crate::search::index::catalog::FolderId;
+use crate::search::index::catalog::FolderNumber;
 use crate::search::index::store::IndexStore;
 use crate::workspace::{Meta, Workspace};
 
@@ -23,7 +23,9 @@ const LONGEST_MESSAGE: u64 = 64 << 20;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct WatcherRequest {
     pub from: Peer,
-    pub question: Question,
+    pub question: WatcherQuestion,
+    /// If given, the watcher keeps to these from now on.
+    pub limits: Option<WatcherLimits>,
 }
 
 /// Which program is at one end of a connection, and which folder it takes for the root.
@@ -37,7 +39,7 @@ pub struct Peer {
 
 /// What a caller wants.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Question {
+pub enum WatcherQuestion {
     /// Which folders of the catalog with this id may have changed?
     Changes {
         catalog: u64,
@@ -51,7 +53,7 @@ pub enum Question {
 /// What the watcher sends back.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Answer {
-    Changed(Vec<FolderId>),
+    Changed(Vec<FolderNumber>),
     /// The caller must check every folder itself.
     Unsure,
     Running(WatcherStatus),

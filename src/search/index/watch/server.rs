@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{self, FlockOperation, Mode, OFlags, inotify};
 
-use super::protocol::{self, Answer, Peer, Question, SOCKET, WatcherConnection, WatcherRequest};
+use super::protocol::{
+    self, Answer, Peer, SOCKET, WatcherConnection, WatcherQuestion, WatcherRequest,
+};
 use super::status::{WatcherLimits, WatcherStatus};
 use super::tracker::{Certainty, Tracker};
 use crate::search::index::store::IndexStore;
@@ -243,15 +245,18 @@ impl Watcher<'_> {
     }
 
     fn answer(&mut self, request: &WatcherRequest) -> Answer {
+        if let Some(limits) = request.limits {
+            self.limits = limits;
+        }
         let answer = match request.question {
-            Question::Stop => return Answer::Stopped,
-            Question::Status => return Answer::Running(self.status()),
+            WatcherQuestion::Stop => return Answer::Stopped,
+            WatcherQuestion::Status => return Answer::Running(self.status()),
             _ if self.identity.must_give_way_to(&request.from) => Answer::GaveWay(self.limits),
-            Question::Ready => match self.restart() {
+            WatcherQuestion::Ready => match self.restart() {
                 Ok(()) => Answer::Running(self.status()),
                 Err(error) => Answer::Failed(error.to_string()),
             },
-            Question::Changes { catalog } => {
+            WatcherQuestion::Changes { catalog } => {
                 let changes = self
                     .tracker
                     .as_mut()

@@ -16,7 +16,7 @@ use rustix::fs::{Mode, OFlags};
 
 use super::events::{EventSummary, WatchedName};
 use super::watches::Watches;
-use crate::search::index::catalog::{Catalog, EntryRecord, FolderId};
+use crate::search::index::catalog::{Catalog, EntryRecord, FolderNumber};
 use crate::workspace::{Dir, Meta};
 
 /// How often new entries are examined and events read again, before the rest count as missed.
@@ -43,8 +43,8 @@ pub struct Tracker<'a> {
     /// The paths of the catalog's folders.
     catalog_paths: HashSet<PathBuf>,
     /// The folder of each indexed file, by its device and inode.
-    folder_of_file: HashMap<(u64, u64), FolderId>,
-    changed: BTreeSet<FolderId>,
+    folder_of_file: HashMap<(u64, u64), FolderNumber>,
+    changed: BTreeSet<FolderNumber>,
     certainty: Certainty,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Tracker<'a> {
     /// In order, the folders of the catalog `catalog_id` that may have changed; `None` if that is unknown.
     ///
     /// The kernel queues an event before the call that caused it returns, so this misses no finished write.
-    pub fn changes(&mut self, catalog_id: u64) -> Option<Vec<FolderId>> {
+    pub fn changes(&mut self, catalog_id: u64) -> Option<Vec<FolderNumber>> {
         self.catch_up();
         let mut mounts = [PollFd::new(&self.mounts, PollFlags::PRI)];
         if poll(&mut mounts, Some(&Timespec::default())) != Ok(0) {
@@ -206,7 +206,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// Whether each indexed file of a folder is unchanged, and can be written through no other name.
-    fn has_same_files(&mut self, dir: &Dir, folder: FolderId, records: &[EntryRecord]) -> bool {
+    fn has_same_files(&mut self, dir: &Dir, folder: FolderNumber, records: &[EntryRecord]) -> bool {
         for record in records {
             let Some(stamp) = record.state.stamp() else {
                 continue;

@@ -13,8 +13,8 @@ use rustix::io::Errno;
 
 use super::events::{EventSummary, KernelEvent, WatchId, WatchedName};
 use super::protocol::path_of;
-use crate::search::ignore::VERSION_CONTROL;
-use crate::search::index::catalog::FolderId;
+use crate::search::ignore::is_version_control;
+use crate::search::index::catalog::FolderNumber;
 use crate::search::stamp::is_local;
 use crate::search::walk::DEEPEST;
 use crate::workspace::{Dir, Kind};
@@ -46,7 +46,7 @@ struct WatchedFolder {
     /// From the root.
     path: PathBuf,
     /// `None` for one that the catalog does not list: it is ignored, say, or new.
-    id: Option<FolderId>,
+    id: Option<FolderNumber>,
 }
 
 impl Watches {
@@ -64,7 +64,7 @@ impl Watches {
     }
 
     /// The number of a watched folder in the catalog.
-    pub fn catalog_id(&self, watch: WatchId) -> Option<FolderId> {
+    pub fn catalog_id(&self, watch: WatchId) -> Option<FolderNumber> {
         self.folders.get(&watch)?.id
     }
 
@@ -84,8 +84,8 @@ impl Watches {
     ) -> io::Result<()> {
         let mut pending = vec![top];
         while let Some(path) = pending.pop() {
-            let is_version_control = |name: &OsStr| VERSION_CONTROL.contains(&name.as_bytes());
-            if path.file_name().is_some_and(is_version_control) || path.iter().count() > DEEPEST {
+            let name = path.file_name().unwrap_or_default();
+            if is_version_control(name.as_bytes()) || path.iter().count() > DEEPEST {
                 continue;
             }
             let Ok(dir) = root.open_dir_below(&path) else {
@@ -112,7 +112,7 @@ impl Watches {
         &mut self,
         dir: &Dir,
         path: PathBuf,
-        id: FolderId,
+        id: FolderNumber,
     ) -> io::Result<bool> {
         let Some(folder) = self.add(dir, path, CHANGES)? else {
             return Ok(false);
