@@ -8,15 +8,16 @@ use clap::Args;
 
 use super::context::Context;
 use super::json::JsonArg;
-use super::listed::PathList;
+use super::listed::{LIMIT_FLAGS, PathList};
 use super::sorting::{SortBy, SortKey, Sorting, TopK};
 use super::tool::Tool;
 use super::walking::report_gaps;
 use crate::error::{Code, Error, Result};
-use crate::glob::{Exists, PathPattern};
+use crate::glob::{Exists, PathPattern, has_wildcard, split_at_commas, split_literal_folders};
 use crate::name::Name;
 use crate::output::{Output, PathLine};
-use crate::phrase::{Phrase, shell_word};
+use crate::phrase;
+use crate::phrase::{Phrase, arg_name, shell_word};
 use crate::search::{Entry, Filter, Gaps, ListingStart, Sink, Visitor};
 use crate::workspace::Kind;
 
@@ -43,11 +44,24 @@ at glob '*.{ts,tsx}' src
 at glob '**/*' --sort size --limit 10
 at glob '**/*.py' -0 | xargs -0 wc -l";
 
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        LIMIT_FLAGS,
+        (
+            "--path --dir",
+            "the folder to start in comes after the pattern",
+        ),
+        (
+            "-i --ignore-case -t --type -d --max-depth",
+            "`at find` ignores case, and has --type and --max-depth",
+        ),
+    ];
+
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let null = self.list.null;
         if null {
             out.for_program();
         }
+        self.refuse_second_pattern(cx)?;
         let folders = cx.listing_starts(&self.paths, out);
         let sorting = Sorting {
             sort: self.list.sorting.sort.or(Some(SortBy::Modified)),
@@ -67,7 +81,10 @@ at glob '**/*.py' -0 | xargs -0 wc -l";
         page.close(out);
         if found_nothing {
             out.set_status(1);
-            out.note(self.why_nothing());
+            out.note(match self.likely_slip(cx, &folders) {
+                Some(slip) => phrase!["no files; ", slip],
+                None => "no files".into(),
+            });
             if let Some(path) = self.match_in_other_case(cx, &folders, out)? {
                 out.note(format!("{} matches in another letter case", Name(&path)));
             }
@@ -78,6 +95,19 @@ at glob '**/*.py' -0 | xargs -0 wc -l";
 }
 
 impl GlobTool {
+    fn refuse_second_pattern(&self, cx: &Context) -> Result<()> {
+        for path in &self.paths {
+            let text = path.to_string_lossy();
+            if text.contains('*') && cx.workspace.probe(path).is_none() {
+                let both = shell_word(&format!("{{{},{text}}}", self.pattern));
+                return Err(Code::Usage
+                    .error("glob takes one pattern, and then folders")
+                    .hint(format!("for either pattern, use {both}")));
+            }
+        }
+        Ok(())
+    }
+
     /// Passes the files that match in `folders` to `deliver`, in path order.
     fn search(
         &self,
@@ -136,6 +166,7 @@ impl GlobTool {
         Ok((starts, patterns))
     }
 
+    /// The first file that would match if letter case were ignored.
     fn match_in_other_case(
         &self,
         cx: &Context,
@@ -150,20 +181,43 @@ impl GlobTool {
         Ok(first)
     }
 
-    fn why_nothing(&self) -> String {
-        if self.pattern.starts_with("re:") {
-            return "no files; glob takes no regex, but find does".to_owned();
+    /// What may have been meant by a pattern that matched nothing in `folders`.
+    fn likely_slip(&self, cx: &Context, folders: &[ListingStart]) -> Option<Phrase> {
+        let pattern = self.pattern.as_str();
+        let advise = |purpose: &str, better: String| {
+            Some(format!("{purpose}, use {}", shell_word(&better)).into())
+        };
+        let is_folder = |path: &str| {
+            let start_in = |folder: &ListingStart| {
+                ListingStart::find(cx.workspace, &folder.place.shown().join(path))
+            };
+            let mut starts = folders.iter().flat_map(start_in);
+            starts.any(|start| start.kind == Kind::Dir)
+        };
+        if pattern.starts_with("re:") {
+            return Some("glob takes no regex, but find does".into());
         }
-        let name_start = self.pattern.rfind('/').map_or(0, |slash| slash + 1);
-        let (folder, name) = self.pattern.split_at(name_start);
-        if folder.contains("**") || name == "**" {
-            return "no files".to_owned();
+        if pattern.starts_with('!') {
+            return Some(phrase!["to leave files out, use ", arg_name("exclude")]);
+        }
+        if pattern.contains('|') {
+            return Some("a choice is written {a,b}".into());
+        }
+        if split_at_commas(pattern).len() > 1 {
+            return advise("for either pattern", format!("{{{pattern}}}"));
+        }
+        if !has_wildcard(pattern) && is_folder(pattern) {
+            let inside = Path::new(pattern).join("**");
+            return advise("for all in that folder", inside.display().to_string());
+        }
+        let name_start = pattern.rfind('/').map_or(0, |slash| slash + 1);
+        let (folder, name) = pattern.split_at(name_start);
+        let is_deep = folder.contains("**") || name == "**";
+        if is_deep || !is_folder(split_literal_folders(pattern).0) {
+            return None;
         }
         let deeper = format!("{folder}**/{}", name.replace("**", "*"));
-        format!(
-            "no files; to look in the folders below too, use {}",
-            shell_word(&deeper)
-        )
+        advise("to look in the folders below too", deeper)
     }
 }
 

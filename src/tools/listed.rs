@@ -16,6 +16,12 @@ use crate::output::{Text, style};
 use crate::search::{Entry, IndexFilter, NameTest};
 use crate::workspace::{Kind, Meta};
 
+/// What people guess for `--limit`, as an entry of [`Tool::FOREIGN_FLAGS`](super::tool::Tool::FOREIGN_FLAGS).
+pub const LIMIT_FLAGS: (&str, &str) = (
+    "--max --max-results --max-count --head --head-limit --top",
+    "--limit N shows at most N results",
+);
+
 /// The flags of a tool that lists paths for a pipe.
 #[derive(Args, Debug)]
 pub struct PathList {

@@ -32,6 +32,9 @@ const TESTS: &[&str] = &[
     "-mtime 0",
     "-mtime +1",
     "-mtime -2",
+    "-mtime +0.5",
+    "-mmin -90",
+    "-mmin +1400",
 ];
 
 /// Files of several sizes and ages, under the folder `top`.
@@ -77,19 +80,15 @@ fn expressions() -> impl Strategy<Value = String> {
         .prop_map(str::to_owned)
         .prop_recursive(2, 6, 3, |inner| {
             let joiner = select(&[" ", " -a ", " -o ", " -o "][..]);
-            (vec(inner, 2..4), joiner, any::<bool>()).prop_map(|(parts, joiner, is_grouped)| {
-                let joined = parts.join(joiner);
-                if is_grouped {
-                    format!("( {joined} )")
-                } else {
-                    joined
-                }
+            let wrapping = select(&[("", ""), ("( ", " )"), ("-not ", ""), ("! ( ", " )")][..]);
+            (vec(inner, 2..4), joiner, wrapping).prop_map(|(parts, joiner, (before, after))| {
+                format!("{before}{}{after}", parts.join(joiner))
             })
         })
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(160))]
 
     #[test]
     fn an_expression_finds_what_gnu_find_finds(
@@ -119,6 +118,13 @@ fn what_would_be_read_differently_is_refused() {
         ("a form of -newer", "-newerBt 2020"),
         ("printing one alternative", "-name a.c -o -name b.h -print"),
         ("printing before a test", "-print -name a.c"),
+        (
+            "printing one alternative with NUL",
+            "-name a.c -o -name b.h -print0",
+        ),
+        ("a negated -print", "-not -print"),
+        ("pruning", "-name d -prune -o -type f"),
+        ("a pattern that the shell expanded", "-name a.c top/b.h"),
     ] {
         let call: Vec<_> = ["find", "."].into_iter().chain(words.split(' ')).collect();
         let error = ws.fails("usage", &call);
@@ -127,9 +133,52 @@ fn what_would_be_read_differently_is_refused() {
 }
 
 #[test]
+fn what_gnu_find_refuses_is_refused() {
+    let ws = tree();
+    for (case, words) in [
+        ("no test before -a", "-a -name a.c"),
+        ("no test after -a", "-name a.c -a"),
+        ("no test after -o", "-name a.c -o"),
+        ("no test after -not", "-name a.c -not"),
+        ("empty parentheses", "( )"),
+        ("an unclosed parenthesis", "( -name a.c"),
+        ("a fraction of a size", "-size +1.5k"),
+    ] {
+        let call: Vec<_> = ["find", "."].into_iter().chain(words.split(' ')).collect();
+        assert_eq!(ws.json(&call)["error"]["code"], "usage", "{case}");
+        if has_gnu_find(&ws) {
+            let theirs = ws.program("find", &call[1..]).output().unwrap();
+            assert!(!theirs.status.success(), "{case}");
+        }
+    }
+}
+
+#[test]
+fn print0_ends_each_path_with_nul() {
+    let found = tree().run(&["find", "top", "-name", "*.h", "-print0"]);
+    assert_eq!(found.stdout, b"top/b.h\0top/d/a.h\0");
+}
+
+#[test]
+fn a_depth_given_both_ways_holds_both_ways() {
+    let found = tree().run(&[
+        "find",
+        "top",
+        "-maxdepth",
+        "1",
+        "--max-depth",
+        "2",
+        "-name",
+        "*.h",
+    ]);
+    assert_eq!(found.stdout, b"top/b.h\n");
+}
+
+#[test]
 fn a_miss_gives_our_spelling_of_what_gnu_find_lacks() {
     let ws = tree();
     let note = |args: &[&str]| ws.ok(args)["notes"][0].to_string();
     assert!(note(&["find", ".", "-name", "*.{c,h}"]).contains("--name '*.{c,h}'"));
     assert!(note(&["find", ".", "-path", "top/*"]).contains("-path './top/*'"));
+    assert!(note(&["find", ".", "-name", "d/a.h"]).contains("-path '*/d/a.h'"));
 }

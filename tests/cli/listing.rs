@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, snapshot};
+use crate::sandbox::{AT, Sandbox, snapshot};
 
 /// Each file is a day older than the one before.
 fn project() -> Sandbox {
@@ -49,6 +49,54 @@ fn glob_lists_files_newest_first() {
         "glob **/* --exclude src --limit 2",
         "glob [",
     ]));
+}
+
+#[test]
+fn glob_gives_our_spelling_of_a_pattern_from_elsewhere() {
+    snapshot!(project().session(&[
+        "glob src/*.js,src/*.ts",
+        "glob **/*.ts **/*.tsx",
+        "glob src/*.@(ts|js)",
+        "glob !*.md",
+        "glob src",
+    ]));
+}
+
+#[test]
+fn glob_starts_at_the_home_folder_after_a_tilde() {
+    let mut ws = Sandbox::with(&[("../home/lib/a.rs", "")]);
+    ws.configure("read_roots = ['~/lib']");
+    assert_eq!(ws.ok(&["glob", "~/lib/*.rs"])["total"], 1);
+}
+
+#[test]
+fn find_takes_or_respells_the_words_that_people_guess() {
+    snapshot!(project().session(&[
+        "find src *.test.ts",
+        "find --ext tsx,md --maxdepth 1",
+        "find --max 3",
+        "find --regex a.*",
+        "find src/index.ts src/a.test.ts",
+    ]));
+}
+
+#[test]
+fn a_program_gets_bare_names_from_ls() {
+    let script = "for name in $(\"$0\" ls); do echo $name; done";
+    let names = project().program("sh", &["-c", script, AT]).output();
+    assert_eq!(
+        String::from_utf8(names.unwrap().stdout).unwrap(),
+        ".gitignore\nREADME.md\napp/\ncurrent\ndist/\ndocs/\nsrc/\n"
+    );
+}
+
+#[test]
+fn the_h_among_the_flags_of_ls_is_no_call_for_help() {
+    let ws = project();
+    assert_eq!(
+        ws.run(&["ls", "-ahp", "docs"]).stdout,
+        "Café.md\n".as_bytes()
+    );
 }
 
 #[test]
@@ -143,7 +191,7 @@ fn a_tree_deeper_than_the_limit_on_open_files_is_walked() {
             &[
                 "-c",
                 "ulimit -n 128 && exec \"$0\" find z --json --limit 1",
-                crate::sandbox::AT,
+                AT,
             ],
         )
         .output()

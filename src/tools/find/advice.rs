@@ -1,5 +1,7 @@
 //! Why `find` may have found nothing.
 
+use std::path::PathBuf;
+
 use super::args::Find;
 use crate::glob::split_at_commas;
 use crate::phrase;
@@ -15,6 +17,10 @@ pub fn why_nothing(find: &Find, workspace: &Workspace) -> Phrase {
             "nothing found by the name {name}; to look inside that folder, write {folder}"
         )
         .into();
+    }
+    let is_file = |path: &PathBuf| workspace.leads_to(path, Kind::File);
+    if workspace.leads_to(name, Kind::File) && find.paths.last().is_some_and(is_file) {
+        return "nothing found; quote the pattern, or else the shell expands it".into();
     }
     if let Some(slip) = slip_in_name(name) {
         return phrase!["nothing found; ", slip];
@@ -65,6 +71,10 @@ fn slip_in_expression(find: &Find) -> Option<Phrase> {
                     format!("{word} has no {{a,b}}, so use "),
                     arg("name", value)
                 ]);
+            }
+            "-name" | "-iname" if value.contains('/') => {
+                let path = shell_word(&format!("*/{}", value.trim_start_matches("./")));
+                return Some(format!("a name has no slash, so try -path {path}").into());
             }
             "-path" | "-ipath" if !value.starts_with(['*', '.', '/']) && starts_at_dot(find) => {
                 let path = shell_word(&format!("./{value}"));

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::bounds::Bounds;
-use super::entry_test::EntryType;
+use super::condition::EntryType;
+use crate::name::Name;
+use crate::output::Output;
 use crate::tools::context::Context;
 use crate::tools::json::JsonArg;
 use crate::tools::listed::PathList;
@@ -14,31 +16,32 @@ use crate::workspace::Kind;
 
 /// Find files and folders by name, type, size or age
 ///
-/// GNU find's -name, -iname, -path, -type, -maxdepth, -mindepth, -size and -mtime work too.
+/// GNU find's -name, -iname, -path, -type, -maxdepth, -mindepth, -size, -mtime, -mmin, -not and -o work too.
 #[derive(Args, Debug)]
 #[command(override_usage = "at find [OPTIONS] [NAME] [PATH]...")]
-#[command(mut_arg("no_ignore", |arg| arg.short_aliases(['I', 'u'])), mut_arg("exclude", |arg| arg.short_alias('E')))]
+#[command(mut_arg("no_ignore", |arg| arg.short_aliases(['I', 'u']).alias("unrestricted")))]
+#[command(mut_arg("exclude", |arg| arg.short_alias('E')), mut_arg("null", |arg| arg.alias("print0")))]
 pub struct Find {
     /// Folders to look in
     #[arg(value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
     /// Part of the name, glob or re:REGEX; any case
-    #[arg(long, value_name = "NAME", add = JsonArg::aliases(&["pattern"]))]
+    #[arg(long, alias = "pattern", value_name = "NAME", add = JsonArg::aliases(&["pattern"]))]
     pub(super) name: Vec<String>,
     /// File, folder or link
     #[arg(short, long, value_name = "TYPE", value_delimiter = ',')]
     pub(super) r#type: Vec<EntryType>,
     /// Children are depth 1
-    #[arg(short = 'd', long, value_name = "N")]
+    #[arg(short = 'd', long, aliases = ["maxdepth", "depth"], value_name = "N")]
     pub(super) max_depth: Option<usize>,
     /// Skip shallower entries
-    #[arg(long, value_name = "N", help_heading = RARE)]
+    #[arg(long, alias = "mindepth", value_name = "N", help_heading = RARE)]
     pub(super) min_depth: Option<usize>,
     /// Only paths that match a glob
     #[arg(long, value_name = "GLOB", help_heading = RARE)]
     pub(super) path_glob: Vec<String>,
     /// +100M, -1k
-    #[arg(long, value_name = "SIZE", value_parser = Bounds::of_size)]
+    #[arg(long, short_alias = 'S', value_name = "SIZE", value_parser = Bounds::of_size)]
     pub(super) size: Vec<Bounds>,
     /// Age: -7 (days), +30, -2h
     #[arg(long, value_name = "AGE", value_parser = Bounds::of_age)]
@@ -59,7 +62,8 @@ pub struct Find {
     pub(super) smart: bool,
     #[command(flatten)]
     pub(super) list: PathList,
-    #[arg(short, long, hide = true)]
+    /// As fd has it.
+    #[arg(short, long, alias = "ext", hide = true, value_delimiter = ',')]
     pub(super) extension: Vec<String>,
     /// Habits from fd that ask for what is so anyway.
     #[arg(short, long, hide = true, short_aliases = ['H', 'i'], alias = "ignore-case")]
@@ -71,8 +75,17 @@ pub struct Find {
 
 impl Find {
     /// On the command line the first positional is NAME, unless it can only be a folder.
-    pub(super) fn take_name_from_paths(&mut self, cx: &Context) {
+    pub(super) fn take_name_from_paths(&mut self, cx: &Context, out: &mut Output) {
         if !cx.is_command_line() || !self.name.is_empty() || !self.gnu.is_empty() {
+            return;
+        }
+        if let Some(name) = self.name_after_folder(cx) {
+            out.note(format!(
+                "{} is no path, so it was taken as NAME",
+                Name::of(&name)
+            ));
+            self.name.push(name);
+            self.paths.pop();
             return;
         }
         let Some(first) = self.paths.first() else {
@@ -93,5 +106,18 @@ impl Find {
             self.name.push(word);
             self.paths.remove(0);
         }
+    }
+
+    /// The NAME of `find src '*.ts'`, which has the order of GNU find.
+    fn name_after_folder(&self, cx: &Context) -> Option<String> {
+        let [folder, last] = self.paths.as_slice() else {
+            return None;
+        };
+        let name = last.to_str()?;
+        let is_path = name.contains('/') || cx.workspace.probe(last).is_some();
+        if is_path || !cx.workspace.leads_to(folder, Kind::Dir) {
+            return None;
+        }
+        Some(name.to_owned())
     }
 }

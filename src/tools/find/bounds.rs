@@ -71,6 +71,9 @@ impl Bounds {
             unit => size_unit(unit),
         };
         let size = Amount::parse(text, gnu_unit).ok_or("-size is like +100M, -2k or 512c")?;
+        if size.count.fract() != 0.0 {
+            return Err("-size takes a whole number, and --size any");
+        }
         let least_rounding_to = |count: u64| match count.checked_sub(1) {
             Some(fewer) => fewer.saturating_mul(size.unit).saturating_add(1),
             None => 0,
@@ -84,7 +87,7 @@ impl Bounds {
     }
 
     /// GNU's `-mtime`: the age is rounded down to whole days first.
-    pub fn of_gnu_age(text: &str) -> Result<Self, &'static str> {
+    pub fn of_gnu_days(text: &str) -> Result<Self, &'static str> {
         let only_days = |unit: &str| if unit.is_empty() { Some(DAY) } else { None };
         let age = Amount::parse(text, only_days).ok_or("-mtime is like -7, +30 or 0")?;
         let exact = Self {
@@ -92,6 +95,20 @@ impl Bounds {
             beyond: age.total().saturating_add(DAY),
         };
         Ok(exact.with_sign(age.sign))
+    }
+
+    /// GNU's `-mmin`: the age is rounded up to whole minutes only where there is no sign.
+    pub fn of_gnu_minutes(text: &str) -> Result<Self, &'static str> {
+        let only_minutes = |unit: &str| if unit.is_empty() { Some(MINUTE) } else { None };
+        let age = Amount::parse(text, only_minutes).ok_or("-mmin is like -30 or +60")?;
+        Ok(match age.sign {
+            AmountSign::More => Self::at_least(age.total()),
+            AmountSign::Less => Self::below(age.total()),
+            AmountSign::None => Self {
+                least: age.total().saturating_sub(MINUTE),
+                beyond: age.total(),
+            },
+        })
     }
 
     /// What lies above these bounds, below them, or within them.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::args::Find;
-use super::entry_test::{EntryFacts, EntryTest};
+use super::condition::{Condition, EntryFacts};
 use super::expression::GnuExpression;
 use crate::error::Result;
 use crate::glob::{Glob, GlobOptions};
@@ -22,9 +22,9 @@ pub struct Criteria {
     /// Likewise.
     path_globs: Vec<Glob>,
     /// GNU's words, and those flags that mean the same as one of them.
-    test: EntryTest,
+    condition: Condition,
     needs_stat: bool,
-    /// Each start as the caller wrote it, if the test needs paths as GNU find prints them.
+    /// Each start as the caller wrote it, if the condition needs paths as GNU find prints them.
     written_starts: Option<Vec<PathBuf>>,
     min_depth: usize,
     pub max_depth: Option<usize>,
@@ -35,9 +35,9 @@ pub struct Criteria {
 impl Criteria {
     pub fn new(find: &Find, starts: &[ListingStart]) -> Result<Self> {
         let expression = GnuExpression::parse(&find.gnu)?;
-        let mut tests = tests_from_flags(find)?;
-        tests.push(expression.test);
-        let test = EntryTest::All(tests);
+        let mut conditions = conditions_from_flags(find)?;
+        conditions.push(expression.condition);
+        let condition = Condition::All(conditions);
 
         let mut names = Vec::new();
         for name in &find.name {
@@ -47,11 +47,12 @@ impl Criteria {
         for glob in &find.path_glob {
             path_globs.push(Glob::new(glob.trim_start_matches("./"))?);
         }
-        let written_starts = if !test.needs_path() {
+        let written_starts = if !condition.needs_path() {
             None
         } else if find.paths.len() == starts.len() {
             Some(find.paths.clone())
         } else {
+            // No path was given, or one was dropped as missing or repeated.
             Some(
                 starts
                     .iter()
@@ -62,11 +63,11 @@ impl Criteria {
         Ok(Self {
             names,
             path_globs,
-            needs_stat: test.needs_stat(),
-            test,
+            needs_stat: condition.needs_stat(),
+            condition,
             written_starts,
-            min_depth: find.min_depth.or(expression.min_depth).unwrap_or(0),
-            max_depth: find.max_depth.or(expression.max_depth),
+            min_depth: find.min_depth.max(expression.min_depth).unwrap_or(0),
+            max_depth: find.max_depth.into_iter().chain(expression.max_depth).min(),
             sorting: find.list.sorting,
             now: SystemTime::now(),
         })
@@ -76,7 +77,7 @@ impl Criteria {
     pub fn may_fit(&self, name: &[u8], kind: Kind) -> bool {
         let mut buffer = Vec::new();
         any_or_none(&self.names, |pattern| pattern.may_match(name, &mut buffer))
-            && self.test.passes(&EntryFacts::new(name, kind))
+            && self.condition.may_hold(&EntryFacts::new(name, kind))
     }
 
     /// Whether an entry fits. Without `meta`, its size and age are taken to.
@@ -100,12 +101,12 @@ impl Criteria {
             facts.size = Some(meta.size);
             facts.age = Some(age.as_secs());
         }
-        self.test.passes(&facts)
+        self.condition.may_hold(&facts)
     }
 }
 
-/// The tests that the flags for extension, type, size and age stand for, all of which must hold.
-fn tests_from_flags(find: &Find) -> Result<Vec<EntryTest>> {
+/// The conditions that the flags for extension, type, size and age stand for, all of which must hold.
+fn conditions_from_flags(find: &Find) -> Result<Vec<Condition>> {
     let any_case = GlobOptions {
         ignore_case: true,
         ..GlobOptions::default()
@@ -113,20 +114,24 @@ fn tests_from_flags(find: &Find) -> Result<Vec<EntryTest>> {
     let mut extensions = Vec::new();
     for extension in &find.extension {
         let glob = format!("*.{}", extension.trim_start_matches('.'));
-        extensions.push(EntryTest::Name(Glob::with(&glob, any_case)?));
+        extensions.push(Condition::Name(Glob::with(&glob, any_case)?));
     }
-    let kinds: Vec<_> = find.r#type.iter().map(|wanted| wanted.test()).collect();
+    let kinds: Vec<_> = find
+        .r#type
+        .iter()
+        .map(|wanted| wanted.condition())
+        .collect();
 
-    let mut tests = Vec::new();
+    let mut conditions = Vec::new();
     for choices in [extensions, kinds] {
         if !choices.is_empty() {
-            tests.push(EntryTest::Any(choices));
+            conditions.push(Condition::Any(choices));
         }
     }
     for &bounds in &find.size {
         // A folder's own size says nothing, though GNU find compares it.
-        tests.push(EntryTest::Kind(Kind::File));
-        tests.push(EntryTest::Size(bounds));
+        conditions.push(Condition::Kind(Kind::File));
+        conditions.push(Condition::Size(bounds));
     }
     for &bounds in find
         .mtime
@@ -134,9 +139,9 @@ fn tests_from_flags(find: &Find) -> Result<Vec<EntryTest>> {
         .chain(&find.changed_within)
         .chain(&find.changed_before)
     {
-        tests.push(EntryTest::Age(bounds));
+        conditions.push(Condition::Age(bounds));
     }
-    Ok(tests)
+    Ok(conditions)
 }
 
 /// Puts into `path` what GNU find would print for an entry under the start that was written as `start`.
@@ -151,6 +156,7 @@ fn write_gnu_path(start: &[u8], entry: &Entry, path: &mut Vec<u8>) {
     path.extend_from_slice(entry.below);
 }
 
+/// Whether `list` is empty, or some item of it holds.
 fn any_or_none<T>(list: &[T], holds: impl FnMut(&T) -> bool) -> bool {
     list.is_empty() || list.iter().any(holds)
 }

@@ -3,16 +3,16 @@
 use clap::ValueEnum;
 
 use super::bounds::Bounds;
-use super::entry_test::{EntryTest, EntryType};
+use super::condition::{Condition, EntryType};
 use crate::error::{Code, Error, Result};
 use crate::glob::{Glob, GlobOptions};
 
-/// The parser recurses at each.
-const MOST_PARENTHESES: usize = 100;
+/// The most parentheses and negations. The parser recurses at each.
+const MOST_NESTING: usize = 100;
 
 /// A parsed expression.
 pub struct GnuExpression {
-    pub test: EntryTest,
+    pub condition: Condition,
     /// The depths are written like tests, but hold for the whole expression.
     pub min_depth: Option<usize>,
     pub max_depth: Option<usize>,
@@ -21,9 +21,10 @@ pub struct GnuExpression {
 impl GnuExpression {
     /// With no words, every entry passes.
     pub fn parse(words: &[String]) -> Result<Self> {
-        if words.iter().filter(|word| *word == "(").count() > MOST_PARENTHESES {
+        let nests = |word: &&String| matches!(word.as_str(), "(" | "!" | "-not");
+        if words.iter().filter(nests).count() > MOST_NESTING {
             return Err(Code::Usage.error(format!(
-                "there are more than {MOST_PARENTHESES} parentheses"
+                "there are more than {MOST_NESTING} parentheses and negations"
             )));
         }
         let mut parser = ExpressionParser {
@@ -32,7 +33,11 @@ impl GnuExpression {
             max_depth: None,
             ends_with_print: false,
         };
-        let alternatives = parser.alternatives()?;
+        let alternatives = if words.is_empty() {
+            vec![Condition::TRUE]
+        } else {
+            parser.alternatives()?
+        };
         if !parser.words.is_empty() {
             return Err(Code::Usage.error("a `)` has no `(`"));
         }
@@ -40,14 +45,14 @@ impl GnuExpression {
             return Err(partial_print());
         }
         Ok(Self {
-            test: EntryTest::Any(alternatives),
+            condition: Condition::Any(alternatives),
             min_depth: parser.min_depth,
             max_depth: parser.max_depth,
         })
     }
 }
 
-/// Takes words off the front of an expression.
+/// Takes words off the front of an expression. `-not` binds most tightly, then `-a`, then `-o`.
 struct ExpressionParser<'a> {
     words: &'a [String],
     min_depth: Option<usize>,
@@ -64,45 +69,66 @@ impl<'a> ExpressionParser<'a> {
         self.words.split_off_first().map(String::as_str)
     }
 
-    /// The runs of tests that `-o` joins, up to a `)` or the end.
-    fn alternatives(&mut self) -> Result<Vec<EntryTest>> {
-        let mut alternatives = Vec::new();
-        loop {
-            let tests = self.run_of_tests()?;
-            let has_more = matches!(self.peek(), Some("-o" | "-or"));
-            if tests.is_empty() && (has_more || !alternatives.is_empty()) {
-                return Err(Code::Usage.error("-o needs a test on either side"));
-            }
-            alternatives.push(EntryTest::All(tests));
-            if !has_more {
-                return Ok(alternatives);
-            }
+    /// The runs of terms that `-o` joins, up to a `)` or the end.
+    fn alternatives(&mut self) -> Result<Vec<Condition>> {
+        let mut alternatives = vec![self.run_of_terms()?];
+        while matches!(self.peek(), Some("-o" | "-or")) {
             self.take();
+            alternatives.push(self.run_of_terms()?);
         }
+        Ok(alternatives)
     }
 
-    /// The tests up to a `-o`, a `)` or the end, all of which must hold.
-    fn run_of_tests(&mut self) -> Result<Vec<EntryTest>> {
-        let mut tests = Vec::new();
-        while !matches!(self.peek(), Some("-o" | "-or" | ")"))
-            && let Some(word) = self.take()
-        {
-            match word {
-                "-a" | "-and" => {}
-                "-print" if self.words.is_empty() => self.ends_with_print = true,
-                "-print" => return Err(partial_print()),
-                "(" => {
-                    tests.push(EntryTest::Any(self.alternatives()?));
-                    if self.take().is_none() {
-                        return Err(Code::Usage.error("a `(` has no `)`"));
-                    }
-                }
-                "-mindepth" => self.min_depth = Some(self.depth(word)?),
-                "-maxdepth" => self.max_depth = Some(self.depth(word)?),
-                _ => tests.push(parse_test(word, self.value(word)?)?),
+    /// The terms up to a `-o`, a `)` or the end, all of which must hold. A `-a` between them is optional.
+    fn run_of_terms(&mut self) -> Result<Condition> {
+        let mut terms = vec![self.term()?];
+        while !matches!(self.peek(), None | Some("-o" | "-or" | ")")) {
+            if matches!(self.peek(), Some("-a" | "-and")) {
+                self.take();
             }
+            terms.push(self.term()?);
         }
-        Ok(tests)
+        Ok(Condition::All(terms))
+    }
+
+    /// One test, a negated term, or an expression in parentheses.
+    fn term(&mut self) -> Result<Condition> {
+        let Some(word) = self.take() else {
+            return Err(Code::Usage.error("the expression ends where a test should be"));
+        };
+        match word {
+            "-o" | "-or" | "-a" | "-and" | ")" => {
+                Err(Code::Usage.error(format!("`{word}` stands where a test should be")))
+            }
+            "!" | "-not" => {
+                let negated = self.term()?;
+                if self.ends_with_print {
+                    return Err(partial_print());
+                }
+                Ok(Condition::Not(Box::new(negated)))
+            }
+            "(" => {
+                let alternatives = self.alternatives()?;
+                if self.take().is_none() {
+                    return Err(Code::Usage.error("a `(` has no `)`"));
+                }
+                Ok(Condition::Any(alternatives))
+            }
+            "-print" if self.words.is_empty() => {
+                self.ends_with_print = true;
+                Ok(Condition::TRUE)
+            }
+            "-print" => Err(partial_print()),
+            "-mindepth" => {
+                self.min_depth = Some(self.depth(word)?);
+                Ok(Condition::TRUE)
+            }
+            "-maxdepth" => {
+                self.max_depth = Some(self.depth(word)?);
+                Ok(Condition::TRUE)
+            }
+            _ => parse_test(word, self.value(word)?),
+        }
     }
 
     /// The word that follows `word`.
@@ -119,7 +145,7 @@ impl<'a> ExpressionParser<'a> {
     }
 }
 
-fn parse_test(word: &str, value: &str) -> Result<EntryTest> {
+fn parse_test(word: &str, value: &str) -> Result<Condition> {
     let glob_options = GlobOptions {
         ignore_case: matches!(word, "-iname" | "-ipath"),
         crosses_folders: true,
@@ -127,21 +153,27 @@ fn parse_test(word: &str, value: &str) -> Result<EntryTest> {
     };
     let invalid = |problem: &str| invalid(word, value, problem);
     match word {
-        "-name" | "-iname" => Glob::with(value, glob_options).map(EntryTest::Name),
-        "-path" | "-ipath" => Glob::with(value, glob_options).map(EntryTest::Path),
+        "-name" | "-iname" => Glob::with(value, glob_options).map(Condition::Name),
+        "-path" | "-ipath" => Glob::with(value, glob_options).map(Condition::Path),
         "-size" => Bounds::of_gnu_size(value)
-            .map(EntryTest::Size)
+            .map(Condition::Size)
             .map_err(invalid),
-        "-mtime" => Bounds::of_gnu_age(value)
-            .map(EntryTest::Age)
+        "-mtime" => Bounds::of_gnu_days(value)
+            .map(Condition::Age)
+            .map_err(invalid),
+        "-mmin" => Bounds::of_gnu_minutes(value)
+            .map(Condition::Age)
             .map_err(invalid),
         "-type" => {
             let mut kinds = Vec::new();
             for letter in value.split(',') {
                 let kind = EntryType::from_str(letter, false);
-                kinds.push(kind.map_err(|_| invalid("a type is f, d or l"))?.test());
+                kinds.push(
+                    kind.map_err(|_| invalid("a type is f, d or l"))?
+                        .condition(),
+                );
             }
-            Ok(EntryTest::Any(kinds))
+            Ok(Condition::Any(kinds))
         }
         _ => Err(invalid("no such test")),
     }

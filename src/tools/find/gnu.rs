@@ -2,33 +2,27 @@
 
 use std::ffi::OsString;
 
-use crate::error::{Code, Result};
-use crate::phrase;
-use crate::phrase::{Phrase, arg};
+use crate::error::{Code, Error, Result};
+use crate::glob::has_wildcard;
 
-/// The tests that we have.
-const WITH_VALUE: [&str; 9] = [
-    "-name",
-    "-iname",
-    "-path",
-    "-ipath",
+/// The tests that we have, with a pattern and with some other value.
+const WITH_PATTERN: [&str; 4] = ["-name", "-iname", "-path", "-ipath"];
+const WITH_VALUE: [&str; 6] = [
     "-type",
     "-maxdepth",
     "-mindepth",
     "-size",
     "-mtime",
+    "-mmin",
 ];
 
-/// The words between tests.
-const JOINERS: [&str; 7] = ["-o", "-or", "-a", "-and", "(", ")", "-print"];
+/// The words of an expression that have no value.
+const WITHOUT_VALUE: [&str; 9] = ["-o", "-or", "-a", "-and", "!", "-not", "(", ")", "-print"];
 
 /// GNU's other words, and our way to the same end. Each must be here, or clap might read it as a
 /// cluster of our own flags: `-uid 0` as `-u -i -d 0`.
 const OTHERS: &[(&[&str], &str)] = &[
-    (
-        &["!", "-not", "-prune"],
-        "leave paths out with --exclude GLOB",
-    ),
+    (&["-prune"], "leave folders out with --exclude GLOB"),
     (
         &["-exec", "-execdir", "-ok", "-okdir"],
         "pipe the paths on: at find … -0 | xargs -0 COMMAND",
@@ -37,7 +31,6 @@ const OTHERS: &[(&[&str], &str)] = &[
         &["-delete"],
         "pipe the paths on: at find … -0 | xargs -0 at rm",
     ),
-    (&["-print0"], "use -0"),
     (
         &["-printf", "-ls", "-fprint", "-fprint0", "-fprintf", "-fls"],
         "use --json, or at ls -l",
@@ -52,7 +45,6 @@ const OTHERS: &[(&[&str], &str)] = &[
     ),
     (
         &[
-            "-mmin",
             "-newer",
             "-cmin",
             "-ctime",
@@ -67,6 +59,10 @@ const OTHERS: &[(&[&str], &str)] = &[
     ),
     (&["-empty"], "use --size 0 for empty files"),
     (&["-L", "-follow"], "use --follow"),
+    (
+        &["-P"],
+        "leave it out: a walk follows no link unless told to",
+    ),
     (&["-quit"], "use --limit 1"),
     (
         &[
@@ -106,7 +102,7 @@ const OTHERS: &[(&[&str], &str)] = &[
 ];
 
 /// Our flags whose value may look like a word of GNU's.
-const TAKE_ANY_VALUE: [&str; 4] = ["--name", "--exclude", "-E", "--path-glob"];
+const TAKE_ANY_VALUE: [&str; 5] = ["--name", "--pattern", "--exclude", "-E", "--path-glob"];
 
 /// Passes GNU's words on as values of `--gnu`, since clap would read `-name` as four flags.
 pub fn gather(words: Vec<OsString>) -> Result<Vec<OsString>> {
@@ -121,12 +117,17 @@ pub fn gather(words: Vec<OsString>) -> Result<Vec<OsString>> {
         } else if TAKE_ANY_VALUE.contains(&text) {
             gathered.push(word);
             gathered.extend(words.next());
-        } else if WITH_VALUE.contains(&text) {
+        } else if WITH_PATTERN.contains(&text) || WITH_VALUE.contains(&text) {
+            if WITH_PATTERN.contains(&text) && was_expanded(words.as_slice()) {
+                return Err(unquoted_pattern(text));
+            }
             gathered.push(as_value(word));
             gathered.extend(words.next().map(as_value));
-        } else if JOINERS.contains(&text) {
+        } else if WITHOUT_VALUE.contains(&text) {
             gathered.push(as_value(word));
-        } else if let Some(hint) = our_way(text, words.as_slice()) {
+        } else if text == "-print0" {
+            gathered.extend([as_value("-print".into()), "--null".into()]);
+        } else if let Some(hint) = our_way(text) {
             let error = Code::Usage.error(format!("GNU find's {text} is not supported"));
             return Err(error.hint(hint));
         } else {
@@ -136,13 +137,26 @@ pub fn gather(words: Vec<OsString>) -> Result<Vec<OsString>> {
     Ok(gathered)
 }
 
-/// What to use in place of `word`, if that is one of GNU's that we lack. `rest` follows it.
-fn our_way(word: &str, rest: &[OsString]) -> Option<Phrase> {
-    if matches!(word, "!" | "-not")
-        && let Some(glob) = excluded_glob(rest)
-    {
-        return Some(phrase!["leave it out with ", arg("exclude", glob)]);
-    }
+/// Whether `words` start with two plain names, as when a shell has expanded `-name *.py`.
+///
+/// Taking the second for a path would give a result that is short without a sign of it.
+fn was_expanded(words: &[OsString]) -> bool {
+    let [pattern, next, ..] = words else {
+        return false;
+    };
+    let next = next.to_string_lossy();
+    let is_path = !next.starts_with('-') && !WITHOUT_VALUE.contains(&&*next) && next != ",";
+    is_path && !has_wildcard(&pattern.to_string_lossy())
+}
+
+fn unquoted_pattern(test: &str) -> Error {
+    Code::Usage
+        .error(format!("{test} takes one pattern, and paths go before it"))
+        .hint("quote the pattern, or else the shell expands it")
+}
+
+/// What to use in place of `word`, if that is one of GNU's that we lack.
+fn our_way(word: &str) -> Option<&'static str> {
     // `-newer` has many forms, such as `-newermt`.
     let word = if word.starts_with("-newer") {
         "-newer"
@@ -150,19 +164,5 @@ fn our_way(word: &str, rest: &[OsString]) -> Option<Phrase> {
         word
     };
     let (_, ours) = OTHERS.iter().find(|(others, _)| others.contains(&word))?;
-    Some((*ours).into())
-}
-
-/// Our glob for the test that follows `-not`.
-fn excluded_glob(words: &[OsString]) -> Option<&str> {
-    match words {
-        [test, glob, ..] if test == "-name" => glob.to_str(),
-        // In GNU's `-path`, a star crosses folders.
-        [test, glob, ..] if test == "-path" => Some(
-            glob.to_str()?
-                .trim_start_matches("*/")
-                .trim_end_matches("/*"),
-        ),
-        _ => None,
-    }
+    Some(ours)
 }

@@ -1,12 +1,12 @@
 //! `at find`.
 //!
-//! The flags and GNU's words both become an `entry_test`, which the `criteria` apply to each entry of a walk.
+//! The flags and GNU's words both become a `condition`, which the `criteria` apply to each entry of a walk.
 
 mod advice;
 mod args;
 mod bounds;
+mod condition;
 mod criteria;
-mod entry_test;
 mod expression;
 mod gnu;
 mod tool;

@@ -16,7 +16,7 @@ use crate::phrase;
 use crate::phrase::{flag, some_of};
 use crate::search::{Filter, Gaps, ListingStart, Walk, WalkOptions};
 use crate::tools::context::Context;
-use crate::tools::listed::Listed;
+use crate::tools::listed::{LIMIT_FLAGS, Listed};
 use crate::tools::sorting::TopK;
 use crate::tools::tool::Tool;
 use crate::tools::walking::report_gaps;
@@ -34,6 +34,33 @@ at find '*.test.ts' src
 at find --size +10M --mtime -7 --sort size
 at find . -name '*.py' -type f -maxdepth 2";
 
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        LIMIT_FLAGS,
+        ("-1", "--limit 1 shows only the first result"),
+        (
+            "-F --fixed-strings --literal --iname --include",
+            "give it as NAME, which is a part of the name or a glob, in any case",
+        ),
+        ("--regex", "give NAME as 're:REGEX'"),
+        (
+            "-p --full-path",
+            "a NAME with a slash in it is matched against the path",
+        ),
+        (
+            "--path --dir --search-path --base-directory",
+            "the folders to look in come after NAME",
+        ),
+        (
+            "-x -X --exec --exec-batch",
+            "pipe the paths on: at find … -0 | xargs -0 COMMAND",
+        ),
+        (
+            "-l --list-details",
+            "pipe the paths on: at find … -0 | xargs -0 at stat",
+        ),
+        ("--exact-depth", "give both --min-depth and --max-depth"),
+    ];
+
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
         gnu::gather(words)
     }
@@ -42,7 +69,7 @@ at find . -name '*.py' -type f -maxdepth 2";
         if self.list.null {
             out.for_program();
         }
-        self.take_name_from_paths(cx);
+        self.take_name_from_paths(cx, out);
         let starts = cx.listing_starts(&self.paths, out);
         let criteria = Criteria::new(&self, &starts)?;
         let options = WalkOptions {

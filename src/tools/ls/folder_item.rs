@@ -20,6 +20,7 @@ pub fn show_listing(cx: &Context, folder: &ListingStart, out: &mut Output) {
         max_depth: Some(1),
         ..WalkOptions::default()
     };
+    // A row takes at least a byte, so no more than these could be shown.
     let most = if out.settings().no_limit {
         out.room()
     } else {

@@ -36,6 +36,16 @@ pub struct ListingRow {
 }
 
 impl ListingRow {
+    /// A file that the call named is shown by its whole path.
+    fn write_name(&self, text: &mut Text) {
+        let name = if self.depth == 0 {
+            Name(&self.listed.path)
+        } else {
+            self.listed.name()
+        };
+        self.listed.render_as(name, text);
+    }
+
     /// What follows the name in brackets.
     fn remark(&self) -> Option<String> {
         if self.listed.ignored {
@@ -59,12 +69,7 @@ impl Render for ListingRow {
             write_size_and_age(meta, text);
         }
         indent(text, self.depth);
-        let name = if self.depth == 0 {
-            Name(&listed.path)
-        } else {
-            listed.name()
-        };
-        listed.render_as(name, text);
+        self.write_name(text);
         if let Some(target) = listed.target() {
             text.plain(" -> ").name(style::PLAIN, target);
         }
@@ -102,6 +107,8 @@ pub struct Drawing<'a> {
     start: Option<usize>,
     /// Its path, with a final slash.
     above: Vec<u8>,
+    /// Nothing is said about an entry but its name.
+    pub names_only: bool,
 }
 
 impl<'a> Drawing<'a> {
@@ -110,6 +117,7 @@ impl<'a> Drawing<'a> {
             starts,
             start: None,
             above: Vec::new(),
+            names_only: false,
         }
     }
 
@@ -126,7 +134,12 @@ impl<'a> Drawing<'a> {
             self.write_heading(row.start, text);
         }
         self.write_missing_folders(row, text);
-        row.render(text);
+        if self.names_only {
+            row.write_name(text);
+            text.newline();
+        } else {
+            row.render(text);
+        }
     }
 
     /// Makes `row` the row above.

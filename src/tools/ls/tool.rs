@@ -16,6 +16,7 @@ use crate::phrase::arg;
 use crate::search::{Filter, Gaps, ListingStart, NamePattern, Walk, WalkOptions};
 use crate::tools::context::Context;
 use crate::tools::json::JsonArg;
+use crate::tools::listed::LIMIT_FLAGS;
 use crate::tools::paging::Paging;
 use crate::tools::sorting::{SortBy, Sorting, TopK};
 use crate::tools::tool::{RARE, Reach, Tool};
@@ -32,7 +33,7 @@ pub struct Ls {
     #[arg(short, long)]
     long: bool,
     /// Draw a tree this deep
-    #[arg(long, short_alias = 'L', alias = "max-depth", value_name = "N")]
+    #[arg(long, short_alias = 'L', aliases = ["max-depth", "level"], value_name = "N")]
     depth: Option<usize>,
     /// Draw the whole tree
     #[arg(short = 'R', long, help_heading = RARE)]
@@ -46,7 +47,8 @@ pub struct Ls {
     paging: Paging,
     #[command(flatten)]
     walking: Walking,
-    #[arg(short, long, short_aliases = ['A', '1', 'F', 'p'], hide = true)]
+    /// Habits from ls that ask for what is so anyway.
+    #[arg(short, long, short_aliases = ['A', '1', 'F', 'p'], aliases = ["almost-all", "classify", "human-readable"], hide = true)]
     all: bool,
     #[arg(short = 't', hide = true, overrides_with = "by_size")]
     by_time: bool,
@@ -60,17 +62,28 @@ impl Tool for Ls {
     const NAME: &'static str = "ls";
     const EXAMPLES: &'static str = "at ls\nat ls -lt src    # newest first; -S for the largest\nat ls --depth 2\nat ls tests --pattern '*.py'";
 
-    const FOREIGN_FLAGS: &[(&str, &str)] = &[(
-        "-d --directory",
-        "`at stat` describes a folder itself, and `at find --type d` lists folders",
-    )];
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        LIMIT_FLAGS,
+        (
+            "-d --directory --group-directories-first",
+            "`at stat` describes a folder itself, and `at find --type d` lists folders",
+        ),
+        ("-I --ignore --hide", "--exclude GLOB leaves names out"),
+        (
+            "-0 --null --zero",
+            "`at find --max-depth 1 -0` ends each path with NUL",
+        ),
+    ];
 
     fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
-        for word in &mut words {
+        for word in words.iter_mut().take_while(|word| **word != "--") {
             // Sizes are always readable, so the `h` of `-lah` asks for nothing, least of all for help.
+            // What follows `-I`, `-L` or `-P` is a value.
             if let Some(flags) = word.to_str().and_then(|word| word.strip_prefix('-'))
                 && flags.len() > 1
-                && flags.chars().all(|flag| "laAhRF1tSr".contains(flag))
+                && flags
+                    .chars()
+                    .all(|flag| flag.is_ascii_alphanumeric() && !"ILP".contains(flag))
             {
                 *word = format!("-{}", flags.replace('h', "")).into();
             }
@@ -170,6 +183,8 @@ fn list_rows(
     out: &mut Output,
 ) -> Gaps {
     let mut drawing = Drawing::new(starts);
+    // In `for name in $(at ls)`, a remark would pass for a name.
+    drawing.names_only = out.settings().for_program && lister.depth == 1 && !lister.long;
     let mut best = TopK::new(lister.sorting, page);
     // The start whose entries are being gathered; `None` for named files.
     let mut group = None;
@@ -205,7 +220,8 @@ pub struct TreeTool {
     /// As tree has it: `a|b`.
     #[arg(short = 'I', hide = true, value_delimiter = '|')]
     ignore: Vec<String>,
-    #[arg(long, hide = true)]
+    /// Habits from tree that ask for what is so anyway.
+    #[arg(long, alias = "noreport", hide = true)]
     gitignore: bool,
 }
 
@@ -214,10 +230,15 @@ impl Tool for TreeTool {
     const EXAMPLES: &'static str = "at tree\nat tree src --depth 2\nat tree --pattern '*.md'";
     const REACH: Reach = Reach::Unlisted;
 
-    const FOREIGN_FLAGS: &[(&str, &str)] = &[(
-        "--dirsfirst",
-        "a tree is always in path order; --dirs shows the folders alone",
-    )];
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        LIMIT_FLAGS,
+        (
+            "--dirsfirst",
+            "a tree is always in path order; --dirs shows the folders alone",
+        ),
+        ("-f -i", "`at find` lists whole paths"),
+        ("-s -D --du", "--long adds each file's size and age"),
+    ];
 
     fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
         Ls::habits(words)
