@@ -13,4 +13,4 @@ mod texts;
 pub use self::folder::{Folder, Member, locate, shown_path};
 pub use self::format::{Format, binary_kind};
 pub use self::open::{Opened, office_markdown, open};
-pub use self::texts::{PageStarts, Searchable, each_text};
+pub use self::texts::{PageStarts, each_text};
