@@ -14,4 +14,4 @@ pub use crate::content::text::Tag;
 pub use crate::phrase::shell_word;
 pub use crate::search::index::{Catalog, EntryState, FileBlocks, GramQuery, Segment};
 pub use crate::tools::{Reach, TOOLS};
-pub use crate::workspace::{Options as WorkspaceOptions, Workspace};
+pub use crate::workspace::{Workspace, WorkspaceOptions};

@@ -45,6 +45,7 @@ pub fn hold_command(
     hold(workspace, header, Recorder::default(), message)
 }
 
+/// Stores a request, and gives the error with its id, or else the reason why it was not stored.
 fn hold(
     workspace: &Workspace,
     mut header: ChangeHeader,

@@ -79,6 +79,7 @@ impl FileChange {
         }
     }
 
+    /// A file or folder that is renamed, and not read.
     pub(super) fn moved(from: &Place, to: &Place, step: &MoveStep) -> Self {
         Self {
             from: Some(from.clone()),

@@ -15,9 +15,12 @@ pub fn withhold_quotes(place: &Place, text: &[u8], error: Error) -> Error {
         return error;
     };
     let summary = first_line.trim_end_matches(':');
-    Error {
+    let mut withheld = Error {
         message: format!("{summary} (not shown, as the file holds secrets)").into(),
         ..error
-    }
-    .hint(format!("`at read {place}` shows the file"))
+    };
+    // The other hints speak of the lines that are left out.
+    let way_to_lines = format!("`at read {place}` shows the lines");
+    withheld.hints.insert(0, way_to_lines.into());
+    withheld
 }

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::output::{DEFAULT_BUDGET, Format, Settings};
 use crate::phrase::Spelling;
 use crate::tools::TOOLS;
-use crate::workspace::{Options, Workspace};
+use crate::workspace::{Workspace, WorkspaceOptions};
 
 // Clap would show a doc comment here as the description of each tool.
 #[derive(Args, Debug, Default)]
@@ -73,7 +73,7 @@ impl Globals {
     }
 
     pub fn open_workspace(&self) -> Result<Workspace> {
-        Workspace::open(&Options {
+        Workspace::open(&WorkspaceOptions {
             workspace: self.workspace.clone(),
             allow: self.allow.clone(),
             cwd: self.cwd.clone(),

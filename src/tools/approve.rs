@@ -153,6 +153,7 @@ impl Render for WaitingRow<'_> {
     }
 }
 
+/// Replies with the requests that wait.
 fn list(cx: &Context, out: &mut Output) {
     let waiting = approval::waiting(cx.workspace);
     let mut page = Paging::default().open(out, "waiting", "request", usize::MAX);

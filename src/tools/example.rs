@@ -63,7 +63,7 @@ mod tests {
     use crate::output::{Format, Output, Settings};
     use crate::phrase::Spelling;
     use crate::tools::{Caller, Context, Entry};
-    use crate::workspace::{Options, Workspace};
+    use crate::workspace::{Workspace, WorkspaceOptions};
 
     #[test]
     fn the_example_lists_and_pages() {
@@ -71,10 +71,10 @@ mod tests {
         let file = folder.path().join("a.txt");
         #[expect(clippy::disallowed_methods)]
         std::fs::write(&file, "wide one\nok\nwide two\n").unwrap();
-        let options = Options {
+        let options = WorkspaceOptions {
             workspace: Some(folder.path().to_owned()),
             cwd: Some(folder.path().to_owned()),
-            ..Options::default()
+            ..WorkspaceOptions::default()
         };
         let workspace = Workspace::open(&options).unwrap();
         let cx = Context::new(&workspace, Caller::CommandLine, Vec::new());

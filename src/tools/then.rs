@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::changing::Changing;
 use super::context::Context;
+use super::json::JsonArg;
 use super::run::FollowUp;
 use crate::change::Plan;
 use crate::error::{Code, Result};
@@ -20,6 +21,7 @@ pub struct Then {
     ///
     /// It runs as with `at run`, only if the change lands, and gives the call its exit status.
     #[arg(long, value_name = "COMMAND", value_hint = clap::ValueHint::CommandString)]
+    #[arg(add = JsonArg::PLAIN.runs_command())]
     then: Option<OsString>,
 }
 

@@ -58,9 +58,8 @@ pub(super) fn open_file(path: &Path) -> io::Result<File> {
 
 /// The start of a file of settings or rules: more than any real one holds, and an end even to a device.
 pub fn read_small(file: File) -> Option<Vec<u8>> {
+    const MOST_BYTES: u64 = 8 << 20;
     let mut bytes = Vec::with_capacity(4096);
-    file.take(8 << 20)
-        .read_to_end(&mut bytes)
-        .ok()
-        .map(|_| bytes)
+    file.take(MOST_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }

@@ -125,15 +125,21 @@ fn fold_case(text: &[u8]) -> String {
     if text.is_ascii() {
         return text.to_str_lossy().to_ascii_lowercase();
     }
-    let is_invisible = |c: &char| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
     // The way through upper case also joins `ß` with `ss`, and `ſ` with `s`.
     text.chars()
-        .filter(|c| !is_invisible(c))
+        .filter(|&c| !is_invisible(c))
         .flat_map(char::to_lowercase)
         .flat_map(char::to_uppercase)
         .flat_map(char::to_lowercase)
         .nfc()
         .collect()
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}'
+    )
 }
 
 /// A path without what the file systems of Windows drop from the end of a name: dots, spaces, and a
@@ -213,8 +219,8 @@ fn folder_minds_case(folder: &Path) -> Option<bool> {
 /// A rule such as `~/.ssh/**` or `../keys`, with a real path for its start.
 fn as_absolute(pattern: &str, folder: Option<&Path>) -> Option<String> {
     let (start, rest) = glob::split_literal_folders(pattern);
-    let literal_depth = Path::new(start).components().count()
-        + usize::from(!rest.is_empty() && !rest.starts_with(['*', '?', '[', '{', '\\']));
+    let goes_on_literally = !rest.is_empty() && !rest.starts_with(['*', '?', '[', '{', '\\']);
+    let literal_depth = Path::new(start).components().count() + usize::from(goes_on_literally);
     let start = match start.split_once('/')?.0 {
         // `/tmp` and `/tmp/**` mean a folder of the workspace, which may itself be in the system's.
         "" if literal_depth > 2 => start.into(),

@@ -11,7 +11,7 @@ use toml::Spanned;
 
 use super::ambient;
 use super::denied::Denied;
-use super::options::Options;
+use super::options::WorkspaceOptions;
 use crate::error::{Code, Error, Result};
 use crate::name::Name;
 
@@ -86,7 +86,7 @@ impl Layer {
     pub(super) fn read(
         path: &Path,
         folder: Option<&Path>,
-        options: &Options,
+        options: &WorkspaceOptions,
     ) -> Result<Option<Self>> {
         // A sandbox may close the whole home folder; then too there is no file to obey.
         let Ok(entry) = path.symlink_metadata() else {
@@ -114,7 +114,11 @@ impl Layer {
         Ok(Some(layer))
     }
 
-    fn parse(text: &str, folder: Option<&Path>, options: &Options) -> Result<Self, Mistake> {
+    fn parse(
+        text: &str,
+        folder: Option<&Path>,
+        options: &WorkspaceOptions,
+    ) -> Result<Self, Mistake> {
         let mut layer: Self = toml::from_str(text)?;
         if folder.is_some() {
             let keys: BTreeMap<Spanned<String>, IgnoredAny> = toml::from_str(text)?;

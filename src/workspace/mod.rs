@@ -30,12 +30,11 @@ mod secret;
 mod state;
 mod suggest;
 mod terminal;
-mod upward;
 
 pub use dir::Dir;
-pub use layer::{Agent, CONFIG_NAME, Layer};
+pub use layer::CONFIG_NAME;
 pub use meta::{Kind, Meta};
-pub use options::Options;
+pub use options::WorkspaceOptions;
 pub use place::{Place, Root};
 pub use policy::Policy;
 pub use real_path::Links;

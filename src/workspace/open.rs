@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::environment::env_path;
 use super::layer::CONFIG_NAME;
 use super::meta::Kind;
-use super::options::Options;
+use super::options::WorkspaceOptions;
 use super::place::Root;
 use super::policy::Policy;
 use super::roots::Workspace;
@@ -16,11 +16,12 @@ use crate::name::Name;
 
 impl Workspace {
     /// Opens the roots and reads the configuration.
-    pub fn open(options: &Options) -> Result<Self> {
+    pub fn open(options: &WorkspaceOptions) -> Result<Self> {
         let process_cwd = std::env::current_dir().about("the current directory");
         let named = options.workspace.clone();
-        let root = match named.or_else(|| env_path("AGENT_WORKSPACE")) {
-            Some(named) => named,
+        let named = named.or_else(|| env_path("AGENT_WORKSPACE"));
+        let root = match &named {
+            Some(named) => named.clone(),
             None => discover(&process_cwd.clone()?, options.cwd.as_deref()),
         };
         let root = Root::open(&root)?;
@@ -28,6 +29,7 @@ impl Workspace {
         let mut workspace = Self {
             further_roots: open_further_roots(options, &policy)?,
             read_roots: open_read_roots(&policy),
+            is_root_by_default: named.is_none() && !is_marked(root.path()),
             cwd: root.path().to_owned(),
             displaced: options.workspace.is_none(),
             state: Arc::new(State::new(root.path())),
@@ -66,7 +68,7 @@ impl Workspace {
 }
 
 /// The roots of `--allow` and of the setting `roots`.
-fn open_further_roots(options: &Options, policy: &Policy) -> Result<Vec<Arc<Root>>> {
+fn open_further_roots(options: &WorkspaceOptions, policy: &Policy) -> Result<Vec<Arc<Root>>> {
     let mut roots = Vec::new();
     for path in &options.allow {
         roots.push(Root::open(path)?);
@@ -101,7 +103,11 @@ fn discover(cwd: &Path, moved_to: Option<&Path>) -> PathBuf {
 }
 
 fn marked_folder_holding(path: &Path) -> Option<&Path> {
-    let has = |folder: &Path, name: &str| folder.join(name).symlink_metadata().is_ok();
-    path.ancestors()
-        .find(|folder| has(folder, ".git") || has(folder, CONFIG_NAME))
+    path.ancestors().find(|folder| is_marked(folder))
+}
+
+/// Whether `folder` is the top of a project.
+fn is_marked(folder: &Path) -> bool {
+    let has = |name: &str| folder.join(name).symlink_metadata().is_ok();
+    has(".git") || has(CONFIG_NAME)
 }

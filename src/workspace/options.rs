@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 /// The global flags that choose the roots and narrow the policy.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct WorkspaceOptions {
     /// The main root.
     pub workspace: Option<PathBuf>,
     /// Further roots.
@@ -17,7 +17,7 @@ pub struct Options {
     pub known_tools: Vec<&'static str>,
 }
 
-impl Options {
+impl WorkspaceOptions {
     /// Fails, with the problem in words, if one of `names` is no tool.
     pub(super) fn check_tools(&self, names: &[String]) -> Result<(), String> {
         for name in names {

@@ -8,7 +8,7 @@ use etcetera::BaseStrategy;
 
 use super::environment::{env_path, expand_home};
 use super::layer::{self, Agent, CONFIG_NAME, Layer};
-use super::options::Options;
+use super::options::WorkspaceOptions;
 use super::real_path::{Links, MOST_LINKS, real_path};
 use crate::error::{Code, Result};
 
@@ -31,7 +31,8 @@ struct ConfigPaths {
 }
 
 impl Policy {
-    pub(super) fn load(root: &Path, options: &Options) -> Result<Self> {
+    /// Reads every layer that holds for the main `root`.
+    pub(super) fn load(root: &Path, options: &WorkspaceOptions) -> Result<Self> {
         let named = env_path("AT_CONFIG");
         let user_file = named.clone().or_else(default_user_file);
         let user_file = user_file.and_then(|path| std::path::absolute(path).ok());
@@ -129,11 +130,13 @@ impl Policy {
         tables.flatten().map(|(name, agent)| (name.as_str(), agent))
     }
 
+    /// The paths of the setting `roots`.
     pub(super) fn roots(&self) -> impl Iterator<Item = PathBuf> {
         let lists = self.layers.iter().filter_map(|layer| layer.roots.as_ref());
         lists.flatten().map(|path| self.beside_user_file(path))
     }
 
+    /// The paths of the setting `read_roots`.
     pub(super) fn read_roots(&self) -> impl Iterator<Item = PathBuf> {
         let lists = self
             .layers

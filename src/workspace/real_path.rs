@@ -67,6 +67,7 @@ pub(super) fn real_path(base: &Path, path: &Path, links: Links) -> Option<PathBu
     Some(real)
 }
 
+/// The parts of `path` as a stack, from which the first is popped first.
 fn last_first(path: &Path) -> Vec<OsString> {
     let parts = path.components().rev();
     parts.map(|part| part.as_os_str().to_owned()).collect()

@@ -15,6 +15,8 @@ use crate::name::Name;
 #[derive(Clone, Debug)]
 pub struct Workspace {
     pub(super) root: Arc<Root>,
+    /// Nothing names or marks the main root: it is only the folder in which the call was made.
+    pub(super) is_root_by_default: bool,
     pub(super) further_roots: Vec<Arc<Root>>,
     /// Further roots that no tool changes.
     pub(super) read_roots: Vec<Arc<Root>>,
@@ -148,12 +150,17 @@ impl Workspace {
     fn read_root_over(&self, path: &Path) -> Option<&Arc<Root>> {
         self.read_roots.iter().find(|read_root| {
             let outer = read_root.path();
-            let lies_between = |root: &Arc<Root>| {
-                root.path() != outer
-                    && root.path().starts_with(outer)
-                    && path.starts_with(root.path())
-            };
-            outer.starts_with(path) || path.starts_with(outer) && !self.roots().any(lies_between)
+            outer.starts_with(path)
+                || path.starts_with(outer) && !self.has_root_between(outer, path)
+        })
+    }
+
+    /// Whether a root that somebody chose lies below `outer`, and holds `path`.
+    fn has_root_between(&self, outer: &Path, path: &Path) -> bool {
+        let mut chosen = self.roots().skip(usize::from(self.is_root_by_default));
+        chosen.any(|root| {
+            let inner = root.path();
+            inner != outer && inner.starts_with(outer) && path.starts_with(inner)
         })
     }
 }

@@ -3,8 +3,6 @@
 use std::fs::File;
 use std::io;
 
-use rustix::fs::OFlags;
-
 use super::dir::Dir;
 use super::state::random_id;
 
@@ -12,7 +10,7 @@ use super::state::random_id;
 pub fn scratch_file() -> io::Result<File> {
     let folder = Dir::open_ambient(&std::env::temp_dir())?;
     let name = format!("at-{:016x}", random_id());
-    let file = folder.open_with(&name, OFlags::RDWR | OFlags::CREATE | OFlags::EXCL, 0o600)?;
+    let file = folder.create_file(&name, 0o600)?;
     folder.remove_file(&name)?;
     Ok(file)
 }

@@ -158,6 +158,7 @@ impl State {
         Err(failure.hint("set AT_STATE_DIR to a folder that can be written"))
     }
 
+    /// Opens this workspace's folder in `base`, making both if need be.
     fn make_home(&self, base: &StateBase) -> io::Result<Area> {
         DirBuilder::new()
             .recursive(true)

@@ -52,6 +52,14 @@ fn a_placeholder_in_the_place_of_code_is_suspicious() {
         "# (other methods remain the same)",
         "// same as before",
         "// implementation omitted for brevity",
+        "# (42 lines omitted)",
+        "// ... more code ...",
+        "# Other methods...",
+        " * ... existing code ...",
+        "...existing code...",
+        r#"""" ... existing code ... """"#,
+        "// ...",
+        "# ... snip ...",
     ] {
         assert_suspicious(&steps(), &format!("step_0()\n{placeholder}\n"));
     }
@@ -98,6 +106,14 @@ fn a_placeholder_is_harmless_where_nothing_is_lost() {
 }
 
 #[test]
+fn an_ellipsis_alone_may_stand_for_a_few_lines() {
+    assert_ordinary(
+        "def f():\n    a()\n    b()\n",
+        "def f():\n    # ...\n    pass\n",
+    );
+}
+
+#[test]
 fn a_reply_that_was_cut_is_not_written_back() {
     let rows: String = (0..9000).map(|n| format!("row {n}\n")).collect();
     let long_line = "x".repeat(5000) + "\n";
@@ -112,6 +128,24 @@ fn a_reply_that_was_cut_is_not_written_back() {
         sandbox.fails_with("suspicious", &["write", "f"], without_numbers);
     }
     assert_ordinary("usage\n", "usage\n[--no-limit]\n[\"--no-limit\"]\n");
+}
+
+#[test]
+fn every_tools_notice_of_a_cut_is_known() {
+    let rows: String = (0..9000).map(|n| format!("row {n}\n")).collect();
+    let sandbox = Sandbox::with(&[("f", &rows)]);
+    let calls: [&[&str]; 4] = [
+        &["read", "f"],
+        &["grep", "row", "f"],
+        &["run", "cat f f f"],
+        &["edit", "f", "row", "line", "--all", "--dry-run"],
+    ];
+    for call in calls {
+        let output = sandbox.run(call);
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let error = sandbox.fails_with("suspicious", &["write", "copy"], printed);
+        assert!(error.to_string().contains("was cut"), "{call:?}: {error}");
+    }
 }
 
 #[test]

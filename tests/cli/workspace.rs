@@ -243,3 +243,14 @@ fn a_workspace_inside_a_root_for_reading_can_change_but_not_add_one() {
     sandbox.put(".at.toml", r#"read_roots = ["/"]"#);
     sandbox.fails("invalid_input", &["read", "f"]);
 }
+
+#[test]
+fn a_root_for_reading_does_not_become_changeable_by_going_there() {
+    let mut sandbox = Sandbox::new();
+    sandbox.put("../home/deps/lib/a.py", "x = 1\n");
+    sandbox.configure(r#"read_roots = ["~/deps"]"#);
+    sandbox.cwd = sandbox.base.join("home/deps/lib");
+    sandbox.ok(&["read", "a.py"]);
+    sandbox.fails("denied", &["write", "a.py", "y"]);
+    sandbox.ok(&["write", "a.py", "y", "--workspace", "."]);
+}

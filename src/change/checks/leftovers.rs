@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines;
+use crate::content::lines;
 
 /// Whether `line` is, or ends in, one of the marks with which `at` shows a gap.
 pub(super) fn is_cut_marker(line: &[u8]) -> bool {

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::change::file_change::{Action, FileChange};
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::content::syntax::{self, Verdict};
 use crate::phrase::{Phrase, counted, some_of};
 
@@ -73,6 +73,7 @@ fn is_due(change: &FileChange) -> bool {
     change.new.size() > 0 && syntax::is_checked(path, &start.to_str_lossy())
 }
 
+/// The notice for an error at `line` of the `new` text.
 fn new_error(change: &FileChange, old: &[u8], new: &[u8], line: usize) -> String {
     let mut notice = format!("{}: new syntax error at line {line}", change.place);
     // A parser may notice an open bracket only well after it.

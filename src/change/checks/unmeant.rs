@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::{file_name, leftovers, placeholder};
 use crate::change::file_change::{Action, FileChange};
 use crate::change::secrecy::withhold_quotes;
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::content::notebook::is_notebook;
 use crate::content::pdf::is_pdf;
 use crate::content::text::Form;
@@ -134,6 +134,7 @@ fn binary_kind_lost(change: &FileChange, new: &[u8]) -> Option<&'static str> {
 }
 
 impl Slip {
+    /// The error for this slip in the line of `new` that has this `index`.
     fn error(&self, change: &FileChange, new: &[u8], index: usize) -> Error {
         const SHOWN_CHARACTERS: usize = 160;
         let number = index + 1;

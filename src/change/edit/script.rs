@@ -3,7 +3,7 @@
 use super::fields::Selectors;
 use super::kinds::Edit;
 use super::list;
-use crate::change::parse::{self, Action, ParseOptions, Section};
+use crate::change::parse::{self, Operation, ParseOptions, Section};
 use crate::change::replace::TextEdit;
 use crate::error::{Code, Result};
 
@@ -38,7 +38,7 @@ impl Script {
         }
         let only_updates = sections
             .iter()
-            .all(|section| section.action == Action::Update);
+            .all(|section| section.operation == Operation::Update);
         let only_blocks = sections.iter().all(|section| !section.blocks.is_empty());
         if !only_updates || !only_blocks && sections.len() > 1 {
             return Err(Code::InvalidInput

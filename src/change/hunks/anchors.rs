@@ -2,23 +2,23 @@
 
 use std::ops::Range;
 
-use super::candidates::{Candidates, MOST_LISTED};
+use super::candidates::{HunkCandidates, MOST_LISTED};
 use super::line_index::LineIndex;
 use crate::change::matching::{Grain, Query, explain, splits_word};
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::error::Error;
 
 /// An anchor that names more lines than this tells nothing but that the hunk is below the first.
 const MOST_SCOPES: usize = 1000;
 
 /// A line that an anchor names, and what is indented under it. Lines count from 0.
-struct Scope {
+struct AnchorScope {
     line: usize,
     /// The line after its body. `None` if nothing is indented under it, as under a heading.
     body_end: Option<usize>,
 }
 
-impl Scope {
+impl AnchorScope {
     fn new(index: &LineIndex, line: usize) -> Self {
         let mut rest = lines::split(&index.text[index.offset(line)..]);
         let depth = rest.next().map_or(0, |anchor| anchor.indent().len());
@@ -42,14 +42,14 @@ impl Scope {
 }
 
 /// The lines that the last of a hunk's anchors can mean, each being sought under the one before.
-pub(super) struct Scopes {
+pub(super) struct AnchorScopes {
     /// In order, and never empty.
-    scopes: Vec<Scope>,
+    scopes: Vec<AnchorScope>,
     /// There are too many to list.
     is_cut: bool,
 }
 
-impl Scopes {
+impl AnchorScopes {
     /// The error is the anchor that names no line. Without anchors the result is `None`.
     pub fn find<'h>(index: &LineIndex, anchors: &'h [Vec<u8>]) -> Result<Option<Self>, &'h [u8]> {
         let mut outer = None;
@@ -60,7 +60,7 @@ impl Scopes {
             }
             let is_cut = named.len() > MOST_SCOPES;
             named.truncate(if is_cut { 2 } else { MOST_SCOPES });
-            let scopes = named.into_iter().map(|line| Scope::new(index, line));
+            let scopes = named.into_iter().map(|line| AnchorScope::new(index, line));
             outer = Some(Self {
                 scopes: scopes.collect(),
                 is_cut,
@@ -98,7 +98,7 @@ impl Scopes {
     /// Keeps the candidates under these scopes. If there is none, it keeps all.
     ///
     /// One right at the anchor outdoes the rest of its body. Under a heading, the first counts.
-    pub fn narrow(&self, candidates: &mut Candidates, index: &LineIndex) {
+    pub fn narrow(&self, candidates: &mut HunkCandidates, index: &LineIndex) {
         if self.is_cut {
             return;
         }
@@ -146,7 +146,7 @@ struct Likeness {
 }
 
 /// The lines below the first of `outer` that answer best to `anchor`, up to one too many.
-fn lines_named(index: &LineIndex, anchor: &[u8], outer: Option<&Scopes>) -> Vec<usize> {
+fn lines_named(index: &LineIndex, anchor: &[u8], outer: Option<&AnchorScopes>) -> Vec<usize> {
     let text = index.text;
     let from = outer.map_or(0, |outer| index.offset(outer.first_line() + 1));
     let mut best = Likeness::default();

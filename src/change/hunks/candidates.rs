@@ -8,7 +8,7 @@ use super::line_index::LineIndex;
 use super::sides::Sides;
 use crate::change::matching::{Rung, explain};
 use crate::change::parse::Hunk;
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::error::{Error, Result};
 
 /// A hunk that matches only loosely, and in more places than this, is ambiguous without more ado.
@@ -18,7 +18,7 @@ pub(super) const MOST_LISTED: usize = 10_000;
 ///
 /// Exact matches are not listed, since a file of like lines has millions. They are found when asked
 /// for, among the occurrences of the hunk's rarest line.
-pub(super) struct Candidates<'a> {
+pub(super) struct HunkCandidates<'a> {
     index: &'a LineIndex<'a>,
     pub sides: Sides,
     /// How many old lines the hunk has.
@@ -32,7 +32,7 @@ pub(super) struct Candidates<'a> {
     pub window: Range<usize>,
 }
 
-impl<'a> Candidates<'a> {
+impl<'a> HunkCandidates<'a> {
     /// The candidates that start at line `from` or later. `None` if there is none.
     pub fn find(
         index: &'a LineIndex<'a>,
@@ -65,6 +65,7 @@ impl<'a> Candidates<'a> {
         Ok(Some(candidates))
     }
 
+    /// The places from line `from` on where the old lines are exactly as given.
     fn exact(index: &'a LineIndex<'a>, hunk: &'a Hunk, from: usize) -> Self {
         let (key, pool) = lines::split(&hunk.old)
             .map(|line| index.occurrences(line.body))

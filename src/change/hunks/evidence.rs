@@ -4,7 +4,7 @@
 //! by up to three witnesses: the stated line, the heading, and the end of the file. A witness that
 //! points at no candidate is silent. A hunk is settled if those that speak agree on exactly one.
 
-use super::candidates::Candidates;
+use super::candidates::HunkCandidates;
 use super::headings::{self, Headings};
 use super::line_index::LineIndex;
 use crate::change::parse::Hunk;
@@ -15,7 +15,7 @@ pub(super) type Drift = isize;
 /// A hunk that has old lines, and the places where it may still go. Lines count from 0.
 pub(super) struct Sought<'a> {
     pub hunk: &'a Hunk,
-    pub candidates: Candidates<'a>,
+    pub candidates: HunkCandidates<'a>,
 }
 
 impl Sought<'_> {
@@ -33,6 +33,7 @@ impl Sought<'_> {
         Some(self.candidates.only()? as Drift - self.stated_line()? as Drift)
     }
 
+    /// Whether the stated line, moved by `drift`, is a candidate.
     fn fits_after(&self, drift: Drift) -> bool {
         self.line_after(drift)
             .is_some_and(|line| self.candidates.contains(line))
@@ -41,6 +42,7 @@ impl Sought<'_> {
     /// How many lines below its own start the next hunk can start at the earliest.
     fn distance_to(&self, next: &Self) -> usize {
         let distance = self.candidates.length - self.hunk.trailing_context();
+        // A hunk of context alone cannot be in the very place of the next.
         if distance == 0 && self.candidates.length == next.candidates.length {
             return 1;
         }
@@ -62,6 +64,7 @@ pub(super) fn weigh<'a>(sought: &mut [Sought<'a>], index: &LineIndex, headings: 
 
 /// Drops the candidates that would put a hunk out of order, if the hunks can be in order at all.
 fn keep_order(sought: &mut [Sought]) {
+    // Going down finds the earliest place that each hunk can have, and going up the latest.
     let mut earliest = Vec::with_capacity(sought.len());
     let mut from = 0;
     for (position, one) in sought.iter().enumerate() {

@@ -6,7 +6,7 @@ use super::headings;
 use super::sides::is_open;
 use crate::change::parse::{Hunk, Section};
 use crate::change::text::Splice;
-use crate::change::text::lines::{self, Numbering};
+use crate::content::lines::{self, Numbering};
 use crate::content::text::Form;
 
 /// The changes of a diff that fits.
@@ -24,8 +24,16 @@ pub(super) fn fit<'a>(bytes: &[u8], form: Form, section: &'a Section) -> Option<
     if !form.is_utf8() || form.bom > 0 && hunks.iter().any(adds_at_top) {
         return None;
     }
-    // Hunks without old lines fit anywhere, so nothing shows that their line endings are meant.
-    if !section.git && !bytes.is_empty() && hunks.iter().all(|hunk| hunk.old.is_empty()) {
+    // Hunks without old lines fit anywhere, so only a hash shows that their line endings are meant.
+    let only_add = hunks.iter().all(|hunk| hunk.old.is_empty());
+    if only_add && !bytes.is_empty() && !section.was_made_from(bytes) {
+        return None;
+    }
+
+    // An anchor, or old lines that are announced and missing, can speak against the stated line.
+    let needs_weighing =
+        |hunk: &Hunk| !hunk.anchors.is_empty() || hunk.goes_by_number() && hunk.lacking().old > 0;
+    if hunks.iter().any(needs_weighing) {
         return None;
     }
 
@@ -58,6 +66,7 @@ pub(super) fn fit<'a>(bytes: &[u8], form: Form, section: &'a Section) -> Option<
     })
 }
 
+/// Whether the old side is at the offset `start`, and lacks a last newline only where the file ends.
 fn fits_at(bytes: &[u8], hunk: &Hunk, start: usize) -> bool {
     let reaches_end = start + hunk.old.len() == bytes.len();
     !hunk.saved_with_crlf
@@ -66,7 +75,9 @@ fn fits_at(bytes: &[u8], hunk: &Hunk, start: usize) -> bool {
         && (reaches_end || !is_open(&hunk.old) && !is_open(&hunk.new))
 }
 
-/// A quick test, which spares most diffs the search for other places.
+/// Whether the hunks, which fit at `starts`, might be meant elsewhere or be there already.
+///
+/// It is a quick test, which spares most diffs the search for other places.
 fn is_in_doubt(bytes: &[u8], hunks: &[Hunk], starts: &[usize]) -> bool {
     let mut checked_heading = None;
     let mut checked_up_to = 0;

@@ -7,7 +7,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use crate::change::matching::splits_word;
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 
 /// `diff -p` cuts a heading after 40 bytes and git after 80, even in the middle of a word.
 const SHORTEST_CUT: usize = 40;
@@ -48,6 +48,7 @@ pub(super) fn holds_at_end(above: &[u8], heading: &[u8]) -> bool {
     covers(&zones(above, heading), above.len())
 }
 
+/// From each line that is `heading` to the next line that could be one.
 fn zones(text: &[u8], heading: &[u8]) -> Vec<Range<usize>> {
     let mut zones: Vec<Range<usize>> = Vec::new();
     let finder = memchr::memmem::Finder::new(heading);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::anchors::{self, Scopes};
+use super::anchors::{self, AnchorScopes};
 use super::evidence::Drift;
 use super::headings;
 use super::line_index::LineIndex;
@@ -20,15 +20,16 @@ pub(super) struct Neighbours {
     pub below: Option<Drift>,
 }
 
-/// The line, from 0, before which a hunk goes that is stated to follow `stated` lines.
+/// The line, from 0, before which a hunk goes that states the line it follows.
 ///
 /// `zones` are the offsets at which its heading holds.
 pub(super) fn by_number(
-    stated: usize,
+    hunk: &Hunk,
     neighbours: Neighbours,
     zones: &[Range<usize>],
     index: &LineIndex,
 ) -> Result<usize> {
+    let stated = hunk.start.unwrap_or(0);
     if stated == 0 {
         return Ok(0);
     }
@@ -57,12 +58,19 @@ pub(super) fn by_number(
             lines.push(index.line_from(first_zone.start));
         }
     }
+    // A header that announces old lines states the first of them, not the line above.
+    if hunk.lacking().old > 0
+        && let [line] = lines[..]
+        && line > 0
+    {
+        lines.push(line - 1);
+    }
     only(&lines, index)
 }
 
 /// The line, from 0, before which a hunk goes that states none: after its anchor, or at the end.
 pub(super) fn by_anchor(hunk: &Hunk, index: &LineIndex) -> Result<usize> {
-    let scopes = Scopes::find(index, &hunk.anchors)
+    let scopes = AnchorScopes::find(index, &hunk.anchors)
         .map_err(|anchor| anchors::missing(index.text, anchor))?;
     match scopes {
         Some(scopes) if !hunk.at_end => {
@@ -73,6 +81,7 @@ pub(super) fn by_anchor(hunk: &Hunk, index: &LineIndex) -> Result<usize> {
     }
 }
 
+/// The one line in `lines`, or `ambiguous`.
 fn only(lines: &[usize], index: &LineIndex) -> Result<usize> {
     match lines {
         [line] => Ok(*line),

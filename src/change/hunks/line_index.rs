@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::change::parse::Hunk;
-use crate::change::text::lines;
+use crate::content::lines;
 
 /// Where a text's lines start, and where those are that some hunk looks for. Lines count from 0.
 ///

@@ -23,12 +23,14 @@ use self::sides::{Sides, is_open};
 use super::matching::explain;
 use super::parse::{Hunk, Section, malformed};
 use super::secrecy::withhold_quotes;
-use super::text::lines::Numbering;
 use super::text::{Document, Draft, LineSplice};
 use super::{Options, Plan};
+use crate::content::lines::Numbering;
 use crate::content::notebook::is_notebook;
 use crate::content::text::Form;
-use crate::error::Result;
+use crate::error::{Code, Result};
+use crate::phrase;
+use crate::phrase::flag;
 use crate::workspace::Place;
 
 /// Plans the hunks of `section` for the file at `place`, which holds `bytes`.
@@ -48,6 +50,37 @@ pub fn plan(
 
 /// The file at `place`, which holds `bytes`, with the hunks of `section` applied; and notices.
 pub fn apply(
+    place: &Place,
+    bytes: Vec<u8>,
+    section: &Section,
+    options: Options,
+) -> Result<(Document, Vec<String>)> {
+    let hunks = &section.hunks;
+    let is_unconfirmed =
+        hunks.iter().any(Hunk::goes_by_number) && section.was_made_from_other_than(&bytes);
+    let (document, mut notices) = apply_hunks(place, bytes, section, options)?;
+    if is_unconfirmed {
+        let doubt = "the diff was made from another version of the file";
+        if hunks.iter().all(|hunk| hunk.old.is_empty()) && !options.force {
+            return Err(Code::Ambiguous
+                .error(format!(
+                    "{place}: {doubt}, and has no old line by which to find its place"
+                ))
+                .hint(phrase![
+                    "make it with context lines; ",
+                    flag("force"),
+                    " goes by its numbers"
+                ]));
+        }
+        notices.push(format!(
+            "{doubt}, and some of its lines were placed by their numbers alone"
+        ));
+    }
+    Ok((document, notices))
+}
+
+/// Applies the hunks byte for byte if they fit so, and else by the ladder.
+fn apply_hunks(
     place: &Place,
     bytes: Vec<u8>,
     section: &Section,

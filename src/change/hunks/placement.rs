@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
-use super::anchors::{self, Scopes};
-use super::candidates::{self, Candidates};
+use super::anchors::{self, AnchorScopes};
+use super::candidates::{self, HunkCandidates};
 use super::evidence::{self, Drift, Sought};
 use super::headings::{self, Headings};
 use super::insertion::{self, Neighbours};
@@ -29,6 +29,8 @@ pub(super) struct Placed<'a> {
     pub range: Range<usize>,
     /// `None` for a hunk that has no old lines.
     pub found: Option<Match>,
+    /// `None` if it states no line that could have moved.
+    drift: Option<Drift>,
     /// Its header points elsewhere.
     pub displaced: bool,
 }
@@ -57,30 +59,24 @@ pub(super) fn place<'a>(
 
     let mut placed = Vec::with_capacity(hunks.len());
     let mut failures = Vec::new();
-    let mut below = &sought[..];
+    let mut sought = sought.iter().peekable();
     let mut drift_above = 0;
     for hunk in hunks {
-        let outcome = match below {
-            [one, rest @ ..] if !hunk.old.is_empty() => {
-                below = rest;
-                let outcome = placer.confirm(hunk, one, drift_above);
-                drift_above = one.drift().unwrap_or(drift_above);
-                outcome
-            }
-            _ => {
+        let outcome = match sought.next_if(|one| one.hunk.line == hunk.line) {
+            Some(one) => placer.confirm(hunk, one, drift_above),
+            None => {
                 let neighbours = Neighbours {
                     above: drift_above,
-                    below: below.first().and_then(Sought::drift),
+                    below: sought.peek().and_then(|next| next.drift()),
                 };
-                let outcome = placer.insert(hunk, neighbours);
-                if let (Ok(one), Some(stated @ 1..)) = (&outcome, hunk.start) {
-                    drift_above = index.line_from(one.range.start) as Drift - stated as Drift;
-                }
-                outcome
+                placer.insert(hunk, neighbours)
             }
         };
         match outcome {
-            Ok(one) => placed.push(one),
+            Ok(one) => {
+                drift_above = one.drift.unwrap_or(drift_above);
+                placed.push(one);
+            }
             Err(error) => failures.push(about_hunk(hunk, error)),
         }
         if failures.len() == explain::MOST_FAILURES {
@@ -145,9 +141,9 @@ impl<'p> Placer<'p> {
     }
 
     /// The places where the hunk's old lines are, as far as its anchors allow.
-    fn search(&mut self, hunk: &'p Hunk) -> Result<Candidates<'p>> {
+    fn search(&mut self, hunk: &'p Hunk) -> Result<HunkCandidates<'p>> {
         let text = self.index.text;
-        let scopes = match Scopes::find(self.index, &hunk.anchors) {
+        let scopes = match AnchorScopes::find(self.index, &hunk.anchors) {
             Ok(scopes) => scopes,
             Err(anchor) if hunk.in_envelope => return Err(anchors::missing(text, anchor)),
             Err(_) => None,
@@ -157,14 +153,14 @@ impl<'p> Placer<'p> {
             let starts = scopes.starts(length, self.index);
             self.anchored.insert(hunk.line, starts);
             let from = (scopes.first_line() + 1).saturating_sub(length);
-            if let Some(mut candidates) = Candidates::find(self.index, hunk, from, self.path)? {
+            if let Some(mut candidates) = HunkCandidates::find(self.index, hunk, from, self.path)? {
                 if !hunk.at_end || candidates.at_end().is_none() {
                     scopes.narrow(&mut candidates, self.index);
                 }
                 return Ok(candidates);
             }
         }
-        let Some(candidates) = Candidates::find(self.index, hunk, 0, self.path)? else {
+        let Some(candidates) = HunkCandidates::find(self.index, hunk, 0, self.path)? else {
             return Err(explain::miss(text, Sides::of(hunk).query()));
         };
         match scopes {
@@ -173,7 +169,8 @@ impl<'p> Placer<'p> {
         }
     }
 
-    fn above_anchor(&self, candidates: &Candidates, scopes: &Scopes) -> Error {
+    /// The error for a hunk whose `candidates` all lie above its anchor.
+    fn above_anchor(&self, candidates: &HunkCandidates, scopes: &AnchorScopes) -> Error {
         let start = candidates.iter().next_back().unwrap_or(0);
         let bytes = self.index.bytes(start..start + candidates.length);
         let quoted = explain::quote(self.index.text, bytes, start + 1);
@@ -218,6 +215,7 @@ impl<'p> Placer<'p> {
             sides: sides.clone(),
             range: found.range.clone(),
             found: Some(found),
+            drift: one.drift(),
             displaced: !elsewhere.is_empty() || has_lost_anchor,
         })
     }
@@ -273,17 +271,19 @@ impl<'p> Placer<'p> {
     /// Places a hunk that has no old lines.
     fn insert<'a: 'p>(&mut self, hunk: &'a Hunk, neighbours: Neighbours) -> Result<Placed<'a>> {
         let line = match hunk.start {
-            Some(stated) => {
+            Some(_) => {
                 let zones = self.headings.zones(hunk.heading.as_deref());
-                insertion::by_number(stated, neighbours, zones, self.index)?
+                insertion::by_number(hunk, neighbours, zones, self.index)?
             }
             None => insertion::by_anchor(hunk, self.index)?,
         };
         if hunk.start.is_none() && !self.force {
             repeat::require_not_inserted(self.index, hunk, line)?;
         }
+        let stated = hunk.start.filter(|&stated| stated > 0);
         Ok(Placed {
             hunk,
+            drift: stated.map(|stated| line as Drift - stated as Drift),
             sides: Sides::of(hunk),
             range: self.index.bytes(line..line),
             found: None,

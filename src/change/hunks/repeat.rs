@@ -9,7 +9,7 @@ use super::line_index::LineIndex;
 use super::sides::Sides;
 use crate::change::matching::{Match, Rung, explain};
 use crate::change::parse::Hunk;
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::flag;

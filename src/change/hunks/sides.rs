@@ -2,7 +2,7 @@
 
 use crate::change::matching::{Grain, Query};
 use crate::change::parse::{Hunk, Sign};
-use crate::change::text::lines;
+use crate::content::lines;
 
 /// The old and the new lines of a hunk, each with an ending.
 #[derive(Clone)]

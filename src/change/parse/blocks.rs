@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::markers::{Fence, block_marker, require_one_format};
 use super::names::path;
 use super::reader::{Reader, malformed};
-use super::section::{Block, Section};
+use super::section::{ReplaceBlock, Section};
 use crate::error::Result;
 
 /// Groups the blocks by the line above them, which names their file.
@@ -75,12 +75,12 @@ fn file_name(line: &[u8]) -> PathBuf {
 }
 
 /// Reads the block that the next line opens with a marker of `length` signs.
-fn read_block(reader: &mut Reader, length: usize) -> Result<Block> {
+fn read_block(reader: &mut Reader, length: usize) -> Result<ReplaceBlock> {
     let first_line = reader.number();
     let longer_markers = format!(
         "to have such a line in the text, make all three markers of the block longer than {length}"
     );
-    let mut block = Block::default();
+    let mut block = ReplaceBlock::default();
     let mut divided = false;
     reader.advance();
     while let Some(line) = reader.line() {

@@ -5,12 +5,12 @@ use std::cell::LazyCell;
 use bstr::ByteSlice;
 
 use super::hunk::Hunk;
-use super::markers::EnvelopeMarker;
+use super::markers::{self, EnvelopeMarker};
 use super::names::path;
-use super::prose::Prose;
+use super::prose::ProseSkipper;
 use super::reader::{Reader, malformed};
-use super::section::{Action, Section};
-use crate::error::Result;
+use super::section::{Operation, Section};
+use crate::error::{Error, Result};
 use crate::workspace::Workspace;
 
 /// The largest file that is looked into for lines that look like markers.
@@ -18,17 +18,17 @@ const LARGEST_CONSULTED: u64 = 16 << 20;
 
 pub(super) fn parse(mut reader: Reader, workspace: Option<&Workspace>) -> Result<Vec<Section>> {
     let mut sections = Vec::new();
-    let mut prose = Prose::default();
+    let mut prose = ProseSkipper::default();
     let mut inside = false;
     while let Some(line) = reader.peek() {
         let file = match EnvelopeMarker::of(line) {
-            Some(EnvelopeMarker::Add(name)) => Some((name, Action::Add)),
-            Some(EnvelopeMarker::Delete(name)) => Some((name, Action::Delete)),
-            Some(EnvelopeMarker::Update(name)) => Some((name, Action::Update)),
+            Some(EnvelopeMarker::Add(name)) => Some((name, Operation::Add)),
+            Some(EnvelopeMarker::Delete(name)) => Some((name, Operation::Delete)),
+            Some(EnvelopeMarker::Update(name)) => Some((name, Operation::Update)),
             _ => None,
         };
-        if let Some((name, action)) = file {
-            sections.push(section(&mut reader, name, action, workspace)?);
+        if let Some((name, operation)) = file {
+            sections.push(section(&mut reader, name, operation, workspace)?);
             inside = true;
             continue;
         }
@@ -45,6 +45,7 @@ pub(super) fn parse(mut reader: Reader, workspace: Option<&Workspace>) -> Result
             _ if !inside => prose.skip(&mut reader)?,
             Some(EnvelopeMarker::Environment) => reader.advance(),
             _ if line.trim_ascii().is_empty() => reader.advance(),
+            _ if markers::opens_file(&reader) => return Err(diff_header(&reader)),
             _ => {
                 let expected = "each line starts with a space, `-`, `+`, `@@` or `*** `; in an added file, with `+`";
                 return Err(reader.error("unexpected line").hint(expected));
@@ -64,7 +65,7 @@ pub(super) fn parse(mut reader: Reader, workspace: Option<&Workspace>) -> Result
 fn section(
     reader: &mut Reader,
     name: &[u8],
-    mut action: Action,
+    mut operation: Operation,
     workspace: Option<&Workspace>,
 ) -> Result<Section> {
     let header_line = reader.number();
@@ -72,14 +73,14 @@ fn section(
         return Err(malformed(header_line, "the file has no name"));
     }
     reader.advance();
-    if action == Action::Update
+    if operation == Operation::Update
         && let Some(EnvelopeMarker::MoveTo(to)) = marker_at(reader)
     {
-        action = Action::MoveTo(path(to));
+        operation = Operation::MoveTo(path(to));
         reader.advance();
     }
 
-    let is_new_file = action == Action::Add;
+    let is_new_file = operation == Operation::Add;
     let content = LazyCell::new(|| content_of(name, workspace).unwrap_or_default());
     let ends_hunk = |reader: &Reader| {
         let line = reader.peek().unwrap_or_default();
@@ -94,6 +95,9 @@ fn section(
     };
     let mut hunks = Vec::new();
     loop {
+        if markers::opens_first_hunk(reader) {
+            return Err(diff_header(reader));
+        }
         let start = reader.number();
         let mut hunk = Hunk::open(reader);
         hunk.in_envelope = true;
@@ -110,21 +114,29 @@ fn section(
             break;
         }
     }
-    if action == Action::Update && hunks.is_empty() && marker_at(reader).is_some() {
+    if operation == Operation::Update && hunks.is_empty() && marker_at(reader).is_some() {
         return Err(malformed(header_line, "the update has no hunk"));
     }
     Ok(Section {
         names: vec![path(name)],
-        action,
+        operation,
         hunks,
         ..Section::default()
     })
+}
+
+/// The error for the header of a unified diff, at the next line.
+fn diff_header(reader: &Reader) -> Error {
+    reader
+        .error("a unified diff's header after `*** Begin Patch`")
+        .hint("name each file by `*** Update File: PATH` alone, or leave out all `***` lines")
 }
 
 fn marker_at<'a>(reader: &Reader<'a>) -> Option<EnvelopeMarker<'a>> {
     EnvelopeMarker::of(reader.peek()?)
 }
 
+/// What the file called `name` holds, if it can be read.
 fn content_of(name: &[u8], workspace: Option<&Workspace>) -> Option<Vec<u8>> {
     let (place, _) = workspace?.probe(path(name))?;
     let (content, _) = place.read(LARGEST_CONSULTED).ok()?;

@@ -1,13 +1,14 @@
 //! The header of one file in a unified diff: git's lines, then `---` and `+++`.
 
-use std::path::PathBuf;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
 use super::markers;
 use super::names::{self, path};
 use super::reader::{Reader, malformed};
-use super::section::{Action, Section, is_hash_of, is_link_mode};
+use super::section::{Operation, Section, is_hash_of, is_link_mode};
 use crate::error::{Code, Error, Result};
 
 /// What a header says.
@@ -30,12 +31,12 @@ pub(super) fn read(reader: &mut Reader, strip: Option<usize>) -> Result<FileHead
         header.section.names.extend(name_in_git_line(both, strip));
         while header.read_git_line(reader, strip)? {}
         let is_whole = markers::opens_file(reader) || reader.is_at("@@");
-        if header.announces_content && header.section.action != Action::Delete && !is_whole {
+        if header.announces_content && header.section.operation != Operation::Delete && !is_whole {
             return Err(reader.error("the diff stops inside a header"));
         }
     }
     if markers::at_file_names(reader) {
-        header.read_file_names(reader, strip);
+        header.read_file_names(reader, strip)?;
     }
     if header.section.names.is_empty() {
         return Err(no_name(first_line, strip));
@@ -57,10 +58,10 @@ impl FileHeader {
             stripped.map(path).ok_or_else(|| no_name(line, strip))
         };
         if let Some(digits) = reader.take("new file mode ") {
-            section.action = Action::Add;
+            section.operation = Operation::Add;
             section.mode = Some(mode(digits, line)?);
         } else if let Some(digits) = reader.take("deleted file mode ") {
-            section.action = Action::Delete;
+            section.operation = Operation::Delete;
             section.mode = Some(mode(digits, line)?);
         } else if let Some(digits) = reader.take("new mode ") {
             section.mode = Some(mode(digits, line)?);
@@ -69,14 +70,14 @@ impl FileHeader {
         } else if let Some(field) = reader.take("copy from ") {
             section.names = vec![name(field)?];
         } else if let Some(field) = reader.take("rename to ") {
-            section.action = Action::MoveTo(name(field)?);
+            section.operation = Operation::MoveTo(name(field)?);
         } else if let Some(field) = reader.take("copy to ") {
-            section.action = Action::CopyTo(name(field)?);
+            section.operation = Operation::CopyTo(name(field)?);
         } else if let Some(index) = reader.take("index ") {
             self.read_index(index, line)?;
-        } else if reader.is_at("Binary files ") && section.action == Action::Delete {
+        } else if markers::stands_for_binary(reader) && section.operation == Operation::Delete {
             reader.advance();
-        } else if reader.is_at("Binary files ") || reader.is_at("GIT binary patch") {
+        } else if markers::stands_for_binary(reader) || reader.is_at("GIT binary patch") {
             return Err(binary_file(reader));
         } else if PASSED_OVER.iter().any(|start| reader.is_at(start)) {
             reader.advance();
@@ -103,26 +104,34 @@ impl FileHeader {
     }
 
     /// Takes from the `---` and `+++` lines what git's lines, if there were any, have not said.
-    fn read_file_names(&mut self, reader: &mut Reader, strip: Option<usize>) {
+    fn read_file_names(&mut self, reader: &mut Reader, strip: Option<usize>) -> Result<()> {
+        let line = reader.number();
         let old_field = reader.take("--- ").unwrap_or_default();
         let new_field = reader.take("+++ ").unwrap_or_default();
         let first_hunk = reader.peek().unwrap_or_default();
-        let old = Side::of(old_field, first_hunk.starts_with(b"@@ -0,0 "));
-        let new = Side::of(new_field, first_hunk.contains_str(" +0,0 @@"));
+        let old = HeaderSide::of(old_field, first_hunk.starts_with(b"@@ -0,0 "));
+        let new = HeaderSide::of(new_field, first_hunk.contains_str(" +0,0 @@"));
         self.has_file_names = true;
         let section = &mut self.section;
         section.generated |= old_field.contains(&b'\t');
-        let action = match (old.exists, new.exists) {
-            (false, false) => return,
-            (false, true) => Action::Add,
-            (true, false) => Action::Delete,
-            (true, true) => Action::Update,
+        let operation = match (old.exists, new.exists) {
+            (false, false) => return Ok(()),
+            (false, true) => Operation::Add,
+            (true, false) => Operation::Delete,
+            (true, true) => Operation::Update,
         };
-        if section.action == Action::Update {
-            section.action = action;
+        if section.operation == Operation::Update {
+            section.operation = operation;
         }
-        if !section.names.is_empty() {
-            return;
+        section.written_name = old.name.as_deref().map(path);
+        if let Some(name) = section.names.first() {
+            if old.may_name(name) && new.may_name(section.destination().unwrap_or(name)) {
+                return Ok(());
+            }
+            return Err(
+                malformed(line, "it names another file than `diff --git` above it")
+                    .hint("give each file a header of its own, with one name throughout"),
+            );
         }
         let (old_name, new_name) = match strip {
             Some(parts) => (old.without_folders(parts), new.without_folders(parts)),
@@ -132,6 +141,7 @@ impl FileHeader {
         if strip.is_none() {
             section.names.extend(other_readings(&old, &new));
         }
+        Ok(())
     }
 }
 
@@ -145,17 +155,17 @@ fn name_section(section: &mut Section, old: Option<&[u8]>, new: Option<&[u8]>) {
         section.names.push(path(old));
         return;
     }
-    if section.git && section.action == Action::Update {
+    if section.git && section.operation == Operation::Update {
         section.names.push(path(old));
-        section.action = Action::MoveTo(path(new));
+        section.operation = Operation::MoveTo(path(new));
         return;
     }
     // Of `f.orig` and `f`, or `f` and `f.new`, the shorter is the file.
     let is_copy = old.starts_with(new) || new.starts_with(old);
     let in_two_folders = names::shared_name(old, new).is_some();
-    let new_first = match section.action {
-        Action::Update => (is_copy || in_two_folders) && new.len() < old.len(),
-        Action::Add => true,
+    let new_first = match section.operation {
+        Operation::Update => (is_copy || in_two_folders) && new.len() < old.len(),
+        Operation::Add => true,
         _ => false,
     };
     section.names = if new_first {
@@ -169,7 +179,7 @@ fn name_section(section: &mut Section, old: Option<&[u8]>, new: Option<&[u8]>) {
 }
 
 /// Less likely names of the file, where no `-pN` says which of its folders are only prefixes.
-fn other_readings(old: &Side, new: &Side) -> Option<PathBuf> {
+fn other_readings(old: &HeaderSide, new: &HeaderSide) -> Option<PathBuf> {
     let old_name = old.name.as_deref()?;
     let new_name = new.name.as_deref();
     let (unprefixed, _) = names::without_prefixes(Some(old_name), new_name);
@@ -188,16 +198,16 @@ fn other_readings(old: &Side, new: &Side) -> Option<PathBuf> {
 }
 
 /// What a `---` or `+++` line says.
-struct Side {
+struct HeaderSide {
     /// `None` for `/dev/null`.
     name: Option<Vec<u8>>,
     exists: bool,
 }
 
-impl Side {
+impl HeaderSide {
     /// `is_empty` tells that the hunk below has no lines on this side.
     fn of(field: &[u8], is_empty: bool) -> Self {
-        let (name, stamp) = field.split_once_str("\t").unwrap_or((field, b""));
+        let (name, stamp) = names::split_off_time(field);
         let name = name.trim_ascii();
         if name == b"/dev/null" {
             return Self {
@@ -215,6 +225,14 @@ impl Side {
             name: Some(names::unquoted(name)),
             exists: !is_missing,
         }
+    }
+
+    /// Whether this is `/dev/null`, or the file `wanted` behind some prefix.
+    fn may_name(&self, wanted: &Path) -> bool {
+        let wanted = path(wanted.as_os_str().as_bytes().trim_ascii_end());
+        self.name
+            .as_ref()
+            .is_none_or(|name| path(name.trim_ascii_end()).ends_with(wanted))
     }
 
     fn without_folders(&self, parts: usize) -> Option<&[u8]> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::reader::{Reader, malformed};
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 use crate::error::Error;
 
 /// What a hunk does with one of its lines.
@@ -183,6 +183,11 @@ impl Hunk {
     /// Whether it has exactly the lines that its header announces.
     pub fn is_counted_right(&self) -> bool {
         self.announced == Some(self.counts())
+    }
+
+    /// Whether it has no old lines, so that nothing in the file confirms the line that it states.
+    pub fn goes_by_number(&self) -> bool {
+        self.old.is_empty() && self.start.is_some_and(|line| line > 0)
     }
 
     /// How many announced lines it lacks.

@@ -7,7 +7,7 @@ use crate::error::Result;
 
 /// The formats of a patch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub(super) enum PatchFormat {
     /// A unified diff, plain or git's.
     Unified,
     /// `*** Begin Patch`
@@ -16,7 +16,7 @@ pub(super) enum Format {
     Blocks,
 }
 
-impl Format {
+impl PatchFormat {
     /// The format that `input` opens with, after any prose.
     pub fn of(input: &[u8]) -> Option<Self> {
         let mut reader = Reader::new(input);
@@ -58,7 +58,7 @@ pub(super) fn require_one_format(reader: &Reader) -> Result<()> {
     // Such as Ruby's `@@count`.
     let is_word =
         matches!(reader.peek(), Some([b'@', b'@', next, ..]) if next.is_ascii_alphabetic());
-    if is_word || Format::opened_at(reader).is_none() {
+    if is_word || PatchFormat::opened_at(reader).is_none() {
         return Ok(());
     }
     Err(reader
@@ -72,6 +72,14 @@ pub(super) fn at_file_names(reader: &Reader) -> bool {
         && reader
             .peek_at(1)
             .is_some_and(|line| line.starts_with(b"+++ "))
+}
+
+/// Whether the next lines are those two and then `@@`, which no changed lines are likely to be.
+pub(super) fn opens_first_hunk(reader: &Reader) -> bool {
+    at_file_names(reader)
+        && reader
+            .peek_at(2)
+            .is_some_and(|line| line.starts_with(b"@@"))
 }
 
 /// Whether the next line starts a file's part of a unified diff.
@@ -88,13 +96,27 @@ pub(super) fn opens_combined_diff(reader: &Reader) -> bool {
     is_hunk || reader.is_at("diff --cc ") || reader.is_at("diff --combined ")
 }
 
-/// Whether the next line starts a commit in the output of `git format-patch` or `git log`.
+/// Whether the next line is all that a diff says of a binary file's change.
+pub(super) fn stands_for_binary(reader: &Reader) -> bool {
+    /// The start and the end of that line from diff and git, from Mercurial, and from svn.
+    const LINES: [(&str, &str); 3] = [
+        ("Binary files ", " differ"),
+        ("Binary file ", " has changed"),
+        ("Cannot display: ", " binary type."),
+    ];
+    let line = reader.peek().unwrap_or_default();
+    LINES
+        .iter()
+        .any(|(start, end)| line.starts_with_str(start) && line.ends_with_str(end))
+}
+
+/// Whether the next line starts a commit in a mailbox or in the output of `git log`.
 pub(super) fn opens_commit(reader: &Reader) -> bool {
+    /// Git gives every mail the first date, and the archives of mailing lists the second.
+    const DATES: [&str; 2] = [" Mon Sep 17 00:00:00 2001", " Thu Jan  1 00:00:00 1970"];
     if reader.is_at("From ") {
-        // Git gives every mail this date, as a mark of the format.
-        return reader
-            .peek()
-            .is_some_and(|line| line.ends_with(b" Mon Sep 17 00:00:00 2001"));
+        let line = reader.peek().unwrap_or_default();
+        return DATES.iter().any(|date| line.ends_with_str(date));
     }
     reader.is_at("commit ")
         && reader

@@ -18,10 +18,10 @@ mod unified;
 use bstr::ByteSlice;
 
 pub use self::hunk::{Hunk, Sign};
-use self::markers::Format;
+use self::markers::PatchFormat;
 use self::reader::Reader;
 pub use self::reader::malformed;
-pub use self::section::{Action, Block, Section};
+pub use self::section::{Operation, Section};
 use crate::error::{Code, Error, Result};
 use crate::workspace::Workspace;
 
@@ -38,22 +38,27 @@ pub struct ParseOptions<'a> {
 
 /// Whether `input` holds the start of a patch in any format.
 pub fn is_patch(input: &[u8]) -> bool {
-    Format::of(input).is_some()
+    PatchFormat::of(input).is_some()
 }
 
 /// What the patch does to each file, in the order given. There is at least one section.
 pub fn parse(input: &[u8], options: &ParseOptions) -> Result<Vec<Section>> {
+    if input.contains(&b'\r') && !input.contains(&b'\n') {
+        return Err(Code::InvalidInput
+            .error("the lines of the input end in CR alone")
+            .hint("end them with LF or CRLF"));
+    }
     let reader = Reader::new(input);
-    let sections = match Format::of(input) {
+    let sections = match PatchFormat::of(input) {
         None => Vec::new(),
-        Some(Format::Unified) => unified::parse(reader, options.strip)?,
+        Some(PatchFormat::Unified) => unified::parse(reader, options.strip)?,
         Some(_) if options.strip.is_some_and(|parts| parts > 0) => {
             return Err(Code::Usage
                 .error("-p takes folders off the names in a unified diff, and this is none")
                 .hint("leave it out: the names in this format are used as they stand"));
         }
-        Some(Format::Envelope) => envelope::parse(reader, options.workspace)?,
-        Some(Format::Blocks) => blocks::parse(reader)?,
+        Some(PatchFormat::Envelope) => envelope::parse(reader, options.workspace)?,
+        Some(PatchFormat::Blocks) => blocks::parse(reader)?,
     };
     let Some(last) = sections.last() else {
         return Err(no_patch(input));
@@ -84,12 +89,19 @@ pub fn no_patch(input: &[u8]) -> Error {
         "the input has colour codes; make the diff with --color=never"
     } else if input.contains(&0) {
         "the input is binary, or UTF-16 without a byte order mark"
+    } else if input.lines().any(is_indented_header) {
+        "the patch is indented; its lines must start at the left edge"
     } else {
         "the input holds no change in a known format"
     };
     Code::InvalidInput.error(problem).hint(
         "give a unified diff (diff -u), a `*** Begin Patch` envelope, or `<<<<<<< SEARCH` blocks",
     )
+}
+
+fn is_indented_header(line: &[u8]) -> bool {
+    let words = line.trim_ascii_start();
+    words.len() < line.len() && (words.starts_with(b"@@ -") || words.starts_with(b"<<<<<<< SEARCH"))
 }
 
 /// The files that `diff -r` names without giving their content.

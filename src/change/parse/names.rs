@@ -10,6 +10,30 @@ pub(super) fn path(name: &[u8]) -> PathBuf {
     OsStr::from_bytes(name).into()
 }
 
+/// The name on a `---` or `+++` line, and the time or revision after it.
+pub(super) fn split_off_time(field: &[u8]) -> (&[u8], &[u8]) {
+    if let Some(both) = field.split_once_str("\t") {
+        return both;
+    }
+    // Copied from a terminal, the tab has become spaces.
+    let words: Vec<&[u8]> = field.rsplitn_str(4, " ").collect();
+    if let [[b'+' | b'-', zone @ ..], time, date, name] = words[..]
+        && has_digits_like(date, "0000-00-00")
+        && has_digits_like(time, "00:00:00")
+        && has_digits_like(zone, "0000")
+    {
+        return (name, &field[name.len() + 1..]);
+    }
+    (field, b"")
+}
+
+/// Whether `text` starts like `pattern`, in which a `0` stands for any digit.
+fn has_digits_like(text: &[u8], pattern: &str) -> bool {
+    let fits =
+        |(&byte, wanted): (&u8, u8)| byte == wanted || wanted == b'0' && byte.is_ascii_digit();
+    text.len() >= pattern.len() && text.iter().zip(pattern.bytes()).all(fits)
+}
+
 /// `name` without git's C-style quotes, if it has them.
 pub(super) fn unquoted(name: &[u8]) -> Vec<u8> {
     match read_quoted(name) {

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 
 /// Passes over the lines that no hunk took.
 #[derive(Default)]
-pub(super) struct Prose<'a> {
+pub(super) struct ProseSkipper<'a> {
     /// The code fence that is open.
     fence: Option<Fence<'a>>,
     /// That fence holds a part of the patch.
@@ -29,7 +29,7 @@ pub(super) struct Prose<'a> {
     in_commit: bool,
 }
 
-impl<'a> Prose<'a> {
+impl<'a> ProseSkipper<'a> {
     /// Notes that a header or a hunk has been read, up to `reader`.
     pub fn change_ended(&mut self, reader: &Reader<'a>, counts_unmet: bool) {
         self.after_change = Some(reader.clone());
@@ -99,10 +99,12 @@ impl<'a> Prose<'a> {
         }
     }
 
+    /// From here on, a signed line is no part of the last change.
     fn leave_patch(&mut self) {
         self.after_change = None;
     }
 
+    /// Opens or closes a fence. One that closes round the patch ends it.
     fn pass_fence(&mut self, fence: Fence<'a>, reader: &Reader) {
         let Some(opening) = self.fence else {
             self.fence = Some(fence);
@@ -125,6 +127,7 @@ impl<'a> Prose<'a> {
         }
     }
 
+    /// Fails if the next line, which has a sign, may be a change.
     fn pass_signed_line(&mut self, reader: &Reader<'a>) -> Result<()> {
         if let Some(after_change) = &self.after_change {
             return Err(loose_change(after_change, reader));

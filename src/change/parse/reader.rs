@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::change::text::lines::{self, Line};
+use crate::content::lines::{self, Line};
 use crate::content::text::without_bom;
 use crate::error::{Code, Error};
 

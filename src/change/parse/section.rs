@@ -3,6 +3,8 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
 use super::hunk::Hunk;
 use crate::workspace::{Place, Workspace};
 
@@ -12,11 +14,13 @@ pub struct Section {
     /// What the file may be called, likeliest first: a plain diff does not say which name counts.
     /// Empty for hunks with no header.
     pub names: Vec<PathBuf>,
+    /// The name on a diff's `---` line, with all of its folders.
+    pub written_name: Option<PathBuf>,
     /// A second name in a plain diff's header, which its writer may have meant as a rename.
     pub other_name: Option<PathBuf>,
-    pub action: Action,
+    pub operation: Operation,
     pub hunks: Vec<Hunk>,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<ReplaceBlock>,
     /// The new mode as git writes it, file type included.
     pub mode: Option<u32>,
     /// It is under a `diff --git` header, so git's rules hold.
@@ -29,7 +33,7 @@ pub struct Section {
 
 /// What becomes of a section's file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Action {
+pub enum Operation {
     #[default]
     Update,
     Add,
@@ -40,7 +44,7 @@ pub enum Action {
 
 /// The two texts of a SEARCH/REPLACE block.
 #[derive(Clone, Debug, Default)]
-pub struct Block {
+pub struct ReplaceBlock {
     pub old: Vec<u8>,
     pub new: Vec<u8>,
 }
@@ -79,11 +83,19 @@ impl Section {
             .is_some_and(|hash| is_hash_of(hash, content))
     }
 
+    /// Whether git's hash shows that the diff was made from a file with other lines than these.
+    pub fn was_made_from_other_than(&self, content: &[u8]) -> bool {
+        // Git may store with LF what it checks out with CRLF.
+        self.old_hash.is_some()
+            && !self.was_made_from(content)
+            && !self.was_made_from(&content.replace("\r\n", "\n"))
+    }
+
     /// Where its file is moved or copied to.
     pub fn destination(&self) -> Option<&PathBuf> {
-        match &self.action {
-            Action::MoveTo(to) | Action::CopyTo(to) => Some(to),
-            Action::Update | Action::Add | Action::Delete => None,
+        match &self.operation {
+            Operation::MoveTo(to) | Operation::CopyTo(to) => Some(to),
+            Operation::Update | Operation::Add | Operation::Delete => None,
         }
     }
 

@@ -1,18 +1,20 @@
 //! Unified diffs, plain and git's. The counts in a hunk's header are believed where they add up.
 
+use bstr::ByteSlice;
+
 use super::header;
 use super::hunk::{Counts, Hunk, Sign};
 use super::markers;
-use super::prose::{Prose, unsigned_line};
+use super::prose::{ProseSkipper, unsigned_line};
 use super::reader::{Reader, malformed};
-use super::section::{Action, Section};
+use super::section::{Operation, Section};
 use crate::error::{Code, Error, Result};
 
 pub(super) fn parse(reader: Reader, strip: Option<usize>) -> Result<Vec<Section>> {
     let mut parser = DiffParser {
         reader,
         strip,
-        prose: Prose::default(),
+        prose: ProseSkipper::default(),
         sections: Vec::new(),
         counting: Counting::Unknown,
     };
@@ -31,10 +33,11 @@ enum Counting {
     Wrong,
 }
 
+/// The state of reading one input.
 struct DiffParser<'a> {
     reader: Reader<'a>,
     strip: Option<usize>,
-    prose: Prose<'a>,
+    prose: ProseSkipper<'a>,
     sections: Vec<Section>,
     counting: Counting,
 }
@@ -48,7 +51,7 @@ impl DiffParser<'_> {
             self.hunk()
         } else if markers::opens_file(&self.reader) {
             self.file()
-        } else if self.reader.is_at("Binary files ") {
+        } else if markers::stands_for_binary(&self.reader) {
             Err(header::binary_file(&self.reader))
         } else {
             self.prose.skip(&mut self.reader)
@@ -59,10 +62,10 @@ impl DiffParser<'_> {
     fn file(&mut self) -> Result<()> {
         let first_line = self.reader.number();
         let header = header::read(&mut self.reader, self.strip)?;
-        let needs_hunk = match header.section.action {
-            Action::Delete => false,
-            Action::Update => header.has_file_names || header.section.mode.is_none(),
-            Action::Add | Action::MoveTo(_) | Action::CopyTo(_) => header.has_file_names,
+        let needs_hunk = match header.section.operation {
+            Operation::Delete => false,
+            Operation::Update => header.has_file_names || header.section.mode.is_none(),
+            Operation::Add | Operation::MoveTo(_) | Operation::CopyTo(_) => header.has_file_names,
         };
         if header.announces_content {
             self.note_right_counts();
@@ -82,6 +85,7 @@ impl DiffParser<'_> {
         }
     }
 
+    /// Reads a hunk, and adds it to the last file.
     fn hunk(&mut self) -> Result<()> {
         let mut hunk = Hunk::open(&mut self.reader);
         if self.read_by_counts(&mut hunk) {
@@ -133,11 +137,7 @@ impl DiffParser<'_> {
         let mut counted = hunk.clone();
         while !left.is_zero() || reader.is_at("\\ ") {
             // Counts that are too high must not swallow the next file's header.
-            let is_next_file = !is_git
-                && markers::at_file_names(&reader)
-                && reader
-                    .peek_at(2)
-                    .is_some_and(|line| line.starts_with(b"@@"));
+            let is_next_file = !is_git && markers::opens_first_hunk(&reader);
             let Some(line) = reader.line() else {
                 return false;
             };
@@ -168,7 +168,9 @@ impl DiffParser<'_> {
         let mut reader = self.reader.clone();
         hunk.read_until(&mut reader, |ahead| !self.is_hunk_line(ahead));
         self.reader = reader;
-        self.require_no_lost_sign(hunk)?;
+        require_no_lost_sign(hunk)?;
+        require_no_stray_empty_line(hunk)?;
+        self.require_clear_end(hunk)?;
         self.reader.skip_empty_lines();
         if self.reader.only_blanks_remain() {
             self.weigh_end_of_input(hunk)?;
@@ -176,34 +178,8 @@ impl DiffParser<'_> {
         Ok(())
     }
 
-    /// Fails if a line without a sign, in the hunk or right after it, may be one of its changes.
-    fn require_no_lost_sign(&self, hunk: &Hunk) -> Result<()> {
-        let in_doubt = hunk.signs_in_doubt();
-        let changes_nothing = hunk.leading_context() == hunk.signs.len();
-        let may_be_empty_lines = in_doubt <= hunk.empty_lines;
-        // In a new file an empty line is added whatever its sign, and an indented one is damaged.
-        let is_damaged = if hunk.start == Some(0) {
-            !may_be_empty_lines
-        } else {
-            may_be_empty_lines || changes_nothing
-        };
-        if in_doubt > 0 && is_damaged {
-            return Err(hunk.lost_sign());
-        }
-
-        // Unless context surrounds them, empty lines that slipped in would match any blank ones.
-        let empty = Counts {
-            old: hunk.empty_lines,
-            new: hunk.empty_lines,
-        };
-        if hunk.empty_lines > 0
-            && hunk.announced == Some(hunk.counts().above(empty))
-            && (hunk.leading_context() == 0 || hunk.trailing_context() == 0)
-        {
-            let problem = "by the counts of this hunk, its empty lines are not part of it";
-            return Err(malformed(hunk.line, problem).hint("take them out, or correct the counts"));
-        }
-
+    /// Fails if the line at which the hunk stops may be one of its changes, with the sign lost.
+    fn require_clear_end(&self, hunk: &Hunk) -> Result<()> {
         // The counts call for a changed line, and there are lines enough to be those that it lacks.
         let lacking = hunk.lacking();
         let wanted = lacking.old.max(lacking.new);
@@ -262,6 +238,43 @@ impl DiffParser<'_> {
         }
         Ok(())
     }
+}
+
+/// Fails if the counts show that a line which was taken for context is a changed one.
+///
+/// An indented line that has lost its sign reads as context. If the file has no such context,
+/// placing the hunk finds that out; these are the cases in which it would not.
+fn require_no_lost_sign(hunk: &Hunk) -> Result<()> {
+    let in_doubt = hunk.signs_in_doubt();
+    let may_be_empty_lines = in_doubt <= hunk.empty_lines;
+    let is_damaged = if hunk.start == Some(0) {
+        // In a new file an empty line is added whatever its sign, and an indented one is damaged.
+        !may_be_empty_lines
+    } else {
+        may_be_empty_lines || hunk.leading_context() == hunk.signs.len()
+    };
+    if in_doubt > 0 && is_damaged {
+        return Err(hunk.lost_sign());
+    }
+    Ok(())
+}
+
+/// Fails if the counts leave out the hunk's empty lines, and the file could not show them wrong.
+///
+/// Between two other old lines, a stray one makes the hunk miss. At either end, it matches any
+/// blank line nearby.
+fn require_no_stray_empty_line(hunk: &Hunk) -> Result<()> {
+    let empty = Counts {
+        old: hunk.empty_lines,
+        new: hunk.empty_lines,
+    };
+    let are_uncounted = !empty.is_zero() && hunk.announced == Some(hunk.counts().above(empty));
+    let ends = [hunk.old.lines().next(), hunk.old.lines().next_back()];
+    if are_uncounted && ends.into_iter().flatten().any(<[u8]>::is_empty) {
+        let problem = "by the counts of this hunk, its empty lines are not part of it";
+        return Err(malformed(hunk.line, problem).hint("take them out, or correct the counts"));
+    }
+    Ok(())
 }
 
 fn combined_diff(reader: &Reader) -> Error {

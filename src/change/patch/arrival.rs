@@ -24,6 +24,7 @@ pub(super) enum Payload {
 }
 
 impl Arrival<'_> {
+    /// Puts the file in its place. Only a forced patch replaces what is there.
     pub fn plan(mut self, plan: &mut Plan, options: Options) -> Result<()> {
         if !plan.is_vacant(&self.place)? {
             if !options.force {

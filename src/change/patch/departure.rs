@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::arrival::{Arrival, Payload, require_replaceable, set_mode};
 use super::locate;
 use crate::change::matching::explain;
-use crate::change::parse::{Action, Hunk, Section, Sign, malformed};
+use crate::change::parse::{Hunk, Operation, Section, Sign, malformed};
 use crate::change::secrecy::withhold_quotes;
 use crate::change::{LARGEST_FILE, Options, Overwrite, Plan, hunks, replace};
 use crate::error::{Code, Result};
@@ -30,14 +30,14 @@ pub(super) fn plan<'s>(
         section,
         payload,
     };
-    if section.action == Action::Add || is_vacant && starts_from_nothing(section) {
+    if section.operation == Operation::Add || is_vacant && starts_from_nothing(section) {
         let content = new_content(section, &place)?;
         return Ok(Some(arrival(place, Payload::Bytes(content))));
     }
     if is_vacant {
-        return Err(workspace.not_found(&place));
+        return Err(locate::not_found(workspace, &place, section));
     }
-    if section.action == Action::Delete {
+    if section.operation == Operation::Delete {
         delete(plan, &place, section, options)?;
         return Ok(None);
     }
@@ -46,7 +46,7 @@ pub(super) fn plan<'s>(
         None => place.clone(),
     };
 
-    if let Action::CopyTo(_) = section.action {
+    if let Operation::CopyTo(_) = section.operation {
         // A copy is of the file as it was before the patch.
         let (bytes, _) = workspace.resolve(place.path())?.read(LARGEST_FILE)?;
         let (document, _) = hunks::apply(&place, bytes, section, options)?;
@@ -74,7 +74,7 @@ pub(super) fn plan<'s>(
 /// Whether an update only adds text at the top, so that it can make a file that is missing.
 fn starts_from_nothing(section: &Section) -> bool {
     let adds_at_top = |hunk: &Hunk| hunk.old.is_empty() && hunk.start == Some(0);
-    section.action == Action::Update
+    section.operation == Operation::Update
         && section.mode.is_none()
         && section.hunks.iter().all(adds_at_top)
         && section.blocks.iter().all(|block| block.old.is_empty())
@@ -138,6 +138,11 @@ fn tidy_after(plan: &mut Plan, place: &Place, section: &Section) -> Result<()> {
 
 /// Deletes the file at `place`, if it is the one that the section describes.
 fn delete(plan: &mut Plan, place: &Place, section: &Section, options: Options) -> Result<()> {
+    for hunk in &section.hunks {
+        if hunk.signs.contains(&Sign::Added) {
+            return Err(malformed(hunk.line, "a hunk of a deleted file adds lines"));
+        }
+    }
     require_replaceable(plan, place)?;
     if section.was_made_from(b"") && !plan.read_existing(place)?.is_empty() {
         return Err(Code::NoMatch.error(format!(
@@ -194,6 +199,7 @@ fn note_second_name(plan: &mut Plan, place: &Place, old: &Path, new: &Path) {
     ));
 }
 
+/// Points the link at `place` to the hunk's new text, if it points to its old.
 fn retarget(plan: &mut Plan, place: &Place, hunk: &Hunk) -> Result<()> {
     let target = place
         .open_parent()

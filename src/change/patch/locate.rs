@@ -4,9 +4,12 @@ use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
 use crate::change::Plan;
-use crate::change::parse::{Action, Section};
-use crate::error::{Code, Result};
-use crate::workspace::{Links, Place, Workspace, ambient};
+use crate::change::parse::{Operation, Section};
+use crate::error::{Code, Error, Result};
+use crate::name::Name;
+use crate::phrase;
+use crate::phrase::arg;
+use crate::workspace::{Kind, Links, Place, Workspace, ambient};
 
 /// The first of the section's names that exists, or else the likeliest.
 pub(super) fn place_of(plan: &Plan, section: &Section) -> Result<Place> {
@@ -24,7 +27,7 @@ pub(super) fn place_of(plan: &Plan, section: &Section) -> Result<Place> {
         }
     }
     let mut likeliest = first;
-    if section.action == Action::Add {
+    if section.operation == Operation::Add {
         // In a diff of two folders, a new file goes into one of them only if that folder is here.
         let starts_here = |name: &&PathBuf| {
             let top = name.iter().next();
@@ -33,6 +36,22 @@ pub(super) fn place_of(plan: &Plan, section: &Section) -> Result<Place> {
         likeliest = section.names.iter().find(starts_here).unwrap_or(last);
     }
     workspace.resolve_for_change(likeliest, Links::Keep)
+}
+
+/// The error for a section whose file is not at `place`, with the `-pN` that would find it.
+pub(super) fn not_found(workspace: &Workspace, place: &Place, section: &Section) -> Error {
+    if let Some(name) = &section.written_name {
+        for parts in 0..name.iter().count() {
+            let rest: PathBuf = name.iter().skip(parts).collect();
+            if workspace.leads_to(&rest, Kind::File) && rest != place.shown() {
+                let meant = format!(" makes the diff's name {}", Name::of(&rest));
+                return Code::NotFound
+                    .error(format!("{place}: no such file"))
+                    .hint(phrase![arg("strip", parts), meant]);
+            }
+        }
+    }
+    workspace.not_found(place)
 }
 
 /// Makes the names of a git diff absolute, if they start at the top of the repository.
@@ -67,7 +86,7 @@ pub(super) fn start_at_repository(sections: &mut [Section], workspace: &Workspac
         for name in &mut section.names {
             *name = top.join(&name);
         }
-        if let Action::MoveTo(to) | Action::CopyTo(to) = &mut section.action {
+        if let Operation::MoveTo(to) | Operation::CopyTo(to) = &mut section.operation {
             *to = top.join(&to);
         }
     }
@@ -76,7 +95,7 @@ pub(super) fn start_at_repository(sections: &mut [Section], workspace: &Workspac
 /// What is likely to exist of a section's path: all of it, or of a new file the outermost folder.
 fn existing_part(section: &Section) -> Option<&Path> {
     let name = section.names.first()?;
-    if section.action == Action::Add {
+    if section.operation == Operation::Add {
         return name.parent()?.iter().next().map(Path::new);
     }
     Some(name)

@@ -26,13 +26,18 @@ pub fn apply(plan: &mut Plan, mut sections: Vec<Section>, options: Options) -> R
             Ok(arrival) => waiting.extend(arrival),
             Err(error) => failures.push(error),
         }
+        if failures.len() == explain::MOST_FAILURES {
+            break;
+        }
     }
     for arrival in waiting {
-        if let Err(error) = arrival.plan(plan, options) {
+        if failures.len() < explain::MOST_FAILURES
+            && let Err(error) = arrival.plan(plan, options)
+        {
             failures.push(error);
         }
     }
-    // A refusal is not mended by a second try, so it gives the code.
+    // The first failure gives the code, and a denial matters most: no second try mends it.
     failures.sort_by_key(|error| Reverse(error.code.exit_status()));
     explain::together(failures)
 }

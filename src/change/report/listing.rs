@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::row::Row;
+use super::row::ReportRow;
 use crate::change::file_change::Action;
 use crate::content::text::Tag;
 use crate::output::{Output, Render, Text, style};
@@ -15,7 +15,7 @@ const HEADER_LINES: usize = 3;
 
 /// The first rows of a report, each with the start of its diff.
 #[derive(Serialize)]
-pub(super) struct Listing<'a> {
+pub(super) struct ChangeListing<'a> {
     changes: Vec<ListedFile<'a>>,
 }
 
@@ -33,12 +33,12 @@ struct ListedFile<'a> {
     #[serde(skip)]
     is_cut: bool,
     #[serde(skip)]
-    row: &'a Row,
+    row: &'a ReportRow,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> ChangeListing<'a> {
     /// The largest listing of `rows` that fits. The rows come first, and the diffs share the rest.
-    pub fn fitted(rows: &'a [Row], out: &mut Output) -> Self {
+    pub fn fitted(rows: &'a [ReportRow], out: &mut Output) -> Self {
         let whole = Self::new(rows, rows.len(), usize::MAX);
         if out.fits(&whole) {
             return whole;
@@ -64,7 +64,7 @@ impl<'a> Listing<'a> {
     }
 
     /// All of `rows`, the first `with_diffs` of them with up to `longest_diff` bytes of diff.
-    fn new(rows: &'a [Row], with_diffs: usize, longest_diff: usize) -> Self {
+    fn new(rows: &'a [ReportRow], with_diffs: usize, longest_diff: usize) -> Self {
         let mut changes = Vec::with_capacity(rows.len());
         for (index, row) in rows.iter().enumerate() {
             let mut diff = String::new();
@@ -111,7 +111,7 @@ fn cut_at_line(diff: &mut String, length: usize) {
     }
 }
 
-impl Render for Listing<'_> {
+impl Render for ChangeListing<'_> {
     fn render(&self, text: &mut Text) {
         for file in &self.changes {
             text.styled(style::STRONG, file.row).newline();

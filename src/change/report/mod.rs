@@ -7,19 +7,15 @@ mod style;
 
 use std::fmt::Display;
 
-use self::listing::Listing;
+use self::listing::ChangeListing;
 pub use self::listing::render_diff;
-use self::row::Row;
+use self::row::ReportRow;
 pub use self::style::ReportStyle;
 use super::file_change::FileChange;
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{Phrase, counted, flag, some_of};
-
-/// A file that comes or goes whole is known to the caller, so its diff is only a reminder.
-const WHOLE_FILE_DIFF: usize = 2000;
-/// No row takes fewer bytes, so this bounds how many are worth making.
-const SHORTEST_ROW: usize = 12;
+use crate::workspace::Place;
 
 /// What became of a change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +36,7 @@ pub struct Report {
     pub(super) outcome: Outcome,
     pub(super) notes: Vec<Phrase>,
     /// As many of the `total` as could possibly be shown.
-    rows: Vec<Row>,
+    rows: Vec<ReportRow>,
     total: usize,
 }
 
@@ -48,21 +44,14 @@ impl Report {
     /// Describes `changes`, which are in order of path. Call it before they are committed.
     pub(super) fn of(changes: &[FileChange], style: ReportStyle) -> Self {
         let mut rows = Vec::new();
-        let mut secret = Vec::new();
+        let mut secret_files = Vec::new();
         let mut form = style.diff_form();
-        for change in changes.iter().take((style.room / SHORTEST_ROW).max(3)) {
-            let is_shown = style.shows_diff_of(change);
-            let mut own_form = form;
-            if !is_shown {
-                own_form.limit = 0;
-            } else if change.is_whole_file() && style.room < usize::MAX && !style.is_preview {
-                own_form.limit = form.limit.min(WHOLE_FILE_DIFF);
-            }
-            let mut row = Row::new(change, change.diff(own_form));
-            if !is_shown {
+        for change in changes.iter().take(style.most_rows()) {
+            let mut row = ReportRow::new(change, change.diff(style.form_for(change, form)));
+            if !style.shows_diff_of(change) {
                 row.diff.keep_only_counts();
             } else if row.has_changed_lines() && change.holds_secrets() {
-                secret.push(&change.place);
+                secret_files.push(&change.place);
                 row.diff.keep_only_counts();
             }
             // The diffs of edits were bounded when they were made.
@@ -74,18 +63,9 @@ impl Report {
         if style.folds {
             repeats::fold(&mut rows);
         }
-        let mut notes = Vec::new();
-        match secret[..] {
-            [] => {}
-            [file] => notes.push(format!("{file} holds secrets, so its diff is not shown").into()),
-            _ => {
-                let files = some_names(secret.iter(), secret.len());
-                notes.push(format!("{files} hold secrets, so their diffs are not shown").into());
-            }
-        }
         Self {
             outcome: Outcome::Nothing,
-            notes,
+            notes: Vec::from_iter(secrets_notice(&secret_files)),
             rows,
             total: changes.len(),
         }
@@ -115,6 +95,7 @@ impl Report {
         }
     }
 
+    /// Shows the notices, the rows and the diffs, and says what there was no room for.
     pub fn show(&self, out: &mut Output) {
         out.for_reading();
         self.show_notes(out);
@@ -125,7 +106,7 @@ impl Report {
         }
         out.field("id", self.id());
         out.field("total", self.total);
-        let listing = Listing::fitted(&self.rows, out);
+        let listing = ChangeListing::fitted(&self.rows, out);
         out.record(&listing);
 
         let way_to_all = match self.id() {
@@ -162,6 +143,16 @@ impl Report {
             }
         }
         text
+    }
+}
+
+/// The notice for the `files` whose diffs are withheld, if there are any.
+fn secrets_notice(files: &[&Place]) -> Option<Phrase> {
+    let names = some_names(files.iter(), files.len());
+    match files.len() {
+        0 => None,
+        1 => Some(format!("{names} holds secrets, so its diff is not shown").into()),
+        _ => Some(format!("{names} hold secrets, so their diffs are not shown").into()),
     }
 }
 

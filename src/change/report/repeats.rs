@@ -5,53 +5,44 @@
 
 use std::collections::HashMap;
 
-use super::row::Row;
+use super::row::ReportRow;
 use crate::change::text::Diff;
 
 /// A longer list of lines helps nobody.
 const MOST_LISTED: usize = 300;
 
 /// A change that is shown, and where else it is made.
-struct Shown {
-    /// The index of its row, that of its hunk there, and its line.
+struct ShownChange {
+    /// The index of its row.
     row: usize,
+    /// The index of its hunk in that row's diff.
     hunk: usize,
     line: usize,
     /// The row and the line of each repetition.
     repeats: Vec<(usize, usize)>,
 }
 
+/// The changes that the rows so far show.
+#[derive(Default)]
+struct ShownChanges {
+    /// In the order of the report.
+    all: Vec<ShownChange>,
+    /// For each key, the index of the change that has it.
+    by_key: HashMap<u64, usize>,
+}
+
 /// Rewrites the diffs of `rows`, which were made in the folding form.
-pub(super) fn fold(rows: &mut [Row]) {
-    let mut shown: Vec<Shown> = Vec::new();
-    let mut by_key: HashMap<u64, usize> = HashMap::new();
+pub(super) fn fold(rows: &mut [ReportRow]) {
+    let mut shown = ShownChanges::default();
     let mut kept_hunks = Vec::new();
     for (index, row) in rows.iter_mut().enumerate() {
-        let kept = hunks_with_news(&row.diff, &by_key);
-        for site in &row.diff.sites {
-            let first = site.key.and_then(|key| by_key.get(&key)).copied();
-            match (site.hunk.filter(|&hunk| kept[hunk]), first) {
-                (Some(hunk), None) => {
-                    if let Some(key) = site.key {
-                        by_key.insert(key, shown.len());
-                    }
-                    shown.push(Shown {
-                        row: index,
-                        hunk,
-                        line: site.line,
-                        repeats: Vec::new(),
-                    });
-                }
-                // It shares a hunk with something new, and so is shown again.
-                (Some(_), Some(_)) => {}
-                (None, Some(first)) => shown[first].repeats.push((index, site.line)),
-                (None, None) => row.diff.cut = true,
-            }
-        }
+        let kept = hunks_with_news(&row.diff, &shown.by_key);
+        shown.add_row(index, &mut row.diff, &kept);
         kept_hunks.push(kept);
     }
 
     let mut repeated = shown
+        .all
         .iter()
         .filter(|one| !one.repeats.is_empty())
         .peekable();
@@ -68,6 +59,34 @@ pub(super) fn fold(rows: &mut [Row]) {
     }
 }
 
+impl ShownChanges {
+    /// Files each change in the diff of `row` as shown or as a repetition. Only `kept` hunks show.
+    fn add_row(&mut self, row: usize, diff: &mut Diff, kept: &[bool]) {
+        for site in &diff.sites {
+            let visible_in = site.hunk.filter(|&hunk| kept[hunk]);
+            let earlier = site.key.and_then(|key| self.by_key.get(&key)).copied();
+            match (visible_in, earlier) {
+                (Some(hunk), None) => {
+                    if let Some(key) = site.key {
+                        self.by_key.insert(key, self.all.len());
+                    }
+                    self.all.push(ShownChange {
+                        row,
+                        hunk,
+                        line: site.line,
+                        repeats: Vec::new(),
+                    });
+                }
+                // It shares a hunk with something new, and so is shown again.
+                (Some(_), Some(_)) => {}
+                (None, Some(earlier)) => self.all[earlier].repeats.push((row, site.line)),
+                // There was no room for it.
+                (None, None) => diff.cut = true,
+            }
+        }
+    }
+}
+
 /// For each hunk of `diff`, whether it has a change that is not among those `shown`.
 fn hunks_with_news(diff: &Diff, shown: &HashMap<u64, usize>) -> Vec<bool> {
     let mut has_news = vec![false; diff.hunk_count()];
@@ -81,9 +100,9 @@ fn hunks_with_news(diff: &Diff, shown: &HashMap<u64, usize>) -> Vec<bool> {
     has_news
 }
 
-impl Shown {
+impl ShownChange {
     /// `[the change at line 2 repeats at 6,10 b.py:3,7]`
-    fn note(&self, rows: &[Row]) -> String {
+    fn note(&self, rows: &[ReportRow]) -> String {
         let listed = &self.repeats[..self.repeats.len().min(MOST_LISTED)];
         let mut note = format!("[the change at line {} repeats at", self.line);
         for in_one_file in listed.chunk_by(|a, b| a.0 == b.0) {

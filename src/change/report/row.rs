@@ -11,7 +11,7 @@ use crate::workspace::Place;
 
 /// What happens to one file. It displays as its line: `update a.py +2 -1 tag:3fa91c07`.
 #[derive(Debug)]
-pub(super) struct Row {
+pub(super) struct ReportRow {
     pub path: Place,
     pub action: Action,
     /// Where a moved file was.
@@ -23,7 +23,7 @@ pub(super) struct Row {
     pub diff: Diff,
 }
 
-impl Row {
+impl ReportRow {
     pub fn new(change: &FileChange, diff: Diff) -> Self {
         Self {
             path: change.place.clone(),
@@ -57,7 +57,7 @@ impl Row {
     }
 }
 
-impl Display for Row {
+impl Display for ReportRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The same word as in JSON.
         self.action.serialize(&mut *f)?;

@@ -3,6 +3,11 @@
 use crate::change::file_change::FileChange;
 use crate::change::text::DiffForm;
 
+/// A file that comes or goes whole is known to the caller, so its diff is only a reminder.
+const WHOLE_FILE_DIFF: usize = 2000;
+/// No row takes fewer bytes, so this bounds how many are worth making.
+const SHORTEST_ROW: usize = 12;
+
 /// How much a report shows.
 #[derive(Clone, Copy, Debug)]
 pub struct ReportStyle {
@@ -25,6 +30,22 @@ impl ReportStyle {
             with_context: true,
             folds: self.folds && !self.quiet,
         }
+    }
+
+    /// More rows than this could not be shown, however short they are.
+    pub(super) fn most_rows(self) -> usize {
+        (self.room / SHORTEST_ROW).max(3)
+    }
+
+    /// The form of the diff of `change`, where the diffs before it have left `form`.
+    pub(super) fn form_for(self, change: &FileChange, mut form: DiffForm) -> DiffForm {
+        let is_bounded = self.room < usize::MAX;
+        if !self.shows_diff_of(change) {
+            form.limit = 0;
+        } else if change.is_whole_file() && is_bounded && !self.is_preview {
+            form.limit = form.limit.min(WHOLE_FILE_DIFF);
+        }
+        form
     }
 
     /// The caller knows what is in a file that it creates, copies or deletes.

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use similar::DiffTag;
 
 use super::draft::Draft;
-use super::lines::{self, Numbering};
+use crate::content::lines::{self, Numbering};
 
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: usize = 3;

@@ -238,3 +238,60 @@ fn a_file_is_added_once() {
     sandbox.ok_with(&["patch", "--force"], add("two"));
     assert_eq!(sandbox.get("f"), "two\n");
 }
+
+#[test]
+fn a_name_that_p_would_find_is_told_the_number() {
+    let sandbox = Sandbox::with(&[("src/f", "x\n")]);
+    let diff = x_to_y("a/v1/src/f", "b/v1/src/f");
+    let error = sandbox.fails_with("not_found", &["patch"], &diff);
+    assert_eq!(error["hints"][0], "--strip 2 makes the diff's name src/f");
+    sandbox.ok_with(&["patch", "--strip", "2"], diff);
+    assert_eq!(sandbox.get("src/f"), "y\n");
+}
+
+#[test]
+fn a_header_that_names_two_files_changes_neither() {
+    let sandbox = Sandbox::with(&[("f", "x\n"), ("g", "x\n")]);
+    let mode_only = "diff --git a/f b/f\nold mode 100644\nnew mode 100755\n";
+    let diff = format!("{mode_only}{}", x_to_y("a/g", "b/g"));
+    sandbox.fails_with("invalid_input", &["patch"], diff);
+}
+
+#[test]
+fn a_time_after_spaces_is_no_part_of_a_name() {
+    let sandbox = Sandbox::new();
+    let time = "2024-05-01 10:00:00.000000000 +0200";
+    let diff = format!("--- /dev/null\n+++ b/my file   {time}\n@@ -0,0 +1 @@\n+x\n");
+    sandbox.ok_with(&["patch"], diff);
+    assert_eq!(sandbox.get("my file"), "x\n");
+}
+
+#[test]
+fn a_binary_file_is_not_passed_over_whichever_program_names_it() {
+    let sandbox = Sandbox::with(&[("f", "x\n")]);
+    for line in [
+        "Binary files a/p.png and b/p.png differ",
+        "Binary file p.png has changed",
+        "Cannot display: file marked as a binary type.",
+    ] {
+        let diff = format!("{line}\n{}", x_to_y("a/f", "b/f"));
+        sandbox.fails_with("unsupported", &["patch"], diff);
+    }
+}
+
+#[test]
+fn a_deletion_adds_no_line() {
+    let sandbox = Sandbox::with(&[("f", "x\n")]);
+    let diff = "--- a/f\n+++ /dev/null\n@@ -1 +1 @@\n-x\n+\n";
+    sandbox.fails_with("invalid_input", &["patch"], diff);
+}
+
+#[test]
+fn a_patch_for_another_tree_is_refused_after_fifty_files() {
+    let diff: String = (0..80)
+        .map(|n| x_to_y(&format!("a/f{n}"), &format!("b/f{n}")))
+        .collect();
+    let error = Sandbox::new().fails_with("not_found", &["patch"], diff);
+    let message = error["message"].as_str().unwrap();
+    assert!(message.starts_with("50 or more failures"), "{message}");
+}

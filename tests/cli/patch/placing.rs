@@ -260,6 +260,28 @@ fn lines_that_prove_nothing_may_be_added_again() {
 }
 
 #[test]
+fn added_lines_go_by_their_number_only_where_it_can_be_trusted() {
+    let by_git = |hunks| {
+        let made_from_a_a = "diff --git a/f b/f\nindex 7e8a165..16f18f3 100644\n";
+        format!("{made_from_a_a}{}", diff(hunks))
+    };
+    let only_added = by_git("@@ -1,0 +2 @@\n+x\n");
+    assert_eq!(outcome("a\r\na\r\n", &only_added), "a\r\nx\r\na\r\n");
+    assert_eq!(outcome("new\na\na\n", &only_added), "ambiguous");
+    assert_eq!(outcome("a\nb\n", &diff("@@ -2 +2,2 @@\n+x\n")), "ambiguous");
+
+    let sandbox = Sandbox::with(&[("f", "new\nb\na\n")]);
+    let after_another = by_git("@@ -1 +1 @@\n-b\n+B\n@@ -2,0 +3 @@\n+x\n");
+    let reply = sandbox.ok_with(&["patch"], after_another);
+    assert_eq!(sandbox.get("f"), "new\nB\na\nx\n");
+    assert!(
+        reply["notes"]
+            .to_string()
+            .contains("by their numbers alone")
+    );
+}
+
+#[test]
 fn a_final_newline_changes_only_where_the_diff_says_so() {
     check(
         "a\nb",

@@ -163,6 +163,12 @@ fn a_line_that_may_have_lost_its_sign_is_not_passed_over() {
 }
 
 #[test]
+fn an_empty_line_that_slipped_in_does_not_match_a_blank_one() {
+    let patch = diff("@@ -3,2 +3,4 @@\n \n+x\n\n+y\n b\n");
+    check("a\n\n\nb\n", &[("after blank context", patch, REFUSED)]);
+}
+
+#[test]
 fn two_formats_do_not_mix() {
     let by_diff = diff("@@\n-b\n+B\n");
     let by_block = format!("f\n{}", block("a", "A"));
@@ -184,6 +190,7 @@ fn two_formats_do_not_mix() {
                 update("-a\n+A\n") + &by_diff,
                 REFUSED,
             ),
+            ("a diff under Update File", update(&by_diff), REFUSED),
         ],
     );
 }
@@ -223,10 +230,12 @@ fn mailed_commits_apply_whatever_their_signature() {
             mail(1, ""),
             mail(2, "-- \nRegards\n- me\n"),
             mail(3, "-- \n2.39.5\n"),
+            mail(4, ""),
+            mail(5, "").replace("Mon Sep 17 00:00:00 2001", "Thu Jan  1 00:00:00 1970"),
         ]
         .concat(),
     );
-    assert_eq!(sandbox.get("f"), "4\n");
+    assert_eq!(sandbox.get("f"), "6\n");
 }
 
 #[test]
@@ -324,6 +333,12 @@ fn what_a_malformed_patch_is_told() {
         ),
         ("no file", "@@\n-1\n+2\n".into()),
         ("no patch", "nothing here".into()),
+        ("CR alone", diff("@@\n-1\n+2\n").replace('\n', "\r")),
+        ("indented", "  --- a/f\n  +++ b/f\n  @@ -1 +1 @@\n".into()),
+        (
+            "a diff in an envelope",
+            format!("*** Begin Patch\n{}*** End Patch\n", diff("@@\n-1\n+2\n"))
+        ),
     ]));
 }
 
