@@ -97,7 +97,7 @@ fn choose_one(search: &EditSearch, wanted: WantedPlaces) -> Result<Option<Occurr
         "add context to it, or pick one with ",
         arg("near", "LINE"),
         " or ",
-        arg("in", "SYMBOL"),
+        arg("in", "NAME"),
         "; ",
         flag("all"),
         " replaces every one"
@@ -258,10 +258,11 @@ fn check_lines(search: &EditSearch, spans: &[Span], wanted: WantedPlaces) -> Res
             return Err(error.hint(hint).detail("lines", vec![line]));
         }
     }
+    let line_count = lines::count(text);
     let mut failures = Vec::new();
     for span in spans {
         let first = span.first as usize;
-        let last = (span.last as usize).min(lines::count(text));
+        let last = (span.last as usize).min(line_count);
         let inside = &matched[matched.partition_point(|&line| line < first)..];
         let inside = &inside[..inside.partition_point(|&line| line <= last)];
         if inside.len() == 1 || !inside.is_empty() && wanted.is_all() {

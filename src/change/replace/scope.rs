@@ -41,9 +41,9 @@ pub(super) fn within(within: &Within, file: &Place, text: &[u8]) -> Result<Place
 
 /// The test for being code. A place may take in whole strings and comments, but not lie in one or cut one.
 pub(super) fn code<'a>(file: &Place, text: &'a [u8]) -> Result<PlaceTest<'a>> {
-    let map = CodeMap::of(file.path(), &parsable(text)).map_err(|error| match error.code {
+    let map = CodeMap::of(file.relative(), &parsable(text)).map_err(|error| match error.code {
         Code::Unsupported => Code::Unsupported
-            .error("its code cannot be told from comments and strings, as it has no grammar")
+            .error("there is no grammar to tell its code from comments and strings")
             .hint(phrase!["leave out ", flag("code")]),
         _ => error,
     })?;
@@ -60,7 +60,7 @@ pub(super) fn code<'a>(file: &Place, text: &'a [u8]) -> Result<PlaceTest<'a>> {
 
 /// The bytes of each definition that `names` means: one name, or else a list such as `a,b`.
 fn definitions(names: &str, file: &Place, text: &[u8]) -> Result<Vec<Range<usize>>> {
-    let outline = Outline::for_name(file.path(), &parsable(text), names)?;
+    let outline = Outline::for_name(file.relative(), &parsable(text), names)?;
     let list = address::names(names);
     let symbols = match outline.find(names, file) {
         Err(_) if list.len() > 1 => {

@@ -28,14 +28,19 @@ pub(super) fn resolve(cx: &Context, given: &Path) -> Result<Address> {
     Ok(address)
 }
 
-/// For `DIR:NAME`, the address of that name in the one file under the folder that defines it.
+/// In a folder, a name leads to the one file that defines it. Any other address stays as it is.
+///
+/// The name is that of `DIR:NAME`, or else the `neighbour` that new text is to go beside.
 pub(super) fn find_definition(
     cx: &Context,
     address: Address,
+    neighbour: Option<&str>,
     options: &WalkOptions,
 ) -> Result<Address> {
-    let (Kind::Dir, Some(Part::Names(name))) = (address.meta.kind, &address.part) else {
-        return Ok(address);
+    let name = match (address.meta.kind, &address.part, neighbour) {
+        (Kind::Dir, Some(Part::Names(name)), _) => name.as_str(),
+        (Kind::Dir, None, Some(name)) => name,
+        _ => return Ok(address),
     };
     let walk = cx.walk(options);
     let starts = [(address.place.clone(), address.meta)];

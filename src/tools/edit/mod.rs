@@ -143,25 +143,10 @@ impl Tool for EditTool {
             // For a change, "all the rest" is too much to assume.
             _ => return Err(Code::Usage.error("give both start_line and end_line")),
         }
-        // A key's value may come as the JSON that it is. The digits of a fraction may be lost by now.
-        if has_address(arguments)
-            && !arguments.has("delete")
-            && let Some(new) = arguments.0.get_mut("new")
-            && !(new.is_string() || new.is_null() || new.is_f64())
-        {
-            *new = new.to_string().into();
+        if has_address(arguments) && !arguments.has("delete") {
+            write_out_value(arguments);
         }
-        // These blanks have a meaning, but only where they can be what the call is about.
-        let has_kind = KINDS.iter().any(|kind| arguments.has(kind));
-        if has_kind || has_address(arguments) {
-            arguments.drop_if_blank("insert_after");
-        }
-        if has_kind || has_address(arguments) || arguments.0.contains_key("insert_after") {
-            arguments.drop_if_blank("old");
-        }
-        if arguments.has("delete") || !(arguments.has("old") || arguments.has("lines")) {
-            arguments.drop_if_blank("new");
-        }
+        drop_unused_blanks(arguments);
         Ok(())
     }
 
@@ -173,9 +158,15 @@ impl Tool for EditTool {
         }
         let walk_options = self.walk_options(&addresses)?;
         let input = self.input(cx, &addresses)?;
+        let neighbour = self.before.as_deref().or(self.after.as_deref());
         let mut found = Vec::new();
         for address in addresses {
-            found.push(addresses::find_definition(cx, address, &walk_options)?);
+            found.push(addresses::find_definition(
+                cx,
+                address,
+                neighbour,
+                &walk_options,
+            )?);
         }
         let work = EditWork::new(cx, found, input)?;
         let options = Options {
@@ -321,6 +312,31 @@ impl EditTool {
             filter.glob(glob, false)?;
         }
         self.walking.options(filter)
+    }
+}
+
+/// A key's value may come as the JSON that it is. A fraction may not: `3.10` has lost a digit by now.
+fn write_out_value(arguments: &mut JsonArgs) {
+    if let Some(new) = arguments.0.get_mut("new")
+        && !(new.is_string() || new.is_null() || new.is_f64())
+    {
+        *new = new.to_string().into();
+    }
+}
+
+/// `insert_after:0`, `old:""` and `new:""` have a meaning only where they can be what the call is about.
+fn drop_unused_blanks(arguments: &mut JsonArgs) {
+    let has_kind = KINDS.iter().any(|kind| arguments.has(kind));
+    let is_by_address = !has_kind && has_address(arguments);
+    if has_kind || is_by_address {
+        arguments.drop_if_blank("insert_after");
+    }
+    if has_kind || is_by_address || arguments.0.contains_key("insert_after") {
+        arguments.drop_if_blank("old");
+    }
+    let replaces = arguments.has("old") || arguments.has("lines") || is_by_address;
+    if arguments.has("delete") || !replaces {
+        arguments.drop_if_blank("new");
     }
 }
 

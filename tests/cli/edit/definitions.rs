@@ -69,6 +69,20 @@ fn a_definition_is_replaced() {
             after: "impl A {\n    fn f() {\n        g();\n    }\n}\n",
         },
         NamedCase {
+            name: "only the first line at the margin",
+            before: DECORATED,
+            call: "a.py:f",
+            new: "def f(self):\n        return 1",
+            after: "class A:\n    # Sum.\n    @cached\n    def f(self):\n        return 1\n",
+        },
+        NamedCase {
+            name: "a string that had no room to move whole",
+            before: "class A:\n    x = \"\"\"\na\nb\n    c\"\"\"\n",
+            call: "a.py:x",
+            new: "y = \"\"\"\na\nb\nc\"\"\"",
+            after: "class A:\n    y = \"\"\"\na\nb\n    c\"\"\"\n",
+        },
+        NamedCase {
             name: "spaces for tabs",
             before: "package a\n\nfunc f() {\n\tg()\n}\n",
             call: "a.go:f",
@@ -340,7 +354,8 @@ fn a_name_is_found_under_a_folder() {
     sandbox.fails("ambiguous", &["edit", ":f", "--delete"]);
     sandbox.fails("not_found", &["edit", ":g", "--delete"]);
     sandbox.ok(&["edit", "e:f", "pass", "return"]);
-    assert_eq!(sandbox.get("e/b.py"), "def f():\n    return\n");
+    sandbox.ok(&["edit", "e", "--before", "f", "--new", "x = 1"]);
+    assert_eq!(sandbox.get("e/b.py"), "x = 1\n\n\ndef f():\n    return\n");
 }
 
 #[test]

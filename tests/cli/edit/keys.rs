@@ -369,6 +369,41 @@ fn what_is_no_value_or_has_no_sure_place_is_refused() {
             code: "invalid_input",
         },
         Refusal {
+            name: "a second YAML key",
+            before: YAML,
+            call: "c.yml:job.time",
+            new: "1\nz: 2",
+            code: "invalid_input",
+        },
+        Refusal {
+            name: "a second YAML item",
+            before: "a: [1]\n",
+            call: "c.yml:a[0]",
+            new: "\"x\", 2",
+            code: "invalid_input",
+        },
+        Refusal {
+            name: "one value for two keys",
+            before: JSON,
+            call: "p.json:a,b",
+            new: "1",
+            code: "not_found",
+        },
+        Refusal {
+            name: "the end of a key's path",
+            before: TOML,
+            call: "c.toml:h --delete",
+            new: "",
+            code: "not_found",
+        },
+        Refusal {
+            name: "the start of a quoted key",
+            before: "\"a.b\" = 1\n",
+            call: "c.toml:a --delete",
+            new: "",
+            code: "not_found",
+        },
+        Refusal {
             name: "two values",
             before: JSON,
             call: "p.json:b",
@@ -484,14 +519,37 @@ fn a_yaml_string_in_any_style_is_its_own_value() {
 }
 
 #[test]
-fn odd_files_keep_their_form() {
-    let cases = [NamedCase {
-        name: "JSON with comments",
-        before: "{\n  // A.\n  \"a\": 1, // one\n  \"b\": 2\n}\n",
-        call: "tsconfig.json:b --delete",
-        new: "",
-        after: "{\n  // A.\n  \"a\": 1 // one\n}\n",
-    }];
+fn comments_and_implied_tables_are_respected() {
+    let cases = [
+        NamedCase {
+            name: "a key of a table without a header",
+            before: "x = 1\n\n# B.\n[a.b]\nc = 1\n",
+            call: "c.toml:a.d",
+            new: "2",
+            after: "x = 1\n\n[a]\nd = 2\n\n# B.\n[a.b]\nc = 1\n",
+        },
+        NamedCase {
+            name: "delete a table without a header",
+            before: "[a.b]\nc = 1\n\n[z]\na = 1\n\n[[a.d]]\n",
+            call: "c.toml:a --delete",
+            new: "",
+            after: "[z]\na = 1\n",
+        },
+        NamedCase {
+            name: "delete dotted keys",
+            before: "[a]\nb.c = 1\nx = 1\nb.d = 2\n",
+            call: "c.toml:a.b --delete",
+            new: "",
+            after: "[a]\nx = 1\n",
+        },
+        NamedCase {
+            name: "JSON with comments",
+            before: "{\n  // A.\n  \"a\": 1, // one\n  \"b\": 2\n}\n",
+            call: "tsconfig.json:b --delete",
+            new: "",
+            after: "{\n  // A.\n  \"a\": 1 // one\n}\n",
+        },
+    ];
     let sandbox = Sandbox::new();
     for case in cases {
         case.check(&sandbox);

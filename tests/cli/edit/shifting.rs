@@ -318,12 +318,13 @@ fn side(lines: &[EditLine], other: char, level: &str, depth: usize) -> String {
     written.collect::<Vec<_>>().join("\n")
 }
 
-fn hunk(lines: &[EditLine], depth: usize) -> String {
-    let mut patch = "*** Begin Patch\n*** Update File: f.py\n@@\n".to_owned();
+/// The lines as a hunk, under a `header`.
+fn hunk(header: &str, lines: &[EditLine], level: &str, depth: usize) -> String {
+    let mut patch = format!("{header}\n@@\n");
     for (n, (sign, own)) in lines.iter().enumerate() {
-        patch += &format!("{sign}{}step({n})\n", "    ".repeat(own + depth));
+        patch += &format!("{sign}{}step({n})\n", level.repeat(own + depth));
     }
-    patch + "*** End Patch\n"
+    patch
 }
 
 proptest! {
@@ -334,6 +335,7 @@ proptest! {
         rest in vec((prop::sample::select(vec![' ', '-', '+']), 0..3_usize), 0..5),
         file_depth in 0..4_usize,
         given_depth in 0..4_usize,
+        level in prop::sample::select(vec!["    ", "  ", " ", "\t"]),
         ending in prop::sample::select(vec!["\n", "\r\n"]),
     ) {
         let lines = [&[('-', 0), ('+', 0)], &rest[..]].concat();
@@ -341,16 +343,18 @@ proptest! {
         let old_count = lines.iter().filter(|(sign, _)| *sign != '+').count();
         prop_assume!(given_depth > 0 || old_count > 1);
         let file = |other| {
-            let middle = side(&lines, other, "    ", file_depth);
+            let middle = side(&lines, other, level, file_depth);
             format!("top\n{middle}\nend\n").replace('\n', ending)
         };
-        let old = side(&lines, '+', "    ", given_depth);
-        let new = side(&lines, '-', "    ", given_depth);
+        let old = side(&lines, '+', level, given_depth);
+        let new = side(&lines, '-', level, given_depth);
+        let envelope = hunk("*** Begin Patch\n*** Update File: f.py", &lines, level, given_depth);
         let calls = [
             (vec!["edit", "f.py", &old, &new], String::new()),
             (vec!["edit", "f.py", &old, &new, "--all"], String::new()),
             (vec!["edit", "f.py"], block(&old, &new)),
-            (vec!["patch"], hunk(&lines, given_depth)),
+            (vec!["patch"], hunk("--- f.py\n+++ f.py", &lines, level, given_depth)),
+            (vec!["patch"], envelope + "*** End Patch\n"),
         ];
         let sandbox = Sandbox::new();
         for (args, stdin) in calls {

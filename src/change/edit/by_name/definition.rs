@@ -109,6 +109,9 @@ impl Definition<'_> {
         if !repeats_before {
             self.require_own_declaration(new)?;
         }
+        if lacks_only_first_indent(new, &layout.text[span.clone()], indent) {
+            return layout.replace(&span, indent, &[indent, new].concat());
+        }
         layout.replace(&span, indent, new)
     }
 
@@ -264,6 +267,17 @@ impl Definition<'_> {
                 " takes the later end"
             ]))
     }
+}
+
+/// Whether `new` starts at the margin, while its body is as deep as that of `old`, which is at `indent`.
+fn lacks_only_first_indent(new: &[u8], old: &[u8], indent: &[u8]) -> bool {
+    let body_depth = |text: &[u8]| {
+        let body = lines::split(text).skip(1).filter(|line| !line.is_blank());
+        body.map(|line| line.indent().len()).min()
+    };
+    Line::new(new).indent().is_empty()
+        && body_depth(new) > Some(indent.len())
+        && body_depth(new) == body_depth(old)
 }
 
 fn ends_with_comma(new: &[u8]) -> bool {

@@ -7,7 +7,7 @@ use crate::change::text::Document;
 use crate::content::syntax::{Outline, Symbol};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
-use crate::phrase::{arg_name, counted};
+use crate::phrase::{arg_name, counted, shell_word};
 use crate::workspace::Place;
 
 /// The only symbol called `name` in `outline`, which is that of the file at `place`.
@@ -35,9 +35,25 @@ pub(super) fn find_one<'o>(outline: &'o Outline, name: &str, place: &Place) -> R
         .take(Places::LISTED)
         .map(|twin| twin.line)
         .collect();
+    let mut names = twins
+        .iter()
+        .take(Places::SHOWN)
+        .flat_map(|twin| [&twin.qualified_name, &twin.signature]);
+    let is_unique = |name: &&String| {
+        outline
+            .find(name, place)
+            .is_ok_and(|found| found.len() == 1)
+    };
+    let hint = match names.find(is_unique) {
+        Some(name) => format!(
+            "name one by its qualified name or its signature, such as {}",
+            shell_word(name)
+        ),
+        None => "no name tells them apart, so edit one by its text or its lines".to_owned(),
+    };
     Err(Code::Ambiguous
         .error(message)
-        .hint("name one by its qualified name or its signature, or edit its lines")
+        .hint(hint)
         .detail("lines", lines))
 }
 

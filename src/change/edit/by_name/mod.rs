@@ -67,7 +67,7 @@ fn apply_to(
     let change = match DataFormat::of(place.path()) {
         Some(format) => keys::change(layout, &source, format, place, name, action)?,
         None => {
-            let outline = Outline::of(place.path(), &source)
+            let outline = Outline::of(place.relative(), &source)
                 .map_err(|error| lookup::without_outline(place, error))?;
             let symbol = find_one(&outline, name, place)?;
             require_known_characters(layout.text, symbol)?;

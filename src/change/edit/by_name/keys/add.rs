@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::data_file::{DataFile, is_list_item, span_of, steps_of, value_of};
+use super::data_file::{DataFile, is_list_item, is_table, span_of, steps_of, value_of};
 use super::{strings, yaml_strings};
 use crate::change::edit::by_name::layout::without_blank_ends;
 use crate::change::edit::by_name::named_edit::{InsertSide, NamedChange};
@@ -12,41 +12,92 @@ use crate::change::text::Splice;
 use crate::content::lines;
 use crate::content::syntax::{DataFormat, KeyValue, NewKey, Step, Symbol, ValueKind};
 use crate::error::{Code, Error, Result};
+use crate::phrase;
+use crate::phrase::arg_name;
 
 /// Adds the key at `path`, with the value `new`, after the others of its map.
 ///
 /// Only the last key of a path is added. `missing` is the error for any other case.
 pub(super) fn add(file: DataFile, path: &str, new: &str, missing: Error) -> Result<NamedChange> {
     let Some(NewKey { parent, steps }) = file.outline.home_of_new_key(path) else {
+        if path.ends_with(']') {
+            let hint = phrase!["to add an item, give the last one as ", arg_name("after")];
+            return Err(missing.hint(hint));
+        }
         return Err(missing);
     };
     let root = file.outline.roots().first().cloned();
     let Some(map) = parent.map(value_of).or(root) else {
         return Err(missing);
     };
-    if steps.len() > 1 && !continues_dotted_key(file, parent, &steps) {
+    if path.contains(',') && !path.contains(['"', '\'']) {
+        return Err(missing.hint("one key is set at a time; a key that holds a comma needs quotes"));
+    }
+    let splices = if steps.len() == 1 || continues_dotted_key(file, parent, &steps) {
+        add_to_map(file, parent, &map, &steps, new)?
+    } else if let Some(subtable) = first_subtable(file, parent, &steps) {
+        add_with_header(file, subtable, parent, &steps, new)?
+    } else {
         return Err(missing.hint(
             "only the last key of a path is added; a key that holds a dot needs quotes, as in a.\"b.c\"",
         ));
-    }
-    file.require_value(new, map.kind == ValueKind::FlowMap)?;
-    let members = file.members(&map);
-    let entry = entry(file, &steps, new, &map, members.last().copied());
-    let splices = match members.last() {
-        Some(last) if map.kind == ValueKind::FlowMap => {
-            insert_in_flow(file, last, InsertSide::After, &entry)?
-        }
-        Some(last) => {
-            let below = lines::end(file.layout.text, last.extent.end);
-            let indent = file.column_of(last.extent.start);
-            let text = file.layout.shifted(&(below..below), &indent, &entry)?;
-            file.layout.put_lines(below..below, text)
-        }
-        None => add_first(file, parent, &map, &entry)?,
     };
     let mut change = NamedChange::from(splices);
     change.note(format!("added the key {path}"));
     Ok(change)
+}
+
+/// Adds the key `steps` to `map`. `parent` is the map's key, unless it is the root.
+fn add_to_map(
+    file: DataFile,
+    parent: Option<&Symbol>,
+    map: &KeyValue,
+    steps: &[String],
+    new: &str,
+) -> Result<Vec<Splice<'static>>> {
+    let is_in_flow = map.kind == ValueKind::FlowMap;
+    if file.format != DataFormat::Yaml || is_in_flow || !yaml_strings::is_block(new) {
+        file.require_value(new, is_in_flow)?;
+    }
+    let last = file.members(map).last().copied();
+    let entry = entry(file, steps, new, map, last);
+    match last {
+        Some(last) if is_in_flow => insert_in_flow(file, last, InsertSide::After, &entry),
+        Some(last) => {
+            let below = lines::end(file.layout.text, last.extent.end);
+            let indent = file.column_of(last.extent.start);
+            let text = file.layout.shifted(&(below..below), &indent, &entry)?;
+            Ok(file.layout.put_lines(below..below, text))
+        }
+        None => add_first(file, parent, map, &entry),
+    }
+}
+
+/// Adds a key to a TOML table that only its subtables imply. Its header goes before `subtable`.
+fn add_with_header(
+    file: DataFile,
+    subtable: &Symbol,
+    parent: Option<&Symbol>,
+    steps: &[String],
+    new: &str,
+) -> Result<Vec<Splice<'static>>> {
+    file.require_value(new, false)?;
+    let mut names = Vec::new();
+    for step in path_of_owner(file, parent, steps) {
+        if let Step::Name(name) = step {
+            names.push(strings::toml_key(&name));
+        }
+    }
+    let header = format!("[{}]\n", names.join("."));
+    let last_step = &steps[steps.len() - 1..];
+    let entry = entry(file, last_step, new, &value_of(subtable), None);
+    let table = [header.as_bytes(), &entry, b"\n"].concat();
+    file.layout.insert(
+        &file.lines_with_comment(subtable),
+        InsertSide::Before,
+        1,
+        &table,
+    )
 }
 
 /// Puts `new`, which is a whole entry with its key, or a list item, beside `key`.
@@ -62,7 +113,7 @@ pub(super) fn insert(
         let entry = new.strip_suffix(b",").unwrap_or(new);
         return Ok(insert_in_flow(file, key, side, entry)?.into());
     }
-    let own = lines::covering(layout.text, &(key.extent.comment_start..key.extent.end));
+    let own = file.lines_with_comment(key);
     if side == InsertSide::Before
         && lines::start_before_blanks(layout.text, key.extent.start).is_none()
     {
@@ -85,28 +136,45 @@ pub(super) fn insert(
         &file.column_of(key.extent.start),
         &entry,
     )?;
-    let usual_gap = usize::from(value_of(key).kind == ValueKind::Table);
+    let usual_gap = usize::from(is_table(key));
     let gap = layout.gap_to_sibling(file.outline, key, &own, side);
     Ok(layout
         .insert(&own, side, gap.unwrap_or(usual_gap), &text)?
         .into())
 }
 
-/// In TOML, `a.b = 1` and `[a.b]` make a map `a` that has no line of its own.
+/// The steps from the root to the map that is to hold the last of `steps`.
+fn path_of_owner(file: DataFile, parent: Option<&Symbol>, steps: &[String]) -> Vec<Step> {
+    let mut path = Vec::new();
+    if let Some(parent) = parent {
+        path.extend(file.outline.key_path(parent).into_iter().cloned());
+    }
+    path.extend(steps[..steps.len() - 1].iter().cloned().map(Step::Name));
+    path
+}
+
+/// Whether the new key belongs to a map that TOML's `a.b = 1` implies.
 fn continues_dotted_key(file: DataFile, parent: Option<&Symbol>, steps: &[String]) -> bool {
-    let owner: Vec<Step> = steps[..steps.len() - 1]
-        .iter()
-        .cloned()
-        .map(Step::Name)
-        .collect();
+    let owner = path_of_owner(file, None, steps);
     let parent_start = parent.map(|parent| parent.extent.start);
     file.outline.all().iter().any(|key| {
         let start = file
             .outline
             .parent_of(key)
             .map(|parent| parent.extent.start);
-        start == parent_start && steps_of(key).starts_with(&owner)
+        start == parent_start && !is_table(key) && steps_of(key).starts_with(&owner)
     })
+}
+
+/// The first TOML table, such as `[a.b]`, that implies the map which the new key belongs to.
+fn first_subtable<'a>(
+    file: DataFile<'a>,
+    parent: Option<&Symbol>,
+    steps: &[String],
+) -> Option<&'a Symbol> {
+    let owner = path_of_owner(file, parent, steps);
+    let mut keys = file.outline.all().iter();
+    keys.find(|key| is_table(key) && steps_of(key).starts_with(&owner))
 }
 
 /// The text of a key with the value `new`. The key is parted from it as in `neighbour`.
@@ -227,8 +295,7 @@ fn add_first(
         // The keys of TOML's root must come before its first table.
         (None, _) => match file.outline.all().first() {
             Some(table) => {
-                let own =
-                    lines::covering(layout.text, &(table.extent.comment_start..table.extent.end));
+                let own = file.lines_with_comment(table);
                 return layout.insert(&own, InsertSide::Before, 1, &[entry, b"\n"].concat());
             }
             None => (layout.text.len(), Vec::new()),

@@ -43,6 +43,11 @@ pub(super) fn is_list_item(key: &Symbol) -> bool {
     matches!(steps_of(key), [Step::Index(_)])
 }
 
+/// Whether `key` is the header of a TOML table.
+pub(super) fn is_table(key: &Symbol) -> bool {
+    value_of(key).kind == ValueKind::Table
+}
+
 /// The bytes of `key` and its value.
 pub(super) fn span_of(key: &Symbol) -> Range<usize> {
     key.extent.start..key.extent.end
@@ -72,6 +77,14 @@ impl<'a> DataFile<'a> {
                     .cloned()
             }
         }
+    }
+
+    /// The whole lines of `key`, its value and the comment above it.
+    pub fn lines_with_comment(self, key: &Symbol) -> Range<usize> {
+        lines::covering(
+            self.layout.text,
+            &(key.extent.comment_start..key.extent.end),
+        )
     }
 
     /// Whether `key` stands between braces or brackets.
@@ -124,10 +137,8 @@ impl<'a> DataFile<'a> {
                 let table = format!("value = {}", new.trim()).parse::<toml::Table>();
                 table.is_ok_and(|table| table.len() == 1)
             }
-            DataFormat::Yaml => {
-                let is_enclosed = new.trim_start().starts_with(['[', '{', '"', '\'']);
-                !is_in_flow || is_enclosed || !new.contains([',', ']', '}'])
-            }
+            DataFormat::Yaml if is_in_flow => self.has_one_member(&format!("[{}]", new.trim())),
+            DataFormat::Yaml => self.has_one_member(&format!("value: {}", new.trim())),
         };
         if is_value || self.layout.force {
             return Ok(());
@@ -136,6 +147,14 @@ impl<'a> DataFile<'a> {
         Err(Code::InvalidInput.error(problem).hint(
             "if it is a string, put it in double quotes: only over a string can they be left out",
         ))
+    }
+
+    /// Whether `text`, read as this file is, has no second key, item or document.
+    fn has_one_member(self, text: &str) -> bool {
+        Outline::of(self.layout.path, text).is_ok_and(|outline| {
+            let members = outline.all().iter().filter(|key| key.parent.is_none());
+            members.count() <= 1 && outline.roots().len() <= 1
+        })
     }
 
     /// Fails if `removed` defines a YAML anchor that the rest of the file uses, and `new` does not define it again.

@@ -49,6 +49,9 @@ pub(super) fn change(
             add::add(file, path, &new.to_str_lossy(), error)
         }
         (NamedAction::Delete, Ok(key)) => remove::remove(file, key),
+        (NamedAction::Delete, Err(error)) if error.code == Code::NotFound => {
+            remove::remove_implied(file, path, error)
+        }
         (NamedAction::Insert(side, new), Ok(key)) => {
             add::insert(file, key, *side, &new.to_str_lossy())
         }
@@ -59,10 +62,10 @@ pub(super) fn change(
 /// Setting a key needs only the way to it, and so works in JSON of any size. All else needs its neighbours.
 fn outline_for(place: &Place, source: &str, path: &str, action: &NamedAction) -> Result<Outline> {
     if let NamedAction::Replace(_) = action {
-        let outline = Outline::for_name(place.path(), source, path)?;
+        let outline = Outline::for_name(place.relative(), source, path)?;
         if !Outline::is_searched_by_key(place.path()) || outline.find(path, place).is_ok() {
             return Ok(outline);
         }
     }
-    Outline::of(place.path(), source)
+    Outline::of(place.relative(), source)
 }

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::data_file::{DataFile, span_of, steps_of, value_of};
+use super::data_file::{DataFile, is_table, span_of, steps_of};
 use crate::change::edit::by_name::named_edit::NamedChange;
 use crate::change::text::Splice;
 use crate::content::lines;
 use crate::content::syntax::{KeyValue, Symbol, ValueKind};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 pub(super) fn remove(file: DataFile, key: &Symbol) -> Result<NamedChange> {
     file.require_no_lost_anchor(&span_of(key), "")?;
     let splices = match file.container_of(key) {
-        _ if value_of(key).kind == ValueKind::Table => remove_table(file, key),
+        _ if is_table(key) => remove_table(file, key),
         Some(container) if file.is_in_flow(key) => remove_in_flow(file, key, &container),
         Some(container) if container.kind != ValueKind::Table => {
             remove_in_block(file, key, &container)
@@ -24,13 +24,28 @@ pub(super) fn remove(file: DataFile, key: &Symbol) -> Result<NamedChange> {
     Ok(splices.into())
 }
 
+/// Removes a TOML table that only `a.b = 1` or `[a.b]` implies. `missing` is the error if `path` is none.
+pub(super) fn remove_implied(file: DataFile, path: &str, missing: Error) -> Result<NamedChange> {
+    let is_inside = |key: &Symbol| {
+        let rest = key.qualified_name.strip_prefix(path);
+        rest.is_some_and(|rest| rest.starts_with(['.', '['])) && !file.is_in_flow(key)
+    };
+    match file.outline.find_loosely(path, "") {
+        Ok(keys) if keys.iter().all(|key| is_inside(key)) => Ok(remove_lines_of(file, keys).into()),
+        _ => Err(missing),
+    }
+}
+
 /// A TOML table goes with its subtables, which have headers of their own.
 fn remove_table(file: DataFile, table: &Symbol) -> Vec<Splice<'static>> {
+    let is_part = |key: &&Symbol| is_table(key) && steps_of(key).starts_with(steps_of(table));
+    remove_lines_of(file, file.outline.all().iter().filter(is_part).collect())
+}
+
+/// `keys` are in order, and each has lines of its own.
+fn remove_lines_of(file: DataFile, keys: Vec<&Symbol>) -> Vec<Splice<'static>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for key in file.outline.all() {
-        if key.parent.is_some() || !steps_of(key).starts_with(steps_of(table)) {
-            continue;
-        }
+    for key in keys {
         let own = lines::covering(file.layout.text, &span_of(key));
         match runs.last_mut() {
             Some(last) if file.source[last.end..own.start].trim().is_empty() => last.end = own.end,

@@ -53,7 +53,10 @@ fn has_anchor(file: DataFile, key: &Symbol) -> bool {
 }
 
 fn looks_like_collection(new: &str) -> bool {
-    matches!(new.trim().as_bytes(), [b'[', .., b']'] | [b'{', .., b'}'])
+    matches!(
+        new.trim().as_bytes(),
+        [b'[', .., b']'] | [b'{', .., b'}'] | [b'-', b' ', ..]
+    )
 }
 
 /// Fails if `new` is the key again with its value, as `read` shows it, which would nest one in the other.
@@ -113,6 +116,7 @@ fn set_in_block(file: DataFile, key: &Symbol, new: &str) -> Result<Vec<Splice<'s
     let head_line_end = lines::end(layout.text, key.name_bytes.end);
     let is_below = value.bytes.start >= head_line_end && was_block;
     if !yaml_strings::is_block(new) {
+        file.require_value(new, false)?;
         if !is_below {
             return set_in_line(file, key, new);
         }
