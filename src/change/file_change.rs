@@ -10,7 +10,7 @@ use crate::content::text::Tag;
 use crate::workspace::Place;
 
 /// Whole files are compared up to this size. Edits need no comparing, and have no such limit.
-const LARGEST_COMPARED: u64 = 32 << 20;
+pub(super) const LARGEST_COMPARED: u64 = 32 << 20;
 
 /// What happens to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -104,7 +104,13 @@ impl<'a> Transaction<'a> {
 
 /// Fills in what the history says of a change.
 fn summarize(change: &mut PlannedChange, files: &[FileChange]) {
-    let names = files.iter().map(|file| Name::of(file.place.relative()));
+    let names = files.iter().map(|file| {
+        let name = Name::of(file.place.relative());
+        match &file.from {
+            Some(from) => format!("{} -> {name}", Name::of(from.relative())),
+            None => name.to_string(),
+        }
+    });
     change.header.files = files.len();
     change.header.summary = some_names(names, files.len());
     change.header.permanent = change.steps.iter().any(

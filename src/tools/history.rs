@@ -27,6 +27,13 @@ pub struct History {
 impl Tool for History {
     const NAME: &'static str = "history";
     const EXAMPLES: &'static str = "at history\nat history --limit 5";
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        ("-n --max-count", "--limit N lists the newest N"),
+        (
+            "-p --patch --stat",
+            "`at diff --change ID` shows one change",
+        ),
+    ];
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let mut page = self.paging.open(out, "changes", "change", 20);
@@ -126,6 +133,7 @@ impl<'a> HistoryRow<'a> {
     }
 }
 
+/// See [`HistoryRow::remark`].
 fn remark(past: &PastChange) -> Option<&'static str> {
     if past.is_foreign {
         Some("in an earlier folder at this path")

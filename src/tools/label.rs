@@ -2,7 +2,7 @@
 
 use crate::workspace::random_id;
 
-/// The variables in which agent hosts give the commands that they run the id of the conversation.
+/// The variables in which Claude Code, Codex and Gemini CLI put the id of the conversation.
 const CONVERSATION_IDS: [&str; 3] = [
     "CLAUDE_CODE_SESSION_ID",
     "CODEX_THREAD_ID",

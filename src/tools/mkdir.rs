@@ -1,5 +1,6 @@
 //! `at mkdir`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -11,7 +12,7 @@ use crate::error::{Code, Result};
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::flag;
-use crate::workspace::{Kind, Links, Place};
+use crate::workspace::{Kind, Links};
 
 /// Make folders
 #[derive(Args, Debug)]
@@ -38,7 +39,7 @@ impl Tool for Mkdir {
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
-            let mut made: Vec<Place> = Vec::new();
+            let mut made: HashSet<PathBuf> = HashSet::new();
             for path in &self.paths {
                 if self.parents && cx.workspace.leads_to(path, Kind::Dir) {
                     continue;
@@ -49,14 +50,14 @@ impl Tool for Mkdir {
                 }
                 if !self.parents
                     && let Some(parent) = place.parent()
-                    && !made.contains(&parent)
+                    && !made.contains(parent.path())
                     && plan.is_vacant(&parent)?
                 {
                     let hint = phrase![flag("parents"), " makes it too"];
                     return Err(cx.workspace.not_found(&parent).hint(hint));
                 }
                 plan.make_folder(&place, self.mode);
-                made.push(place);
+                made.insert(place.path().to_owned());
             }
             Ok(())
         })

@@ -1,5 +1,6 @@
 //! `at mv` and `at cp`, which read their arguments alike.
 
+use std::collections::BTreeMap;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -99,20 +100,17 @@ impl Tool for Mv {
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
         let destination = self.route.take_destination(cx)?;
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
-            let mut moved: Vec<Place> = Vec::new();
+            let mut moved = BTreeMap::new();
             for source in &self.route.source {
                 let from = cx.workspace.resolve_for_change(source, Links::Keep)?;
-                let overlaps = |other: &&Place| {
-                    other.path().starts_with(from.path()) || from.path().starts_with(other.path())
-                };
-                if let Some(other) = moved.iter().find(overlaps) {
+                if let Some(other) = overlapping(&moved, from.path()) {
                     return Err(Code::InvalidInput.error(format!(
                         "{other} and {from} overlap; move only the outer one"
                     )));
                 }
                 if let Some(to) = self.route.target(plan, source, &from, &destination)? {
                     plan.rename(&from, &to, self.route.overwrite())?;
-                    moved.push(from);
+                    moved.insert(from.path().to_owned(), from);
                 }
             }
             Ok(())
@@ -240,6 +238,16 @@ impl Route {
         }
         Ok(needs_folder)
     }
+}
+
+/// One of `places` that is at `path`, above it or below it.
+fn overlapping<'a>(places: &'a BTreeMap<PathBuf, Place>, path: &Path) -> Option<&'a Place> {
+    if let Some((next, place)) = places.range(path.to_owned()..).next()
+        && next.starts_with(path)
+    {
+        return Some(place);
+    }
+    path.ancestors().find_map(|folder| places.get(folder))
 }
 
 /// The name that `source` gets inside a folder. `a/.` means what is in `a`.

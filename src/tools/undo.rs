@@ -34,6 +34,13 @@ impl Tool for Undo {
     const NAME: &'static str = "undo";
     const EXAMPLES: &'static str = "at undo\nat undo 12 --dry-run\nat undo 12 --path src/app.py";
     const EFFECTS: Effects = Effects::WRITES;
+    const FOREIGN_FLAGS: &[(&str, &str)] = &[
+        ("--list", "`at history` lists the changes"),
+        (
+            "--all -n",
+            "each call takes back one change; repeat it for the one before",
+        ),
+    ];
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
         let paths = ChosenPath::resolve_all(cx.workspace, &self.path)?;

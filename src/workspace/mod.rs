@@ -38,6 +38,7 @@ pub use options::WorkspaceOptions;
 pub use place::{Place, Root};
 pub use policy::Policy;
 pub use real_path::Links;
+pub use respelling::Spellings;
 pub use roots::Workspace;
 pub use scratch::scratch_file;
 pub use secret::{is_private_key, is_secret};

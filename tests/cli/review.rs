@@ -1,6 +1,6 @@
 //! `diff` and `history`.
 
-use crate::sandbox::{Sandbox, snapshot};
+use crate::sandbox::{AT, Sandbox, snapshot};
 
 const CART: &str =
     "class Cart:\n    def add(self):\n        return 1\n\n    def total(self):\n        return 2\n";
@@ -100,6 +100,27 @@ fn diff_leaves_out_a_file_that_was_undone_by_path() {
 }
 
 #[test]
+fn diff_reads_more_changes_than_it_may_hold_files_open() {
+    let sandbox = Sandbox::new();
+    for number in 0..40 {
+        let name = format!("f{number}");
+        sandbox.put(&name, "old\n");
+        sandbox.ok(&["edit", &name, "old", "new"]);
+    }
+    let script = "ulimit -n 32; exec \"$0\" diff";
+    let output = sandbox.program("sh", &["-c", script, AT]).output().unwrap();
+    let shown = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(shown.matches("-old\n+new\n").count(), 40);
+}
+
+#[test]
+fn a_path_for_an_id_and_an_id_for_a_path_get_the_right_call() {
+    let sandbox = Sandbox::with(&[("f", "a\n"), ("g", "g\n"), ("h", "h\n")]);
+    run_all(&sandbox, &["edit f a b"]);
+    snapshot!(sandbox.session(&["undo f", "undo --path g", "diff 1", "diff g h"]));
+}
+
+#[test]
 fn diff_and_history_show_no_secret_and_nothing_denied() {
     let mut sandbox = Sandbox::with(&[(".env", "A=1\nKEY=hunter2\n"), ("vault/k", "1 hunter2\n")]);
     run_all(
@@ -136,6 +157,7 @@ fn history_tells_changes_to_one_file_apart() {
             "edit cart.py 2 20",
             "rm logo",
             "undo 1",
+            "mv cart.py basket.py",
         ],
     );
     sandbox.env.insert("AT_AGENT", "reviewer".into());
@@ -143,7 +165,7 @@ fn history_tells_changes_to_one_file_apart() {
     sandbox.env.remove("AT_AGENT");
     let age = regex::Regex::new(r"\w+ ago").unwrap();
     snapshot!(age.replace_all(&sandbox.session(&["history"]), "AGE"));
-    let row = &sandbox.ok(&["history"])["changes"][3];
+    let row = &sandbox.ok(&["history"])["changes"][4];
     assert_eq!(
         (&row["added"], &row["symbols"][0]),
         (&1.into(), &"Cart.total".into())

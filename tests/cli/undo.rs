@@ -121,6 +121,80 @@ fn force_names_what_it_erases() {
 }
 
 #[test]
+fn what_force_has_erased_counts_as_undone_until_that_is_undone() {
+    let sandbox = Sandbox::with(&[("f", "1\n"), ("g", "2\n")]);
+    sandbox.ok(&["edit", "f", "1", "2"]);
+    sandbox.ok(&["edit", ".", "2", "3", "--all"]);
+    sandbox.ok(&["edit", "f", "3", "4"]);
+    let before = sandbox.ok(&["diff"]);
+    sandbox.ok(&["undo", "1", "--force"]);
+    let diff = sandbox.ok(&["diff"]);
+    assert_eq!(diff["total"], 1);
+    assert_eq!(diff["changes"][0]["path"], "g");
+
+    sandbox.ok(&["undo", "4"]);
+    assert_eq!(sandbox.ok(&["diff"]), before);
+    sandbox.ok(&["undo", "1", "--force"]);
+    sandbox.ok(&["undo"]);
+    assert_eq!(["f", "g"].map(|name| sandbox.get(name)), ["1\n", "2\n"]);
+    sandbox.fails("not_found", &["undo"]);
+}
+
+#[test]
+fn an_edit_is_undone_where_its_file_has_been_moved_to() {
+    let sandbox = Sandbox::with(&[("d/f", "a\nb\nc\n")]);
+    sandbox.ok(&["edit", "d/f", "a", "A"]);
+    sandbox.ok(&["mv", "d", "e"]);
+    sandbox.ok(&["mv", "e/f", "g"]);
+    sandbox.ok(&["edit", "g", "c", "C"]);
+    sandbox.ok(&["write", "d/f", "another\n"]);
+    sandbox.ok(&["undo", "1"]);
+    assert_eq!(
+        sandbox.tree(),
+        Sandbox::with(&[("g", "a\nb\nC\n"), ("d/f", "another\n")]).tree()
+    );
+}
+
+#[test]
+fn an_undo_shows_no_secret_under_its_new_name() {
+    let sandbox = Sandbox::with(&[(".env", "A=1\nKEY=hunter\n")]);
+    sandbox.ok(&["edit", ".env", "1", "2"]);
+    sandbox.ok(&["mv", ".env", "plain"]);
+    assert!(!sandbox.session(&["undo 1"]).contains("hunter"));
+    assert_eq!(sandbox.get("plain"), "A=1\nKEY=hunter\n");
+}
+
+#[test]
+fn a_move_is_stale_in_a_folder_that_has_been_made_anew() {
+    let cases = [
+        ("the folder itself was moved", ["mv", "lib", "src"]),
+        ("a file was moved into it", ["mv", "lib/a", "src/main.c"]),
+    ];
+    for (case, call) in cases {
+        let sandbox = Sandbox::with(&[("lib/a", "a\n")]);
+        sandbox.ok(&call);
+        fs::remove_dir_all(sandbox.root.join("src")).unwrap();
+        // The clock of a file system moves in ticks.
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        sandbox.put("src/main.c", "another project\n");
+        if fs::metadata(&sandbox.root).unwrap().created().is_ok() {
+            let error = sandbox.fails("stale", &["undo"]);
+            assert!(error.to_string().contains("made anew"), "{case}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_an_undo_has_brought_back_is_the_same_folder() {
+    let sandbox = Sandbox::with(&[("lib/a", "a\n")]);
+    sandbox.ok(&["mv", "lib", "src"]);
+    sandbox.ok(&["rm", "-r", "src"]);
+    sandbox.ok(&["undo"]);
+    sandbox.ok(&["undo"]);
+    assert_eq!(sandbox.tree(), Sandbox::with(&[("lib/a", "a\n")]).tree());
+}
+
+#[test]
 fn a_path_takes_back_one_file_and_leaves_the_rest_to_undo() {
     let sandbox = Sandbox::with(&[("f", "old\n"), ("d/g", "old\n"), ("h", "h\n")]);
     sandbox.ok(&["edit", ".", "old", "new", "--all"]);

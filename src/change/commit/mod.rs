@@ -1,4 +1,4 @@
-//! All or nothing. A commit runs on one thread, under the workspace's lock, with SIGINT, SIGTERM and
+//! All or nothing. One thread makes every write, under the workspace's lock, with SIGINT, SIGTERM and
 //! SIGHUP held back. Each stage is on the disk before the next begins, so a power cut leaves what a
 //! kill leaves.
 //!
@@ -14,6 +14,8 @@
 //!
 //! A change of one step is whole or not begun, whatever the record says, so it starts in the phase
 //! `Applying` and does not sync the record again in 3 and 6.
+//!
+//! The syncs of one stage have no order among themselves, so `waiting` lets a long list of them overlap.
 //!
 //! A failure and a kill lead to the same code, in `recovery`. It asks `progress` how far each step got,
 //! and takes back only what is provably the commit's: a temporary name, or a staged file's identity.
@@ -34,6 +36,7 @@ mod signals;
 mod site;
 mod stage;
 mod sync;
+mod waiting;
 
 pub use lock::WorkspaceLock;
 pub use planned::{PlannedChange, PlannedStep};

@@ -86,6 +86,7 @@ fn is_folder(place: &Place) -> Result<bool> {
     Ok(place.stat()?.is_some_and(|meta| meta.kind == Kind::Dir))
 }
 
+/// The temporary names tell the most. Where none is left, the content and its identity do.
 fn of_rename(site: &Site, swap: &SwapStep, evidence: StepEvidence) -> Result<StepProgress> {
     let is_aside = goes_aside(swap) && exists(&site.aside())?;
     if goes_aside(swap) && exists(&site.in_transit())? {
@@ -98,6 +99,14 @@ fn of_rename(site: &Site, swap: &SwapStep, evidence: StepEvidence) -> Result<Ste
         return Ok(StepProgress::Partial);
     }
     if !is_aside && exists(&site.staged())? {
+        // The step never ran, but somebody may have made the same change by hand since.
+        let has_new_content =
+            |live: Snapshot| live.same_content(&swap.after) && !live.same_content(&swap.before);
+        if !evidence.witnessed
+            && Snapshot::take(&site.place, Detail::Content).is_ok_and(has_new_content)
+        {
+            return Ok(StepProgress::LooksApplied);
+        }
         return Ok(StepProgress::Old);
     }
     if swap.method == SwapMethod::Permanent
@@ -142,6 +151,7 @@ fn of_move(site: &Site, step: &MoveStep) -> Result<StepProgress> {
     })
 }
 
+/// A file that is written in place keeps its inode, so it is never more than `LooksApplied`.
 fn of_overwrite(
     place: &Place,
     before: &SnapshotEntry,
@@ -214,13 +224,10 @@ fn of_append(place: &Place, tail: &TailStep, evidence: StepEvidence) -> Result<S
     let ends_here = meta.size == tail.offset + found.len() as u64;
     let is_cut_short = meta.size.is_multiple_of(unit as u64) && text.starts_with(&found);
     let is_unwritten = found.iter().all(|&byte| byte == 0);
-    Ok(
-        if is_same_file && ends_here && (is_cut_short || is_unwritten) {
-            StepProgress::Partial
-        } else {
-            StepProgress::Foreign
-        },
-    )
+    if is_same_file && ends_here && (is_cut_short || is_unwritten) {
+        return Ok(StepProgress::Partial);
+    }
+    Ok(StepProgress::Foreign)
 }
 
 #[cfg(test)]

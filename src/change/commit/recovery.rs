@@ -115,9 +115,8 @@ fn read_pending(journal: &Journal) -> Result<Option<Arc<ChangeRecord>>> {
 
 /// Files the record as one that was not settled, since it may have the only copy of some old content.
 fn set_aside(journal: &Journal, record: &ChangeRecord) -> Result<String> {
-    Phase::SetAside
-        .write_to(record.file())
-        .about("the journal")?;
+    let file = record.open().about("the journal")?;
+    Phase::SetAside.write_to(&file).about("the journal")?;
     journal.file_pending()?;
     let id = journal.next_id();
     Ok(format!(
@@ -138,6 +137,7 @@ enum Settled {
     RolledBackExcept(Vec<Place>),
 }
 
+/// Finishes the commit of a process that is gone, or rolls it back.
 fn settle(journal: &Journal, record: &Arc<ChangeRecord>) -> Result<Settled> {
     let unfinished = UnfinishedCommit::new(journal, record, None);
     if record.phase == Phase::Done || unfinished.is_best_finished() {
@@ -198,7 +198,8 @@ impl<'a> UnfinishedCommit<'a> {
         StepProgress::of(site, evidence)
     }
 
-    /// Whether nothing is left to do, or only writes in place of which one cannot be taken back.
+    /// Whether to go forward and not back. That is so if every step is applied, and also if only
+    /// writes in place remain and one has been made already, since that one cannot be taken back.
     fn is_best_finished(&self) -> bool {
         let mut any_written = false;
         let mut any_unwritten = false;
@@ -216,6 +217,7 @@ impl<'a> UnfinishedCommit<'a> {
         any_written || !any_unwritten
     }
 
+    /// Makes the writes in place that remain, and runs the last stage.
     fn finish(&self) -> Result<Settled> {
         let mut sites = Vec::new();
         let mut unsynced = SyncList::default();
@@ -228,7 +230,8 @@ impl<'a> UnfinishedCommit<'a> {
             sites.push(site);
         }
         unsynced.sync()?;
-        apply::finish(self.journal, self.record.file(), &sites)?;
+        let file = self.record.open().about("the journal")?;
+        apply::finish(self.journal, &file, &sites)?;
         Ok(Settled::Finished)
     }
 

@@ -44,6 +44,7 @@ pub fn roll_back(site: &Site, progress: StepProgress, kept: &ByteSource) -> Resu
     Ok(true)
 }
 
+/// Removes what the step has put at its place, and brings back what it has put aside.
 fn unswap(site: &Site, swap: &SwapStep, progress: StepProgress, kept: &ByteSource) -> Result<bool> {
     let place = &site.place;
     let scratch = site.scratch();

@@ -8,6 +8,7 @@ use super::signals::HeldSignals;
 use super::site::Site;
 use super::stage::Stager;
 use super::sync::{self, SyncList};
+use super::waiting::ReplacedFiles;
 use super::{apply, fault, recovery};
 use crate::change::journal::{ByteSource, FolderId, Journal, Phase, Recorder, Step};
 use crate::change::snapshot::{Detail, Snapshot};
@@ -65,6 +66,7 @@ pub fn commit(
     Ok(Committed { id, notices })
 }
 
+/// The roots in which the change has a step.
 fn roots_changed(workspace: &Workspace, change: &PlannedChange) -> Vec<FolderId> {
     let mut roots = Vec::new();
     for root in workspace.roots() {
@@ -101,7 +103,7 @@ impl CommitAttempt<'_> {
         for (site, planned) in self.sites.iter().zip(&self.change.steps) {
             apply::check(site, planned.seen)?;
         }
-        self.require_wanted()?;
+        self.require_not_cancelled()?;
         let renames = self.sites.partition_point(|site| !site.step.is_in_place());
         self.apply_up_to(renames, &ByteSource::None)?;
         if renames < self.sites.len() {
@@ -112,6 +114,7 @@ impl CommitAttempt<'_> {
         Ok(notices)
     }
 
+    /// Stage 1.
     fn write_record(&self, journal: &Journal) -> Result<()> {
         fault::point()?;
         let phase = if self.sites.len() > 1 {
@@ -125,11 +128,11 @@ impl CommitAttempt<'_> {
         sync::sync_file(&self.record).about(JOURNAL)
     }
 
-    /// Returns the identity of what each step has staged.
+    /// Stage 2. Returns the identity of what each step has staged.
     fn stage(&self, stager: &mut Stager) -> Result<Vec<Option<u64>>> {
         let mut identities = Vec::new();
         for (site, planned) in self.sites.iter().zip(&self.change.steps) {
-            self.require_wanted()?;
+            self.require_not_cancelled()?;
             identities.push(match site.step {
                 Step::Swap(swap) if !site.step.is_in_place() && !swap.after.is_absent() => {
                     fault::point()?;
@@ -143,6 +146,7 @@ impl CommitAttempt<'_> {
         Ok(identities)
     }
 
+    /// Stage 3.
     fn mark(&self, identities: &[Option<u64>]) -> Result<()> {
         Recorder::write_identities(&self.record, identities)?;
         if self.sites.len() > 1 {
@@ -156,10 +160,14 @@ impl CommitAttempt<'_> {
     /// `source` has the bytes that are written in place.
     fn apply_up_to(&mut self, end: usize, source: &ByteSource) -> Result<()> {
         let mut unsynced = SyncList::default();
+        let mut replaced = ReplacedFiles::new();
         for index in self.steps_begun..end {
             let site = &self.sites[index];
             let planned = &self.change.steps[index];
             fault::point()?;
+            if matches!(site.step, Step::Swap(swap) if swap.before.file().is_some()) {
+                replaced.hold(&site.place)?;
+            }
             // A long commit leaves time for another program. Folders and linked files are not checked
             // again, because our own earlier steps may have touched them.
             if let Some(seen) = planned.seen
@@ -173,11 +181,12 @@ impl CommitAttempt<'_> {
             apply::apply(site, source)?;
             site.add_touched(&mut unsynced);
         }
+        replaced.close_all()?;
         unsynced.sync()
     }
 
     /// Until the first step is applied, it is quicker to give up than to go on.
-    fn require_wanted(&self) -> Result<()> {
+    fn require_not_cancelled(&self) -> Result<()> {
         if self.signals.any_arrived() || self.cancelled.load(Ordering::Relaxed) {
             return Err(Code::Timeout.error("the call was cancelled"));
         }

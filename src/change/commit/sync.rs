@@ -5,10 +5,12 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::os::fd::AsFd;
+use std::sync::Arc;
 
 use rustix::io::Errno;
 
 use super::fault;
+use super::waiting::wait_for_all;
 use crate::error::{About, Error, Result};
 use crate::workspace::{Dir, Place};
 
@@ -34,18 +36,18 @@ impl SyncList {
 
     /// Returns once all are on the disk.
     pub fn sync(self) -> Result<()> {
-        let mut last = None;
-        for place in self.places.into_values() {
-            let file = match place.root().dir().open_file_below(place.relative()) {
-                Ok(file) => file,
-                Err(error) if is_out_of_reach(&error) => continue,
-                Err(error) => return Err(Error::io(&place, error)),
-            };
-            send_to_drive(&file).about(&place)?;
-            last = Some(file);
-        }
-        if let Some(last) = last {
-            flush_drive(&last);
+        let places: Vec<&Place> = self.places.values().collect();
+        let mut roots: Vec<_> = places.iter().map(|place| place.root()).collect();
+        roots.dedup_by_key(|root| Arc::as_ptr(root));
+        wait_for_all(places, |place| {
+            match place.root().dir().open_file_below(place.relative()) {
+                Ok(file) => send_to_drive(&file).about(place),
+                Err(error) if is_out_of_reach(&error) => Ok(()),
+                Err(error) => Err(Error::io(place, error)),
+            }
+        })?;
+        for root in roots {
+            flush_drive(root.dir());
         }
         Ok(())
     }
@@ -87,16 +89,16 @@ fn send_to_drive(file: impl AsFd) -> io::Result<()> {
 
 /// On macOS `fsync` leaves the data in the drive's cache. One flush of that serves a whole batch.
 #[cfg(target_vendor = "apple")]
-fn flush_drive(file: &File) {
+fn flush_drive(file: impl AsFd) {
     // Not every file system has it, and then `fsync` is the best that can be had.
     let _ = rustix::fs::fcntl_fullfsync(file);
 }
 
 #[cfg(not(target_vendor = "apple"))]
-fn flush_drive(_: &File) {}
+fn flush_drive(_: impl AsFd) {}
 
-/// Sets the disk to work on a new file without waiting for it, which makes syncing many files
-/// several times as quick. Linux answers this advice by writing the dirty pages, and keeps them.
+/// Sets the disk to work on a new file without waiting for it, so that the sync finds it done.
+/// Linux answers this advice by starting to write the dirty pages, which stay in the cache.
 #[cfg(target_os = "linux")]
 pub fn start_writing(file: &File) {
     let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed);

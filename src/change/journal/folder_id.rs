@@ -1,12 +1,11 @@
 //! Telling a root from another folder that has since been put at its path.
 
-use std::os::unix::fs::MetadataExt;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use crate::change::snapshot::RawBytes;
-use crate::workspace::Root;
+use crate::workspace::{Dir, Meta, Root};
 
 /// A root as it was when a change was made in it. What the file system cannot tell is `None`.
 ///
@@ -21,17 +20,14 @@ pub struct FolderId {
 
 impl FolderId {
     pub fn of(root: &Root) -> Self {
-        let metadata = root.dir().open_file(".").and_then(|file| file.metadata());
-        let metadata = metadata.ok();
-        let born = metadata.as_ref().and_then(|meta| meta.created().ok());
-        let inode = match metadata {
-            Some(metadata) if file_system::has_lasting_inodes(root) => Some(metadata.ino()),
+        let inode = match Meta::of(root.dir()) {
+            Ok(meta) if file_system::has_lasting_inodes(root) => Some(meta.inode),
             _ => None,
         };
         Self {
             path: root.path().into(),
             inode,
-            born_ns: born.map(nanoseconds),
+            born_ns: time_of_birth(root.dir()).map(nanoseconds),
         }
     }
 
@@ -53,6 +49,11 @@ impl FolderId {
     pub fn is_born_after(&self, moment: SystemTime) -> bool {
         self.born_ns.is_some_and(|born| born > nanoseconds(moment))
     }
+}
+
+/// When a folder was made, if the file system keeps that.
+pub fn time_of_birth(dir: &Dir) -> Option<SystemTime> {
+    dir.open_file(".").ok()?.metadata().ok()?.created().ok()
 }
 
 fn nanoseconds(moment: SystemTime) -> u64 {

@@ -26,6 +26,9 @@ pub struct ChangeHeader {
     /// The paths to which that undo was limited; empty if it left nothing of the change.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub only: Vec<RawBytes>,
+    /// The later changes that this undo was forced over.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub erased: Vec<ErasedChange>,
     /// Something was removed without being kept.
     pub permanent: bool,
     /// Paths whose content came from a file that holds secrets, or went to one.
@@ -39,6 +42,14 @@ pub struct ChangeHeader {
     /// The arguments of a command that waits for approval.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<serde_json::Value>,
+}
+
+/// A change that a forced undo of an earlier one has wiped out. It counts as undone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ErasedChange {
+    pub id: String,
+    /// The paths at which it is gone; empty if nothing of it is left.
+    pub only: Vec<RawBytes>,
 }
 
 impl ChangeHeader {

@@ -2,6 +2,7 @@
 
 mod folder_id;
 mod header;
+mod history;
 mod prune;
 mod record;
 mod recorder;
@@ -9,11 +10,12 @@ mod source;
 mod step;
 mod store;
 
-pub use folder_id::FolderId;
-pub use header::ChangeHeader;
+pub use folder_id::{FolderId, time_of_birth};
+pub use header::{ChangeHeader, ErasedChange};
+pub use history::PastChange;
 pub use prune::{CAPACITY, LIFETIME};
 pub use record::{ChangeRecord, Phase, read_header};
 pub use recorder::Recorder;
 pub use source::{ByteSource, changed_meanwhile};
 pub use step::{FolderStep, MoveStep, Step, SwapMethod, SwapStep, TailStep, place_of};
-pub use store::{Journal, PastChange};
+pub use store::Journal;

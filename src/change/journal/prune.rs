@@ -17,6 +17,8 @@ pub const LIFETIME: Duration = Duration::from_secs(14 * 24 * 3600);
 const MOST_RECORDS: usize = 1000;
 /// A record above this size is large.
 const LARGE: u64 = 1 << 20;
+/// The older records keep this much room, however large the newest is.
+const LEAST_ROOM: u64 = 64 << 20;
 /// Somebody may still want to undo a change that is younger than this.
 const RECENT: Duration = Duration::from_secs(24 * 3600);
 
@@ -39,7 +41,8 @@ pub(super) fn prune(dir: &Dir, newest: u64, older: &[u64]) -> Option<String> {
     // Adding up all sizes would double the cost of a small change, which can add but little.
     let newest_size = stat(dir, newest).map_or(0, |meta| meta.size);
     if newest_size > LARGE || newest.is_multiple_of(64) {
-        pushed_out.extend(make_room(dir, kept, CAPACITY.saturating_sub(newest_size)));
+        let room = CAPACITY.saturating_sub(newest_size).max(LEAST_ROOM);
+        pushed_out.extend(make_room(dir, kept, room));
     }
     if pushed_out.is_empty() {
         return None;

@@ -11,9 +11,11 @@
 //! Version 2 only adds to version 1, so one reader serves both: what version 1 lacks has a default.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::FileExt;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use super::header::ChangeHeader;
 use super::step::Step;
 use crate::change::snapshot::FileDigest;
+use crate::workspace::Dir;
 
 /// What a record starts with, up to the letter of its phase.
 pub(super) const MAGIC: &str = "at-change 2 ";
@@ -64,10 +67,19 @@ pub(super) struct RecordIndex<S> {
     pub kept: Vec<FileDigest>,
 }
 
-/// An open record.
+/// How a record's file is reached.
+#[derive(Debug)]
+enum RecordFile {
+    /// Kept open, because it is renamed or removed while it is in use.
+    Open(File),
+    /// Opened for each use, because `at diff` reads from more records than a process may hold open.
+    Named { dir: Arc<Dir>, name: String },
+}
+
+/// A record whose header and steps have been read. The kept contents stay in its file.
 #[derive(Debug)]
 pub struct ChangeRecord {
-    file: File,
+    file: RecordFile,
     pub header: ChangeHeader,
     pub phase: Phase,
     pub steps: Vec<Step>,
@@ -93,7 +105,7 @@ impl ChangeRecord {
             contents_end = contents_end.saturating_add(digest.size);
         }
         Ok(Self {
-            file,
+            file: RecordFile::Open(file),
             header,
             phase,
             steps: index.steps,
@@ -102,22 +114,39 @@ impl ChangeRecord {
         })
     }
 
-    pub fn file(&self) -> &File {
-        &self.file
+    /// Like [`read`](Self::read), for a record that keeps its name. It is not held open.
+    pub(super) fn read_named(dir: Arc<Dir>, name: &str) -> io::Result<Self> {
+        let mut record = Self::read(dir.open_file(name)?)?;
+        let name = name.to_owned();
+        record.file = RecordFile::Named { dir, name };
+        Ok(record)
+    }
+
+    /// A handle on the record's file, at any offset.
+    pub fn open(&self) -> io::Result<File> {
+        match &self.file {
+            RecordFile::Open(file) => file.try_clone(),
+            RecordFile::Named { dir, name } => dir.open_file(name.as_str()),
+        }
+    }
+
+    fn open_at(&self, offset: u64) -> io::Result<File> {
+        let mut file = self.open()?;
+        file.seek(SeekFrom::Start(offset))?;
+        Ok(file)
     }
 
     /// Whether the kept contents were written to their end.
     pub fn is_whole(&self) -> bool {
-        let size = self.file.metadata().map_or(0, |meta| meta.len());
-        size >= self.contents_end
+        let metadata = self.open().and_then(|file| file.metadata());
+        // Only proof counts, because a record that is not whole is dropped.
+        !metadata.is_ok_and(|metadata| metadata.len() < self.contents_end)
     }
 
     /// For each step, the identity of what it staged. Empty if the commit did not get that far.
     pub fn staged_identities(&self) -> Vec<Option<u64>> {
-        let mut reader = BufReader::new(&self.file);
-        reader
-            .seek(SeekFrom::Start(self.contents_end))
-            .and_then(|_| read_json_line(&mut reader))
+        self.open_at(self.contents_end)
+            .and_then(|file| read_json_line(&mut BufReader::new(file)))
             .unwrap_or_default()
     }
 
@@ -125,13 +154,18 @@ impl ChangeRecord {
         self.offsets.contains_key(&digest)
     }
 
+    /// The digests of all the contents that it keeps.
+    pub(super) fn kept(&self) -> impl Iterator<Item = FileDigest> {
+        self.offsets.keys().copied()
+    }
+
     /// Writes a kept content to `to`, and fails if it is not what its digest says.
     pub(super) fn copy(&self, digest: FileDigest, to: &mut dyn Write) -> io::Result<()> {
         let Some(&offset) = self.offsets.get(&digest) else {
             return Err(io::Error::other("the journal does not hold its content"));
         };
-        (&self.file).seek(SeekFrom::Start(offset))?;
-        if FileDigest::of_copy((&self.file).take(digest.size), to, digest.size)? != digest {
+        let content = self.open_at(offset)?.take(digest.size);
+        if FileDigest::of_copy(content, to, digest.size)? != digest {
             return Err(io::Error::other("its copy in the journal is damaged"));
         }
         Ok(())
@@ -171,4 +205,9 @@ fn read_json_line<T: DeserializeOwned>(reader: &mut impl BufRead) -> io::Result<
 
 fn damaged() -> io::Error {
     io::Error::new(ErrorKind::InvalidData, "it is damaged")
+}
+
+/// What a message calls the record with this id.
+pub(super) fn record_name(id: impl Display) -> String {
+    format!("the record of change {id}")
 }

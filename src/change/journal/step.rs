@@ -99,11 +99,30 @@ impl Step {
         path.as_path()
     }
 
+    pub fn set_path(&mut self, new: &Path) {
+        let path = match self {
+            Self::Swap(swap) => &mut swap.path,
+            Self::Move(step) => &mut step.path,
+            Self::MakeFolder(folder) | Self::RemoveFolder(folder) => &mut folder.path,
+            Self::Append(tail) | Self::Truncate(tail) => &mut tail.path,
+        };
+        *path = new.into();
+    }
+
     /// The step's path and, for a move, its destination.
     pub fn paths(&self) -> Vec<&Path> {
         match self {
             Self::Move(step) => vec![step.path.as_path(), step.to.as_path()],
             _ => vec![self.path()],
+        }
+    }
+
+    /// Whether the step replaces, removes or adds to content that is at its path.
+    pub fn changes_existing(&self) -> bool {
+        match self {
+            Self::Swap(swap) => !swap.before.is_absent(),
+            Self::Append(_) | Self::Truncate(_) => true,
+            Self::Move(_) | Self::MakeFolder(_) | Self::RemoveFolder(_) => false,
         }
     }
 

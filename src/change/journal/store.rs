@@ -1,18 +1,20 @@
 //! The folder of records: past changes numbered from 1, and the one that is being committed.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufReader};
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustix::fs::OFlags;
 
 use super::folder_id::FolderId;
-use super::header::ChangeHeader;
+use super::history::{HistoryReader, PastChange, is_foreign, last_write};
 use super::prune::prune;
-use super::record::{ChangeRecord, Phase, read_header};
+use super::record::{ChangeRecord, record_name};
 use super::source::ByteSource;
-use crate::change::snapshot::{FileDigest, RawBytes};
+use crate::change::snapshot::FileDigest;
 use crate::error::{About, Result};
 use crate::workspace::{Area, Dir, Workspace, random_id};
 
@@ -23,33 +25,12 @@ const PENDING: &str = "pending";
 /// The records of one workspace.
 pub struct Journal<'a> {
     workspace: &'a Workspace,
-    area: Area,
+    dir: Arc<Dir>,
+    path: PathBuf,
     /// Newest first, as of when the journal was opened.
     ids: Vec<u64>,
-}
-
-/// A past change, and what has become of it.
-pub struct PastChange {
-    pub header: ChangeHeader,
-    pub phase: Phase,
-    /// A later change took all of it back, and still stands.
-    pub undone: bool,
-    /// The paths at which later changes took it back.
-    pub undone_paths: Vec<RawBytes>,
-    /// It was made in another folder than the one that is now at the root's path.
-    pub is_foreign: bool,
-}
-
-impl PastChange {
-    /// Whether the change was made here and in full, and has not been taken back in full.
-    pub fn stands(&self) -> bool {
-        !self.undone && !self.is_foreign && self.phase != Phase::SetAside
-    }
-
-    /// Whether the change stands, has this label, and is not itself an undo.
-    pub fn is_work_of(&self, agent: &str) -> bool {
-        self.stands() && self.header.undoes.is_none() && self.header.agent == agent
-    }
+    /// For each content, a record that keeps it. Only a search for one fills this.
+    keepers: OnceCell<HashMap<FileDigest, Arc<ChangeRecord>>>,
 }
 
 impl<'a> Journal<'a> {
@@ -77,8 +58,10 @@ impl<'a> Journal<'a> {
         ids.sort_unstable_by(|a, b| b.cmp(a));
         Ok(Self {
             workspace,
-            area,
+            dir: Arc::new(area.dir),
+            path: area.path,
             ids,
+            keepers: OnceCell::new(),
         })
     }
 
@@ -87,33 +70,12 @@ impl<'a> Journal<'a> {
     }
 
     pub(in crate::change) fn dir(&self) -> &Dir {
-        &self.area.dir
+        &self.dir
     }
 
     /// Newest first. A record that cannot be read is an error in its turn.
     pub fn history(&self) -> impl Iterator<Item = Result<PastChange>> {
-        let roots = self.roots();
-        // For each change that was undone, the paths of each undo that stands.
-        let mut undos: HashMap<String, Vec<Vec<RawBytes>>> = HashMap::new();
-        self.ids.iter().map(move |id| {
-            let file = self.dir().open_file(id.to_string()).about(subject(id))?;
-            let (phase, header) = read_header(&mut BufReader::new(&file)).about(subject(id))?;
-            let own_undos = undos.remove(&header.id).unwrap_or_default();
-            let past = PastChange {
-                phase,
-                undone: own_undos.iter().any(Vec::is_empty),
-                undone_paths: own_undos.concat(),
-                is_foreign: is_foreign(&header, &file, &roots),
-                header,
-            };
-            if past.stands()
-                && let Some(undone) = past.header.undoes.clone()
-            {
-                let paths = past.header.only.clone();
-                undos.entry(undone).or_default().push(paths);
-            }
-            Ok(past)
-        })
+        HistoryReader::new(&self.dir, &self.ids, self.roots())
     }
 
     fn roots(&self) -> Vec<FolderId> {
@@ -123,29 +85,33 @@ impl<'a> Journal<'a> {
 
     /// The whole record of a change from [`history`](Self::history).
     pub fn record(&self, id: &str) -> Result<Arc<ChangeRecord>> {
-        let record = self.dir().open_file(id).and_then(ChangeRecord::read);
-        Ok(Arc::new(record.about(subject(id))?))
+        let record = ChangeRecord::read_named(self.dir.clone(), id);
+        Ok(Arc::new(record.about(record_name(id))?))
     }
 
-    /// The record that keeps the content with this digest: `record` itself, or a later one that replaced it.
+    /// A record that keeps the content with this digest: `record` itself, or one that replaced the content.
     pub fn find_content(
         &self,
         digest: FileDigest,
         record: &Arc<ChangeRecord>,
     ) -> Option<ByteSource> {
-        if record.keeps(digest) {
-            return Some(ByteSource::Record(record.clone()));
-        }
-        let first: u64 = record.header.id.parse().ok()?;
-        for id in self.ids.iter().rev() {
-            if *id > first
-                && let Ok(later) = self.record(&id.to_string())
-                && later.keeps(digest)
-            {
-                return Some(ByteSource::Record(later));
+        let keeper = if record.keeps(digest) {
+            record
+        } else {
+            let keepers = self.keepers.get_or_init(|| self.read_keepers());
+            keepers.get(&digest)?
+        };
+        Some(ByteSource::Record(keeper.clone()))
+    }
+
+    fn read_keepers(&self) -> HashMap<FileDigest, Arc<ChangeRecord>> {
+        let mut keepers = HashMap::new();
+        for id in &self.ids {
+            if let Ok(record) = self.record(&id.to_string()) {
+                keepers.extend(record.kept().map(|digest| (digest, record.clone())));
             }
         }
-        None
+        keepers
     }
 }
 
@@ -188,7 +154,8 @@ impl Journal<'_> {
 
     /// Whether the pending `record` was made in another folder than the one now at the root's path.
     pub(in crate::change) fn is_pending_foreign(&self, record: &ChangeRecord) -> bool {
-        is_foreign(&record.header, record.file(), &self.roots())
+        let written = record.open().and_then(|file| last_write(&file));
+        written.is_ok_and(|written| is_foreign(&record.header, written, &self.roots()))
     }
 
     pub(in crate::change) fn drop_pending(&self) -> Result<()> {
@@ -201,10 +168,10 @@ impl Journal<'_> {
     }
 
     /// Moves a pending record that cannot be read out of the way, and gives its new path.
-    pub(in crate::change) fn shelve_pending(&self) -> Result<std::path::PathBuf> {
+    pub(in crate::change) fn shelve_pending(&self) -> Result<PathBuf> {
         let name = format!("unread-{:08x}", random_id() as u32);
         self.rename_pending(&name)?;
-        Ok(self.area.path.join(name))
+        Ok(self.path.join(name))
     }
 
     fn rename_pending(&self, name: &str) -> Result<()> {
@@ -216,22 +183,4 @@ impl Journal<'_> {
     pub(in crate::change) fn prune(&self) -> Option<String> {
         prune(self.dir(), self.next_id(), &self.ids)
     }
-}
-
-/// `roots` are the workspace's as they are now, the main one first.
-fn is_foreign(header: &ChangeHeader, file: &File, roots: &[FolderId]) -> bool {
-    if header.roots.is_empty() {
-        // Version 1 names no folder, but no change is older than the folder in which it was made.
-        let written = file.metadata().and_then(|meta| meta.modified());
-        return match (roots.first(), written) {
-            (Some(root), Ok(written)) => root.is_born_after(written),
-            _ => false,
-        };
-    }
-    let is_replaced = |then: &FolderId| roots.iter().any(|now| then.is_replaced_by(now));
-    header.roots.iter().any(is_replaced)
-}
-
-fn subject(id: impl std::fmt::Display) -> String {
-    format!("the record of change {id}")
 }

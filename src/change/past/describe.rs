@@ -10,7 +10,7 @@ use crate::change::file_content::FileContent;
 use crate::change::journal::{ByteSource, ChangeRecord, Journal, Step, SwapMethod, SwapStep};
 use crate::change::snapshot::{Detail, Snapshot};
 use crate::change::text::DiffForm;
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::content::syntax::Outline;
 use crate::workspace::Place;
 

@@ -19,17 +19,30 @@ pub struct FoundLinks {
     pub copies: usize,
 }
 
+/// A file that had several names when it was removed.
+struct LinkedFile {
+    digest: FileDigest,
+    /// Tells it from a later file with the same content that was given the freed inode.
+    mtime_ns: Option<i64>,
+    /// How many of its names come back.
+    names: usize,
+}
+
 /// Looks in the workspace for the files to which the hard links that `steps` bring back belong.
 pub fn find_links(workspace: &Workspace, steps: &[Step]) -> FoundLinks {
-    // For each inode, its content and how many of its names come back.
-    let mut wanted: HashMap<u64, (FileDigest, usize)> = HashMap::new();
+    let mut wanted: HashMap<u64, LinkedFile> = HashMap::new();
     for step in steps {
         if let Step::Swap(swap) = step
             && swap.before.is_absent()
         {
             for entry in swap.after.entries.iter().filter(|entry| entry.linked) {
                 if let Some(digest) = entry.digest() {
-                    wanted.entry(entry.inode).or_insert((digest, 0)).1 += 1;
+                    let file = wanted.entry(entry.inode).or_insert(LinkedFile {
+                        digest,
+                        mtime_ns: entry.mtime_ns,
+                        names: 0,
+                    });
+                    file.names += 1;
                 }
             }
         }
@@ -62,7 +75,10 @@ pub fn find_links(workspace: &Workspace, steps: &[Step]) -> FoundLinks {
                 folders.push_back(place);
             } else if kind == Kind::File
                 && let Ok(meta) = dir.stat(&name)
-                && let Some(&(digest, _)) = wanted.get(&meta.inode)
+                && let Some(&LinkedFile {
+                    digest, mtime_ns, ..
+                }) = wanted.get(&meta.inode)
+                && mtime_ns == Some(meta.mtime_ns)
                 && Snapshot::take(&place, Detail::Content)
                     .is_ok_and(|live| live.digest() == Some(digest))
             {
@@ -71,6 +87,6 @@ pub fn find_links(workspace: &Workspace, steps: &[Step]) -> FoundLinks {
             }
         }
     }
-    let copies = wanted.values().filter(|(_, names)| *names == 1).count();
+    let copies = wanted.values().filter(|file| file.names == 1).count();
     FoundLinks { links, copies }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 use similar::DiffTag;
 
-use crate::change::text::lines;
+use crate::content::lines;
 use crate::content::text::Form;
 
 /// Larger files are not merged.

@@ -2,12 +2,15 @@
 
 mod chosen_path;
 mod describe;
+mod later;
 mod links;
 mod merge;
+mod move_trail;
 mod net_effect;
 mod replay;
 mod review;
 mod selection;
+mod tracked_file;
 mod undo;
 
 pub use chosen_path::ChosenPath;

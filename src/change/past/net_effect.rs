@@ -3,29 +3,29 @@
 //! Starting from the files as they are, the caller's changes are taken back in memory, newest first,
 //! by the merge that an undo uses. The difference is the caller's own work, without anyone else's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bstr::ByteSlice;
-
 use super::describe::source_of_new_content;
-use super::merge::{LARGEST_MERGED, merge};
+use super::move_trail::{MoveTrail, rebased};
 use super::selection::divide;
+use super::tracked_file::TrackedFile;
 use crate::change::file_change::{Action, FileChange};
 use crate::change::file_content::FileContent;
 use crate::change::journal::{
     ByteSource, ChangeRecord, Journal, MoveStep, Step, SwapMethod, SwapStep,
 };
-use crate::change::report::some_names;
-use crate::change::snapshot::{Detail, RawBytes, Snapshot, SnapshotEntry};
-use crate::workspace::{Kind, Place, Workspace, is_secret};
+use crate::change::snapshot::{RawBytes, SnapshotEntry};
+use crate::workspace::{Place, Workspace};
 
 /// What a caller's changes add up to.
 #[derive(Default)]
 pub struct NetEffect {
     /// In order of path.
     pub changes: Vec<FileChange>,
+    /// The files whose diffs hold other people's work too.
+    pub mixed: HashSet<PathBuf>,
     pub notices: Vec<String>,
 }
 
@@ -35,7 +35,7 @@ pub fn net_effect(journal: &Journal, agent: &str) -> NetEffect {
         workspace: journal.workspace(),
         files: BTreeMap::new(),
         displaced: Vec::new(),
-        moves: Vec::new(),
+        moves: MoveTrail::default(),
         folders: Vec::new(),
         secrets: Vec::new(),
     };
@@ -50,27 +50,7 @@ pub fn net_effect(journal: &Journal, agent: &str) -> NetEffect {
             Err(error) => notices.push(format!("left out: {error}")),
         }
     }
-    let changes = rewind.finish(&mut notices);
-    NetEffect { changes, notices }
-}
-
-/// A file that the caller has changed.
-struct TrackedFile {
-    /// Where it is now, or would be.
-    place: Place,
-    /// What it is now.
-    live: FileContent,
-    live_mode: Option<u32>,
-    /// What it was before the changes that have been taken back so far.
-    then: FileContent,
-    /// Its mode then, if one of those changes set it.
-    then_mode: Option<u32>,
-    /// What was appended to it, if it is too large to load.
-    appended: Vec<u8>,
-    /// It was moved by its own name, and not only with its folder.
-    was_moved: bool,
-    /// Somebody else changed the same lines, and their work could not be kept apart.
-    is_mixed: bool,
+    rewind.finish(notices)
 }
 
 /// The workspace, being wound back.
@@ -80,14 +60,15 @@ struct Rewind<'a> {
     files: BTreeMap<PathBuf, TrackedFile>,
     /// Files that came into being at a path from which another had moved away.
     displaced: Vec<(PathBuf, TrackedFile)>,
-    /// The moves that have been taken back, newest first.
-    moves: Vec<MoveStep>,
+    /// The moves that have been taken back.
+    moves: MoveTrail,
     /// The folders that were made or moved.
     folders: Vec<FileChange>,
     secrets: Vec<RawBytes>,
 }
 
 impl Rewind<'_> {
+    /// Winds back what still stands of one change, last step first.
     fn take_back(
         &mut self,
         journal: &Journal,
@@ -126,6 +107,7 @@ impl Rewind<'_> {
         }
     }
 
+    /// `kept` has the files that the swap replaced, and `new` those that it brought.
     fn unswap(&mut self, top: &Place, swap: &SwapStep, kept: &ByteSource, new: &ByteSource) {
         let old = if swap.method == SwapMethod::Permanent {
             &ByteSource::None
@@ -155,6 +137,7 @@ impl Rewind<'_> {
         }
     }
 
+    /// Files all that is tracked at the destination under its earlier path.
     fn unmove(&mut self, from: Place, step: &MoveStep) {
         let Some(to) = self.workspace.place_at(step.to.as_path()) else {
             return;
@@ -182,63 +165,42 @@ impl Rewind<'_> {
             self.files
                 .insert(rebased(&path, to.path(), from.path()), file);
         }
-        self.moves.push(step.clone());
+        self.moves.add_earlier(step);
     }
 
+    /// Takes the files at and below `top` out of the map.
     fn remove_under(&mut self, top: &Path) -> Vec<(PathBuf, TrackedFile)> {
         let from_top = self.files.range(top.to_owned()..).map(|(path, _)| path);
         let paths: Vec<PathBuf> = from_top
             .take_while(|path| path.starts_with(top))
             .cloned()
             .collect();
-        paths
-            .iter()
-            .filter_map(|path| self.files.remove_entry(path))
-            .collect()
+        let mut removed = Vec::new();
+        for path in paths {
+            removed.extend(self.files.remove_entry(&path));
+        }
+        removed
     }
 
     /// Where the later moves have taken what was at `path`; `None` if one has put something else there.
     fn place_now(&self, path: &Path) -> Option<Place> {
-        let mut path = path.to_owned();
-        for step in self.moves.iter().rev() {
-            if path.starts_with(step.path.as_path()) {
-                path = rebased(&path, step.path.as_path(), step.to.as_path());
-            } else if path.starts_with(step.to.as_path()) {
-                return None;
-            }
-        }
-        self.workspace.place_at(&path)
+        self.workspace.place_at(&self.moves.follow(path)?)
     }
 
     /// The file that was at `place` at the time that has been reached.
     fn track(&mut self, place: &Place) -> &mut TrackedFile {
         let now = self.place_now(place.path());
-        self.files
-            .entry(place.path().to_owned())
-            .or_insert_with(|| {
-                let entry = now.as_ref().and_then(live_entry);
-                let place = now.unwrap_or_else(|| place.clone());
-                let source = ByteSource::Workspace(place.clone());
-                let live = entry
-                    .as_ref()
-                    .map_or(FileContent::Absent, |entry| FileContent::of(entry, &source));
-                TrackedFile {
-                    place,
-                    then: live.clone(),
-                    live,
-                    live_mode: entry.map(|entry| entry.mode),
-                    then_mode: None,
-                    appended: Vec::new(),
-                    was_moved: false,
-                    is_mixed: false,
-                }
-            })
+        let entry = self.files.entry(place.path().to_owned());
+        entry.or_insert_with(|| match now {
+            Some(now) => TrackedFile::at(now),
+            None => TrackedFile::gone_from(place.clone()),
+        })
     }
 
-    fn finish(self, notices: &mut Vec<String>) -> Vec<FileChange> {
+    fn finish(self, notices: Vec<String>) -> NetEffect {
         let mut changes = self.folders;
         changes.retain(|change| change.from.as_ref() != Some(&change.place));
-        let mut mixed = Vec::new();
+        let mut mixed = HashSet::new();
         for (path, file) in self.files.into_iter().chain(self.displaced) {
             let is_mixed = file.is_mixed;
             if let Some(place_then) = self.workspace.place_at(&path)
@@ -247,120 +209,16 @@ impl Rewind<'_> {
                 && let Some(change) = file.into_change(place_then)
             {
                 if is_mixed {
-                    mixed.push(change.place.clone());
+                    mixed.insert(change.place.path().to_owned());
                 }
                 changes.push(change);
             }
         }
-        if !mixed.is_empty() {
-            let names = some_names(mixed.iter(), mixed.len());
-            notices.push(format!(
-                "the diff of {names} includes changes by others, which overlap yours"
-            ));
-        }
         FileChange::put_in_order(&mut changes, &self.secrets);
-        changes
-    }
-}
-
-impl TrackedFile {
-    /// Takes back a change from `before` to `after`.
-    fn unwrite(&mut self, before: FileContent, after: &FileContent) {
-        let was_removed_since =
-            matches!(self.then, FileContent::Absent) && !matches!(after, FileContent::Absent);
-        if was_removed_since || self.then.is_same(&before) {
-            return;
-        }
-        if self.then.is_same(after) {
-            self.then = before;
-        } else if let Some(merged) = self.merged(&before, after) {
-            self.then = FileContent::in_memory(merged);
-        } else {
-            self.is_mixed = self.appended.is_empty();
-            self.then = before;
+        NetEffect {
+            changes,
+            mixed,
+            notices,
         }
     }
-
-    fn merged(&self, before: &FileContent, after: &FileContent) -> Option<Vec<u8>> {
-        let bytes = |content: &FileContent| match content {
-            FileContent::File { .. } => content.bytes(LARGEST_MERGED),
-            _ => None,
-        };
-        merge(
-            self.place.path(),
-            &bytes(after)?,
-            &bytes(&self.then)?,
-            &bytes(before)?,
-        )
-    }
-
-    /// Takes back the appending of `text` at `offset`.
-    fn unappend(&mut self, text: &[u8], offset: usize) {
-        let Some(mut bytes) = self.then.bytes(LARGEST_MERGED) else {
-            self.appended = [text, &self.appended].concat();
-            return;
-        };
-        let start = if bytes
-            .get(offset..)
-            .is_some_and(|rest| rest.starts_with(text))
-        {
-            Some(offset)
-        } else {
-            bytes.rfind(text)
-        };
-        if let Some(start) = start {
-            bytes.drain(start..start + text.len());
-            self.then = FileContent::in_memory(bytes);
-        }
-    }
-
-    /// `None` if the file is as it was.
-    fn into_change(self, place_then: Place) -> Option<FileChange> {
-        let mut change = FileChange::new(self.place, Action::Update);
-        if self.then_mode.is_some() && self.then_mode != self.live_mode {
-            change.mode = self.live_mode;
-        }
-        change.shares_secret = is_secret(place_then.path());
-        let has_moved = self.was_moved && place_then != change.place;
-        match (&self.then, &self.live) {
-            (FileContent::Absent, FileContent::Absent) => return None,
-            (FileContent::Absent, _) => change.action = Action::Create,
-            (_, FileContent::Absent) => {
-                change.action = Action::Delete;
-                change.place = place_then;
-            }
-            _ if has_moved => {
-                change.action = Action::Move;
-                change.from = Some(place_then);
-            }
-            _ => {}
-        }
-        change.tag = self.live.tag();
-        if !self.appended.is_empty() && self.then.is_same(&self.live) {
-            change.old = FileContent::Absent;
-            change.new = FileContent::in_memory(self.appended);
-            change.is_end_only = true;
-            return Some(change);
-        }
-        if self.then.is_same(&self.live) && !has_moved && change.mode.is_none() {
-            return None;
-        }
-        change.old = self.then;
-        change.new = self.live;
-        Some(change)
-    }
-}
-
-/// The file or link at `place`.
-fn live_entry(place: &Place) -> Option<SnapshotEntry> {
-    if place.stat().ok()??.kind == Kind::Dir {
-        return None;
-    }
-    Snapshot::take(place, Detail::Content).ok()?.entries.pop()
-}
-
-/// `path`, which is at or below `old_top`, at the same position under `new_top`.
-fn rebased(path: &Path, old_top: &Path, new_top: &Path) -> PathBuf {
-    let below = path.strip_prefix(old_top).unwrap_or(path);
-    new_top.components().chain(below.components()).collect()
 }

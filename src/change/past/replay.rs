@@ -39,6 +39,7 @@ pub fn resume(plan: &mut Plan, record: &Arc<ChangeRecord>) -> Result<()> {
     plan.header.agent.clone_from(&asked.agent);
     plan.header.undoes.clone_from(&asked.undoes);
     plan.header.only.clone_from(&asked.only);
+    plan.header.erased.clone_from(&asked.erased);
     plan.is_approved = true;
     plan.is_verified = true;
     Ok(())
@@ -78,10 +79,8 @@ impl Replay<'_, '_> {
     pub fn run(mut self, mut steps: Vec<Step>) -> Result<Vec<ReplayConflict>> {
         let workspace = self.plan.workspace();
         steps.sort_by_key(Step::order);
-        self.plan
-            .header
-            .secrets
-            .clone_from(&self.record.header.secrets);
+        let secrets = &self.record.header.secrets;
+        self.plan.header.secrets.extend_from_slice(secrets);
         let found = find_links(workspace, &steps);
         self.plan.links = found.links;
         if found.copies > 0 {
@@ -126,6 +125,7 @@ impl Replay<'_, '_> {
         ByteSource::Record(self.record.clone())
     }
 
+    /// Plans a swap. This and the methods below return the conflict, if the place is not as expected.
     fn swap(&mut self, place: &Place, swap: SwapStep) -> Result<Option<ConflictKind>> {
         let expected = swap.before;
         let mut wanted = swap.after;
@@ -230,11 +230,10 @@ impl Replay<'_, '_> {
     ) -> Result<Option<ConflictKind>> {
         if from.stat()?.is_none() {
             let has_moved_already = to.stat()?.is_some();
-            return Ok(if has_moved_already {
-                None
-            } else {
-                Some(ConflictKind::Harmless)
-            });
+            if has_moved_already {
+                return Ok(None);
+            }
+            return Ok(Some(ConflictKind::Harmless));
         }
         // An undo moves a file back with whatever has been written to it since.
         let must_be_unchanged = self.journal.is_none() && step.digest.is_some();
@@ -245,11 +244,10 @@ impl Replay<'_, '_> {
         if !is_taken || self.overwrite.allowed {
             self.plan.rename(from, to, self.overwrite)?;
         }
-        Ok(if is_taken {
-            Some(ConflictKind::Erases)
-        } else {
-            None
-        })
+        if is_taken {
+            return Ok(Some(ConflictKind::Erases));
+        }
+        Ok(None)
     }
 
     fn remove_folder(&mut self, place: &Place, folder: FolderStep) -> Result<Option<ConflictKind>> {
@@ -272,11 +270,10 @@ impl Replay<'_, '_> {
         if is_as_expected || self.overwrite.allowed {
             self.plan.append_again(place, tail.text, self.kept())?;
         }
-        Ok(if is_as_expected {
-            None
-        } else {
-            Some(ConflictKind::Harmless)
-        })
+        if is_as_expected {
+            return Ok(None);
+        }
+        Ok(Some(ConflictKind::Harmless))
     }
 
     fn truncate(&mut self, place: &Place, tail: &TailStep) -> Result<Option<ConflictKind>> {

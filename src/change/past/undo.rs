@@ -1,9 +1,11 @@
 //! Taking a change back, whole or at some paths.
 
 use super::chosen_path::ChosenPath;
+use super::later::{Erasure, LaterChanges};
+use super::move_trail::MoveTrail;
 use super::replay::{ConflictKind, Replay, ReplayConflict};
 use super::selection::{divide, has_substance};
-use crate::change::journal::{Journal, PastChange, Phase, Step};
+use crate::change::journal::{Journal, PastChange, Phase, Step, place_of, time_of_birth};
 use crate::change::plan::{Overwrite, Plan};
 use crate::change::report::some_names;
 use crate::change::snapshot::{Detail, RawBytes, Snapshot};
@@ -11,7 +13,7 @@ use crate::error::{Code, Error, Result};
 use crate::name::Name;
 use crate::phrase;
 use crate::phrase::{Phrase, arg, flag};
-use crate::workspace::Place;
+use crate::workspace::{Kind, Place, Workspace};
 
 /// Which change to take back, and how.
 pub struct UndoRequest<'a> {
@@ -60,22 +62,91 @@ pub fn undo(plan: &mut Plan, request: &UndoRequest) -> Result<()> {
         header.tool, header.summary
     ));
 
+    let later = LaterChanges::after(&journal, id);
+    let mut steps: Vec<Step> = steps.into_iter().map(Step::reversed).collect();
+    follow_moves(plan, &mut steps, &later.moves())?;
+    if !request.overwrite.allowed {
+        require_same_folders(plan.workspace(), &steps, &past, &later)?;
+    }
     let replay = Replay {
         plan,
         record: &record,
         journal: Some(&journal),
         overwrite: request.overwrite,
     };
-    let conflicts = replay.run(steps.into_iter().map(Step::reversed).collect())?;
-    let erased = erased_by_force(&journal, &past, &conflicts);
+    let conflicts = replay.run(steps)?;
+    let overwritten: Vec<&Place> = conflicts
+        .iter()
+        .filter(|conflict| conflict.kind == ConflictKind::Erases)
+        .map(|conflict| &conflict.place)
+        .collect();
+    let erasure = later.erased_at(&overwritten);
     if !conflicts.is_empty() && !request.overwrite.allowed {
-        return Err(stale(&past, &conflicts, erased));
+        return Err(stale(&past, &conflicts, erasure));
     }
-    if let Some(erased) = erased {
-        plan.note(format!("this erases {erased}"));
+    if let Some(erasure) = erasure {
+        plan.note(format!("this erases {}", erasure.description));
+        plan.header.erased = erasure.changes;
     }
     plan.header.undoes = Some(id.clone());
     plan.is_verified = conflicts.is_empty();
+    Ok(())
+}
+
+/// Points each step at the place to which later changes have moved its file.
+fn follow_moves(plan: &mut Plan, steps: &mut [Step], moves: &MoveTrail) -> Result<()> {
+    let workspace = plan.workspace();
+    for step in steps {
+        if step.changes_existing()
+            && let Some(path) = moves.follow(step.path())
+            && path != step.path()
+            && let Some(then) = workspace.place_at(step.path())
+            && let Some(now) = workspace.place_at(&path)
+            && now.stat()?.is_some()
+        {
+            plan.share_secrecy(&then, &now);
+            step.set_path(&path);
+        }
+    }
+    Ok(())
+}
+
+/// Fails if a step would move a folder that has been made anew since the change, or move an altered
+/// file out of one. A move compares no content, so nothing else would show that this is other work.
+fn require_same_folders(
+    workspace: &Workspace,
+    steps: &[Step],
+    past: &PastChange,
+    later: &LaterChanges,
+) -> Result<()> {
+    for step in steps {
+        let Step::Move(step) = step else {
+            continue;
+        };
+        let place = place_of(workspace, step.path.as_path())?;
+        let folder = match place.stat()? {
+            Some(meta) if meta.kind == Kind::Dir => place.clone(),
+            Some(_) => place.parent().unwrap_or_else(|| place.clone()),
+            None => continue,
+        };
+        let is_made_since =
+            time_of_birth(&folder.open_dir()?).is_some_and(|born| born > past.ended);
+        if !is_made_since || later.may_have_made(&folder) {
+            continue;
+        }
+        if step.digest.is_none() || Snapshot::take(&place, Detail::Content)?.digest() != step.digest
+        {
+            let id = &past.header.id;
+            return Err(Code::Stale
+                .error(format!(
+                    "the folder {folder} has been made anew since change {id}"
+                ))
+                .hint(phrase![
+                    flag("force"),
+                    format!(" moves {place} back all the same")
+                ]));
+        }
+    }
     Ok(())
 }
 
@@ -88,9 +159,13 @@ pub(super) fn find_change(journal: &Journal, id: &str) -> Result<PastChange> {
 }
 
 pub(super) fn no_such_change(id: &str) -> Error {
-    Code::NotFound
-        .error(format!("there is no change {id}"))
-        .hint("`at history` lists them")
+    let error = Code::NotFound
+        .error(format!("there is no change {}", Name(id.as_bytes())))
+        .hint("`at history` lists them");
+    if id.parse::<u64>().is_ok() {
+        return error;
+    }
+    error.hint("a change goes by its number; `at undo --path PATH` and `at diff PATH` go by file")
 }
 
 /// The latest standing change by `agent`; with `paths`, the latest that touched one of them.
@@ -110,7 +185,12 @@ fn latest_change(journal: &Journal, agent: &str, paths: &[RawBytes]) -> Result<P
             return Ok(past);
         }
     }
-    Err(nothing_to_undo())
+    if paths.is_empty() {
+        return Err(nothing_to_undo());
+    }
+    Err(Code::NotFound
+        .error("no change of yours is left to undo at that path")
+        .hint("`at diff --stat` lists the files that you have changed"))
 }
 
 fn nothing_to_undo() -> Error {
@@ -170,13 +250,15 @@ fn require_touched(steps: &[Step], path: &ChosenPath, id: &str) -> Result<()> {
         .hint(format!("`at diff --change {id} --stat` lists its files")))
 }
 
-fn stale(past: &PastChange, conflicts: &[ReplayConflict], erased: Option<String>) -> Error {
+/// The error for `conflicts`, which says what `--force` would do about them.
+fn stale(past: &PastChange, conflicts: &[ReplayConflict], erasure: Option<Erasure>) -> Error {
     let names = some_names(
         conflicts.iter().map(|conflict| &conflict.place),
         conflicts.len(),
     );
     let has = |kind| conflicts.iter().any(|conflict| conflict.kind == kind);
-    let effect: Phrase = if let Some(erased) = erased {
+    let effect: Phrase = if let Some(erasure) = erasure {
+        let erased = erasure.description;
         format!(
             " undoes it all the same, and so erases {erased}; that undo can be undone by its id"
         )
@@ -198,77 +280,4 @@ fn stale(past: &PastChange, conflicts: &[ReplayConflict], erased: Option<String>
         ]);
     }
     error
-}
-
-/// Names the later work that overriding the conflicts erases; `None` if there is none.
-fn erased_by_force(
-    journal: &Journal,
-    undone: &PastChange,
-    conflicts: &[ReplayConflict],
-) -> Option<String> {
-    let erasing = conflicts
-        .iter()
-        .filter(|conflict| conflict.kind == ConflictKind::Erases);
-    let places: Vec<&Place> = erasing.map(|conflict| &conflict.place).collect();
-    if places.is_empty() {
-        return None;
-    }
-    let mut work = Vec::new();
-    // The places whose present content no change in the journal accounts for.
-    let mut unexplained = places.clone();
-    let history = journal.history().flatten();
-    for past in history.take_while(|past| past.header.id != undone.header.id) {
-        if !past.stands() || past.header.undoes.is_some() {
-            continue;
-        }
-        let Ok(record) = journal.record(&past.header.id) else {
-            continue;
-        };
-        let mut steps = record.steps.iter();
-        if steps.any(|step| places.iter().any(|place| touches(step, place))) {
-            work.push(describe(&past));
-            unexplained.retain(|place| !record.steps.iter().any(|step| accounts_for(step, place)));
-        }
-    }
-    work.reverse();
-    let changes = some_names(work.iter(), work.len());
-    let names = some_names(places.iter(), places.len());
-    Some(if work.is_empty() {
-        format!("what was written to {names} outside at")
-    } else if unexplained.is_empty() {
-        format!("{changes} in {names}")
-    } else {
-        format!("{changes} and what was written outside at, in {names}")
-    })
-}
-
-fn touches(step: &Step, place: &Place) -> bool {
-    step.paths()
-        .iter()
-        .any(|path| path.starts_with(place.path()))
-}
-
-/// Whether what is at `place` may well be what `step` left there.
-fn accounts_for(step: &Step, place: &Place) -> bool {
-    match step {
-        Step::Swap(swap) if swap.path.as_path() == place.path() => {
-            Snapshot::take(place, Detail::Content).is_ok_and(|live| live.same_content(&swap.after))
-        }
-        _ => touches(step, place),
-    }
-}
-
-/// `change 7 (edit by reviewer)`
-fn describe(past: &PastChange) -> String {
-    let header = &past.header;
-    if header.agent.is_empty() {
-        format!("change {} ({})", header.id, header.tool)
-    } else {
-        format!(
-            "change {} ({} by {})",
-            header.id,
-            header.tool,
-            Name(header.agent.as_bytes())
-        )
-    }
 }

@@ -35,11 +35,23 @@ pub fn is_ours(uid: u32) -> bool {
     geteuid().is_root() || geteuid().as_raw() == uid
 }
 
-/// Whether a new file could be given the owner and group in `meta`.
-pub fn may_give_owner(meta: Meta) -> bool {
-    let is_in_group = || {
-        getegid().as_raw() == meta.gid
-            || getgroups().is_ok_and(|groups| groups.contains(&Gid::from_raw(meta.gid)))
-    };
-    geteuid().is_root() || (is_ours(meta.uid) && is_in_group())
+/// Whether a new file at `place` could have the owner and group in `meta`.
+pub fn may_give_owner(place: &Place, meta: Meta) -> bool {
+    let may_have_group = || is_our_group(meta.gid) || inherited_group(place) == Some(meta.gid);
+    geteuid().is_root() || (is_ours(meta.uid) && may_have_group())
+}
+
+fn is_our_group(gid: u32) -> bool {
+    getegid().as_raw() == gid
+        || getgroups().is_ok_and(|groups| groups.contains(&Gid::from_raw(gid)))
+}
+
+/// The group that a new file gets from its folder: on macOS always, and on Linux with the set-group bit.
+fn inherited_group(place: &Place) -> Option<u32> {
+    const SET_GROUP: u32 = 0o2000;
+    let folder = place.parent()?.stat().ok()??;
+    if cfg!(target_vendor = "apple") || folder.mode & SET_GROUP != 0 {
+        return Some(folder.gid);
+    }
+    None
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::overlay::Plan;
 use crate::change::journal::CAPACITY;
 use crate::change::snapshot::{Snapshot, SnapshotEntry};
-use crate::content::lines::LARGEST_SURVEYED;
+use crate::content::summary::LARGEST_TAGGED;
 use crate::error::{Code, Error, Result};
 use crate::phrase::flag;
 use crate::workspace::{CONFIG_NAME, Place};
@@ -44,7 +44,7 @@ impl Plan<'_> {
 
     /// The existing files that will change. Unless `all`, only those small enough to have a tag.
     fn existing_files(&self, all: bool) -> Vec<Place> {
-        let counts = |size: u64| all || size <= LARGEST_SURVEYED;
+        let counts = |size: u64| all || size <= LARGEST_TAGGED;
         let mut files = Vec::new();
         for slot in self.slots.values() {
             for entry in &slot.before.entries {

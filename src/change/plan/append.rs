@@ -9,7 +9,7 @@ use super::overlay::Plan;
 use super::slot::{ContentOrigin, PlannedTail, key};
 use crate::change::journal::{ByteSource, TailStep};
 use crate::change::snapshot::FileDigest;
-use crate::content::lines::LARGEST_SURVEYED;
+use crate::content::summary::LARGEST_TAGGED;
 use crate::content::text::Form;
 use crate::error::{About, Result};
 use crate::search::is_in_ignored_folder;
@@ -202,7 +202,7 @@ fn join_ends(start: &[u8], end: &[u8]) -> Vec<u8> {
 
 /// The digest of the file's first `size` bytes followed by `added`; `None` if that is too large for a tag.
 fn digest_for_tag(mut file: &File, size: u64, added: &[u8]) -> io::Result<Option<FileDigest>> {
-    if size + added.len() as u64 > LARGEST_SURVEYED {
+    if size + added.len() as u64 > LARGEST_TAGGED {
         return Ok(None);
     }
     file.rewind()?;

@@ -6,7 +6,7 @@ use super::overlay::Plan;
 use super::slot::{ContentOrigin, PlannedFolder, Slot, key};
 use crate::change::journal::{ByteSource, CAPACITY, FolderStep};
 use crate::change::snapshot::{Detail, FileDigest, Snapshot};
-use crate::content::lines::LARGEST_SURVEYED;
+use crate::content::summary::LARGEST_TAGGED;
 use crate::error::{Code, Result};
 use crate::workspace::{Kind, Meta, Place};
 
@@ -134,7 +134,7 @@ impl Plan<'_> {
 
 /// `None` for what has no tag, and for a file that cannot be read, which can still be moved or removed.
 pub(super) fn digest_of_small_file(place: &Place, meta: Meta) -> Option<FileDigest> {
-    if meta.kind != Kind::File || meta.size > LARGEST_SURVEYED {
+    if meta.kind != Kind::File || meta.size > LARGEST_TAGGED {
         return None;
     }
     let (file, _) = place.open_file().ok()?;

@@ -18,7 +18,7 @@ use crate::change::snapshot::{
 use crate::change::text::Document;
 use crate::error::{About, Code, Result};
 use crate::phrase::Phrase;
-use crate::workspace::{Kind, Place, Workspace};
+use crate::workspace::{Kind, Place, Spellings, Workspace};
 
 /// A change that is being put together. Nothing is written until its transaction commits.
 ///
@@ -43,7 +43,8 @@ pub struct Plan<'a> {
     pub(super) departures: HashMap<String, Place>,
     /// The files to which hard links that come back from the journal are linked.
     pub(in crate::change) links: HardLinks,
-    pub(super) notes: Vec<Phrase>,
+    pub(super) spellings: Spellings,
+    notes: Vec<Phrase>,
     diffs: DiffBudget,
     /// The caller has lifted the guards on its text.
     forced: bool,
@@ -72,6 +73,7 @@ impl<'a> Plan<'a> {
             tails: BTreeMap::new(),
             departures: HashMap::new(),
             links: HardLinks::new(),
+            spellings: Spellings::default(),
             notes: Vec::new(),
             diffs,
             forced: false,

@@ -59,24 +59,7 @@ impl Plan<'_> {
     pub(in crate::change) fn take_change(&mut self) -> Result<PlannedChange> {
         self.add_missing_folders()?;
         let mut steps = self.take_swaps()?;
-        for tail in std::mem::take(&mut self.tails).into_values() {
-            // An append does not mind that the file has grown meanwhile, unless the caller gave its tag.
-            let may_have_grown = tail.is_append && !self.tags.covers(&tail.place);
-            steps.push(PlannedStep {
-                step: if tail.is_append {
-                    Step::Append(tail.step)
-                } else {
-                    Step::Truncate(tail.step)
-                },
-                place: tail.place,
-                source: tail.source,
-                seen: if may_have_grown {
-                    None
-                } else {
-                    Some(tail.seen)
-                },
-            });
-        }
+        steps.extend(self.take_tails());
         for planned in std::mem::take(&mut self.moves).into_values() {
             steps.push(without_content(
                 Step::Move(planned.step),
@@ -97,6 +80,13 @@ impl Plan<'_> {
                 folder.place,
                 None,
             ));
+        }
+        // Where case is ignored, a rename over `README.MD` would give that spelling to `readme.md`.
+        for planned in &mut steps {
+            if planned.step.changes_existing() {
+                planned.place = self.spellings.as_listed(self.workspace, &planned.place);
+                planned.step.set_path(planned.place.path());
+            }
         }
         steps.sort_by_key(|planned| planned.step.order());
         Ok(PlannedChange {
@@ -153,6 +143,32 @@ impl Plan<'_> {
             .count()
     }
 
+    fn take_tails(&mut self) -> Vec<PlannedStep> {
+        let mut steps = Vec::new();
+        for tail in std::mem::take(&mut self.tails).into_values() {
+            // An append does not mind that the file has grown meanwhile, unless the caller gave its tag.
+            let may_have_grown = tail.is_append && !self.tags.covers(&tail.place);
+            let seen = if may_have_grown {
+                None
+            } else {
+                Some(tail.seen)
+            };
+            let step = if tail.is_append {
+                Step::Append(tail.step)
+            } else {
+                Step::Truncate(tail.step)
+            };
+            steps.push(PlannedStep {
+                step,
+                place: tail.place,
+                source: tail.source,
+                seen,
+            });
+        }
+        steps
+    }
+
+    /// Turns each slot into a swap, and chooses between a rename and a write in place.
     fn take_swaps(&mut self) -> Result<Vec<PlannedStep>> {
         let mut steps = Vec::new();
         let mut shared = SharedInodes::default();
@@ -190,7 +206,9 @@ impl Plan<'_> {
         }
         if !copied.is_empty() {
             let names = some_names(copied.iter(), copied.len());
-            self.note(format!("{names}: parted from other hard links, such as a package store's, which stay as they are"));
+            self.note(format!(
+                "{names}: now a copy of its own; the other hard links (a package store's) are unchanged"
+            ));
         }
         Ok(steps)
     }
@@ -217,7 +235,7 @@ fn reason_to_write_in_place(slot: &Slot, seen: Meta) -> Option<&'static str> {
         Some("for the sake of programs that hold it open")
     } else if seen.links > 1 {
         Some("to keep its hard links")
-    } else if !may_give_owner(seen) {
+    } else if !may_give_owner(&slot.place, seen) {
         Some("to keep its owner")
     } else if slot
         .place

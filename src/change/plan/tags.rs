@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::change::snapshot::{Detail, FileDigest, Snapshot};
-use crate::content::lines::LARGEST_SURVEYED;
+use crate::content::summary::LARGEST_TAGGED;
 use crate::content::text::Tag;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
@@ -120,10 +120,7 @@ impl TagChecks {
 }
 
 fn tag_required(place: &Place) -> Result<Error> {
-    if place
-        .stat()?
-        .is_some_and(|meta| meta.size > LARGEST_SURVEYED)
-    {
+    if place.stat()?.is_some_and(|meta| meta.size > LARGEST_TAGGED) {
         return Ok(Code::TagRequired.error(format!(
             "the configuration requires a tag to change {place}, which is too large to have one"
         )));

@@ -32,6 +32,7 @@ pub struct Taken {
 impl Plan<'_> {
     /// Moves a file, link or folder.
     pub fn rename(&mut self, from: &Place, to: &Place, overwrite: Overwrite) -> Result<()> {
+        let (from, to) = &self.ends_as_listed(from, to);
         let respells = to.is_respelling_of(from)?;
         let seen = self.existing(from)?;
         if !respells {
@@ -131,6 +132,7 @@ impl Plan<'_> {
         overwrite: Overwrite,
         preserve: bool,
     ) -> Result<()> {
+        let (from, to) = &self.ends_as_listed(from, to);
         let top = self.existing(from)?;
         self.check_distinct(from, top, to)?;
         let listing = Snapshot::take(from, Detail::Listing)?;
@@ -206,6 +208,19 @@ impl Plan<'_> {
         }
         self.slot(to)?.set(snapshot, source, ContentOrigin::Copied);
         Ok(())
+    }
+
+    /// Both ends spelled as their folders list them, so that paths which differ are different places.
+    /// Only the last name of `to` stays as it was given, because that may be the new spelling.
+    fn ends_as_listed(&mut self, from: &Place, to: &Place) -> (Place, Place) {
+        let from = self.spellings.as_listed(self.workspace, from);
+        if let (Some(folder), Some(name)) = (to.parent(), to.path().file_name()) {
+            let listed = self.spellings.as_listed(self.workspace, &folder);
+            if listed != folder {
+                return (from, listed.join(name));
+            }
+        }
+        (from, to.clone())
     }
 
     fn existing(&self, place: &Place) -> Result<Meta> {

@@ -1,5 +1,5 @@
-//! Changes on overlayfs and across bind mounts. The mounts are private to each test, which is passed
-//! over where the system lets nobody make them.
+//! Changes on overlayfs, across bind mounts, and where case is ignored. The mounts are private to
+//! each test, which is passed over where the system cannot make them.
 
 use crate::sandbox::{AT, Sandbox};
 
@@ -109,5 +109,25 @@ fn a_removal_does_not_reach_into_a_mount() {
         "if at rm -r data; then echo removed; fi; if at rm app.conf; then echo removed; fi; list";
     if let Some(printed) = with_mounts(&container(), BIND, script) {
         assert_eq!(printed, "./app.conf:one ./d/f:f ./data/volume/kept:kept \n");
+    }
+}
+
+/// It takes root, and the packages exfatprogs and exfat-fuse.
+const EXFAT: &str = "truncate -s 8M ../image; mkfs.exfat ../image >&2
+    mkdir ../exfat; mount -t exfat-fuse -o loop ../image ../exfat >&2
+    cd ../exfat; trap 'cd ..; umount exfat' EXIT; export AGENT_WORKSPACE=$PWD
+    mkdir src; echo a >src/a; echo r >readme.md";
+
+#[test]
+fn where_case_is_ignored_only_mv_changes_a_spelling() {
+    let script = "at edit README.MD r R; at rm -r SRC; at undo; list
+        at mv readme.md README.md; at mv SRC/a Src/A; list
+        if at mv -f src/A SRC/A; then echo moved; fi
+        if at cp -r src SRC/inner; then echo copied; fi
+        at undo; at undo; at undo; list";
+    if let Some(printed) = with_mounts(&Sandbox::new(), EXFAT, script) {
+        let expected =
+            "./readme.md:R ./src/a:a \n./README.md:R ./src/A:a \n./readme.md:r ./src/a:a \n";
+        assert_eq!(printed, expected);
     }
 }

@@ -1,4 +1,4 @@
-//! Commits that compete with other processes, or for space.
+//! Commits that compete with other processes, or for space and descriptors.
 
 use std::process::Stdio;
 
@@ -58,4 +58,17 @@ fn a_write_that_does_not_fit_changes_nothing() {
         assert_eq!(output.status.code(), Some(2), "{case}");
         assert!(sandbox.tree() == before, "{case}");
     }
+}
+
+#[test]
+fn a_change_may_have_more_files_than_a_process_may_hold_open() {
+    let sandbox = Sandbox::new();
+    for number in 0..100 {
+        sandbox.put(format!("d{}/f{number}", number % 20), "old\n");
+    }
+    let script = "ulimit -n 48; exec \"$0\" edit . --old old --new new --all";
+    let output = sandbox.program("sh", &["-c", script, AT]).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let contents: Vec<_> = sandbox.tree().into_values().collect();
+    assert_eq!(contents, [b"new\n"; 100]);
 }

@@ -309,6 +309,26 @@ fn recovery_spares_files_that_were_written_since_even_with_the_same_content() {
     }
 }
 
+#[test]
+fn a_change_that_was_finished_by_hand_stays_whole() {
+    const EDIT: &[&str] = &["edit", "a", "b", "--old", "old", "--new", "new", "--all"];
+    for pause in 1.. {
+        let sandbox = Sandbox::with(&[("a", "old\n"), ("b", "old\n")]);
+        if !kill_at(&sandbox, EDIT, pause) {
+            break;
+        }
+        // As `grep -l old | xargs sed -i` does, which leaves the temporary files where they are.
+        for name in ["a", "b"] {
+            if sandbox.get(name) == "old\n" {
+                sandbox.put(name, "new\n");
+            }
+        }
+        sandbox.ok(&["pwd"]);
+        let expected = Sandbox::with(&[("a", "new\n"), ("b", "new\n")]);
+        assert_eq!(sandbox.tree(), expected.tree(), "killed at {pause}");
+    }
+}
+
 /// A workspace in which `rm a b` was killed after it had put `a` aside.
 fn half_removed() -> Sandbox {
     let sandbox = workspace();
