@@ -22,7 +22,7 @@ use crate::workspace::{Kind, Links, Place, Workspace};
 #[derive(Args, Debug)]
 pub struct Mv {
     #[command(flatten)]
-    route: Route,
+    transfer: Transfer,
     #[command(flatten, next_help_heading = RARE)]
     changing: Changing,
 }
@@ -31,7 +31,7 @@ pub struct Mv {
 #[derive(Args, Debug)]
 pub struct Cp {
     #[command(flatten)]
-    route: Route,
+    transfer: Transfer,
     /// Copy folders with all they hold
     #[arg(short, short_alias = 'R', long)]
     recursive: bool,
@@ -46,7 +46,7 @@ pub struct Cp {
 
 // What goes where. A doc comment here would become the help of both tools.
 #[derive(Args, Debug)]
-struct Route {
+struct Transfer {
     /// What to take
     ///
     /// The last path is the destination, unless a flag gives that.
@@ -98,18 +98,18 @@ impl Tool for Mv {
     const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
-        let destination = self.route.take_destination(cx)?;
+        let destination = self.transfer.take_destination(cx)?;
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
             let mut moved = BTreeMap::new();
-            for source in &self.route.source {
+            for source in &self.transfer.source {
                 let from = cx.workspace.resolve_for_change(source, Links::Keep)?;
                 if let Some(other) = overlapping(&moved, from.path()) {
                     return Err(Code::InvalidInput.error(format!(
                         "{other} and {from} overlap; move only the outer one"
                     )));
                 }
-                if let Some(to) = self.route.target(plan, source, &from, &destination)? {
-                    plan.rename(&from, &to, self.route.overwrite())?;
+                if let Some(to) = self.transfer.target(plan, source, &from, &destination)? {
+                    plan.rename(&from, &to, self.transfer.overwrite())?;
                     moved.insert(from.path().to_owned(), from);
                 }
             }
@@ -126,11 +126,11 @@ impl Tool for Cp {
     const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {
-        let destination = self.route.take_destination(cx)?;
+        let destination = self.transfer.take_destination(cx)?;
         let recursive = self.recursive || self.archive;
         let preserve = self.preserve || self.archive;
         self.changing.carry_out(Self::NAME, cx, out, |plan| {
-            for source in &self.route.source {
+            for source in &self.transfer.source {
                 let links = if recursive && !names_folder(source) {
                     Links::Keep
                 } else {
@@ -143,8 +143,8 @@ impl Tool for Cp {
                         .error(format!("{from} is a folder"))
                         .hint(hint));
                 }
-                if let Some(to) = self.route.target(plan, source, &from, &destination)? {
-                    plan.copy(&from, &to, self.route.overwrite(), preserve)?;
+                if let Some(to) = self.transfer.target(plan, source, &from, &destination)? {
+                    plan.copy(&from, &to, self.transfer.overwrite(), preserve)?;
                 }
             }
             Ok(())
@@ -152,7 +152,7 @@ impl Tool for Cp {
     }
 }
 
-impl Route {
+impl Transfer {
     /// The destination from its flag, or else the last of the paths on a command line.
     fn take_destination(&mut self, cx: &Context) -> Result<PathBuf> {
         if let Some(flagged) = self.destination.as_ref().or(self.target_directory.as_ref()) {

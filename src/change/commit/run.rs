@@ -10,7 +10,7 @@ use super::stage::Stager;
 use super::sync::{self, SyncList};
 use super::waiting::ReplacedFiles;
 use super::{apply, fault, recovery};
-use crate::change::journal::{ByteSource, FolderId, Journal, Phase, Recorder, Step};
+use crate::change::journal::{ByteSource, Journal, Phase, Recorder, RootId, Step};
 use crate::change::snapshot::{Detail, Snapshot};
 use crate::error::{About, Code, Result};
 use crate::workspace::{Kind, Workspace};
@@ -67,12 +67,12 @@ pub fn commit(
 }
 
 /// The roots in which the change has a step.
-fn roots_changed(workspace: &Workspace, change: &PlannedChange) -> Vec<FolderId> {
+fn roots_changed(workspace: &Workspace, change: &PlannedChange) -> Vec<RootId> {
     let mut roots = Vec::new();
     for root in workspace.roots() {
         let mut paths = change.steps.iter().flat_map(|planned| planned.step.paths());
         if paths.any(|path| path.starts_with(root.path())) {
-            roots.push(FolderId::for_change(root));
+            roots.push(RootId::for_change(root));
         }
     }
     roots

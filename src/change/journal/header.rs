@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder_id::FolderId;
+use super::root_id::RootId;
 use crate::change::snapshot::RawBytes;
 use crate::workspace::random_id;
 
@@ -36,7 +36,7 @@ pub struct ChangeHeader {
     pub secrets: Vec<RawBytes>,
     /// The roots in which the change was made. Records of version 1 have none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub roots: Vec<FolderId>,
+    pub roots: Vec<RootId>,
     /// Part of the temporary names in the workspace.
     pub nonce: String,
     /// The arguments of a command that waits for approval.

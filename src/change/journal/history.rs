@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{self, BufReader};
 use std::time::SystemTime;
 
-use super::folder_id::FolderId;
 use super::header::ChangeHeader;
 use super::record::{Phase, read_header, record_name};
+use super::root_id::RootId;
 use crate::change::snapshot::RawBytes;
 use crate::error::{About, Result};
 use crate::workspace::Dir;
@@ -42,13 +42,13 @@ impl PastChange {
 pub(super) struct HistoryReader<'a> {
     dir: &'a Dir,
     ids: std::slice::Iter<'a, u64>,
-    roots: Vec<FolderId>,
+    roots: Vec<RootId>,
     /// By the id of a change, the paths of each standing undo that took from it. No paths means all.
     taken_back: HashMap<String, Vec<Vec<RawBytes>>>,
 }
 
 impl<'a> HistoryReader<'a> {
-    pub fn new(dir: &'a Dir, ids: &'a [u64], roots: Vec<FolderId>) -> Self {
+    pub fn new(dir: &'a Dir, ids: &'a [u64], roots: Vec<RootId>) -> Self {
         Self {
             dir,
             ids: ids.iter(),
@@ -103,13 +103,13 @@ pub(super) fn last_write(record: &File) -> io::Result<SystemTime> {
 /// Whether a change was made in other folders than those now at the paths of its roots.
 ///
 /// `roots` are the workspace's as they are now, the main one first.
-pub(super) fn is_foreign(header: &ChangeHeader, written: SystemTime, roots: &[FolderId]) -> bool {
+pub(super) fn is_foreign(header: &ChangeHeader, written: SystemTime, roots: &[RootId]) -> bool {
     if header.roots.is_empty() {
         // Version 1 names no folder, but no change is older than the folder in which it was made.
         return roots
             .first()
             .is_some_and(|root| root.is_born_after(written));
     }
-    let is_replaced = |then: &FolderId| roots.iter().any(|now| then.is_replaced_by(now));
+    let is_replaced = |then: &RootId| roots.iter().any(|now| then.is_replaced_by(now));
     header.roots.iter().any(is_replaced)
 }

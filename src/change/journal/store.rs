@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use rustix::fs::OFlags;
 
-use super::folder_id::FolderId;
 use super::history::{HistoryReader, PastChange, is_foreign, last_write};
 use super::prune::prune;
 use super::record::{ChangeRecord, record_name};
+use super::root_id::RootId;
 use super::source::ByteSource;
 use crate::change::snapshot::FileDigest;
 use crate::error::{About, Result};
@@ -78,9 +78,9 @@ impl<'a> Journal<'a> {
         HistoryReader::new(&self.dir, &self.ids, self.roots())
     }
 
-    fn roots(&self) -> Vec<FolderId> {
+    fn roots(&self) -> Vec<RootId> {
         let roots = self.workspace.roots();
-        roots.map(|root| FolderId::of(root)).collect()
+        roots.map(|root| RootId::of(root)).collect()
     }
 
     /// The whole record of a change from [`history`](Self::history).

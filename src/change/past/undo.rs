@@ -5,7 +5,7 @@ use super::later::{Erasure, LaterChanges};
 use super::move_trail::MoveTrail;
 use super::replay::{ConflictKind, Replay, ReplayConflict};
 use super::selection::{divide, has_substance};
-use crate::change::journal::{Journal, PastChange, Phase, Step, place_of, time_of_birth};
+use crate::change::journal::{Journal, MoveStep, PastChange, Phase, Step, place_of, time_of_birth};
 use crate::change::plan::{Overwrite, Plan};
 use crate::change::report::some_names;
 use crate::change::snapshot::{Detail, RawBytes, Snapshot};
@@ -131,11 +131,7 @@ fn require_same_folders(
         };
         let is_made_since =
             time_of_birth(&folder.open_dir()?).is_some_and(|born| born > past.ended);
-        if !is_made_since || later.may_have_made(&folder) {
-            continue;
-        }
-        if step.digest.is_none() || Snapshot::take(&place, Detail::Content)?.digest() != step.digest
-        {
+        if is_made_since && !later.may_have_made(&folder) && !is_unaltered(&place, step)? {
             let id = &past.header.id;
             return Err(Code::Stale
                 .error(format!(
@@ -148,6 +144,14 @@ fn require_same_folders(
         }
     }
     Ok(())
+}
+
+/// Whether `place` holds the very files that `step` moved, or a file with the same content.
+fn is_unaltered(place: &Place, step: &MoveStep) -> Result<bool> {
+    if step.digest.is_some() {
+        return Ok(Snapshot::take(place, Detail::Content)?.digest() == step.digest);
+    }
+    Ok(Snapshot::take(place, Detail::Listing)?.identity() == step.identity)
 }
 
 /// The change with this id.

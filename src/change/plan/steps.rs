@@ -81,11 +81,9 @@ impl Plan<'_> {
                 None,
             ));
         }
-        // Where case is ignored, a rename over `README.MD` would give that spelling to `readme.md`.
         for planned in &mut steps {
             if planned.step.changes_existing() {
-                planned.place = self.spellings.as_listed(self.workspace, &planned.place);
-                planned.step.set_path(planned.place.path());
+                self.use_listed_spelling(planned)?;
             }
         }
         steps.sort_by_key(|planned| planned.step.order());
@@ -94,6 +92,21 @@ impl Plan<'_> {
             steps,
             links: std::mem::take(&mut self.links),
         })
+    }
+
+    /// Where case is ignored, a rename over `README.MD` would give that spelling to `readme.md`.
+    fn use_listed_spelling(&mut self, planned: &mut PlannedStep) -> Result<()> {
+        let listed = self.spellings.as_listed(self.workspace, &planned.place);
+        if listed == planned.place {
+            return Ok(());
+        }
+        // Some file systems give each spelling an inode of its own.
+        if planned.seen == planned.place.stat()? {
+            planned.seen = listed.stat()?;
+        }
+        planned.step.set_path(listed.path());
+        planned.place = listed;
+        Ok(())
     }
 
     /// Plans the folders that are needed to hold what arrives.

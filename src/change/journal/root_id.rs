@@ -11,14 +11,14 @@ use crate::workspace::{Dir, Meta, Root};
 ///
 /// The device is left out, because its number may change with every boot.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct FolderId {
+pub struct RootId {
     pub path: RawBytes,
     inode: Option<u64>,
     /// A new folder often gets the inode of one that was just removed, but never its time of birth.
     born_ns: Option<u64>,
 }
 
-impl FolderId {
+impl RootId {
     pub fn of(root: &Root) -> Self {
         let inode = match Meta::of(root.dir()) {
             Ok(meta) if file_system::has_lasting_inodes(root) => Some(meta.inode),
