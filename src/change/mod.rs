@@ -32,6 +32,6 @@ pub mod write;
 
 pub use commit::recover;
 pub use options::Options;
-pub use plan::{ExpectedTag, LARGEST_FILE, Original, Overwrite, Plan, Taken};
+pub use plan::{ExpectedTag, LARGEST_FILE, Overwrite, Plan, Taken};
 pub use report::{Report, ReportStyle, render_diff};
 pub use transaction::{ChangeRequest, Transaction};
