@@ -17,7 +17,7 @@ use crate::glob::{Exists, PathPattern, has_wildcard, split_at_commas, split_lite
 use crate::name::Name;
 use crate::output::{Output, PathLine};
 use crate::phrase;
-use crate::phrase::{Phrase, arg_name, shell_word};
+use crate::phrase::{Phrase, arg, shell_word};
 use crate::search::{Entry, Filter, Gaps, ListingStart, Sink, Visitor};
 use crate::workspace::Kind;
 
@@ -197,8 +197,11 @@ impl GlobTool {
         if pattern.starts_with("re:") {
             return Some("glob takes no regex, but find does".into());
         }
-        if pattern.starts_with('!') {
-            return Some(phrase!["to leave files out, use ", arg_name("exclude")]);
+        if let Some(unwanted) = pattern.strip_prefix('!') {
+            return Some(phrase![
+                "to leave files out, use ",
+                arg("exclude", unwanted)
+            ]);
         }
         if pattern.contains('|') {
             return Some("a choice is written {a,b}".into());

@@ -200,6 +200,8 @@ fn a_linked_worktree_is_left_out_unless_named() {
         found(&ws, &["trees/b"]),
         json!(["trees/b/a.py", "trees/b/kept.o"])
     );
+    let both = ws.ok(&["grep", "-l", "needle", ".", "trees/b"]);
+    assert_eq!((&both["total"], &both["notes"]), (&json!(4), &json!([])));
 
     let edit = ws.ok(&["edit", ".", "--old", "needle", "--new", "pin", "--all"]);
     assert!(notes(&edit).contains("trees/b/"), "{edit}");

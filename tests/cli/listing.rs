@@ -74,6 +74,7 @@ fn find_takes_or_respells_the_words_that_people_guess() {
     snapshot!(project().session(&[
         "find src *.test.ts",
         "find --ext tsx,md --maxdepth 1",
+        "find *.tsx,*.md src",
         "find --max 3",
         "find --regex a.*",
         "find src/index.ts src/a.test.ts",
@@ -88,6 +89,15 @@ fn a_program_gets_bare_names_from_ls() {
         String::from_utf8(names.unwrap().stdout).unwrap(),
         ".gitignore\nREADME.md\napp/\ncurrent\ndist/\ndocs/\nsrc/\n"
     );
+}
+
+#[test]
+fn ls_takes_the_ignore_list_of_other_agents_tools() {
+    let call = json!({"tool": "ls", "args": {"path": "src", "ignore": ["*.ts"]}});
+    let reply = project().run_with(&["call"], format!("{call}\n"));
+    let reply: serde_json::Value = serde_json::from_slice(&reply.stdout).unwrap();
+    assert_eq!(reply["total"], 1, "{reply}");
+    assert_eq!(reply["entries"][0]["path"], "src/deep");
 }
 
 #[test]

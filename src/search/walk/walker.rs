@@ -195,6 +195,11 @@ impl<V: Visitor> Walker<'_, V> {
         Ok(())
     }
 
+    fn is_start(&self, place: &Place) -> bool {
+        let mut starts = self.starts.iter();
+        starts.any(|start| start.place.path() == place.path())
+    }
+
     /// Lists a folder, through the filter if that knows it by `key`.
     fn list(&self, folder: UnlistedFolder, key: Option<FolderKey>) -> io::Result<WalkedFolder> {
         match self.walk.narrowing.zip(key) {
@@ -405,6 +410,8 @@ impl<V: Visitor> Walker<'_, V> {
         };
         match opened.and_then(|folder| self.list(folder, key)) {
             Ok(folder) if !folder.is_other_worktree() => return Some(folder.into()),
+            // It is walked in its turn.
+            Ok(worktree) if self.is_start(&worktree.route.place) => {}
             Ok(_) => report(events, WalkGap::Worktree(format!("{path}/")), path),
             Err(error) => report_error(events, path, error),
         }

@@ -6,12 +6,14 @@ use super::args::Find;
 use crate::glob::split_at_commas;
 use crate::phrase;
 use crate::phrase::{Phrase, arg, flag, shell_word};
-use crate::workspace::{Kind, Workspace};
+use crate::tools::context::Context;
+use crate::workspace::Kind;
 
 /// The notice of an empty result, with the likeliest slip.
-pub fn why_nothing(find: &Find, workspace: &Workspace) -> Phrase {
+pub fn why_nothing(find: &Find, cx: &Context) -> Phrase {
+    let workspace = cx.workspace;
     let name = find.name.first().map_or("", String::as_str);
-    if find.paths.is_empty() && workspace.leads_to(name, Kind::Dir) {
+    if cx.is_command_line() && find.paths.is_empty() && workspace.leads_to(name, Kind::Dir) {
         let folder = shell_word(&format!("{name}/"));
         return format!(
             "nothing found by the name {name}; to look inside that folder, write {folder}"
@@ -38,9 +40,13 @@ pub fn why_nothing(find: &Find, workspace: &Workspace) -> Phrase {
     }
 }
 
-/// A regex given as a glob, or the other way round.
+/// A list or a regex given as a glob, or a glob given as a regex.
 fn slip_in_name(name: &str) -> Option<String> {
     let Some(regex) = name.strip_prefix("re:") else {
+        if name.contains('*') && split_at_commas(name).len() > 1 {
+            let either = shell_word(&format!("{{{name}}}"));
+            return Some(format!("for either pattern, use {either}"));
+        }
         let is_like_regex =
             name.contains(['^', '$', '|', '\\']) || (name.contains(".*") && !name.ends_with(".*"));
         if !is_like_regex {

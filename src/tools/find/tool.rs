@@ -98,7 +98,7 @@ at find . -name '*.py' -type f -maxdepth 2";
         page.close(out);
         if found_nothing && !starts.is_empty() {
             out.set_status(1);
-            out.note(why_nothing(&self, cx.workspace));
+            out.note(why_nothing(&self, cx));
         }
         report_gaps(gaps, found_nothing, out);
         if let Some(index) = &index {

@@ -15,7 +15,7 @@ use crate::phrase;
 use crate::phrase::arg;
 use crate::search::{Filter, Gaps, ListingStart, NamePattern, Walk, WalkOptions};
 use crate::tools::context::Context;
-use crate::tools::json::JsonArg;
+use crate::tools::json::{JsonArg, JsonArgs};
 use crate::tools::listed::LIMIT_FLAGS;
 use crate::tools::paging::Paging;
 use crate::tools::sorting::{SortBy, Sorting, TopK};
@@ -89,6 +89,15 @@ impl Tool for Ls {
             }
         }
         Ok(words)
+    }
+
+    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+        if !arguments.has("exclude")
+            && let Some(globs) = arguments.take("ignore")
+        {
+            arguments.0.insert("exclude".to_owned(), globs);
+        }
+        Ok(())
     }
 
     fn run(self, cx: &Context, out: &mut Output) -> Result<()> {
