@@ -45,6 +45,8 @@ for (const path of process.argv.slice(2)) {
       }
       ts.forEachChild(node, visit);
     };
-    visit(ts.createSourceFile("script.ts", text.slice(start, end), ts.ScriptTarget.Latest, true));
+    // Only the name of a TypeScript file rules out JSX.
+    const name = /lang=.ts["']/.test(text) ? "script.ts" : "script.tsx";
+    visit(ts.createSourceFile(name, text.slice(start, end), ts.ScriptTarget.Latest, true));
   }
 }

@@ -158,6 +158,8 @@ fn what_trips_a_grammar_costs_no_definition() {
         ("an annotation class", "a.kt", "package a\n\n@Target(A.B)\n@Retention(C.D)\nannotation class Found\n", 5),
         ("an annotated constructor", "b.kt", "class Found<T>\n@A(\"b c\")\n@D\nprivate constructor() {\n  fun f() {}\n}\n", 6),
         ("a conditional among cases", "a.swift", "class Found {\n  func f() {\n    switch a {\n    #if os(iOS)\n    case .b:\n      g()\n    #endif\n    default:\n      break\n    }\n  }\n}\n", 12),
+        ("a property that is tried", "b.swift", "func Found() {\n  if let a = try? b.c {\n    d()\n  }\n  let e = 1\n}\nfunc next() {}\n", 6),
+        ("a reserved word in a component", "a.vue", "<script>\nfunction Found() {\n  return <p class=\"a\"><b for=\"c\"/></p>;\n}\nfunction next() {}\n</script>\n", 4),
         ("a reserved word as an attribute", "a.jsx", "function Found() {\n  return <p class=\"a\"><b for=\"c\"/></p>;\n}\nfunction next() {}\n", 3),
     ];
     for (case, path, source, end_line) in cases {

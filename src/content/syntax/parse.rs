@@ -109,14 +109,11 @@ impl<'s> Program<'s> {
     /// `None` if the file is not code, or the parser gives up.
     pub fn parse(file_type: FileType, source: &'s str, bodies: Bodies) -> Option<Self> {
         let mut markup_prose = Vec::new();
-        let (language, parsed) = match file_type {
+        let (language, mut parsed) = match file_type {
             FileType::Source(language) if language.has_preprocessor => {
                 (language, Cow::Owned(c::masked(source, bodies)))
             }
-            FileType::Source(language) => match language.simplify {
-                Some(simplify) => (language, Cow::Owned(simplify(source))),
-                None => (language, Cow::Borrowed(source)),
-            },
+            FileType::Source(language) => (language, Cow::Borrowed(source)),
             FileType::Component(framework) => {
                 let component = Component::of(source, framework);
                 markup_prose = component.prose;
@@ -124,6 +121,9 @@ impl<'s> Program<'s> {
             }
             _ => return None,
         };
+        if let Some(simplify) = language.simplify {
+            parsed = Cow::Owned(simplify(&parsed));
+        }
         Some(Self {
             tree: language.parse(&parsed)?,
             language,

@@ -17,13 +17,13 @@ use crate::phrase;
 use crate::phrase::{counted, flag, shell_word};
 
 /// A notebook, and the cells that are asked for.
-pub struct Cells {
+pub struct NotebookCells {
     json: String,
     tag: Option<Tag>,
     spans: Spans,
 }
 
-impl Cells {
+impl NotebookCells {
     /// `None` where lines of the JSON are asked for, or where other JSON merely begins like a notebook.
     pub fn open(
         path: Name,

@@ -16,12 +16,12 @@ use crate::output::{Output, Render, Text, style};
 use crate::phrase::counted;
 
 /// A PDF, and the pages that are asked for.
-pub struct Pages {
+pub struct PdfPages {
     pdf: Pdf,
     spans: Spans,
 }
 
-impl Pages {
+impl PdfPages {
     /// A PDF has no lines, so a `selection` counts pages.
     pub fn open(
         path: Name,

@@ -20,7 +20,7 @@ use crate::content::span::{Span, Spans};
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
 use crate::output::{Format, Output, Settings};
-use crate::phrase::{arg, arg_name, counted, flag};
+use crate::phrase::{arg, arg_name, counted, flag, shell_word};
 use crate::search::ListingStart;
 use crate::tools::{Context, ls};
 use crate::workspace::Kind;
@@ -207,6 +207,14 @@ impl Request {
                 let reason = format!("{path} is no {kind}, so ");
                 out.note(phrase![reason, arg_name(name), " does not apply"]);
             }
+        }
+        if structure.pages.is_some()
+            && matches!(&self.subject, Text(file) if file.kind() == "document")
+        {
+            let slide = shell_word(&format!("{path}:Slide 2"));
+            out.note(format!(
+                "a slide, a sheet or a section is read by its heading, as in {slide}"
+            ));
         }
         // The way on from an image that did not fit is its line 1.
         if is_image && (self.wanted.selection != LineSelection::all() || view.offset > Some(1)) {

@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use super::cells::Cells;
-use super::pages::Pages;
+use super::cells::NotebookCells;
+use super::pages::PdfPages;
 use super::picture::Picture;
 use super::select::LineSelection;
 use super::view::{Unshown, View};
@@ -31,8 +31,8 @@ pub struct Structure {
 
 /// A file that is not read by line.
 pub enum StructuredFile {
-    Pdf(Pages),
-    Notebook(Cells),
+    Pdf(PdfPages),
+    Notebook(NotebookCells),
     Image(Picture),
 }
 
@@ -47,11 +47,11 @@ impl Structure {
     ) -> Result<Option<StructuredFile>> {
         match source.format() {
             Some(Format::Pdf) => {
-                let pages = Pages::open(path, source, self.pages.as_ref(), selection)?;
+                let pages = PdfPages::open(path, source, self.pages.as_ref(), selection)?;
                 Ok(Some(StructuredFile::Pdf(pages)))
             }
             Some(Format::Notebook) => {
-                let cells = Cells::open(path, source, self.cells.as_ref(), selection)?;
+                let cells = NotebookCells::open(path, source, self.cells.as_ref(), selection)?;
                 Ok(cells.map(StructuredFile::Notebook))
             }
             Some(Format::Image) => {

@@ -10,7 +10,7 @@ use crate::content::syntax::tree::{child, field};
 
 pub static SWIFT: Language = Language {
     interpreters: &["swift"],
-    simplify: Some(without_conditionals),
+    simplify: Some(simplify),
     rules: &[RULES],
     wrappers: &["enum_entry"],
     decorators: &["attribute"],
@@ -49,6 +49,11 @@ const RULES: &[NodeRule] = &[
         })
     },
 ];
+
+fn simplify(source: &str) -> String {
+    // The grammar takes the block of `if let a = try? b.c {` for a closure that is passed to `c`.
+    without_conditionals(source).replace("= try? ", "=      ")
+}
 
 /// Blanks the lines of `#if` and its kin, up to any comment. Between the cases of a `switch` they
 /// make the grammar lose the whole type, and each branch holds whole statements anyway.
