@@ -171,3 +171,16 @@ fn a_number_that_may_be_a_key_gets_the_way_to_it() {
     let ws = Sandbox::with(&[("api.yml", "200: ok\n404: missing\n")]);
     snapshot!(ws.session(&["read api.yml:404", "read api.yml --symbol 404"]));
 }
+
+#[test]
+fn yaml_that_does_not_parse_says_so() {
+    let template = "{{- if .Values.a }}\nb: 1\n{{- end }}\n";
+    let ws = Sandbox::with(&[("a.yml", template), ("b.yml", template)]);
+    snapshot!(ws.session(&["read a.yml:b", "read a.yml --outline", "read . --outline"]));
+}
+
+#[test]
+fn a_test_case_may_wrap_its_function() {
+    let ws = Sandbox::with(&[("a.spec.ts", "it('waits', fakeAsync(() => {\n}));\n")]);
+    assert_eq!(places(&ws.ok(&["read", ":waits"])), ["a.spec.ts:1-2"]);
+}

@@ -181,7 +181,10 @@ impl Outline {
         } else {
             "key"
         };
-        let error = Code::NotFound.error(format!("{file}: no {what} is named `{name}`"));
+        let mut error = Code::NotFound.error(format!("{file}: no {what} is named `{name}`"));
+        if let Some(doubt) = self.doubt() {
+            error = error.hint(doubt);
+        }
         let closest = closest(name, self.symbols.iter());
         if closest.is_empty() {
             return error;

@@ -7,14 +7,24 @@ use super::symbol::{KeyValue, Step, Symbol, SymbolKind};
 pub struct Outline {
     pub(super) symbols: Vec<Symbol>,
     pub(super) roots: Vec<KeyValue>,
+    /// The parser met an error that may have cost it any number of symbols.
+    pub(super) is_incomplete: bool,
 }
 
 impl Outline {
     pub(super) fn new(symbols: Vec<Symbol>) -> Self {
         Self {
             symbols,
-            roots: Vec::new(),
+            ..Self::default()
         }
+    }
+
+    /// A warning for a file that may have more symbols than these.
+    pub fn doubt(&self) -> Option<&'static str> {
+        if !self.is_incomplete {
+            return None;
+        }
+        Some("it does not parse, so keys may be missed")
     }
 
     /// Every symbol, also those that an outline does not list.

@@ -205,6 +205,18 @@ fn show_in_most_detail(files: &[OutlinedFile], page: &mut Page, out: &mut Output
     for problem in files.iter().filter_map(|file| file.problem.as_ref()) {
         out.note(problem.message.clone());
     }
+    let mut doubted = files
+        .iter()
+        .filter_map(|file| Some((file.place, file.outline.doubt?)));
+    if let Some((place, doubt)) = doubted.next() {
+        out.note(match doubted.count() {
+            0 => format!("{place}: {doubt}"),
+            others => format!(
+                "{place}: {doubt}; likewise {}",
+                counted(others, "other file")
+            ),
+        });
+    }
     if let Some(extent) = extent {
         out.cut(phrase![
             extent,

@@ -20,6 +20,8 @@ use crate::phrase::{counted, flag};
 pub struct FileOutline {
     /// Those that are listed, by the lines of their names.
     pub symbols: Vec<Symbol>,
+    /// Why there may be more.
+    pub doubt: Option<&'static str>,
     kind: &'static str,
     total_lines: Option<u64>,
     tag: Option<Tag>,
@@ -45,11 +47,14 @@ pub struct RestOutline<'a> {
 impl FileOutline {
     /// The outer `depth` levels of `file`, which the caller knows as `shown`.
     pub fn of(shown: &Path, file: &TextFile, depth: usize) -> Result<Self> {
-        let mut symbols = file.source.outline(shown)?.into_symbols();
+        let outline = file.source.outline(shown)?;
+        let doubt = outline.doubt();
+        let mut symbols = outline.into_symbols();
         symbols.retain(|symbol| symbol.depth < depth);
         symbols.sort_by_key(|symbol| symbol.line);
         Ok(Self {
             symbols,
+            doubt,
             kind: file.kind(),
             total_lines: file.total_lines,
             tag: file.tag,
@@ -60,6 +65,7 @@ impl FileOutline {
     pub fn unknown() -> Self {
         Self {
             symbols: Vec::new(),
+            doubt: None,
             kind: "text",
             total_lines: None,
             tag: None,
@@ -84,6 +90,9 @@ impl FileOutline {
         view: View,
         out: &mut Output,
     ) -> Option<Unshown> {
+        if let Some(doubt) = self.doubt {
+            out.note(format!("{path}: {doubt}"));
+        }
         let selected = selection.spans(self.total_lines.unwrap_or(0));
         let spans = selected.from(view.offset_or(1));
         let is_wanted = |symbol: &&Symbol| spans.contains(symbol.line as u64);

@@ -44,7 +44,10 @@ pub fn outline(source: &str) -> Option<Outline> {
             reader.keys.add_root(value);
         }
     }
-    reader.keys.finish()
+    let mut outline = reader.keys.finish()?;
+    // One error, such as the `{{ if }}` of a template, makes this grammar give up a whole document.
+    outline.is_incomplete = tree.root_node().has_error();
+    Some(outline)
 }
 
 /// At how many columns blocks may be open at once, judged by indentation and leading marks.

@@ -225,15 +225,25 @@ fn test_case<'t>(call: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
     }
     let arguments = parts(field(call, &["arguments"])?);
     let (title, rest) = arguments.split_first()?;
-    let body = rest.iter().find(|rest| FUNCTIONS.contains(&rest.kind()))?;
+    let body = rest.iter().find_map(|argument| function_in(*argument))?;
     // Only a group is commonly named by an expression, such as the class that it is about.
-    if !matches!(title.kind(), "string" | "template_string") && callee != "describe" {
+    let is_text = matches!(
+        title.kind(),
+        "string" | "template_string" | "binary_expression"
+    );
+    if !is_text && callee != "describe" {
         return None;
     }
     Some(DefinitionHead {
-        value: Some(*body),
+        value: Some(body),
         ..DefinitionHead::new(*title)
     })
+}
+
+/// The function that `argument` is, or wraps as Angular's `fakeAsync(() => {…})` does.
+fn function_in(argument: Node) -> Option<Node> {
+    let inner = innermost(argument, |call| parts(field(call, &["arguments"])?).pop());
+    Some(inner).filter(|inner| FUNCTIONS.contains(&inner.kind()))
 }
 
 fn is_import(node: Node, source: &str) -> bool {
