@@ -39,6 +39,11 @@ impl Workspace {
                 arg_name("glob")
             ]);
         }
+        if let Some(file) = file_on_the_way(place) {
+            return error.hint(format!(
+                "{file} is a file; if it is an archive, what it holds can be read but not changed"
+            ));
+        }
         let mut close = self.respelled(place);
         for namesake in self.namesakes(place) {
             if close.len() < MOST_SUGGESTIONS && !close.contains(&namesake) {
@@ -129,6 +134,18 @@ impl Workspace {
                 .retain(|(name, kind)| !self.hides(&folder.path().join(name), *kind == Kind::Dir));
         }
         entries
+    }
+}
+
+/// The file that the path of `place` takes for a folder, if there is one.
+fn file_on_the_way(place: &Place) -> Option<Place> {
+    let mut above = place.parent()?;
+    loop {
+        match above.stat().ok()? {
+            Some(meta) if meta.kind == Kind::File => return Some(above),
+            Some(_) => return None,
+            None => above = above.parent()?,
+        }
     }
 }
 

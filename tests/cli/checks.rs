@@ -103,6 +103,10 @@ fn a_placeholder_is_harmless_where_nothing_is_lost() {
     let placeholder = "# ... existing code ...\n";
     assert_ordinary(&steps(), &(steps() + placeholder));
     assert_ordinary(&(steps() + placeholder), placeholder);
+    assert_ordinary(
+        "/* Other propreties are omitted */\na {\n",
+        "/* Other properties are omitted */\nb {\n",
+    );
 }
 
 #[test]

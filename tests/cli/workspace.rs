@@ -254,3 +254,11 @@ fn a_root_for_reading_does_not_become_changeable_by_going_there() {
     sandbox.fails("denied", &["write", "a.py", "y"]);
     sandbox.ok(&["write", "a.py", "y", "--workspace", "."]);
 }
+
+#[test]
+fn a_path_through_a_file_gets_no_namesake_from_elsewhere() {
+    let sandbox = Sandbox::with(&[("a.whl", "PK"), ("unpacked/pkg/x.py", "x\n")]);
+    let error = sandbox.fails("not_found", &["rm", "a.whl/pkg/x.py"]);
+    let hints = error["hints"].to_string();
+    assert!(hints.contains("a.whl is a file") && !hints.contains("unpacked"));
+}

@@ -81,11 +81,18 @@ pub(super) fn find(old: &[u8], new: &[u8]) -> Option<usize> {
         if tag == DiffTag::Equal {
             continue;
         }
-        let lost = old_lines[removed]
-            .iter()
-            .filter(|line| is_code(line))
-            .count();
+        let removed = &old_lines[removed];
+        // A comment that is reworded, among lines that change one for one, stands in for nothing.
+        let is_reworded = |index: usize| {
+            removed.len() == added.len()
+                && added.contains(&index)
+                && remark(removed[index - added.start]).is_some()
+        };
+        let lost = removed.iter().filter(|line| is_code(line)).count();
         for index in added.start.saturating_sub(REACH)..new_lines.len().min(added.end + REACH) {
+            if is_reworded(index) {
+                continue;
+            }
             match new_wording(index) {
                 Some(Wording::Plain) if lost > 0 => return Some(index),
                 Some(Wording::Vague) if lost >= added.len() + MANY_LINES => return Some(index),

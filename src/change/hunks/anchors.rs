@@ -151,6 +151,12 @@ fn lines_named(index: &LineIndex, anchor: &[u8], outer: Option<&AnchorScopes>) -
     let from = outer.map_or(0, |outer| index.offset(outer.first_line() + 1));
     let mut best = Likeness::default();
     let mut named = Vec::new();
+    let perfect = Likeness {
+        is_in_outer_scope: outer.is_some(),
+        is_whole_words: true,
+        starts_line: true,
+        ends_line: true,
+    };
     for distance in memchr::memmem::find_iter(&text[from..], anchor) {
         let hit = from + distance..from + distance + anchor.len();
         let line = index.line_from(hit.start + 1) - 1;
@@ -167,6 +173,9 @@ fn lines_named(index: &LineIndex, anchor: &[u8], outer: Option<&AnchorScopes>) -
         }
         if likeness == best && named.last() != Some(&line) && named.len() <= MOST_SCOPES {
             named.push(line);
+        }
+        if best == perfect && named.len() > MOST_SCOPES {
+            break;
         }
     }
     named
