@@ -1,6 +1,8 @@
 //! The life of a change: lock, plan, check, describe, commit.
 
+use std::collections::HashSet;
 use std::ops::{Deref, DerefMut};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::commit::{self, PlannedChange, WorkspaceLock};
@@ -104,18 +106,35 @@ impl<'a> Transaction<'a> {
 
 /// Fills in what the history says of a change.
 fn summarize(change: &mut PlannedChange, files: &[FileChange]) {
-    let names = files.iter().map(|file| {
-        let name = Name::of(file.place.relative());
-        match &file.from {
-            Some(from) => format!("{} -> {name}", Name::of(from.relative())),
-            None => name.to_string(),
+    let mut whole_folders = HashSet::new();
+    for planned in &change.steps {
+        if let Step::Swap(swap) = &planned.step
+            && (swap.before.is_folder() || swap.after.is_folder())
+        {
+            whole_folders.insert(planned.place.relative());
         }
-    });
+    }
+    let mut names: Vec<String> = files
+        .iter()
+        .map(|file| name_in_summary(file, &whole_folders))
+        .collect();
+    names.dedup();
     change.header.files = files.len();
-    change.header.summary = some_names(names, files.len());
+    change.header.summary = some_names(names.iter(), names.len());
     change.header.permanent = change.steps.iter().any(
         |planned| matches!(&planned.step, Step::Swap(swap) if swap.method == SwapMethod::Permanent),
     );
+}
+
+/// A file in a folder that comes or goes whole is named by that folder.
+fn name_in_summary(file: &FileChange, whole_folders: &HashSet<&Path>) -> String {
+    let path = file.place.relative();
+    let folder = path.ancestors().find(|top| whole_folders.contains(top));
+    match (&file.from, folder) {
+        (Some(from), _) => format!("{} -> {}", Name::of(from.relative()), Name::of(path)),
+        (None, Some(folder)) => format!("{}/", Name::of(folder)),
+        (None, None) => Name::of(path).to_string(),
+    }
 }
 
 impl<'a> Deref for Transaction<'a> {

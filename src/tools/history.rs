@@ -14,8 +14,9 @@ use crate::output::{Output, Render, Text, style};
 use crate::phrase::some_of;
 use crate::units;
 
-/// How many of a change's definitions its line names.
-const MOST_SYMBOLS: usize = 3;
+/// How many of a change's definitions its row names, as text and as JSON.
+const SYMBOLS_IN_TEXT: usize = 3;
+const SYMBOLS_IN_JSON: usize = 20;
 
 /// List past changes, newest first
 #[derive(Args, Debug)]
@@ -69,7 +70,9 @@ struct HistoryRow<'a> {
     added: Option<usize>,
     removed: Option<usize>,
     bytes: u64,
+    /// The first few of `symbol_count`.
     symbols: Vec<String>,
+    symbol_count: usize,
     undoes: Option<&'a str>,
     undone: bool,
     permanent: bool,
@@ -101,7 +104,8 @@ impl<'a> HistoryRow<'a> {
             added,
             removed,
             bytes: size.bytes,
-            symbols: size.symbols,
+            symbol_count: size.symbols.len(),
+            symbols: size.symbols.into_iter().take(SYMBOLS_IN_JSON).collect(),
             undoes: header.undoes.as_deref(),
             undone: past.undone,
             permanent: header.permanent,
@@ -163,9 +167,9 @@ impl Render for HistoryRow<'_> {
             _ => {}
         }
         if !self.symbols.is_empty() {
-            let named = &self.symbols[..self.symbols.len().min(MOST_SYMBOLS)];
+            let named = &self.symbols[..self.symbols.len().min(SYMBOLS_IN_TEXT)];
             text.plain(" in ")
-                .content(some_of(named, self.symbols.len()));
+                .content(some_of(named, self.symbol_count));
         }
         for aside in self.asides() {
             text.styled(style::FAINT, format_args!(" ({aside})"));

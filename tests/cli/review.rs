@@ -149,7 +149,12 @@ fn diff_and_history_show_no_secret_and_nothing_denied() {
 
 #[test]
 fn history_tells_changes_to_one_file_apart() {
-    let mut sandbox = Sandbox::with(&[("cart.py", CART), ("logo", "\0\0\0")]);
+    let mut sandbox = Sandbox::with(&[
+        ("cart.py", CART),
+        ("logo", "\0\0\0"),
+        ("old/a", "a\n"),
+        ("old/b", "b\n"),
+    ]);
     run_all(
         &sandbox,
         &[
@@ -158,6 +163,7 @@ fn history_tells_changes_to_one_file_apart() {
             "rm logo",
             "undo 1",
             "mv cart.py basket.py",
+            "rm -r old",
         ],
     );
     sandbox.env.insert("AT_AGENT", "reviewer".into());
@@ -165,7 +171,7 @@ fn history_tells_changes_to_one_file_apart() {
     sandbox.env.remove("AT_AGENT");
     let age = regex::Regex::new(r"\w+ ago").unwrap();
     snapshot!(age.replace_all(&sandbox.session(&["history"]), "AGE"));
-    let row = &sandbox.ok(&["history"])["changes"][4];
+    let row = &sandbox.ok(&["history"])["changes"][5];
     assert_eq!(
         (&row["added"], &row["symbols"][0]),
         (&1.into(), &"Cart.total".into())
