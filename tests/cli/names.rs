@@ -184,3 +184,21 @@ fn a_test_case_may_wrap_its_function() {
     let ws = Sandbox::with(&[("a.spec.ts", "it('waits', fakeAsync(() => {\n}));\n")]);
     assert_eq!(places(&ws.ok(&["read", ":waits"])), ["a.spec.ts:1-2"]);
 }
+
+#[test]
+fn a_file_beyond_the_parser_is_named_in_a_miss() {
+    let ws = Sandbox::with(&[("long.yml", &format!("{}last: 1\n", "#\n".repeat(40_000)))]);
+    snapshot!(ws.session(&["read :last"]));
+}
+
+#[test]
+fn brackets_in_strings_and_comments_do_not_hide_a_later_key_of_large_json() {
+    let member = "{\"a\": [\"]}\\\"\", /* } */ 1], // ]\n\"b\": {}},\n";
+    let json = format!("{{\"list\": [{}],\n\"last\": 1}}\n", member.repeat(30_000));
+    let ws = Sandbox::with(&[("big.json", &json)]);
+    let reply = ws.ok(&["read", "big.json:list[29999].b,last"]);
+    assert_eq!(
+        places(&reply),
+        ["big.json:60000-60000", "big.json:60002-60002"]
+    );
+}

@@ -3,14 +3,14 @@
 //! A key may itself hold dots, so a path cannot be split by itself. It is matched against the keys
 //! that a file has, step by step. Quotes, as in `a."b.c"` or `a["b.c"]`, settle any doubt.
 
-use super::symbol::Step;
+use super::symbol::KeyStep;
 
 /// What is left of `path` after `step`, with the dot that leads it; `None` if it starts otherwise.
-pub fn strip_step<'p>(path: &'p str, step: &Step) -> Option<&'p str> {
+pub fn strip_step<'p>(path: &'p str, step: &KeyStep) -> Option<&'p str> {
     let digits;
     let name = match step {
-        Step::Name(name) => name.as_str(),
-        Step::Index(index) => {
+        KeyStep::Name(name) => name.as_str(),
+        KeyStep::Index(index) => {
             digits = index.to_string();
             &digits
         }
@@ -68,10 +68,10 @@ pub fn split(mut path: &str) -> Option<Vec<String>> {
 }
 
 /// Adds `step` to a path that is being written.
-pub fn push(path: &mut String, step: &Step) {
+pub fn push(path: &mut String, step: &KeyStep) {
     match step {
-        Step::Index(index) => path.push_str(&format!("[{index}]")),
-        Step::Name(name) => {
+        KeyStep::Index(index) => path.push_str(&format!("[{index}]")),
+        KeyStep::Name(name) => {
             if !path.is_empty() {
                 path.push('.');
             }

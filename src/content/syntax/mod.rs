@@ -34,5 +34,5 @@ pub use names::{has_words, last_name};
 pub use outline::Outline;
 pub use parse::{MAX_SOURCE_BYTES, Syntax, parsable};
 pub use prose::CodeMap;
-pub use symbol::{Extent, KeyValue, Step, Symbol, SymbolKind, ValueKind};
+pub use symbol::{Extent, KeyStep, KeyValue, Symbol, SymbolKind, ValueKind};
 pub use uses::{NameUse, UseKind};

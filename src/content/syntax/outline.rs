@@ -1,6 +1,6 @@
 //! The symbols of one file.
 
-use super::symbol::{KeyValue, Step, Symbol, SymbolKind};
+use super::symbol::{KeyStep, KeyValue, Symbol, SymbolKind};
 
 /// The symbols of one file, each before those that it encloses.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +60,7 @@ impl Outline {
     }
 
     /// The steps from the document's root to a key.
-    pub fn key_path<'a>(&'a self, symbol: &'a Symbol) -> Vec<&'a Step> {
+    pub fn key_path<'a>(&'a self, symbol: &'a Symbol) -> Vec<&'a KeyStep> {
         let lineage = std::iter::successors(Some(symbol), |inner| self.parent_of(inner));
         let keys = lineage.filter_map(|symbol| symbol.key.as_ref());
         let mut path: Vec<_> = keys.flat_map(|key| key.steps.iter().rev()).collect();

@@ -87,13 +87,13 @@ pub struct Extent {
 #[derive(Clone, Debug)]
 pub struct Key {
     /// The way here from the parent: one step, or more for TOML's `a.b = 1` and `[a.b]`.
-    pub steps: Vec<Step>,
+    pub steps: Vec<KeyStep>,
     pub value: KeyValue,
 }
 
 /// One step of a key's path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum KeyStep {
     /// Without its quotes and escapes.
     Name(String),
     Index(usize),
@@ -146,7 +146,7 @@ impl Symbol {
     /// looked up, but would bury the rest.
     pub fn is_major(&self) -> bool {
         if let Some(Key { steps, value }) = &self.key {
-            let is_item = matches!(steps.last(), Some(Step::Index(_)));
+            let is_item = matches!(steps.last(), Some(KeyStep::Index(_)));
             return !is_item || value.kind.is_map() || self.end_line > self.line;
         }
         self.kind != SymbolKind::Variable || (self.depth == 0 && self.end_line > self.line)

@@ -42,6 +42,8 @@ pub struct FoundDefinitions {
     pub files: Vec<DefiningFile>,
     /// How many further files may define it. They were not parsed, as enough had been found.
     pub untried: usize,
+    /// The files that may define it, and are beyond the parser's limits.
+    pub unparsed: Vec<String>,
     pub gaps: Gaps,
 }
 
@@ -82,7 +84,7 @@ pub fn find_definitions(
         .into_iter()
         .map(|candidate| candidate.start)
         .collect();
-    search.run(walk, &ranked, &Confirm { name }, |(position, file)| {
+    let confirmed = search.run(walk, &ranked, &Confirm { name }, |(position, file)| {
         found.files.push(file);
         if found.files.len() < most {
             return Continue(());
@@ -90,6 +92,7 @@ pub fn find_definitions(
         found.untried = ranked.starts().len() - position - 1;
         Break(())
     });
+    found.unparsed.extend(confirmed.unparsed);
     if found.files.iter().any(|file| !file.is_minor) {
         found.files.retain(|file| !file.is_minor);
     }

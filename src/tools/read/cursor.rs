@@ -14,7 +14,7 @@ use crate::phrase;
 use crate::phrase::{arg, counted};
 
 /// How much of one line is held at a time.
-const PIECE_BYTES: u64 = 64 * 1024;
+pub const PIECE_BYTES: u64 = 64 * 1024;
 
 /// In which form a cursor gives the text.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use crate::content::address;
 use crate::content::text::has_source_extension;
 use crate::error::{Code, Error, Result};
 use crate::output::Output;
-use crate::phrase::counted;
+use crate::phrase::{counted, some_of};
 use crate::search::{
     DefiningFile, FoundDefinitions, Start, WalkOptions, closest_names, find_definitions,
 };
@@ -119,6 +119,12 @@ impl NameSearch<'_> {
         // A bare word that is nowhere defined was probably meant as a path, which no rule hides.
         let is_miss = found.files.is_empty() && !self.in_code_only;
         report_gaps(found.gaps, is_miss, out);
+        if !found.unparsed.is_empty() {
+            let files = some_of(&found.unparsed[..1], found.unparsed.len());
+            out.note(format!(
+                "{files} may define `{name}`, but cannot be parsed whole; PATH:KEY finds a key of large JSON, and grep any word"
+            ));
+        }
         if found.untried > 0 {
             let others = counted(found.untried, "more file");
             out.cut(format!(

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use bstr::ByteSlice;
 
-use super::cursor::{Decoding, LineCursor};
+use super::cursor::{Decoding, LineCursor, PIECE_BYTES};
 use super::select::LineSelection;
 use super::text_file::TextFile;
 use super::view::{Unshown, View};
@@ -22,8 +22,9 @@ pub fn copy(source: &Source, out: &mut Output) -> io::Result<()> {
         if chunk.is_empty() || out.is_closed() {
             return Ok(());
         }
-        let length = chunk.len();
-        write(chunk, out);
+        // The start of a pipe comes as one large chunk, of which the reply would hold a copy.
+        let length = chunk.len().min(PIECE_BYTES as usize);
+        write(&chunk[..length], out);
         bytes.consume(length);
     }
 }

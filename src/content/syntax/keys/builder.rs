@@ -7,7 +7,7 @@ use crate::content::syntax::key_path;
 use crate::content::syntax::outline::Outline;
 use crate::content::syntax::signature::{clip, one_line};
 use crate::content::syntax::symbol::{
-    Extent, Key, KeyValue, MAX_DEPTH, Step, Symbol, SymbolKind, ValueKind,
+    Extent, Key, KeyStep, KeyValue, MAX_DEPTH, Symbol, SymbolKind, ValueKind,
 };
 
 /// The most keys in one outline, which then takes about 100 MB.
@@ -47,7 +47,7 @@ impl<'s> KeyBuilder<'s> {
     }
 
     /// Begins a key that is written at `written`. For a list item that is its dash, or is empty.
-    pub fn open(&mut self, steps: Vec<Step>, written: Range<usize>) {
+    pub fn open(&mut self, steps: Vec<KeyStep>, written: Range<usize>) {
         let written = written.start..self.end_of_text(written.end).max(written.start);
         let previous_end = self.position;
         self.advance(written.start);
@@ -62,7 +62,7 @@ impl<'s> KeyBuilder<'s> {
             key_path::push(&mut name, step);
             key_path::push(&mut path, step);
         }
-        let has_index = steps.iter().any(|step| matches!(step, Step::Index(_)));
+        let has_index = steps.iter().any(|step| matches!(step, KeyStep::Index(_)));
         let signature = match &self.source[written.clone()] {
             header if header.starts_with('[') && !has_index => one_line(header),
             _ => one_line(&name),

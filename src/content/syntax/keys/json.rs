@@ -10,7 +10,7 @@ use crate::content::address;
 use crate::content::syntax::key_path::strip_name;
 use crate::content::syntax::mask::blanked;
 use crate::content::syntax::outline::Outline;
-use crate::content::syntax::symbol::{KeyValue, Step, ValueKind};
+use crate::content::syntax::symbol::{KeyStep, KeyValue, ValueKind};
 
 /// How many keys beside the wanted one are kept of each object on its way, to be suggested.
 const KEPT_SIBLINGS: usize = 200;
@@ -105,14 +105,25 @@ impl<'s> JsonScanner<'s> {
         };
     }
 
-    /// Passes over a whole value.
+    /// Passes over a whole value, if there is one.
     fn skip_value(&mut self) {
-        let mut depth = 0_usize;
-        while let Some(next) = self.next_byte() {
-            match next {
-                b'{' | b'[' => depth += 1,
-                b'}' | b']' | b',' if depth == 0 => return,
-                b'}' | b']' => depth -= 1,
+        match self.next_byte() {
+            Some(b'{' | b'[') => self.skip_brackets(),
+            None | Some(b'}' | b']' | b',') => {}
+            Some(_) => self.skip_token(),
+        }
+    }
+
+    /// Passes from an opening bracket to the end of the one that closes it.
+    fn skip_brackets(&mut self) {
+        // Only brackets count, and the strings and comments that may hold some.
+        let matters = |byte: &u8| matches!(byte, b'{' | b'[' | b'}' | b']' | b'"' | b'/');
+        let mut depth = 0;
+        while let Some(distance) = self.rest().iter().position(matters) {
+            self.position += distance;
+            match self.next_byte() {
+                Some(b'{' | b'[') => depth += 1,
+                Some(b'}' | b']') => depth -= 1,
                 _ => {}
             }
             self.skip_token();
@@ -120,6 +131,7 @@ impl<'s> JsonScanner<'s> {
                 return;
             }
         }
+        self.position = self.source.len();
     }
 
     /// Passes over a value, and reports the wanted keys in it.
@@ -173,8 +185,8 @@ impl<'s> JsonScanner<'s> {
             let below = wanted.as_ref().map(|paths| follow(paths, &name));
             if index < KEPT_SIBLINGS || below.as_ref().is_none_or(|paths| !paths.is_empty()) {
                 let step = match kind {
-                    ValueKind::FlowMap => Step::Name(name.into_owned()),
-                    _ => Step::Index(index),
+                    ValueKind::FlowMap => KeyStep::Name(name.into_owned()),
+                    _ => KeyStep::Index(index),
                 };
                 keys.open(vec![step], written);
                 let value = self.value(&below, keys);

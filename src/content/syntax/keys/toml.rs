@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::builder::{KeyBuilder, absent, unquoted};
 use crate::content::syntax::outline::Outline;
-use crate::content::syntax::symbol::{KeyValue, MAX_DEPTH, Step, ValueKind};
+use crate::content::syntax::symbol::{KeyStep, KeyValue, MAX_DEPTH, ValueKind};
 use crate::content::syntax::tree::{self, child, parts, text_of};
 
 /// Reports the keys in a tree of TOML to a builder.
@@ -14,7 +14,7 @@ struct TomlReader<'s> {
     source: &'s str,
     keys: KeyBuilder<'s>,
     /// How many tables each `[[array]]` has so far.
-    array_lengths: HashMap<Vec<Step>, usize>,
+    array_lengths: HashMap<Vec<KeyStep>, usize>,
 }
 
 /// `None` if the file cannot be parsed, or has too many keys.
@@ -49,7 +49,7 @@ impl TomlReader<'_> {
             }
             // A header that leads through an array means its last table so far.
             if let Some(length) = self.array_lengths.get(&steps) {
-                steps.push(Step::Index(length - 1));
+                steps.push(KeyStep::Index(length - 1));
             }
         }
         let header_end = child(table, &["]", "]]"]).unwrap_or(key).end_byte();
@@ -111,15 +111,15 @@ impl TomlReader<'_> {
                 break;
             }
             let start = item.start_byte();
-            self.keys.open(vec![Step::Index(index)], start..start);
+            self.keys.open(vec![KeyStep::Index(index)], start..start);
             let value = self.value(item);
             self.keys.close(value);
         }
     }
 
     /// The parts of a key such as `a.b."c"`, which the grammar nests to the left.
-    fn names(&self, mut key: Node) -> Vec<Step> {
-        let step = |node: Node| Step::Name(unquoted(text_of(node, self.source)));
+    fn names(&self, mut key: Node) -> Vec<KeyStep> {
+        let step = |node: Node| KeyStep::Name(unquoted(text_of(node, self.source)));
         let mut names = Vec::new();
         while key.kind() == "dotted_key"
             && names.len() < MAX_DEPTH

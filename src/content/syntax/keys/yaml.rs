@@ -5,7 +5,7 @@ use tree_sitter::{Node, Tree};
 use super::builder::{KeyBuilder, absent, unquoted};
 use crate::content::lines::count_newlines;
 use crate::content::syntax::outline::Outline;
-use crate::content::syntax::symbol::{KeyValue, Step, ValueKind};
+use crate::content::syntax::symbol::{KeyStep, KeyValue, ValueKind};
 use crate::content::syntax::tree::{self, child, field, innermost, parts, text_of};
 
 /// The grammar's scanner counts lines in 16 bits, and misreads whatever lies beyond.
@@ -117,7 +117,7 @@ impl YamlReader<'_> {
             return;
         };
         let bare_key = parts(key).pop().unwrap_or(key);
-        let step = Step::Name(unquoted(text_of(bare_key, self.source)));
+        let step = KeyStep::Name(unquoted(text_of(bare_key, self.source)));
         let written = pair.start_byte()..self.end_of(key);
         self.keys.open(vec![step], written);
         let value = match field(pair, &["value"]) {
@@ -130,7 +130,7 @@ impl YamlReader<'_> {
     fn item(&mut self, index: usize, item: Node) {
         let start = item.start_byte();
         let dash = child(item, &["-"]).map_or(start..start, |dash| dash.byte_range());
-        self.keys.open(vec![Step::Index(index)], dash);
+        self.keys.open(vec![KeyStep::Index(index)], dash);
         let value = match item.kind() {
             "flow_node" => self.value(item),
             "block_sequence_item" if let Some(value) = parts(item).pop() => self.value(value),

@@ -10,7 +10,7 @@ use crate::change::edit::by_name::layout::without_blank_ends;
 use crate::change::edit::by_name::named_edit::{InsertSide, NamedChange};
 use crate::change::text::Splice;
 use crate::content::lines;
-use crate::content::syntax::{DataFormat, KeyValue, NewKey, Step, Symbol, ValueKind};
+use crate::content::syntax::{DataFormat, KeyStep, KeyValue, NewKey, Symbol, ValueKind};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::arg_name;
@@ -84,7 +84,7 @@ fn add_with_header(
     file.require_value(new, false)?;
     let mut names = Vec::new();
     for step in path_of_owner(file, parent, steps) {
-        if let Step::Name(name) = step {
+        if let KeyStep::Name(name) = step {
             names.push(strings::toml_key(&name));
         }
     }
@@ -144,12 +144,12 @@ pub(super) fn insert(
 }
 
 /// The steps from the root to the map that is to hold the last of `steps`.
-fn path_of_owner(file: DataFile, parent: Option<&Symbol>, steps: &[String]) -> Vec<Step> {
+fn path_of_owner(file: DataFile, parent: Option<&Symbol>, steps: &[String]) -> Vec<KeyStep> {
     let mut path = Vec::new();
     if let Some(parent) = parent {
         path.extend(file.outline.key_path(parent).into_iter().cloned());
     }
-    path.extend(steps[..steps.len() - 1].iter().cloned().map(Step::Name));
+    path.extend(steps[..steps.len() - 1].iter().cloned().map(KeyStep::Name));
     path
 }
 

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use crate::change::edit::by_name::layout::TextLayout;
 use crate::content::lines;
 use crate::content::syntax::{
-    self, DataFormat, KeyValue, Outline, Step, Symbol, ValueKind, Verdict,
+    self, DataFormat, KeyStep, KeyValue, Outline, Symbol, ValueKind, Verdict,
 };
 use crate::error::{Code, Error, Result};
 use crate::phrase;
@@ -35,12 +35,12 @@ pub(super) fn value_of(key: &Symbol) -> KeyValue {
 }
 
 /// The steps from the parent of `key` to it.
-pub(super) fn steps_of(key: &Symbol) -> &[Step] {
+pub(super) fn steps_of(key: &Symbol) -> &[KeyStep] {
     key.key.as_ref().map_or(&[], |key| &key.steps)
 }
 
 pub(super) fn is_list_item(key: &Symbol) -> bool {
-    matches!(steps_of(key), [Step::Index(_)])
+    matches!(steps_of(key), [KeyStep::Index(_)])
 }
 
 /// Whether `key` is the header of a TOML table.
