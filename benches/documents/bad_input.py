@@ -25,7 +25,7 @@ MEBIBYTE = 1 << 20
 MEMORY_CAP = 1 << 30
 MAX_SECONDS = 5
 # A call is killed after this much processor time.
-KILL_SECONDS = 20
+KILL_SECONDS = 10
 KINDS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
@@ -131,7 +131,7 @@ TEXT_BOX = "<sp><txBody><p><r><t>word</t></r></p></txBody></sp>"
 FILES: dict[str, Callable[[], bytes]] = {
     "lines.gz": lambda: gzip_of_100_gb(b"a\n"),
     "one-line.gz": lambda: gzip_of_100_gb(b"a"),
-    "empty-streams.gz": lambda: gzip.compress(gzip.compress(b"") * 3_000_000) * 1600,
+    "empty-streams.gz": lambda: gzip.compress(gzip.compress(b"") * 3_000_000) * 100,
     "cut.gz": lambda: gzip.compress(os.urandom(5000).hex().encode())[:3000],
     "zeros.tar.gz": tar_of_100_gb,
     "shared-stream.zip": zip_of_100_gb,
@@ -171,9 +171,9 @@ FILES: dict[str, Callable[[], bytes]] = {
 }
 
 
-def cap_resources() -> None:
+def cap_resources(calls: int = 1) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-    resource.setrlimit(resource.RLIMIT_CPU, (KILL_SECONDS, KILL_SECONDS))
+    resource.setrlimit(resource.RLIMIT_CPU, (KILL_SECONDS * calls, KILL_SECONDS * calls))
 
 
 def call(at: Path, folder: Path, *arguments: str) -> tuple[str, bool]:
@@ -189,11 +189,8 @@ def call(at: Path, folder: Path, *arguments: str) -> tuple[str, bool]:
 
 
 def server_survives(at: Path, folder: Path, names: list[str]) -> bool:
-    def cap_memory() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-
     (folder / "plain").write_text("still here\n")
-    with subprocess.Popen([at, "mcp"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, preexec_fn=cap_memory) as server:
+    with subprocess.Popen([at, "mcp"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, preexec_fn=lambda: cap_resources(len(names))) as server:
 
         def ask(method: str, **params: object) -> bytes:
             os.write(server.stdin.fileno(), json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n")

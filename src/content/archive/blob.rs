@@ -12,8 +12,6 @@ use crate::units;
 const START_BYTES: usize = 1024;
 /// How much of an unpacked stream is held at a time.
 const WINDOW_BYTES: usize = 64 * 1024;
-/// Starting a decoder counts as unpacking this much, so that countless empty members end too.
-const DECODER_COST: u64 = 4096;
 
 /// A reader that unpacks.
 pub(super) type Decoder = Box<dyn Read + Send>;
@@ -196,7 +194,7 @@ impl Window {
         let mut decoder = match self.decoder.take() {
             Some(decoder) if offset >= self.offset => decoder,
             _ => {
-                meter.add_unpacked(DECODER_COST)?;
+                meter.add_decoder()?;
                 self.bytes.resize(WINDOW_BYTES, 0);
                 self.filled = 0;
                 self.offset = 0;

@@ -33,6 +33,7 @@ impl Read for Gunzip {
             }
             let mut input = decoder.into_inner();
             if !matches!(input.fill_buf()?, [] | [0, ..]) {
+                input.get_ref().meter().add_decoder()?;
                 self.0 = Some(GzDecoder::new(input));
             }
         }

@@ -11,6 +11,8 @@ use crate::units;
 const ALWAYS_ALLOWED: u64 = 1 << 30;
 /// Beyond that, it may unpack to this many times what was read of it. Logs reach about 30.
 const MAX_RATIO: u64 = 100;
+/// Starting a decoder counts as unpacking this much, so that countless empty streams end too.
+const DECODER_COST: u64 = 4096;
 /// The longest table of contents of a zip file, and the longest header of one member of a tar file.
 const MAX_HEADER_BYTES: u64 = 32 << 20;
 
@@ -57,6 +59,11 @@ impl Meter {
         self.read.fetch_add(bytes as u64, Relaxed);
     }
 
+    pub fn add_decoder(&self) -> io::Result<()> {
+        self.add_unpacked(DECODER_COST)
+    }
+
+    /// Fails once the limit is passed.
     pub fn add_unpacked(&self, bytes: u64) -> io::Result<()> {
         self.unpacked.fetch_add(bytes, Relaxed);
         if self.is_spent() {

@@ -22,6 +22,8 @@ const ALWAYS_ALLOWED: u64 = 256 << 20;
 const MAX_RATIO: u64 = 100;
 /// The longest text of one instruction. The library places all of its glyphs before the device sees one.
 const MAX_SHOWN_BYTES: usize = 1 << 20;
+/// Drawing even an empty form takes as long as this many bytes of instructions.
+const LEAST_FORM_BYTES: u64 = 256;
 /// How often a form that draws itself is drawn before the device stops it.
 const ENDLESS_DRAWS: u64 = 20_000;
 /// As deep as the library follows forms.
@@ -186,7 +188,7 @@ impl<'a> StreamCheck<'a> {
 
     /// A form with no resources of its own uses the `outer_forms` of whatever draws it.
     fn cost_of_form(&mut self, form: &Stream, outer_forms: &Dict, depth: usize) -> u64 {
-        let size = self.measure(form).size;
+        let size = self.measure(form).size.max(LEAST_FORM_BYTES);
         match self.form_costs.get(&form.obj_id()) {
             Some(Some(cost)) => return *cost,
             Some(None) => return size * ENDLESS_DRAWS,

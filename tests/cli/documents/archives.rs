@@ -262,6 +262,12 @@ fn unpacking_stops_at_its_limit() {
 }
 
 #[test]
+fn empty_streams_count_against_the_limit_too() {
+    let ws = with_file("f.gz", gzip(gzip("").repeat(300_000)));
+    ws.fails("too_large", &["read", "f.gz"]);
+}
+
+#[test]
 fn other_binary_files_are_called_by_their_kind() {
     let cases: [(&[u8], &str); 3] = [
         (b"SQLite format 3\0", "SQLite"),
