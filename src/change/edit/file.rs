@@ -10,7 +10,7 @@ use crate::change::options::Options;
 use crate::change::plan::Plan;
 use crate::change::replace::Editor;
 use crate::change::secrecy::withhold_quotes;
-use crate::change::text::Document;
+use crate::change::text::{Document, endings};
 use crate::content::notebook::is_notebook;
 use crate::content::text::Tag;
 use crate::error::{Code, Result};
@@ -36,14 +36,21 @@ pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Optio
     if !line_edits.is_empty() {
         require_plain_lines(place, &bytes, options)?;
     }
-    if has_numbers && !options.force && !plan.is_tagged(place) {
-        let tag = Tag::of(&bytes);
-        let document = Document::open(place, bytes, options.encoding)?;
-        let text = document.draft.text();
+    let needs_tag = has_numbers && !options.force && !plan.is_tagged(place);
+    let missing_tag = if needs_tag {
+        Some(Tag::of(&bytes))
+    } else {
+        None
+    };
+    let mut document = Document::open(place, bytes, options.encoding)?;
+    let text = document.draft.text();
+    if has_numbers {
+        endings::require_line_feeds(place, text)?;
+    }
+    if let Some(tag) = missing_tag {
         let error = by_line::tag_required(text, tag, &line_edits);
         return Err(explain::about(place, withhold_quotes(place, text, error)));
     }
-    let mut document = Document::open(place, bytes, options.encoding)?;
     document
         .admit(edits.iter().map(Edit::new_text))
         .and_then(|()| by_line::apply(&mut document.draft, &line_edits, options.force))

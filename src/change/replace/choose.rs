@@ -230,14 +230,31 @@ pub(super) fn replace_each<'e>(
         }
         replacement.places.push(occurrence.range());
         replacement.shifted += usize::from(occurrence.found.rung.is_shifted());
-        for mut splice in splices {
-            // Removing an unfinished last line takes the ending above it, unless that is taken.
-            let free_from = replacement.splices.last().map_or(0, |last| last.range.end);
-            splice.range.start = splice.range.start.max(free_from);
-            replacement.splices.push(splice);
+        for splice in splices {
+            push_splice(&mut replacement.splices, splice, text);
         }
     }
     Ok(replacement)
+}
+
+/// Adds `splice` to `splices`. Close neighbours on one line are joined, which takes less memory.
+fn push_splice<'e>(splices: &mut Vec<Splice<'e>>, mut splice: Splice<'e>, text: &[u8]) {
+    const LARGEST_GAP: usize = 64;
+    if let Some(last) = splices.last_mut() {
+        // Removing an unfinished last line takes the ending above it, unless that is taken.
+        splice.range.start = splice.range.start.max(last.range.end);
+        let gap = &text[last.range.end..splice.range.start];
+        if gap.len() <= LARGEST_GAP
+            && !lines::is_start(text, last.range.end)
+            && !gap.contains(&b'\n')
+        {
+            last.text.to_mut().extend_from_slice(gap);
+            last.text.to_mut().extend_from_slice(&splice.text);
+            last.range.end = splice.range.end;
+            return;
+        }
+    }
+    splices.push(splice);
 }
 
 /// Fails unless each of `spans` holds the old text: once, or once on each of its lines.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::text_edit::Within;
+use crate::change::text::endings;
 use crate::content::address;
 use crate::content::lines::{self, Numbering};
 use crate::content::syntax::{CodeMap, Outline, Symbol, parsable};
@@ -27,6 +28,7 @@ pub(super) fn within(within: &Within, file: &Place, text: &[u8]) -> Result<Place
             }))
         }
         Within::Lines(spans) => {
+            endings::require_line_feeds(file, text)?;
             let mut numbering = Numbering::new(text);
             let mut ranges = Vec::new();
             for span in spans {

@@ -7,8 +7,9 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::draft::Draft;
 use super::splice::Splice;
+use crate::content::document::binary_kind;
 use crate::content::lines::{self, Numbering};
-use crate::content::text::Form;
+use crate::content::text::{Form, SNIFF_LENGTH};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::{Phrase, arg_name};
@@ -39,15 +40,8 @@ impl Document {
         bytes: Vec<u8>,
         encoding: Option<&'static Encoding>,
     ) -> Result<Self> {
-        Self::decode(place.path(), bytes, encoding).ok_or_else(|| {
-            let hint = phrase![
-                "if it is UTF-16 without a byte order mark, name that with ",
-                arg_name("encoding")
-            ];
-            Code::Unsupported
-                .error(format!("{place} is a binary file"))
-                .hint(hint)
-        })
+        let kind = binary_kind(&bytes[..bytes.len().min(SNIFF_LENGTH)]);
+        Self::decode(place.path(), bytes, encoding).ok_or_else(|| not_text(place, kind))
     }
 
     /// Like [`open`](Self::open), with `None` for binary data.
@@ -215,4 +209,18 @@ impl Document {
         };
         Code::Encoding.error(format!("{} cannot hold {what}", self.form.encoding.name()))
     }
+}
+
+/// `unsupported`, for a binary file whose `kind` may be known.
+fn not_text(place: &Place, kind: Option<&str>) -> Error {
+    if let Some(kind) = kind {
+        return Code::Unsupported.error(format!("{place} is {kind}, and only text can be edited"));
+    }
+    let hint = phrase![
+        "if it is UTF-16 without a byte order mark, name that with ",
+        arg_name("encoding")
+    ];
+    Code::Unsupported
+        .error(format!("{place} is a binary file"))
+        .hint(hint)
 }

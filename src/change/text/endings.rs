@@ -1,6 +1,10 @@
-//! Which line endings new text gets: those of its neighbours in the file.
+//! A file's line endings, and which of them new text gets: those of its neighbours.
+
+use std::fmt::Display;
 
 use crate::content::lines::{self, Line};
+use crate::content::text::{SNIFF_LENGTH, ends_lines_in_cr};
+use crate::error::{Code, Result};
 
 /// `new`, with the line endings that it takes in the place of `old`.
 ///
@@ -54,4 +58,14 @@ pub(super) fn for_last_line(text: &[u8]) -> &'static [u8] {
         return b"\r\n";
     }
     lines::ending_near(text, text.len()).unwrap_or(b"\n")
+}
+
+/// Fails if the lines of `text` end in CR alone: the numbers that `read` gives them mean nothing here.
+pub fn require_line_feeds(file: impl Display, text: &[u8]) -> Result<()> {
+    let start = &text[..text.len().min(SNIFF_LENGTH)];
+    if start.contains(&b'\n') || !start.trim_ascii_end().contains(&b'\r') {
+        return Ok(());
+    }
+    let error = Code::Unsupported.error(ends_lines_in_cr(file));
+    Err(error.hint("edit it by its text, without line numbers"))
 }

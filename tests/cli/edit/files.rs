@@ -22,6 +22,9 @@ fn encodings_are_kept_or_the_edit_is_refused() {
     assert_eq!(sandbox.bytes("sjis"), b"\x87\x90\nx = \x92\x6c\n");
     sandbox.put("binary", b"a\0\x01\x02");
     sandbox.fails("unsupported", &["edit", "binary", "a", "b"]);
+    sandbox.put("table", b"PAR1a\0\x01\x02");
+    let error = sandbox.fails("unsupported", &["edit", "table", "a", "b"]);
+    assert!(error.to_string().contains("a Parquet table"), "{error}");
 }
 
 #[test]

@@ -536,6 +536,13 @@ fn comments_and_implied_tables_are_respected() {
             after: "[z]\na = 1\n",
         },
         NamedCase {
+            name: "delete a quoted table",
+            before: "x = 1\n\n[a.'b(c)'.d]\ne = 1\n",
+            call: "c.toml:a.\"b(c)\" --delete",
+            new: "",
+            after: "x = 1\n",
+        },
+        NamedCase {
             name: "delete dotted keys",
             before: "[a]\nb.c = 1\nx = 1\nb.d = 2\n",
             call: "c.toml:a.b --delete",

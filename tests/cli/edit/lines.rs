@@ -90,3 +90,12 @@ fn each_chosen_line_must_hold_the_old_text_once() {
     sandbox.ok(&["edit", "a:2-4", "x", "y", "--all"]);
     assert_eq!(sandbox.get("a"), "x\nend\ny\ny y\n");
 }
+
+#[test]
+fn lines_that_end_in_cr_alone_have_no_numbers() {
+    let sandbox = Sandbox::with(&[("f", "a\rb\r")]);
+    sandbox.fails("unsupported", &["edit", "f:1", "--delete", "--force"]);
+    sandbox.fails("unsupported", &["edit", "f:1", "b", "c"]);
+    sandbox.ok(&["edit", "f", "b", "c"]);
+    assert_eq!(sandbox.get("f"), "a\rc\r");
+}

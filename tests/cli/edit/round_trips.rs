@@ -12,6 +12,7 @@ const MANIFEST: &str = include_str!("../../../Cargo.toml");
 const WORKFLOW: &str = r#"# Runs on every push.
 name: Check
 on:
+  pull_request:
   push:
     branches: [main, "release/*"]
 env: { RETRIES: 3, MODE: 'it''s fast' }
@@ -32,7 +33,8 @@ jobs:
 "#;
 
 /// The keys of [`WORKFLOW`] that hold no others, each with its value.
-const WORKFLOW_VALUES: [(&str, &str); 11] = [
+const WORKFLOW_VALUES: [(&str, &str); 12] = [
+    ("on.pull_request", "null"),
     ("name", "Check"),
     ("on.push.branches[0]", "main"),
     ("on.push.branches[1]", "release/*"),

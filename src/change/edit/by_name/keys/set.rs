@@ -14,7 +14,9 @@ use crate::phrase::flag;
 pub(super) fn set(file: DataFile, key: &Symbol, new: &str) -> Result<NamedChange> {
     let value = value_of(key);
     let written = &file.source[value.bytes.clone()];
-    if written.lines().eq(new.trim_end().lines()) {
+    // In YAML, a key with no value is null.
+    let stays_null = written.is_empty() && new.trim() == "null";
+    if stays_null || written.lines().eq(new.trim_end().lines()) {
         return Ok(NamedChange::default());
     }
     require_value_alone(file, key, new)?;
