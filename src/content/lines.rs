@@ -8,7 +8,6 @@ use memchr::{memchr, memrchr};
 use similar::{Algorithm, DiffOp};
 
 use super::span::Span;
-pub use super::summary::LARGEST_TAGGED as LARGEST_SURVEYED;
 use crate::error::{Code, Error, Result};
 use crate::phrase::counted;
 

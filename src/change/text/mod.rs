@@ -8,7 +8,6 @@ mod draft;
 pub mod endings;
 mod splice;
 
-pub use crate::content::lines;
 pub use diff::{Diff, DiffForm};
 pub use document::Document;
 pub use draft::Draft;
