@@ -144,8 +144,8 @@ impl<'t> SymbolCollector<'t> {
         };
     }
 
-    /// `preamble`, if it leads straight to the byte at `start`. A blank line parts a comment from what
-    /// follows, but not a decorator.
+    /// `preamble`, if it leads straight to the byte at `start`. A blank line or an `#if` parts a
+    /// comment from what follows, but not a decorator.
     fn leading_to(&self, preamble: Option<Preamble>, start: usize) -> Option<Preamble> {
         let preamble = preamble?;
         let gap = preamble.end..start;
@@ -153,8 +153,9 @@ impl<'t> SymbolCollector<'t> {
             return None;
         }
         let mut later_lines = self.text(gap).split_inclusive('\n').skip(1);
-        let has_blank_line = later_lines.any(|line| line.ends_with('\n') && line.trim().is_empty());
-        if has_blank_line && preamble.first_decorator.is_none() {
+        let is_break = |line: &str| matches!(line.trim_start().chars().next(), None | Some('#'));
+        let has_break = later_lines.any(|line| line.ends_with('\n') && is_break(line));
+        if has_break && preamble.first_decorator.is_none() {
             return None;
         }
         Some(preamble)

@@ -208,6 +208,13 @@ fn a_definition_is_deleted_with_one_of_its_gaps() {
             after: "class A:\n    x = 1\n\n\ny = 2\n",
         },
         NamedCase {
+            name: "a conditional stays whole",
+            before: "/* Doc. */\n#ifdef X\nint f(void) { return 1; }\n#endif\n",
+            call: "a.c:f --delete",
+            new: "",
+            after: "/* Doc. */\n#ifdef X\n#endif\n",
+        },
+        NamedCase {
             name: "within a line",
             before: "enum A { B, C }\n",
             call: "a.rs:A.B --delete",
@@ -279,6 +286,20 @@ fn what_is_unsure_or_would_not_parse_is_refused() {
             call: "a.rs:f",
             new: "fn f() {}",
             code: "invalid_input",
+        },
+        Refusal {
+            name: "half of a conditional",
+            before: "int f(void)\n#ifdef X\n{ return 1; }\n#else\n{ return 2; }\n#endif\n",
+            call: "a.c:f --delete",
+            new: "",
+            code: "invalid_input",
+        },
+        Refusal {
+            name: "a heading with the same letters",
+            before: "# C++\n",
+            call: "a.md:C# --delete",
+            new: "",
+            code: "not_found",
         },
         Refusal {
             name: "part of a heading",

@@ -10,6 +10,7 @@ mod matching;
 mod replies;
 mod round_trips;
 mod shifting;
+mod yaml_keys;
 
 use at::internals::Tag;
 
@@ -46,6 +47,24 @@ impl NamedCase {
             self.before,
             self.after,
         );
+    }
+}
+
+/// A call that edits a key, and the lines of the file that this changes.
+struct KeyCase {
+    name: &'static str,
+    call: &'static str,
+    /// Empty if the call takes no new text.
+    new: &'static str,
+    was: &'static str,
+    becomes: &'static str,
+}
+
+impl KeyCase {
+    #[track_caller]
+    fn check(&self, sandbox: &Sandbox, before: &str) {
+        let after = before.replace(self.was, self.becomes);
+        check_call(sandbox, self.name, (self.call, self.new), before, &after);
     }
 }
 

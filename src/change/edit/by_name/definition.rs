@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::conditionals;
 use super::layout::{TextLayout, is_trailer, without_blank_ends};
+use super::lookup::by_text_instead;
 use super::named_edit::{InsertSide, NamedAction, NamedChange};
 use super::preamble::NewDefinition;
 use crate::change::text::Splice;
@@ -109,6 +111,7 @@ impl Definition<'_> {
         if !repeats_before {
             self.require_own_declaration(new)?;
         }
+        self.require_whole_conditionals(&span, new)?;
         if lacks_only_first_indent(new, &layout.text[span.clone()], indent) {
             return layout.replace(&span, indent, &[indent, new].concat());
         }
@@ -119,6 +122,7 @@ impl Definition<'_> {
         let layout = self.layout;
         self.require_own_declaration(b"")?;
         let whole = self.whole();
+        self.require_whole_conditionals(&whole, b"")?;
         // The last of `a = 1, b = 2;` takes the comma before it, and leaves the semicolon.
         let before = layout.text[..whole.start].trim_ascii_end();
         if layout.text[whole.clone()].ends_with(b";") && self.follows_comma() {
@@ -224,14 +228,23 @@ impl Definition<'_> {
                     "{} is declared in one statement with {}",
                     symbol.name, other.name
                 ))
-                .hint(phrase![
-                    "change its text with ",
-                    arg_name("old"),
-                    " and ",
-                    arg_name("new")
-                ])),
+                .hint(by_text_instead())),
             _ => Ok(()),
         }
+    }
+
+    /// Fails if `span` holds only a part of an `#if`, and `new` does not hold the same part.
+    fn require_whole_conditionals(self, span: &Range<usize>, new: &[u8]) -> Result<()> {
+        let text = self.layout.text;
+        if self.layout.force || !conditionals::is_split(text, &text[span.clone()], new) {
+            return Ok(());
+        }
+        let name = &self.symbol.qualified_name;
+        Err(Code::InvalidInput
+            .error(format!(
+                "this change of {name} would part an #if from its #else or #endif"
+            ))
+            .hint(by_text_instead()))
     }
 
     /// With a bracket left open, a function seems to run on into those below it.

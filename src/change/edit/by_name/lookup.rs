@@ -7,7 +7,7 @@ use crate::change::text::Document;
 use crate::content::syntax::{Outline, Symbol};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
-use crate::phrase::{arg_name, counted, shell_word};
+use crate::phrase::{Phrase, arg_name, counted, shell_word};
 use crate::workspace::Place;
 
 /// The only symbol called `name` in `outline`, which is that of the file at `place`.
@@ -62,13 +62,17 @@ pub(super) fn without_outline(place: &Place, error: Error) -> Error {
     if error.code != Code::Unsupported {
         return error;
     }
-    let hint = phrase![
+    Outline::unsupported(place.shown()).hint(by_text_instead())
+}
+
+/// The hint for what cannot be changed by its name.
+pub(super) fn by_text_instead() -> Phrase {
+    phrase![
         "change its text with ",
         arg_name("old"),
         " and ",
         arg_name("new")
-    ];
-    Outline::unsupported(place.shown()).hint(hint)
+    ]
 }
 
 /// Fails if `symbol` has bytes that are not ASCII, in a text whose encoding is not known.

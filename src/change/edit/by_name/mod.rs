@@ -3,6 +3,7 @@
 //! The outline gives the bytes that a name stands for. `definition`, `section` and `keys` turn those
 //! into splices, with the help of `layout`.
 
+mod conditionals;
 mod definition;
 mod keys;
 mod layout;

@@ -46,10 +46,12 @@ impl PlaceTally {
                 .extend(shown.map(|line| format!("{place}:{line}")));
             let room = Places::LISTED - tally.lines.len();
             tally.lines.extend(hits.lines.into_iter().take(room));
-            if let Some(is_shifted) = hits.is_shifted
-                && *tally.is_shifted.get_or_insert(is_shifted) != is_shifted
-            {
-                tally.disagreeing.get_or_insert_with(|| place.clone());
+            match (tally.is_shifted, hits.is_shifted) {
+                (None, here) => tally.is_shifted = here,
+                (Some(first), Some(here)) if first != here && tally.disagreeing.is_none() => {
+                    tally.disagreeing = Some(place.clone());
+                }
+                _ => {}
             }
         }
     }

@@ -26,10 +26,10 @@ pub(super) fn remove(file: DataFile, key: &Symbol) -> Result<NamedChange> {
 
 /// Removes a TOML table that only `a.b = 1` or `[a.b]` implies. `missing` is the error if `path` is none.
 pub(super) fn remove_implied(file: DataFile, path: &str, missing: Error) -> Result<NamedChange> {
-    let unquoted = |path: &str| path.replace(['"', '\''], "");
+    let bare = |path: &str| path.trim_start_matches('.').replace(['"', '\''], "");
     let is_inside = |key: &Symbol| {
-        let own_path = unquoted(&key.qualified_name);
-        let rest = own_path.strip_prefix(&unquoted(path));
+        let own_path = bare(&key.qualified_name);
+        let rest = own_path.strip_prefix(&bare(path));
         rest.is_some_and(|rest| rest.starts_with(['.', '['])) && !file.is_in_flow(key)
     };
     match file.outline.find_loosely(path, "") {
