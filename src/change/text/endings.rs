@@ -60,12 +60,12 @@ pub(super) fn for_last_line(text: &[u8]) -> &'static [u8] {
     lines::ending_near(text, text.len()).unwrap_or(b"\n")
 }
 
-/// Fails if the lines of `text` end in CR alone: the numbers that `read` gives them mean nothing here.
+/// Fails if the lines of `text` end in CR alone. `read` tells them apart, but to a change they are one.
 pub fn require_line_feeds(file: impl Display, text: &[u8]) -> Result<()> {
     let start = &text[..text.len().min(SNIFF_LENGTH)];
     if start.contains(&b'\n') || !start.trim_ascii_end().contains(&b'\r') {
         return Ok(());
     }
     let error = Code::Unsupported.error(ends_lines_in_cr(file));
-    Err(error.hint("edit it by its text, without line numbers"))
+    Err(error.hint("give the text to replace, not its lines or its name"))
 }

@@ -302,6 +302,13 @@ fn what_is_unsure_or_would_not_parse_is_refused() {
             code: "not_found",
         },
         Refusal {
+            name: "lines that end in CR",
+            before: "# A\r\r# B\r",
+            call: "a.md:B --delete",
+            new: "",
+            code: "unsupported",
+        },
+        Refusal {
             name: "part of a heading",
             before: "# Getting started\n",
             call: "a.md:started --delete",

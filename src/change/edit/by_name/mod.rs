@@ -21,7 +21,7 @@ use self::lookup::{find_one, require_known_characters};
 pub use self::named_edit::NamedEdit;
 pub(super) use self::named_edit::{InsertSide, NamedAction};
 use crate::change::matching::explain;
-use crate::change::text::Draft;
+use crate::change::text::{Draft, endings};
 use crate::content::address;
 use crate::content::syntax::{self, DataFormat, Outline, SymbolKind, Verdict, parsable};
 use crate::error::{Code, Result};
@@ -36,6 +36,7 @@ pub(super) fn apply(
     edit: &NamedEdit,
     force: bool,
 ) -> Result<Vec<String>> {
+    endings::require_line_feeds(place, draft.text())?;
     let outcome = apply_to(&edit.name, place, draft, &edit.action, force);
     // A comma may belong to one name, so it parts names only where there is no such one.
     let names = address::names(&edit.name);
