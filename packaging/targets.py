@@ -28,6 +28,9 @@ def build(target: str) -> Path:
     suffix = ".{}.{}".format(*OLDEST_GLIBC) if target.endswith("-gnu") else ""
     command = ["cargo-zigbuild", "zigbuild", "--release", "--locked", f"--target={target}{suffix}"]
     environment = dict(os.environ)
+    if target.endswith("-musl"):
+        # Zig brings the C library, and makes a static binary position-independent only when told to.
+        environment["RUSTFLAGS"] = "-Clink-self-contained=no -Clink-arg=-pie"
     if not Path(cargo.output("rustc", "--print", "target-libdir", f"--target={target}")).exists():
         # A stable cargo takes this flag only with the variable.
         command.append("-Zbuild-std=std,panic_unwind")
