@@ -57,7 +57,7 @@ fn a_key_is_found_by_its_full_path() {
     let yaml = "a: &x !t\n  'b c': [1, 2]\nd:\n- e: *x\n-\n---\na: 3\n";
     let toml = "a.b = 1\n[[t]]\nn = 2\n[[t]]\nn = 3\n[t.u]\n\"v.w\" = {x = [4]}\n";
     #[rustfmt::skip]
-    let cases: [(&str, &str, &str, &str, &[&str]); 15] = [
+    let cases: [(&str, &str, &str, &str, &[&str]); 16] = [
         ("a dot may part keys or belong to one", "a.json", json, "a.b", &["1", "2"]),
         ("quotes hold a key together", "a.json", json, "\"a.b\"", &["1"]),
         ("brackets part keys", "a.json", json, "a[\"b\"]", &["2"]),
@@ -69,6 +69,7 @@ fn a_key_is_found_by_its_full_path() {
         ("a key with a space", "a.yml", yaml, "a.b c[1]", &["2"]),
         ("an alias", "a.yml", yaml, "d[0].e", &["*x"]),
         ("an empty item", "a.yml", yaml, "d[1]", &[""]),
+        ("a pair in a list", "a.yml", "on: [cron: x]\n", "on[0].cron", &["x"]),
         ("a dotted key", "a.toml", toml, "a.b", &["1"]),
         ("an array of tables", "a.toml", toml, "t[1].n", &["3"]),
         ("a table below an array", "a.toml", toml, "t[1].u.v.w.x[0]", &["4"]),

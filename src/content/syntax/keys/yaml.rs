@@ -135,11 +135,16 @@ impl YamlReader<'_> {
             "flow_node" => self.value(item),
             "block_sequence_item" if let Some(value) = parts(item).pop() => self.value(value),
             "block_sequence_item" => absent(self.end_of(item)),
-            // `[a: 1]` holds a map that has no braces.
-            _ => KeyValue {
-                bytes: start..self.end_of(item),
-                kind: ValueKind::Scalar,
-            },
+            // `[a: 1]` holds a map without braces. No second key can join it, so it counts as plain.
+            _ => {
+                if self.keys.takes_members() {
+                    self.pair(item);
+                }
+                KeyValue {
+                    bytes: start..self.end_of(item),
+                    kind: ValueKind::Scalar,
+                }
+            }
         };
         self.keys.close(value);
     }
