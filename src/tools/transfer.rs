@@ -218,8 +218,8 @@ impl Transfer {
             // may lead to the source. It is then the source's new name.
             return Ok(match named {
                 Ok(named) if named != *from => {
-                    let is_unused = named.stat()?.is_none();
-                    !(is_unused && folder == from) && !named.is_respelling_of(from)?
+                    let has_other_accents = named.stat()?.is_none() && folder == from;
+                    !has_other_accents && !named.is_respelling_of(from)?
                 }
                 _ => true,
             });

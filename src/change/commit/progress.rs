@@ -236,15 +236,17 @@ mod tests {
 
     #[test]
     fn a_tear_lies_between_blocks() {
-        let cases: [(&str, &[u8], &[u8], &[u8], bool); 6] = [
-            ("one block written", b"AAbb", b"aabb", b"AABB", true),
-            ("not yet cut to size", b"Aabb", b"aabb", b"A", true),
-            ("grown by one block", b"AABB", b"aa", b"AABBCC", true),
-            ("grown but not written", b"aa\0\0", b"aa", b"AABB", true),
-            ("half an edit by hand", b"Aabb", b"aabb", b"AABB", false),
-            ("shortened by hand", b"aab", b"aabb", b"A", false),
+        // Each has the live, the old and the new content, in blocks of two bytes.
+        let cases = [
+            ("one block written", ["AAbb", "aabb", "AABB"], true),
+            ("not yet cut to size", ["Aabb", "aabb", "A"], true),
+            ("grown by one block", ["AABB", "aa", "AABBCC"], true),
+            ("grown but not written", ["aa\0\0", "aa", "AABB"], true),
+            ("half an edit by hand", ["Aabb", "aabb", "AABB"], false),
+            ("shortened by hand", ["aab", "aabb", "A"], false),
         ];
-        for (case, live, old, new, torn) in cases {
+        for (case, contents, torn) in cases {
+            let [live, old, new] = contents.map(str::as_bytes);
             assert_eq!(is_torn(live, old, new, 2), torn, "{case}");
         }
     }
