@@ -8,6 +8,8 @@ use crate::error::{Code, Result};
 
 /// A fragment that names one line gets this many on either side, as a line does in `read`.
 const LINES_AROUND: usize = 20;
+/// A heading of ten bytes takes about 400 to hold as a section.
+const MAX_HEADINGS: usize = 500_000;
 
 /// A heading with all that stands under it, or a definition in a source file.
 #[derive(Clone, Debug)]
@@ -31,7 +33,15 @@ pub struct SectionFinder<'d> {
 }
 
 impl<'d> SectionFinder<'d> {
-    pub fn new(document: &'d WebDocument) -> Self {
+    pub fn new(document: &'d WebDocument) -> Result<Self> {
+        if document.form == TextForm::Markdown
+            && document.text.matches("\n#").count() > MAX_HEADINGS
+        {
+            let message = format!("the page has more than {MAX_HEADINGS} headings to select from");
+            return Err(Code::TooLarge
+                .error(message)
+                .hint("it can still be read page by page"));
+        }
         let outline = match &document.form {
             TextForm::Markdown => Some(Outline::of_markdown(&document.text)),
             TextForm::AsSent(name) => Outline::of(name, &document.text).ok(),
@@ -57,7 +67,7 @@ impl<'d> SectionFinder<'d> {
                     .collect()
             }
         };
-        finder
+        Ok(finder)
     }
 
     pub fn sections(&self) -> &[WebSection] {

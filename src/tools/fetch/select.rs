@@ -64,7 +64,7 @@ pub fn select(
     if fragment.is_none() && !args.overrides_fragment() {
         return Ok(SelectedText { document, shorter });
     }
-    let finder = SectionFinder::new(&document);
+    let finder = SectionFinder::new(&document)?;
     let mut notes = Vec::new();
     let named = match (&args.section, fragment) {
         (Some(name), _) => Some(sections_named(name, &finder, &mut notes)?),

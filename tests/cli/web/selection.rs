@@ -16,6 +16,13 @@ fn part(fragment: &str, flags: &[&str]) -> String {
     content(&fetch(Response::html(GUIDE), fragment, flags)).to_owned()
 }
 
+#[test]
+fn nothing_is_selected_among_countless_headings() {
+    let page = Response::of("text/markdown", "# a\n".repeat(600_000));
+    let reply = fetch(page, "", &["--outline"]);
+    assert_eq!(reply["error"]["code"], "too_large");
+}
+
 /// The transcript of fetching the guide once with each of `endings` after its URL.
 fn session(endings: &[&str]) -> String {
     let site = Server::always(Response::html(GUIDE));
