@@ -373,6 +373,27 @@ fn code_passes_over_comments_and_strings() {
     );
 }
 
+#[test]
+fn defs_finds_names_in_odd_places() {
+    let cases = [
+        (
+            "a returned function pointer",
+            "a.c",
+            "int (*pick(int n))(int) { return 0; }\n",
+        ),
+        ("after an import", "a.py", "import os; pick = 1\n"),
+        (
+            "behind a receiver",
+            "a.kt",
+            "fun <T> List<T>.pick(): T = this[1]\n",
+        ),
+    ];
+    for (case, path, text) in cases {
+        let reply = Sandbox::with(&[(path, text)]).ok(&["grep", "--defs", "pick"]);
+        assert_eq!(lines_of(&reply), [1], "{case}");
+    }
+}
+
 /// `--defs` and `-p` judge lines by their look, and parse a file without most of its bodies.
 #[test]
 fn the_shortcuts_of_defs_lose_no_definition() {
@@ -405,4 +426,12 @@ fn the_shortcuts_of_defs_lose_no_definition() {
             }
         }
     }
+}
+
+#[test]
+fn lines_that_end_in_cr_alone_are_named_as_the_cause() {
+    let ws = Sandbox::with(&[("mac", "one\rtwo\r"), ("bar", "1%\r2% two\n")]);
+    let notes = ws.ok(&["grep", "two"])["notes"].to_string();
+    assert!(notes.contains("mac: its lines end in CR alone"), "{notes}");
+    assert!(!notes.contains("bar"), "{notes}");
 }

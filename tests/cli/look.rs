@@ -153,6 +153,69 @@ fn a_long_function_is_its_signature_and_the_lines_round_each_match() {
 }
 
 #[test]
+fn a_member_that_is_shown_is_not_said_to_be_left_out() {
+    let method = |n| format!("    def step_{n}(self):\n{}", "        work()\n".repeat(50));
+    let class = format!("class Big:\n{}", (0..40).map(method).collect::<String>());
+    let text = stdout(
+        &Sandbox::with(&[("big.py", &class)]),
+        &["look", "class Big|def step_30"],
+    );
+    assert!(text.contains("-1531 left out]\n"), "{text}");
+    assert!(text.contains("\n1532\t    def step_30(self):\n"), "{text}");
+    assert!(text.contains("\n[1583-2041 left out]\n"), "{text}");
+    assert_eq!(text.matches("step_30").count(), 1);
+}
+
+#[test]
+fn tests_inside_a_source_file_come_after_its_code() {
+    let source =
+        "#[cfg(test)]\nmod checks {\n    fn check() { add(); add(); }\n}\nfn run() { add(); }\n";
+    let reply = Sandbox::with(&[("a.rs", source)]).ok(&["look", "add"]);
+    assert_eq!(reply["excerpts"][0]["symbol"], "run");
+}
+
+#[test]
+fn generated_files_are_ranked_only_where_nothing_else_has_the_words() {
+    let ws = Sandbox::with(&[
+        ("a.js", "function retry() {}\n"),
+        ("vendor/b.js", "function retry() { backOff() }\n"),
+    ]);
+    let reply = ws.ok(&["look", "-l", "--about", "retry"]);
+    assert_eq!(reply["files"], json!(["a.js"]));
+    let notes = reply["notes"].to_string();
+    assert!(notes.contains("1 generated or vendored file"), "{notes}");
+    let reply = ws.ok(&["look", "-l", "--about", "back off"]);
+    assert_eq!(reply["files"], json!(["vendor/b.js"]));
+}
+
+#[test]
+fn an_import_is_one_line_and_no_excerpt() {
+    let ws = Sandbox::with(&[
+        ("a.py", "def pay(): pass\n"),
+        ("b.py", "import os\nfrom a import (\n    pay,\n)\n"),
+    ]);
+    let reply = ws.ok(&["look", "pay"]);
+    assert_eq!(places(&reply), ["a.py:1-1"]);
+    assert_eq!(reply["matches"][0]["line"], 3);
+}
+
+#[test]
+fn a_folder_that_is_missing_is_an_error_with_an_answer() {
+    snapshot!(shop().session(&["look def.total src"]));
+}
+
+#[test]
+fn a_gap_of_a_line_or_two_is_shown() {
+    let filler = "\twork();\n".repeat(900);
+    let source = format!(
+        "// Runs.\nint run()\n{{\n{filler}\tneedle();\n{}}}\n",
+        "\tf();\n".repeat(11)
+    );
+    let reply = Sandbox::with(&[("a.c", &source)]).ok(&["look", "needle"]);
+    assert_eq!(places(&reply), ["a.c:1-3", "a.c:894-916"]);
+}
+
+#[test]
 fn a_long_doc_comment_is_folded() {
     let rust = format!("{}fn folded() {{}}\n", "/// Words.\n".repeat(30));
     let python = format!(

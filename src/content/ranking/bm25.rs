@@ -18,8 +18,13 @@ pub struct Bm25 {
 }
 
 impl Bm25 {
-    /// Learns from all the `texts` to be ranked, those with no term included.
-    pub fn new<'a>(question: &Question, texts: impl Iterator<Item = &'a Tally>) -> Self {
+    /// Learns from all the `texts` to be ranked, those with no term included. A `rarity_power` above
+    /// BM25's own 1 favours rare terms further.
+    pub fn new<'a>(
+        question: &Question,
+        texts: impl Iterator<Item = &'a Tally>,
+        rarity_power: f32,
+    ) -> Self {
         let mut holders = vec![0.0; question.weights().len()];
         let mut total = 0.0_f32;
         let mut length = 0.0;
@@ -34,7 +39,7 @@ impl Bm25 {
         let weights = question.weights().iter().zip(holders);
         Self {
             weights: weights
-                .map(|(weight, holders)| weight * rarity(holders))
+                .map(|(weight, holders)| weight * rarity(holders).powf(rarity_power))
                 .collect(),
             usual_length: (length / total).max(1.0),
             length_penalty: 0.75,
@@ -43,7 +48,7 @@ impl Bm25 {
 
     /// The score of each of `texts` among them all. The best scores 1.
     pub fn scores(question: &Question, texts: &[Tally]) -> Vec<f32> {
-        let formula = Self::new(question, texts.iter());
+        let formula = Self::new(question, texts.iter(), 1.0);
         let scores: Vec<f32> = texts.iter().map(|text| formula.score(text)).collect();
         let best = scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         scores.into_iter().map(|score| score / best).collect()

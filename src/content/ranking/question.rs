@@ -78,7 +78,7 @@ impl Question {
         for (term, weight) in mentions {
             let count = &mut counts[usize::from(term)];
             *count += 1.0;
-            question.weights[usize::from(term)] = weight * 2.0 * *count / (*count + 1.0);
+            question.weights[usize::from(term)] = weight * repeated(*count);
         }
         for term in BTreeMap::from_iter(in_title).into_keys() {
             question.weights[usize::from(term)] *= TITLE_WEIGHT;
@@ -226,6 +226,11 @@ impl Question {
             None => WordClass::Unknown,
         }
     }
+}
+
+/// What a term counts for that a report has so many times: 1 for once, and never more than 4.
+fn repeated(count: f32) -> f32 {
+    4.0 * count / (count + 3.0)
 }
 
 fn lowercase(word: &[u8]) -> String {

@@ -160,7 +160,7 @@ impl DeclarationStyle {
         let after = line[name.end..].trim_ascii();
         let is_indented = line.first().is_some_and(u8::is_ascii_whitespace);
         let is_c = matches!(self, Self::C | Self::Cpp);
-        if self.is_comment(before) || is_import(before) {
+        if self.is_comment(before) || (is_import(before) && !before.ends_with(b";")) {
             return Declaration::No;
         }
         if is_c && is_declarator(after) && !before.ends_with(b"define") {
@@ -172,14 +172,14 @@ impl DeclarationStyle {
         ) {
             return Declaration::Likely;
         }
-        if self == Self::Mixed && opens_test_or_method(before) {
+        if self == Self::Mixed && (opens_test(before) || ends_with_receiver(before)) {
             return Declaration::Maybe;
         }
         // Macros such as `DEFINE_MUTEX(name)` and function pointers hold the name in parentheses.
         let lead = Lead::of(before);
         if lead.open_parentheses > 0 {
-            let is_declarator = before.ends_with(b"*") && after.starts_with_str(")");
-            return maybe_if(is_c && (is_declarator || (!is_indented && has_macro_call(before))));
+            let is_pointer = before.ends_with(b"*") && matches!(after, [b'(' | b')', ..]);
+            return maybe_if(is_c && (is_pointer || (!is_indented && has_macro_call(before))));
         }
         let is_assigned = after.starts_with(b"=") && !after.starts_with(b"==");
         let could_define = match self {
@@ -191,7 +191,8 @@ impl DeclarationStyle {
             }
             _ => true,
         };
-        if could_define && !after.ends_with(b";") && (!is_indented || opens_method(before, after)) {
+        let is_statement = after.ends_with(b";") || before.contains(&b'{');
+        if could_define && !is_statement && (!is_indented || opens_method(before, after)) {
             return Declaration::Likely;
         }
         maybe_if(could_define)
@@ -292,14 +293,13 @@ fn is_declarator(after: &[u8]) -> bool {
     starts_name || after.starts_with(b"*") || after.starts_with(b"&")
 }
 
-/// Whether a line that begins with `start`, without its indentation, brings in names from elsewhere.
+/// Whether a line that begins with `start`, without its indentation, only brings in names from elsewhere.
 pub fn is_import(start: &[u8]) -> bool {
     const OPENINGS: [&str; 5] = ["import ", "from ", "use ", "pub use ", "#include"];
-    // After a semicolon, the line may go on to define something.
-    OPENINGS
-        .iter()
-        .any(|opening| start.starts_with(opening.as_bytes()))
-        && !start.contains(&b';')
+    let has_second_statement = start
+        .split_once_str(";")
+        .is_some_and(|(_, rest)| !rest.trim_ascii().is_empty());
+    OPENINGS.iter().any(|word| start.starts_with_str(word)) && !has_second_statement
 }
 
 /// Whether the name between `before` and `after` has a body, or a type and parameters.
@@ -310,10 +310,16 @@ fn opens_method(before: &[u8], after: &[u8]) -> bool {
     after.starts_with(b"(") && (after.ends_with(b"{") || (has_type && last_word(before) != b"new"))
 }
 
-/// `it("`, `describe.each(`, or Ruby's `def self.`
-fn opens_test_or_method(before: &[u8]) -> bool {
+/// `it("` or `describe.each(`
+fn opens_test(before: &[u8]) -> bool {
     let first = words(before).next().map_or(&[][..], |word| &before[word]);
-    is_among(TEST_WORDS, first) || first == b"RSpec" || (first == b"def" && !before.contains(&b'('))
+    is_among(TEST_WORDS, first) || first == b"RSpec"
+}
+
+/// Ruby's `def self.`, or Kotlin's `fun List<T>.`
+fn ends_with_receiver(before: &[u8]) -> bool {
+    let is_keyword = |word| is_among(&["def", "fun", "val", "var"], &before[word]);
+    before.ends_with(b".") && !before.contains(&b'=') && words(before).any(is_keyword)
 }
 
 fn has_macro_call(before: &[u8]) -> bool {

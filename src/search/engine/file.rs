@@ -96,6 +96,11 @@ impl<'a> SearchedFile<'a, '_> {
         self.text.start().len() as u64
     }
 
+    /// Whether all of it has been read.
+    pub fn is_whole(&self) -> bool {
+        self.text.is_whole()
+    }
+
     /// Its lines mean little.
     pub fn is_binary(&self) -> bool {
         self.text.is_binary

@@ -16,6 +16,8 @@ pub struct SearchOutcome {
     pub skipped_binaries: bool,
     /// The archives, compressed files and documents that were not looked into.
     pub skipped_documents: BTreeSet<String>,
+    /// Others were looked into, so a second search would be slow.
+    pub unpacked_files: bool,
     /// There were matches that did not meet the search's conditions.
     pub dropped_matches: bool,
     /// The files with a match that have no grammar, or could not be parsed.

@@ -41,6 +41,7 @@ pub(super) struct SearchVisitor<'a, C> {
     skipped_binaries: AtomicBool,
     skipped_documents: Mutex<BTreeSet<String>>,
     dropped_matches: AtomicBool,
+    unpacked_files: AtomicBool,
 }
 
 /// What one thread reuses from file to file.
@@ -91,6 +92,7 @@ impl<C: Collector> Visitor for SearchVisitor<'_, C> {
             self.visit_to_scan(scratch, entry, &subject, emit)?
         };
         if visited == Visited::Packed {
+            self.unpacked_files.store(true, Ordering::Relaxed);
             self.visit_document(scratch, entry, &subject, &part.inside, emit)?;
         }
         Ok(())
@@ -112,6 +114,7 @@ impl<'a, C: Collector> SearchVisitor<'a, C> {
             skipped_binaries: AtomicBool::new(false),
             skipped_documents: Mutex::default(),
             dropped_matches: AtomicBool::new(false),
+            unpacked_files: AtomicBool::new(false),
         }
     }
 
@@ -124,6 +127,7 @@ impl<'a, C: Collector> SearchVisitor<'a, C> {
                 .into_inner()
                 .unwrap_or_else(PoisonError::into_inner),
             dropped_matches: self.dropped_matches.into_inner(),
+            unpacked_files: self.unpacked_files.into_inner(),
             ..outcome
         }
     }

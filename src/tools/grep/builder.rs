@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::hit::GrepHit;
+use super::hit::{GrepHit, LineFlaw};
 use super::request::LineOptions;
 use super::scope::Scopes;
 use crate::content::lines::{count_newlines, without_ending};
@@ -113,7 +113,7 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
         for (number, bytes) in (first..).zip(passage.bytes[part].lines_with_terminator()) {
             let text = without_ending(bytes);
             let window = self.window(passage, start..start + text.len());
-            self.add_hit(number, window, !self.is_binary && !text.is_utf8())?;
+            self.add_hit(number, window, LineFlaw::of(number, bytes))?;
             start += bytes.len();
         }
         Continue(())
@@ -128,19 +128,23 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
                 .skip_while(|found| found.end <= part.start);
             from_here.map(|found| found.start.saturating_sub(part.start)..found.end - part.start)
         };
-        let marked = if self.style.has_color && !self.options.only_matching {
-            usize::MAX
-        } else {
-            0
-        };
+        let mut marked = Vec::new();
+        if self.style.has_color && !self.options.only_matching {
+            marked.extend(matches().take_while(|found| found.start < text.len()));
+        }
         if self.style.is_whole {
-            return LineWindow::whole(text, matches().take(marked));
+            return LineWindow::whole(text, &marked);
         }
         let focus = || matches().next().map_or(0, |found| found.start);
-        LineWindow::round(text, focus, matches().take(marked))
+        LineWindow::round(text, focus, &marked)
     }
 
-    fn add_hit(&mut self, number: u64, window: LineWindow, is_malformed: bool) -> ControlFlow<()> {
+    fn add_hit(
+        &mut self,
+        number: u64,
+        window: LineWindow,
+        flaw: Option<LineFlaw>,
+    ) -> ControlFlow<()> {
         self.flush()?;
         let (path, secret) = self.identity();
         let binary = self.hides_binary();
@@ -155,7 +159,7 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
             secret,
             binary,
             long_context_line: None,
-            malformed: is_malformed,
+            flaw: if self.is_binary { None } else { flaw },
         };
         if !secret && !binary {
             hit.scope = self.scopes.holding(number);
@@ -184,9 +188,9 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
             return Continue(());
         }
         let line = if self.style.is_whole {
-            LineWindow::whole(without_ending(bytes), std::iter::empty())
+            LineWindow::whole(without_ending(bytes), &[])
         } else {
-            LineWindow::round(without_ending(bytes), || 0, std::iter::empty())
+            LineWindow::round(without_ending(bytes), || 0, &[])
         };
         if let Some(hit) = &mut self.pending
             && number - hit.line <= self.options.after as u64

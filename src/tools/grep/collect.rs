@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::ControlFlow::Continue;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bstr::ByteSlice;
@@ -20,7 +21,7 @@ pub struct GrepCollector {
     pub report: GrepReport,
     pub style: LineStyle,
     /// Set once the page is full. Later hits are only counted, so their files need no parse.
-    pub page_is_full: AtomicBool,
+    pub page_is_full: Arc<AtomicBool>,
 }
 
 impl Collector for GrepCollector {
@@ -54,7 +55,12 @@ impl Collector for GrepCollector {
             GrepReport::CountLines => count(file, lines_in)?,
             GrepReport::CountMatches => count(file, |line| line.matches().count())?,
         };
-        if (count == 0) == self.wants_misses() {
+        let is_result = if self.wants_misses() {
+            count == 0
+        } else {
+            count > 0
+        };
+        if is_result {
             let _ = emit(Finding::File(path.into(), count as u64), path.len());
         }
         Ok(())

@@ -34,9 +34,29 @@ pub struct GrepHit {
     /// The first line of the context that was too long to show whole.
     #[serde(skip)]
     pub long_context_line: Option<u64>,
-    /// The line is not valid UTF-8.
     #[serde(skip)]
-    pub malformed: bool,
+    pub flaw: Option<LineFlaw>,
+}
+
+/// Why a line is not shown as its author saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineFlaw {
+    NotUtf8,
+    /// It is the whole of a file whose lines end in CR alone.
+    EndsInCr,
+}
+
+impl LineFlaw {
+    /// `line` has its ending.
+    pub fn of(number: u64, line: &[u8]) -> Option<Self> {
+        if number == 1 && !line.ends_with(b"\n") && line.trim_ascii_end().contains(&b'\r') {
+            Some(Self::EndsInCr)
+        } else if str::from_utf8(line).is_err() {
+            Some(Self::NotUtf8)
+        } else {
+            None
+        }
+    }
 }
 
 /// The part of a file that a hit is in.

@@ -4,32 +4,35 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bstr::ByteSlice;
 use serde::Serialize;
 
 use super::builder::Finding;
-use super::hit::{GrepHit, GrepLayout, ShownHit};
-use super::request::{GrepReport, PathPlacement};
-use crate::content::text::not_valid;
+use super::hit::{GrepHit, GrepLayout, LineFlaw, ShownHit};
+use super::request::{GrepReport, GrepRequest, PathPlacement};
+use crate::content::text::{ends_lines_in_cr, not_valid};
 use crate::name::Name;
 use crate::output::{Output, Page, PathLine, Render, Text, Total, style};
 use crate::phrase;
 use crate::phrase::{Phrase, arg, counted, flag, shell_word, some_of};
-use crate::tools::Paging;
-use crate::tools::searching::WINDOW;
+use crate::tools::searching::{MOST_NAMED, WINDOW, withheld_notice};
 
 const PAGE: usize = 100;
 
 /// How far past the page counting goes on.
 const COUNTED_BEYOND: usize = 1000;
 
-const MOST_NAMED: usize = 3;
-
 /// Takes the findings in order, and shows those on the page.
 pub struct GrepResults {
     layout: GrepLayout,
     page: Page,
+    /// Tells the workers that further findings are only counted.
+    page_is_full: Arc<AtomicBool>,
+    has_any: bool,
+    /// The first finding is all that is needed, and it is not shown.
+    is_quiet: bool,
     /// The findings are files with their counts.
     is_counting: bool,
     /// The last hit shown.
@@ -41,12 +44,14 @@ pub struct GrepResults {
     secrets: NamedFiles,
     binaries: NamedFiles,
     malformed: NamedFiles,
+    ending_in_cr: NamedFiles,
     /// How to see more of the first line that was cut.
     long_line_notice: Option<Phrase>,
 }
 
 impl GrepResults {
-    pub fn open(report: GrepReport, layout: GrepLayout, paging: Paging, out: &mut Output) -> Self {
+    pub fn open(request: &GrepRequest, layout: GrepLayout, out: &mut Output) -> Self {
+        let report = request.report;
         let (list, noun) = match report {
             GrepReport::Lines(_) => ("matches", "match"),
             GrepReport::FilesWith | GrepReport::FilesWithout => ("files", "file"),
@@ -54,7 +59,10 @@ impl GrepResults {
         };
         Self {
             layout,
-            page: paging.open(out, list, noun, PAGE),
+            page: request.paging.open(out, list, noun, PAGE),
+            page_is_full: Arc::default(),
+            has_any: false,
+            is_quiet: request.is_quiet,
             is_counting: matches!(report, GrepReport::CountLines | GrepReport::CountMatches),
             previous: None,
             beyond: Vec::new(),
@@ -63,18 +71,29 @@ impl GrepResults {
             secrets: NamedFiles::default(),
             binaries: NamedFiles::default(),
             malformed: NamedFiles::default(),
+            ending_in_cr: NamedFiles::default(),
             long_line_notice: None,
         }
     }
 
-    /// Whether further findings are only counted.
-    pub fn is_full(&self) -> bool {
+    pub fn has_any(&self) -> bool {
+        self.has_any
+    }
+
+    /// A flag that is set once further findings are only counted.
+    pub fn full_signal(&self) -> Arc<AtomicBool> {
+        self.page_is_full.clone()
+    }
+
+    fn is_full(&self) -> bool {
         self.page.beyond() > 0
     }
 
+    /// Shows or counts `finding`, and says whether more are wanted.
     pub fn add(&mut self, finding: Finding, out: &mut Output) -> ControlFlow<()> {
+        self.has_any = true;
         self.stopped_counting = self.page.beyond() >= COUNTED_BEYOND && !self.is_counting;
-        if self.stopped_counting || out.is_closed() {
+        if self.is_quiet || self.stopped_counting || out.is_closed() {
             return Break(());
         }
         match finding {
@@ -95,6 +114,9 @@ impl GrepResults {
                 };
                 self.page.offer(out, &line);
             }
+        }
+        if self.is_full() {
+            self.page_is_full.store(true, Ordering::Relaxed);
         }
         Continue(())
     }
@@ -143,8 +165,10 @@ impl GrepResults {
         if hit.binary {
             self.binaries.add(&hit.path);
         }
-        if hit.malformed {
-            self.malformed.add(&hit.path);
+        match hit.flaw {
+            Some(LineFlaw::NotUtf8) => self.malformed.add(&hit.path),
+            Some(LineFlaw::EndsInCr) => self.ending_in_cr.add(&hit.path),
+            None => {}
         }
         if self.long_line_notice.is_none() {
             self.long_line_notice = long_line_notice(hit);
@@ -153,12 +177,13 @@ impl GrepResults {
 
     pub fn close(self, out: &mut Output) {
         if let Some(secrets) = self.secrets.list() {
-            out.note(format!(
-                "text withheld in secret files: {secrets}; name such a file to see it"
-            ));
+            out.note(withheld_notice(&secrets));
         }
         if let Some(malformed) = self.malformed.list() {
             out.note(not_valid(malformed, encoding_rs::UTF_8));
+        }
+        if let Some(files) = self.ending_in_cr.list() {
+            out.note(ends_lines_in_cr(files));
         }
         if let Some(binaries) = self.binaries.list() {
             let files = format!("binary files that match: {binaries}; ");

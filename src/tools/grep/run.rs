@@ -2,11 +2,9 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::ops::ControlFlow::{self, Break};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::builder::{Finding, LineStyle};
+use super::builder::LineStyle;
 use super::collect::GrepCollector;
 use super::hit::GrepLayout;
 use super::request::{GrepReport, GrepRequest, PathPlacement, StdinUse};
@@ -35,11 +33,10 @@ pub fn run(request: &GrepRequest, cx: &Context, out: &mut Output) -> Result<()> 
     } else {
         resolve_targets(cx, &request.paths, &request.area, out)
     };
-    let is_stdin_unasked = stdin.is_some() && request.stdin == StdinUse::IfPiped;
-    if is_stdin_unasked
-        && stdin
-            .as_ref()
-            .is_some_and(|stdin| stays_silent(stdin, STDIN_PATIENCE))
+    let is_stdin_unasked = request.stdin == StdinUse::IfPiped;
+    if let Some(stdin) = &stdin
+        && is_stdin_unasked
+        && stays_silent(stdin, STDIN_PATIENCE)
     {
         out.note_now("waiting for stdin; to search the files instead, give . as the path");
     }
@@ -55,7 +52,7 @@ pub fn run(request: &GrepRequest, cx: &Context, out: &mut Output) -> Result<()> 
     }
     for attempt in attempts {
         call.search_files(attempt, out);
-        if call.has_found {
+        if call.results.has_any() {
             break;
         }
     }
@@ -76,7 +73,6 @@ struct GrepCall<'a> {
     targets: &'a Targets,
     collector: GrepCollector,
     results: GrepResults,
-    has_found: bool,
     /// The reading that was tried last.
     attempt: &'a Attempt,
     outcome: SearchOutcome,
@@ -112,21 +108,21 @@ impl<'a> GrepCall<'a> {
             null: request.null,
             with_context,
         };
+        let results = GrepResults::open(request, layout, out);
         let collector = GrepCollector {
             report: request.report,
             style: LineStyle {
                 is_whole: settings.no_limit,
                 has_color: settings.color,
             },
-            page_is_full: AtomicBool::new(false),
+            page_is_full: results.full_signal(),
         };
         Self {
             request,
             cx,
             targets,
             collector,
-            results: GrepResults::open(request.report, layout, request.paging, out),
-            has_found: false,
+            results,
             attempt: &request.patterns.attempts[0],
             outcome: SearchOutcome::default(),
         }
@@ -150,6 +146,7 @@ impl<'a> GrepCall<'a> {
         attempt: &Attempt,
         out: &mut Output,
     ) -> Result<u64> {
+        // The limit is never reached. What is left of it tells how much was read.
         let mut stream = settled.held.as_slice().chain(stdin).take(u64::MAX);
         let search = self.request.search(attempt);
         let walk = self.cx.walk(&self.request.area.walk);
@@ -158,16 +155,7 @@ impl<'a> GrepCall<'a> {
             &mut stream,
             settled.lines_before,
             &self.collector,
-            |finding| {
-                self.has_found = true;
-                deliver(
-                    finding,
-                    self.request,
-                    &mut self.results,
-                    &self.collector,
-                    out,
-                )
-            },
+            |finding| self.results.add(finding, out),
         );
         self.outcome = outcome.about("stdin")?;
         Ok(u64::MAX - stream.limit())
@@ -179,31 +167,23 @@ impl<'a> GrepCall<'a> {
             return;
         }
         let walk = self.cx.walk(&self.request.area.walk);
-        let outcome =
-            self.request
-                .search(attempt)
-                .run(walk, self.targets, &self.collector, |finding| {
-                    self.has_found = true;
-                    deliver(
-                        finding,
-                        self.request,
-                        &mut self.results,
-                        &self.collector,
-                        out,
-                    )
-                });
+        let search = self.request.search(attempt);
+        let outcome = search.run(walk, self.targets, &self.collector, |finding| {
+            self.results.add(finding, out)
+        });
         self.outcome.follow_with(outcome);
     }
 
     /// Ends the results with their notices, and says whether there were any.
     fn close(self, out: &mut Output) -> bool {
         let request = self.request;
+        let has_found = self.results.has_any();
         self.results.close(out);
         if request.is_quiet {
-            out.field("matched", self.has_found);
+            out.field("matched", has_found);
         }
-        out.set_status(u8::from(!self.has_found));
-        let missed = !self.has_found
+        out.set_status(u8::from(!has_found));
+        let missed = !has_found
             && !request.is_quiet
             && request.report != GrepReport::FilesWithout
             && !self.targets.is_empty();
@@ -219,7 +199,7 @@ impl<'a> GrepCall<'a> {
         } else {
             report_outcome(self.outcome, search.only, false, out);
         }
-        if self.has_found {
+        if has_found {
             for notice in [&self.attempt.notice, &request.idle_flag]
                 .into_iter()
                 .flatten()
@@ -227,23 +207,6 @@ impl<'a> GrepCall<'a> {
                 out.note(notice.clone());
             }
         }
-        self.has_found
+        has_found
     }
-}
-
-fn deliver(
-    finding: Finding,
-    request: &GrepRequest,
-    results: &mut GrepResults,
-    collector: &GrepCollector,
-    out: &mut Output,
-) -> ControlFlow<()> {
-    if request.is_quiet {
-        return Break(());
-    }
-    results.add(finding, out)?;
-    if results.is_full() {
-        collector.page_is_full.store(true, Ordering::Relaxed);
-    }
-    ControlFlow::Continue(())
 }

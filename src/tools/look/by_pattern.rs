@@ -12,7 +12,9 @@ use std::path::Path;
 
 use super::file::{LookedFile, MOST_HITS};
 use super::open::{PassageFinder, open_best};
-use super::ranking::{Passage, RankedBy, RankedFile, Ranking, role_weight};
+use super::ranking::{
+    Passage, PassageKind, RankedBy, RankedFile, Ranking, place_weight, role_weight,
+};
 use crate::content::syntax::{Outline, Symbol, SymbolKind, parsable};
 use crate::search::{
     Collector, Declaration, DeclarationStyle, Emit, MatchedText, Matcher, Search, SearchOutcome,
@@ -31,11 +33,11 @@ const COMMENT_OR_IMPORT: f32 = 0.25;
 const PART_OF_WORD: f32 = 0.25;
 
 /// What is left of a vote from one alternative to the next. People name first what they want most.
-const LATER_ALTERNATIVE: f32 = 0.85;
+const LATER_ALTERNATIVE: f32 = 0.8;
 
 /// The powers by which further uses count for less: in a file, and in a passage.
 const USES_IN_FILE: f32 = 0.75;
-const USES_IN_PASSAGE: f32 = 0.4;
+const USES_IN_PASSAGE: f32 = 0.3;
 
 /// Matches outside any definition are one passage if they lie within so many lines.
 const LOOSE_PASSAGE: usize = 12;
@@ -251,11 +253,17 @@ impl PassageFinder for PatternPassages<'_> {
                 .evidence
                 .iter()
                 .map(|evidence| evidence.weight(USES_IN_PASSAGE));
-            let mut score = role_weight(file.role) * dot(self.votes, weights);
             let symbol = match holder {
                 Holder::Symbol(position) => Some(position),
                 Holder::Loose(_) => None,
             };
+            // A variable of one line is a definition, though it holds no lines as a function does.
+            let place = if group.evidence.iter().any(|each| each.definitions > 0.0) {
+                role_weight(file.role_of(symbol))
+            } else {
+                place_weight(file, symbol)
+            };
+            let mut score = place * dot(self.votes, weights);
             // The first definition of a name in a file is commonly the one that the later ones override.
             if let Some(position) = symbol
                 && group.is_definition
@@ -264,10 +272,17 @@ impl PassageFinder for PatternPassages<'_> {
                 *count += 1.0;
                 score /= count.sqrt();
             }
+            let kind = if group.is_definition {
+                PassageKind::Definition
+            } else if group.lines.iter().all(|line| file.is_in_import(*line)) {
+                PassageKind::Import
+            } else {
+                PassageKind::Mention
+            };
             passages.push(Passage {
                 symbol,
                 focus: group.lines,
-                is_definition: group.is_definition,
+                kind,
                 score,
             });
         }
@@ -287,7 +302,8 @@ impl PatternPassages<'_> {
         }
         let mut groups = BTreeMap::new();
         let mut loose_start = None;
-        for &(number, _) in &file.hits {
+        for hit in &file.hits {
+            let number = hit.line;
             let line = file.line(number);
             let enclosing = file.outline.enclosing(number);
             let holder = match enclosing.and_then(|symbol| symbols.element_offset(symbol)) {

@@ -4,23 +4,21 @@
 //! parsed, and their definitions ranked likewise. Each ranking then corrects the other.
 
 use std::collections::HashSet;
-use std::io;
-use std::ops::ControlFlow::Continue;
-use std::path::Path;
 
 use bstr::ByteSlice;
 
 use super::definitions::DefinitionScorer;
-use super::file::LARGEST_HELD;
 use super::open::open_best;
 use super::ranking::{OpenedFile, RankedBy, RankedFile, Ranking, role_weight};
-use crate::content::ranking::{Bm25, Question, Tally};
-use crate::search::{
-    Collector, Emit, FileRole, Search, SearchOutcome, SearchedFile, Targets, Walk,
-};
+use super::word_counts::CountedFile;
+use crate::content::ranking::{Bm25, Question};
+use crate::search::{Search, Walk};
 
 /// How many files are parsed.
-const OPENED_FILES: usize = 14;
+const OPENED_FILES: usize = 18;
+
+/// A report has many words by the way, and its few rare ones tell the place.
+const RARITY_POWER: f32 = 1.25;
 
 /// A long file is more often the answer than BM25's usual penalty supposes.
 const LENGTH_PENALTY: f32 = 0.55;
@@ -38,36 +36,29 @@ const BEST_DEFINITIONS: [f32; 3] = [0.5, 0.15, 0.15];
 const FILE_WEIGHT: f32 = 1.5;
 
 /// A definition that scores below this share of the best is not worth reading.
-const LEAST_SHARE: f32 = 0.3;
+const LEAST_SHARE: f32 = 0.45;
 
 /// The names of the file that stands for its folder.
 const INDEX_NAMES: [&str; 3] = ["__init__", "index", "mod"];
 
-/// Ranks the files in `targets` for `text`. `search` must match every line.
+/// Ranks the `counted` files for `question`, which was made of `text`. `search` must match every line.
 pub fn rank(
     text: &str,
     question: &Question,
+    counted: Vec<CountedFile>,
     search: Search,
     walk: Walk,
-    targets: &Targets,
-) -> (Ranking, SearchOutcome) {
-    let mut reader = FileReader {
+) -> Ranking {
+    let mut formula = Bm25::new(
         question,
-        reads_generated: false,
-    };
-    let (mut read, mut outcome) = reader.read_all(search, walk, targets);
-    if read.iter().all(|file| file.ranked.is_none()) {
-        reader.reads_generated = true;
-        let (all, later) = reader.read_all(search, walk, targets);
-        read = all;
-        outcome.follow_with(later);
-    }
-    let mut formula = Bm25::new(question, read.iter().map(|file| &file.tally));
+        counted.iter().map(|file| &file.tally),
+        RARITY_POWER,
+    );
     formula.length_penalty = LENGTH_PENALTY;
 
     let mentions = Mentions::of(text);
     let mut scored = Vec::new();
-    for file in read {
+    for file in counted {
         if let Some(ranked) = file.ranked {
             let path = ranked.path.to_str_lossy();
             let words = formula.score(&file.tally) + path_score(&path, question, &formula);
@@ -80,7 +71,7 @@ pub fn rank(
 
     let scorer = DefinitionScorer::new(question, &formula);
     let opened = open_best(search, walk, &files, OPENED_FILES, &scorer);
-    (combine(files, scores, opened), outcome)
+    combine(files, scores, opened)
 }
 
 /// What the words of a file's name and folders add to those of its text.
@@ -175,82 +166,5 @@ impl<'a> Mentions<'a> {
             (folder, stem)
         };
         self.0.contains(&module) || self.0.contains(&(stem, extension))
-    }
-}
-
-/// The words of one file.
-struct ReadFile {
-    tally: Tally,
-    role: FileRole,
-    /// `None` if it has no word of the question, and counts only towards their rarity.
-    ranked: Option<RankedFile>,
-}
-
-/// Counts the question's words in each file.
-struct FileReader<'a> {
-    question: &'a Question,
-    /// Translations, lock files and bundles are much of a project's bytes, and hardly ever the answer.
-    reads_generated: bool,
-}
-
-impl FileReader<'_> {
-    fn read_all(
-        &self,
-        search: Search,
-        walk: Walk,
-        targets: &Targets,
-    ) -> (Vec<ReadFile>, SearchOutcome) {
-        let mut files = Vec::new();
-        let outcome = search.run(walk, targets, self, |file| {
-            files.push(file);
-            Continue(())
-        });
-        (files, outcome)
-    }
-}
-
-impl Collector for FileReader<'_> {
-    type Item = ReadFile;
-
-    fn wants_misses(&self) -> bool {
-        true
-    }
-
-    fn collect(&self, mut file: SearchedFile, emit: Emit<ReadFile>) -> io::Result<()> {
-        let subject = file.subject;
-        let facts = file.facts();
-        let role = facts.role();
-        let is_passed_over =
-            role == FileRole::Generated && !self.reads_generated && !subject.is_named;
-        if is_passed_over || file.is_binary() {
-            return Ok(());
-        }
-        let tally = self.question.tally_bytes(&file.text(LARGEST_HELD)?);
-        let name = Path::new(subject.name.file_stem().unwrap_or_default());
-        let is_named_so = || {
-            !self
-                .question
-                .tally_bytes(name.as_os_str().as_encoded_bytes())
-                .is_empty()
-        };
-        let mut ranked = None;
-        if (!tally.is_empty() || is_named_so()) && !facts.is_secret() {
-            ranked = Some(RankedFile {
-                path: subject.shown.into(),
-                target: Some(subject.as_target()?),
-                is_secret: false,
-                matches: 0,
-            });
-        }
-        let weight = tally.weight() + 3 * subject.shown.len();
-        let _ = emit(
-            ReadFile {
-                tally,
-                role,
-                ranked,
-            },
-            weight,
-        );
-        Ok(())
     }
 }

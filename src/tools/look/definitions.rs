@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::file::LookedFile;
 use super::open::PassageFinder;
-use super::ranking::{Passage, role_weight};
+use super::ranking::{Passage, PassageKind, place_weight};
 use crate::content::ranking::{Bm25, Question, Tally};
 use crate::content::syntax::{Outline, Symbol, SymbolKind, parsable};
 use crate::search::{MatchedText, outline_of_members};
@@ -19,9 +19,6 @@ const NAME_WEIGHT: f32 = 0.6;
 
 /// Lines outside any definition are scored in runs of this many.
 const LOOSE_LINES: usize = 20;
-
-/// In code, those are mostly imports and notices, which have many names and say little.
-const LOOSE_CODE_WEIGHT: f32 = 0.4;
 
 /// In a function or key of fewer lines, inner definitions are not scored by themselves.
 const LONGEST_ABSORBING: usize = 150;
@@ -62,12 +59,7 @@ impl<'a> DefinitionScorer<'a> {
         }
         let text = self.formula.score(&tally);
         let Some(symbol) = unit.symbol.map(|position| file.symbol(position)) else {
-            let is_parsed_code = file.style.is_code() && file.outline.symbols().next().is_some();
-            return if is_parsed_code {
-                LOOSE_CODE_WEIGHT * text
-            } else {
-                text
-            };
+            return text;
         };
         let owners = symbol
             .qualified_name
@@ -109,8 +101,8 @@ impl PassageFinder for DefinitionScorer<'_> {
         let passage = |(score, unit): (f32, Unit)| Passage {
             symbol: unit.symbol,
             focus: self.best_lines(file, &unit),
-            is_definition: false,
-            score: role_weight(file.role) * score,
+            kind: PassageKind::Mention,
+            score: place_weight(file, unit.symbol) * score,
         };
         scored.into_iter().map(passage).collect()
     }
@@ -120,14 +112,10 @@ impl PassageFinder for DefinitionScorer<'_> {
 fn units(file: &LookedFile) -> Vec<Unit> {
     let mut units = Vec::new();
     // For each line, the position among `units` of the innermost definition that holds it.
-    let mut owners = vec![
-        None;
-        if file.outline.all().is_empty() {
-            0
-        } else {
-            file.last_line() + 1
-        }
-    ];
+    let mut owners = Vec::new();
+    if !file.outline.all().is_empty() {
+        owners.resize(file.last_line() + 1, None);
+    }
     for (position, symbol) in file.outline.all().iter().enumerate() {
         if stands_alone(&file.outline, symbol)
             && let Some(lines) = owners.get_mut(symbol.lines())
@@ -140,6 +128,7 @@ fn units(file: &LookedFile) -> Vec<Unit> {
         }
     }
 
+    // The unit that takes the lines outside any definition, and its first line.
     let mut loose: Option<(usize, usize)> = None;
     for (number, _) in file.lines(1..=usize::MAX) {
         if file

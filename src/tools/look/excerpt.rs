@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use bstr::ByteSlice;
-
+use super::doc_comments::DocComments;
 use super::file::LookedFile;
-use super::ranking::Passage;
-use crate::content::syntax::Symbol;
+use super::ranking::{Passage, PassageKind};
 use crate::tools::searching::WINDOW;
 
 /// The lines on either side of a match: outside any definition, and in one that is too long to show.
@@ -20,16 +18,8 @@ const MOST_WINDOWS: usize = 6;
 /// The most bytes shown of the start of a long definition.
 const LARGEST_HEAD: usize = 3500;
 
-/// The most lines that a signature is taken to have.
-const LONGEST_SIGNATURE: usize = 12;
-
-/// A doc comment of more lines is always folded: one above a definition, and one at the start of its body.
-const LONGEST_COMMENT: usize = 20;
-const LONGEST_DOCSTRING: usize = 50;
-
-/// How many lines of a folded comment stay, and the fewest that are worth folding.
-const KEPT_OF_COMMENT: usize = 4;
-const FEWEST_FOLDED: usize = 4;
+/// The fewest lines that are left out in one place.
+const SMALLEST_GAP: usize = 3;
 
 /// What a line's number and tab, or a member's range, add to its text.
 const MARGIN: usize = 5;
@@ -61,36 +51,51 @@ impl LookExcerpt {
             members: Vec::new(),
         };
         let comments = DocComments::of(file, symbol);
-        let is_hit = |number: &usize| {
-            passage
-                .focus
-                .iter()
-                .take(MOST_WINDOWS)
-                .any(|hit| hit == number)
+        let best_match = passage.focus[0];
+        let unfolded = |lines: RangeInclusive<usize>, folds: &[RangeInclusive<usize>]| {
+            let is_folded = |number: &usize| folds.iter().any(|fold| fold.contains(number));
+            let kept = lines.filter(|number| !is_folded(number) || *number == best_match);
+            kept.collect::<Vec<usize>>()
         };
-        for folded in [comments.folded_if_long(), comments.folded()] {
-            let is_shown = |number: &usize| {
-                !folded.iter().any(|lines| lines.contains(number)) || is_hit(number)
-            };
-            excerpt.lines.clear();
-            if excerpt.extend(file, symbol.lines().filter(is_shown), limit) {
-                return excerpt;
-            }
-        }
 
-        let folded = comments.folded();
-        let unfolded = |lines: RangeInclusive<usize>| {
-            lines.filter(|number| !folded.iter().any(|fold| fold.contains(number)))
-        };
-        excerpt.lines = (symbol.line..=comments.signature_end).collect();
-        if passage.is_definition {
-            excerpt.extend(file, unfolded(symbol.lines()), LARGEST_HEAD.min(limit / 2));
-            excerpt.list_members(file, position, limit);
+        let folds = comments.folded();
+        let is_whole = excerpt.try_only(
+            file,
+            unfolded(symbol.lines(), &comments.folded_if_long()),
+            limit,
+        ) || excerpt.try_only(file, unfolded(symbol.lines(), &folds), limit);
+        if !is_whole {
+            excerpt.lines = (symbol.line..=comments.signature_end).collect();
+            let above = unfolded(symbol.start_line..=symbol.line, &folds);
+            excerpt.extend(file, above, limit / 2);
+            if passage.kind == PassageKind::Definition {
+                let head = unfolded(symbol.lines(), &folds);
+                excerpt.extend(file, head, LARGEST_HEAD.min(limit / 2));
+                excerpt.list_members(file, position, limit);
+            }
+            excerpt.add_windows(file, passage, CONTEXT, limit);
         }
-        excerpt.add_windows(file, passage, CONTEXT, limit);
+        excerpt.close_small_gaps();
         excerpt
     }
 
+    /// Makes `numbers` its only lines as far as they fit `limit`, and says whether all did.
+    fn try_only(&mut self, file: &LookedFile, numbers: Vec<usize>, limit: usize) -> bool {
+        self.lines.clear();
+        self.extend(file, numbers, limit)
+    }
+
+    /// Shows the lines that would take hardly more room than saying that they are left out.
+    fn close_small_gaps(&mut self) {
+        let left_out = self.extent.clone().filter(|at| !self.lines.contains(at));
+        for gap in runs_of(left_out) {
+            if gap.clone().count() < SMALLEST_GAP {
+                self.lines.extend(gap);
+            }
+        }
+    }
+
+    /// The lines round the matches of a passage that is in no definition.
     fn loose(file: &LookedFile, passage: &Passage, limit: usize) -> Self {
         let mut excerpt = Self {
             symbol: None,
@@ -128,7 +133,7 @@ impl LookExcerpt {
     fn extend(
         &mut self,
         file: &LookedFile,
-        numbers: impl Iterator<Item = usize>,
+        numbers: impl IntoIterator<Item = usize>,
         limit: usize,
     ) -> bool {
         let mut size = self.size(file);
@@ -192,104 +197,29 @@ impl LookExcerpt {
         }
     }
 
-    /// The runs of neighbouring lines.
-    pub fn runs(&self) -> Vec<RangeInclusive<usize>> {
-        let mut runs: Vec<RangeInclusive<usize>> = Vec::new();
-        for &number in &self.lines {
-            match runs.last_mut() {
-                Some(run) if run.end() + 1 == number => *run = *run.start()..=number,
-                _ => runs.push(number..=number),
-            }
-        }
-        runs
+    /// Into how many runs of neighbouring lines it falls.
+    pub fn run_count(&self) -> usize {
+        runs_of(self.lines.iter().copied()).len()
     }
 }
 
+/// The runs of neighbours among `numbers`, which are in order.
+pub fn runs_of(numbers: impl Iterator<Item = usize>) -> Vec<RangeInclusive<usize>> {
+    let mut runs: Vec<RangeInclusive<usize>> = Vec::new();
+    for number in numbers {
+        match runs.last_mut() {
+            Some(run) if run.end() + 1 == number => *run = *run.start()..=number,
+            _ => runs.push(number..=number),
+        }
+    }
+    runs
+}
+
+/// About how many bytes a line takes as text.
 pub fn line_size(file: &LookedFile, number: usize) -> usize {
     file.line(number).len().min(WINDOW) + MARGIN
 }
 
 fn member_size(file: &LookedFile, position: usize) -> usize {
     file.symbol(position).signature.len() + MEMBER_MARGIN
-}
-
-/// Where the documentation of a definition is.
-struct DocComments {
-    above: Option<RangeInclusive<usize>>,
-    docstring: Option<RangeInclusive<usize>>,
-    signature_end: usize,
-}
-
-impl DocComments {
-    fn of(file: &LookedFile, symbol: &Symbol) -> Self {
-        let is_comment = |line: &[u8]| {
-            let line = line.trim_ascii_start();
-            line.first().is_some_and(|first| b"/*#".contains(first)) && !line.starts_with(b"#[")
-        };
-        let leading = file.lines(symbol.start_line..=symbol.line - 1);
-        let above = leading.take_while(|(_, line)| is_comment(line)).last();
-
-        let ends_signature = |(_, line): &(usize, &[u8])| {
-            line.trim_ascii_end()
-                .last()
-                .is_some_and(|last| b":{;".contains(last))
-        };
-        let mut head = file
-            .lines(symbol.line..=symbol.end_line)
-            .take(LONGEST_SIGNATURE);
-        let signature_end = match head.find(ends_signature) {
-            Some((number, _)) if file.style.is_code() => number,
-            _ => symbol.line,
-        };
-        Self {
-            above: above.map(|(last, _)| symbol.start_line..=last),
-            docstring: docstring(file, signature_end + 1..=symbol.end_line),
-            signature_end,
-        }
-    }
-
-    /// The lines that are left out of comments too long to read in passing.
-    fn folded_if_long(&self) -> Vec<RangeInclusive<usize>> {
-        [
-            fold(&self.above, LONGEST_COMMENT),
-            fold(&self.docstring, LONGEST_DOCSTRING),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
-    }
-
-    /// The lines that are left out where room is short.
-    fn folded(&self) -> Vec<RangeInclusive<usize>> {
-        let longest = KEPT_OF_COMMENT + FEWEST_FOLDED;
-        [fold(&self.above, longest), fold(&self.docstring, longest)]
-            .into_iter()
-            .flatten()
-            .collect()
-    }
-}
-
-/// The middle of `comment`, if that has more than `longest` lines. Its last line stays, to close it.
-fn fold(comment: &Option<RangeInclusive<usize>>, longest: usize) -> Option<RangeInclusive<usize>> {
-    let comment = comment
-        .as_ref()
-        .filter(|lines| lines.end() - lines.start() >= longest)?;
-    Some(comment.start() + KEPT_OF_COMMENT..=comment.end() - 1)
-}
-
-/// The string of several lines with which `body` starts.
-fn docstring(file: &LookedFile, body: RangeInclusive<usize>) -> Option<RangeInclusive<usize>> {
-    let mut lines = file.lines(body);
-    let (first, opening) = lines.next()?;
-    let opening = opening
-        .trim_ascii_start()
-        .trim_start_with(|prefix| "rRuU".contains(prefix));
-    let quotes = ["\"\"\"", "'''"]
-        .into_iter()
-        .find(|quotes| opening.starts_with_str(quotes))?;
-    if opening[quotes.len()..].contains_str(quotes) {
-        return None;
-    }
-    let (last, _) = lines.find(|(_, line)| line.contains_str(quotes))?;
-    Some(first..=last)
 }

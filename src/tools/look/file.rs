@@ -10,10 +10,10 @@ use bstr::ByteSlice;
 
 use crate::content::lines::without_ending;
 use crate::content::span::Spans;
-use crate::content::syntax::{Outline, Symbol};
+use crate::content::syntax::{Outline, Symbol, SymbolKind};
 use crate::content::text::Tag;
 use crate::output::Settings;
-use crate::search::{DeclarationStyle, FileRole, MatchedText, SearchedFile};
+use crate::search::{DeclarationStyle, FileRole, MatchedText, SearchedFile, is_import};
 use crate::tools::numbered::SourceColours;
 use crate::tools::searching::{LineWindow, WINDOW};
 
@@ -23,18 +23,25 @@ pub const LARGEST_HELD: usize = 4 << 20;
 /// How many matches of one file are weighed.
 pub const MOST_HITS: usize = 2000;
 
+/// A line that matches.
+pub struct LookedHit {
+    pub line: usize,
+    /// The byte in it at which its first match starts.
+    start: usize,
+}
+
 /// The text of a file, or some lines of it, with its definitions.
 pub struct LookedFile {
     pub path: Box<[u8]>,
     /// Tells its language.
     name: PathBuf,
     pub tag: Option<Tag>,
-    pub role: FileRole,
+    role: FileRole,
     pub style: DeclarationStyle,
     /// Empty where the file has no grammar, or is minified.
     pub outline: Outline,
-    /// The lines that match, in order, each with the byte in it at which its first match starts.
-    pub hits: Vec<(usize, usize)>,
+    /// In order.
+    pub hits: Vec<LookedHit>,
     /// The lines that the caller asked about, if not all.
     pub confined_to: Option<Spans>,
     text: Vec<u8>,
@@ -73,8 +80,10 @@ impl LookedFile {
         }
         file.lines(|line| {
             if line.is_match {
-                let start = line.matches().next().map_or(0, |found| found.start);
-                looked.hits.push((line.number as usize, start));
+                looked.hits.push(LookedHit {
+                    line: line.number as usize,
+                    start: line.matches().next().map_or(0, |found| found.start),
+                });
             }
             if !is_whole {
                 looked.push_lines(line.number as usize, line.bytes);
@@ -106,6 +115,20 @@ impl LookedFile {
 
     pub fn symbol(&self, position: usize) -> &Symbol {
         &self.outline.all()[position]
+    }
+
+    /// The role of the definition at `position`. Tests may stand in the file of what they test.
+    pub fn role_of(&self, position: Option<usize>) -> FileRole {
+        let symbol = position.map(|position| self.symbol(position));
+        let mut lineage = std::iter::successors(symbol, |inner| self.outline.parent_of(inner));
+        let is_test = |symbol: &Symbol| {
+            let mut head = self.lines(symbol.start_line..=symbol.line);
+            symbol.kind == SymbolKind::Test || head.any(|(_, line)| is_test_attribute(line))
+        };
+        if self.role == FileRole::Source && lineage.any(is_test) {
+            return FileRole::Test;
+        }
+        self.role
     }
 
     /// The held lines among `numbers`, without their endings.
@@ -154,12 +177,37 @@ impl LookedFile {
         self.lines.last().map_or(0, |(number, _)| *number)
     }
 
+    /// Whether the line is part of an import at the top level, which may span lines.
+    pub fn is_in_import(&self, number: usize) -> bool {
+        const LONGEST_IMPORT: usize = 50;
+        let earlier = (1..=number).rev().take(LONGEST_IMPORT);
+        let mut lines = earlier.map(|number| self.line(number));
+        let opening = lines.find(|line| line.first().is_some_and(|c| !c.is_ascii_whitespace()));
+        self.style.is_code() && opening.is_some_and(is_import)
+    }
+
+    /// Whether it is code with definitions. What stands outside those is then mostly imports and notices.
+    pub fn is_parsed_code(&self) -> bool {
+        self.style.is_code() && self.outline.symbols().next().is_some()
+    }
+
+    /// Whether only a part of the line is shown.
+    pub fn is_long(&self, number: usize) -> bool {
+        self.window(number).column.is_some()
+    }
+
     /// What is shown of a line.
     pub fn window(&self, number: usize) -> LineWindow {
-        let focus = || match self.hits.binary_search_by_key(&number, |(line, _)| *line) {
-            Ok(hit) => self.hits[hit].1,
+        let focus = || match self.hits.binary_search_by_key(&number, |hit| hit.line) {
+            Ok(hit) => self.hits[hit].start,
             Err(_) => 0,
         };
-        LineWindow::round(self.line(number), focus, std::iter::empty())
+        LineWindow::round(self.line(number), focus, &[])
     }
+}
+
+/// Rust's `#[cfg(test)]`, `#[test]` or `#[tokio::test]`.
+fn is_test_attribute(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    line == b"#[cfg(test)]" || (line.starts_with(b"#[") && line.ends_with(b"test]"))
 }

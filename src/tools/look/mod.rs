@@ -1,19 +1,24 @@
 //! `at look`: a search that answers with the code.
 //!
-//! [`by_pattern`] or [`by_words`] ranks the files, and the passages of the best few. [`select`] then
-//! spends the reply's bytes on those passages, each shown by an [`excerpt`].
+//! [`by_pattern`] or [`by_words`] ranks the files, and the passages of the best few. [`choices`] makes
+//! an [`excerpt`] of each passage that is worth its room, [`select`] takes those that fit, and [`reply`] shows them.
 
 mod args;
 mod by_pattern;
 mod by_words;
+mod choices;
 mod definitions;
+mod doc_comments;
 mod excerpt;
 mod file;
+mod json;
 mod open;
 mod ranking;
 mod reply;
 mod run;
 mod select;
+mod shown;
+mod word_counts;
 
 pub use self::args::Look;
 use super::{Context, Tool};

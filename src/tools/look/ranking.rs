@@ -20,9 +20,18 @@ pub struct Passage {
     pub symbol: Option<usize>,
     /// The lines that must be shown if not all can be, the best first. Never empty.
     pub focus: Vec<usize>,
-    /// It is the definition of what was asked for, so its start matters most.
-    pub is_definition: bool,
+    pub kind: PassageKind,
     pub score: f32,
+}
+
+/// What a passage has to do with the question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassageKind {
+    /// It defines what was asked for, so its start matters most.
+    Definition,
+    Mention,
+    /// It only imports it, so the lines round the match say nothing.
+    Import,
 }
 
 /// A file that was opened, with its passages.
@@ -45,6 +54,42 @@ pub struct Ranking {
     pub by: RankedBy,
     pub files: Vec<RankedFile>,
     pub opened: Vec<OpenedFile>,
+}
+
+/// A passage of the file at this position among the opened ones.
+#[derive(Clone, Copy)]
+pub struct RankedPassage<'a> {
+    pub opened: usize,
+    pub passage: &'a Passage,
+}
+
+impl Ranking {
+    /// How many lines match in all the files.
+    pub fn matches(&self) -> usize {
+        self.files.iter().map(|file| file.matches).sum()
+    }
+
+    /// The passages of all the opened files, best first.
+    pub fn passages(&self) -> Vec<RankedPassage<'_>> {
+        let mut passages = Vec::new();
+        for (opened, file) in self.opened.iter().enumerate() {
+            for passage in &file.passages {
+                passages.push(RankedPassage { opened, passage });
+            }
+        }
+        passages.sort_by(|first, second| second.passage.score.total_cmp(&first.passage.score));
+        passages
+    }
+}
+
+/// What a match counts for in the definition at `symbol`, or outside any.
+pub fn place_weight(file: &LookedFile, symbol: Option<usize>) -> f32 {
+    const OUTSIDE_DEFINITIONS: f32 = 0.4;
+    let weight = role_weight(file.role_of(symbol));
+    if symbol.is_none() && file.is_parsed_code() {
+        return OUTSIDE_DEFINITIONS * weight;
+    }
+    weight
 }
 
 /// What a match counts for in a file of this role.

@@ -1,11 +1,14 @@
 //! Carrying out a call: rank, then show.
 
 use std::ffi::OsStr;
+use std::path::PathBuf;
 
 use super::args::Look;
+use super::choices::USUAL_SIZE;
 use super::ranking::Ranking;
 use super::reply::LookReply;
-use super::select::{Allowance, Selection, USUAL_SIZE};
+use super::select::{Allowance, Selection};
+use super::word_counts::WordCounts;
 use super::{by_pattern, by_words};
 use crate::content::ranking::Question;
 use crate::content::text::narrowed;
@@ -14,8 +17,8 @@ use crate::name::Name;
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{arg_name, flag};
-use crate::search::{Only, Pattern, PatternOptions};
-use crate::tools::searching::{Miss, PatternFlags, report_outcome, resolve_targets};
+use crate::search::{Only, Pattern, PatternOptions, Targets, find_start};
+use crate::tools::searching::{Area, Miss, PatternFlags, report_outcome, resolve_targets};
 use crate::tools::{Context, Paging};
 
 /// How many files `-l` lists.
@@ -60,7 +63,7 @@ fn look_for_pattern(
         .sort_positionals(cx, &mut args.pattern, &mut args.paths);
     let request = args.patterns.validate(cx, args.pattern, false)?;
     let area = args.area.validate()?;
-    let targets = resolve_targets(cx, &args.paths, &area, out);
+    let targets = targets_or_here(cx, &args.paths, &area, out);
     let walk = cx.walk(&area.walk);
     let shows_code = matches!(report, LookReport::Code { .. });
 
@@ -135,11 +138,12 @@ fn look_about(
             .hint("give it a sentence or a bug report; `-` reads one from a pipe"));
     }
     let area = args.area.validate()?;
-    let targets = resolve_targets(cx, &args.paths, &area, out);
+    let targets = targets_or_here(cx, &args.paths, &area, out);
     let every_line = Pattern::new(&["^".to_owned()], PatternOptions::default())?;
     let search = area.search(&every_line);
-    let (ranking, outcome) =
-        by_words::rank(&text, &question, search, cx.walk(&area.walk), &targets);
+    let walk = cx.walk(&area.walk);
+    let counts = WordCounts::of(&question, search, walk, &targets);
+    let ranking = by_words::rank(&text, &question, counts.files, search, walk);
 
     show(&ranking, report, out);
     let missed = ranking.files.is_empty() && !targets.is_empty();
@@ -149,8 +153,22 @@ fn look_about(
     if let Some(count) = question.cut_after() {
         out.note(format!("only the first {count} words were used"));
     }
-    report_outcome(outcome, Only::default(), missed, out);
+    counts.uncounted.report(out);
+    report_outcome(counts.outcome, Only::default(), missed, out);
     Ok(())
+}
+
+/// What `paths` point at. If none of them exists, that stays an error, but a guessed folder should not cost a call.
+fn targets_or_here(cx: &Context, paths: &[PathBuf], area: &Area, out: &mut Output) -> Targets {
+    let targets = resolve_targets(cx, paths, area, out);
+    let is_missing = |path: &PathBuf| {
+        find_start(cx.workspace, path).is_err_and(|error| error.code == Code::NotFound)
+    };
+    if paths.is_empty() || !targets.is_empty() || !paths.iter().all(is_missing) {
+        return targets;
+    }
+    out.note("the current folder was searched instead");
+    resolve_targets(cx, &[], area, out)
 }
 
 fn show(ranking: &Ranking, report: LookReport, out: &mut Output) {

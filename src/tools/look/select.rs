@@ -1,33 +1,27 @@
 //! Choosing what a reply holds: code first, then single lines, then the names of files.
 
+use super::choices::{Choice, choices};
 use super::excerpt::{LookExcerpt, line_size};
-use super::ranking::{Passage, RankedBy, Ranking};
+use super::file::LookedHit;
+use super::ranking::{RankedBy, RankedPassage, Ranking};
 
-/// The bytes of a reply, unless the caller gives a number.
-pub const USUAL_SIZE: usize = 8200;
-
-/// The share of those that code may take.
-const CODE_SHARE: f32 = 0.92;
-
-/// How many passages are considered.
-const MOST_PASSAGES: usize = 100;
-
-/// After the best passage, one is shown only if its worth for its size is this much. That is what
-/// makes a small question get a small answer.
-const LEAST_WORTH: f32 = 0.06;
-
-/// A ranking by words is less sure of itself, so it shows less of more passages: at most one part in
-/// so many of the reply for the best, and for each other.
-const PARTS_FOR_BEST: usize = 3;
-const PARTS_FOR_OTHER: usize = 7;
+/// The share of a reply that code may take.
+const CODE_SHARE: f32 = 0.95;
 
 /// What the lines above an excerpt and above a file add to their size, beside the path.
 const LABEL_SIZE: usize = 25;
 const HEADER_SIZE: usize = 15;
 
-/// If no more matches or files are left than the first number, all are listed. Otherwise the second number are.
-const SINGLE_LINES: (usize, usize) = (12, 6);
-const OTHER_FILES: (usize, usize) = (7, 5);
+/// How many further matches are listed as single lines, unless there are only `FEW_LINES` in all.
+const SINGLE_LINES: usize = 6;
+const FEW_LINES: usize = 12;
+
+/// How many of those lines one file gets, where other files match too.
+const SINGLE_LINES_OF_FILE: usize = 3;
+
+/// How many further files are listed, unless there are only `FEW_FILES` in all.
+const OTHER_FILES: usize = 5;
+const FEW_FILES: usize = 7;
 
 /// How much a reply may hold.
 #[derive(Clone, Copy, Debug)]
@@ -38,54 +32,90 @@ pub struct Allowance {
     pub lists_all: bool,
 }
 
-/// What a reply holds, each list best first. Files go by their position among the opened ones.
+/// An excerpt of the file at this position among the opened ones.
+#[derive(Clone)]
+pub struct ChosenExcerpt {
+    pub opened: usize,
+    pub excerpt: LookExcerpt,
+}
+
+/// A line that is shown by itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct SingleLine {
+    pub opened: usize,
+    pub line: usize,
+}
+
+/// What a reply holds, each list best first.
 #[derive(Default)]
 pub struct Selection {
-    pub excerpts: Vec<(usize, LookExcerpt)>,
-    /// With the number of the line.
-    pub lines: Vec<(usize, usize)>,
+    /// No two have a line in common.
+    pub excerpts: Vec<ChosenExcerpt>,
+    pub lines: Vec<SingleLine>,
     /// By their position among the ranked ones.
     pub files: Vec<usize>,
 }
 
-/// A passage with the excerpt that would show it.
-struct Choice<'a> {
-    opened: usize,
-    passage: &'a Passage,
-    excerpt: LookExcerpt,
-    worth: f32,
-}
-
 impl Selection {
     pub fn of(ranking: &Ranking, allowance: Allowance) -> Self {
-        let mut passages = Vec::new();
-        for (opened, file) in ranking.opened.iter().enumerate() {
-            passages.extend(file.passages.iter().map(|passage| (opened, passage)));
-        }
-        passages.sort_by(|first, second| second.1.score.total_cmp(&first.1.score));
-
-        let mut selection = Self::default();
+        let passages = ranking.passages();
         let code_room = (allowance.size as f32 * CODE_SHARE) as usize;
-        for choice in choices(ranking, &passages, code_room, allowance.size) {
-            if selection.excerpts.len() < allowance.excerpts {
-                selection.try_excerpt(ranking, choice, code_room);
+        let mut selection = Self::default();
+        for choice in choices(ranking, &passages, code_room) {
+            if selection.excerpts.len() == allowance.excerpts {
+                break;
+            }
+            let Some(grown) = selection.with_excerpt(choice) else {
+                continue;
+            };
+            if selection.excerpts.is_empty() || grown.code_size(ranking) <= code_room {
+                selection = grown;
             }
         }
         selection.add_lines(ranking, &passages, allowance);
-        selection.add_files(ranking, allowance);
+        selection.files = selection.files_not_shown(ranking);
+        if selection.files.len() > FEW_FILES && !allowance.lists_all {
+            selection.files.truncate(OTHER_FILES);
+        }
         selection
+    }
+
+    /// These excerpts and one more; `None` if it has no new line. It takes the place of those that it
+    /// holds whole, such as its own methods.
+    fn with_excerpt(&self, choice: Choice) -> Option<Self> {
+        let Choice {
+            opened,
+            mut excerpt,
+        } = choice;
+        if excerpt.lines.iter().all(|at| self.shows_code(opened, *at)) {
+            return None;
+        }
+        let is_held = |earlier: &ChosenExcerpt| {
+            earlier.opened == opened && earlier.excerpt.lines.is_subset(&excerpt.lines)
+        };
+        let first_held = self.excerpts.iter().position(is_held);
+        let mut grown = Self::default();
+        for earlier in &self.excerpts {
+            if !is_held(earlier) {
+                grown.excerpts.push(earlier.clone());
+            }
+        }
+        excerpt.lines.retain(|at| !grown.shows_code(opened, *at));
+        let position = first_held.unwrap_or(grown.excerpts.len());
+        let chosen = ChosenExcerpt { opened, excerpt };
+        grown.excerpts.insert(position, chosen);
+        Some(grown)
     }
 
     /// About how many bytes the code takes.
     fn code_size(&self, ranking: &Ranking) -> usize {
         let mut size = 0;
-        for (position, (opened, excerpt)) in self.excerpts.iter().enumerate() {
+        let mut headed = Vec::new();
+        for ChosenExcerpt { opened, excerpt } in &self.excerpts {
             let file = &ranking.opened[*opened].file;
-            size += excerpt.size(file) + LABEL_SIZE * excerpt.runs().len();
-            if self.excerpts[..position]
-                .iter()
-                .all(|(earlier, _)| earlier != opened)
-            {
+            size += excerpt.size(file) + LABEL_SIZE * excerpt.run_count();
+            if !headed.contains(opened) {
+                headed.push(*opened);
                 size += file.path.len() + HEADER_SIZE;
             }
         }
@@ -93,77 +123,28 @@ impl Selection {
     }
 
     fn shows_code(&self, opened: usize, line: usize) -> bool {
-        self.excerpts
-            .iter()
-            .any(|(file, excerpt)| *file == opened && excerpt.lines.contains(&line))
+        let mut excerpts = self.excerpts.iter();
+        excerpts.any(|chosen| chosen.opened == opened && chosen.excerpt.lines.contains(&line))
     }
 
-    /// Whether a line is shown, in an excerpt or by itself.
-    pub fn shows(&self, opened: usize, line: usize) -> bool {
-        self.shows_code(opened, line) || self.lines.contains(&(opened, line))
-    }
-
-    /// Adds the excerpt if it fits. It takes the place of those that it holds whole, such as its own methods.
-    fn try_excerpt(&mut self, ranking: &Ranking, choice: Choice, room: usize) {
-        let Choice {
-            opened,
-            mut excerpt,
-            ..
-        } = choice;
-        if choice
-            .passage
-            .focus
-            .iter()
-            .all(|line| self.shows_code(opened, *line))
-            && excerpt
-                .lines
-                .iter()
-                .all(|line| self.shows_code(opened, *line))
-        {
-            return;
-        }
-        let before = self.excerpts.clone();
-        let is_held = |(file, earlier): &(usize, LookExcerpt)| {
-            *file == opened && earlier.lines.is_subset(&excerpt.lines)
-        };
-        let position = self
-            .excerpts
-            .iter()
-            .position(is_held)
-            .unwrap_or(self.excerpts.len());
-        self.excerpts.retain(|earlier| !is_held(earlier));
-        excerpt.lines.retain(|line| !self.shows_code(opened, *line));
-        let is_empty = excerpt.lines.is_empty();
-        self.excerpts.insert(position, (opened, excerpt));
-        if is_empty || (!before.is_empty() && self.code_size(ranking) > room) {
-            self.excerpts = before;
-        }
-    }
-
-    /// How many of the matches are not shown.
+    /// How many of the matches are not shown, in an excerpt or by themselves.
     pub fn matches_left(&self, ranking: &Ranking) -> usize {
-        let mut left: usize = ranking.files.iter().map(|file| file.matches).sum();
-        for (opened, file) in ranking.opened.iter().enumerate() {
-            let shown = file
-                .file
-                .hits
-                .iter()
-                .filter(|(line, _)| self.shows(opened, *line));
-            left = left.saturating_sub(shown.count());
+        let mut shown = self.lines.len();
+        for ChosenExcerpt { opened, excerpt } in &self.excerpts {
+            let hits = &ranking.opened[*opened].file.hits;
+            let is_shown = |hit: &&LookedHit| excerpt.lines.contains(&hit.line);
+            shown += hits.iter().filter(is_shown).count();
         }
-        left
+        ranking.matches().saturating_sub(shown)
     }
 
-    fn add_lines(
-        &mut self,
-        ranking: &Ranking,
-        passages: &[(usize, &Passage)],
-        allowance: Allowance,
-    ) {
-        let lists_all = allowance.lists_all || self.matches_left(ranking) <= SINGLE_LINES.0;
-        let lists_every_match = lists_all && ranking.by == RankedBy::Pattern;
+    /// Lists the best of the `passages` that have no excerpt, each by one line.
+    fn add_lines(&mut self, ranking: &Ranking, passages: &[RankedPassage], allowance: Allowance) {
+        let lists_every_match = ranking.by == RankedBy::Pattern
+            && (allowance.lists_all || self.matches_left(ranking) <= FEW_LINES);
+        let spreads = !lists_every_match && !allowance.lists_all && ranking.files.len() > 1;
         let mut size = self.code_size(ranking);
-        for &(opened, passage) in passages {
+        for &RankedPassage { opened, passage } in passages {
             let file = &ranking.opened[opened].file;
             let lines = match (ranking.by, passage.symbol) {
                 (RankedBy::Words, Some(symbol)) => std::slice::from_ref(&file.symbol(symbol).line),
@@ -171,33 +152,29 @@ impl Selection {
                 _ => &passage.focus[..1],
             };
             for &line in lines {
-                if self.shows_code(opened, line) {
+                let of_file = self.lines.iter().filter(|single| single.opened == opened);
+                let has_its_share = spreads && of_file.count() == SINGLE_LINES_OF_FILE;
+                if has_its_share || self.shows_code(opened, line) {
                     continue;
                 }
                 size += line_size(file, line) + file.path.len();
-                let is_full = size > allowance.size
-                    || (!lists_every_match && self.lines.len() == SINGLE_LINES.1);
-                if is_full && !allowance.lists_all {
+                let has_enough = !lists_every_match && self.lines.len() == SINGLE_LINES;
+                if (has_enough || size > allowance.size) && !allowance.lists_all {
                     return;
                 }
-                self.lines.push((opened, line));
+                self.lines.push(SingleLine { opened, line });
             }
         }
     }
 
-    fn add_files(&mut self, ranking: &Ranking, allowance: Allowance) {
-        let named = self
-            .excerpts
-            .iter()
-            .map(|(opened, _)| opened)
-            .chain(self.lines.iter().map(|(opened, _)| opened));
-        let named: Vec<usize> = named.map(|opened| ranking.opened[*opened].rank).collect();
-        self.files = (0..ranking.files.len())
-            .filter(|rank| !named.contains(rank))
-            .collect();
-        if self.files.len() > OTHER_FILES.0 && !allowance.lists_all {
-            self.files.truncate(OTHER_FILES.1);
+    /// The ranks of the files of which no line is shown.
+    pub fn files_not_shown(&self, ranking: &Ranking) -> Vec<usize> {
+        let mut is_shown = vec![false; ranking.files.len()];
+        let with_code = self.excerpts.iter().map(|chosen| chosen.opened);
+        for opened in with_code.chain(self.lines.iter().map(|single| single.opened)) {
+            is_shown[ranking.opened[opened].rank] = true;
         }
+        (0..is_shown.len()).filter(|at| !is_shown[*at]).collect()
     }
 
     /// How many excerpts, lines and files it has together.
@@ -215,40 +192,4 @@ impl Selection {
             files: self.files.iter().take(after_lines).copied().collect(),
         }
     }
-}
-
-/// The `passages`, which come best first, that are worth their room, in the order in which they get it.
-fn choices<'a>(
-    ranking: &'a Ranking,
-    passages: &[(usize, &'a Passage)],
-    room: usize,
-    size: usize,
-) -> Vec<Choice<'a>> {
-    let total: f32 = passages.iter().map(|(_, passage)| passage.score).sum();
-    let mut choices = Vec::new();
-    for &(opened, passage) in passages.iter().take(MOST_PASSAGES) {
-        let file = &ranking.opened[opened].file;
-        let limit = match ranking.by {
-            RankedBy::Pattern => room,
-            RankedBy::Words if choices.is_empty() => room / PARTS_FOR_BEST,
-            RankedBy::Words => room / PARTS_FOR_OTHER,
-        };
-        let excerpt = LookExcerpt::of(file, passage, limit);
-        // A pattern of many alternatives asks for more, though not in proportion.
-        let share = passage.score / total.sqrt();
-        let kilobytes = (excerpt.size(file) + 4 * LABEL_SIZE) as f32 / 1000.0;
-        choices.push(Choice {
-            opened,
-            passage,
-            excerpt,
-            worth: share / kilobytes.powf(0.75),
-        });
-    }
-    if ranking.by == RankedBy::Pattern && !choices.is_empty() {
-        let least = LEAST_WORTH * USUAL_SIZE as f32 / size.max(USUAL_SIZE) as f32;
-        choices[1..].sort_by(|first, second| second.worth.total_cmp(&first.worth));
-        let worthy = choices[1..].partition_point(|choice| choice.worth >= least);
-        choices.truncate(1 + worthy);
-    }
-    choices
 }

@@ -7,7 +7,7 @@ use super::reference::{Reference, ReferenceKind};
 use super::uses::UseSearch;
 use crate::error::Result;
 use crate::output::Output;
-use crate::phrase::some_of;
+use crate::tools::searching::first_of;
 
 /// How many calls of one name are listed, and in how many files they are looked for.
 const MOST_CALLS: usize = 8;
@@ -27,10 +27,33 @@ pub struct CallerTree {
 }
 
 /// The calls of one name. They are listed once, under the first function of that name that was met.
+#[derive(Default)]
 struct Branch {
-    /// That function's file and first line, and the level on which it was met.
-    home: (Arc<[u8]>, usize, usize),
+    /// `None` for the name that was asked about, whose calls are the references themselves.
+    home: Option<Caller>,
     calls: Vec<Reference>,
+}
+
+/// A function, and the level of the tree on which it was met.
+#[derive(PartialEq, Eq)]
+struct Caller {
+    name: Arc<str>,
+    path: Arc<[u8]>,
+    first_line: usize,
+    level: usize,
+}
+
+impl Caller {
+    /// The function that holds `reference`, if one does.
+    fn holding(reference: &Reference, level: usize) -> Option<Self> {
+        let holder = reference.holder.as_ref()?;
+        Some(Self {
+            name: holder.called_as.clone()?,
+            path: reference.path.clone(),
+            first_line: *holder.lines.start(),
+            level,
+        })
+    }
 }
 
 /// What is known of the callers of the function that holds a reference.
@@ -58,14 +81,7 @@ impl CallerTree {
         if levels == 0 {
             return Ok(tree);
         }
-        // The calls of the name itself are the references, so a recursive one leads nowhere new.
-        tree.branches.insert(
-            name.into(),
-            Branch {
-                home: (Arc::default(), 0, 0),
-                calls: Vec::new(),
-            },
-        );
+        tree.branches.insert(name.into(), Branch::default());
         let mut frontier: Vec<Reference> = references.cloned().collect();
         for level in 0..levels {
             let names = tree.add_branches(&frontier, level);
@@ -74,10 +90,10 @@ impl CallerTree {
             }
             let (uses, unfinished) = search.some_uses_of(&names, MOST_FILES)?;
             tree.unfinished.extend(unfinished);
-            for call in uses
-                .into_iter()
-                .filter(|each| each.kind == ReferenceKind::Call)
-            {
+            for call in uses {
+                if call.kind != ReferenceKind::Call {
+                    continue;
+                }
                 match tree.branches.get_mut(&call.name) {
                     Some(branch) if branch.calls.len() < MOST_CALLS => branch.calls.push(call),
                     _ => _ = tree.unfinished.insert(call.name),
@@ -95,22 +111,19 @@ impl CallerTree {
     fn add_branches(&mut self, references: &[Reference], level: usize) -> Vec<Arc<str>> {
         let mut names = Vec::new();
         for reference in references {
-            let Some((name, first_line)) = function_of(reference) else {
+            let Some(caller) = Caller::holding(reference, level) else {
                 continue;
             };
-            if self.branches.contains_key(name) {
+            let name = caller.name.clone();
+            if self.branches.contains_key(&name) {
                 continue;
             }
             if names.len() == MOST_NAMES {
-                self.unfinished.insert(name.clone());
+                self.unfinished.insert(name);
                 continue;
             }
-            let branch = Branch {
-                home: (reference.path.clone(), first_line, level),
-                calls: Vec::new(),
-            };
-            self.branches.insert(name.clone(), branch);
             names.push(name.clone());
+            self.branches.entry(name).or_default().home = Some(caller);
         }
         names
     }
@@ -120,39 +133,26 @@ impl CallerTree {
         if level == self.levels {
             return Callers::NotFollowed;
         }
-        let Some((name, first_line)) = function_of(reference) else {
+        let Some(caller) = Caller::holding(reference, level) else {
             return Callers::NotFollowed;
         };
-        match self.branches.get(name) {
-            Some(branch) if branch.home == (reference.path.clone(), first_line, level) => {
-                Callers::Listed(&branch.calls)
-            }
+        match self.branches.get(&caller.name) {
+            Some(branch) if branch.home == Some(caller) => Callers::Listed(&branch.calls),
             Some(_) => Callers::Elsewhere,
             None => Callers::NotFollowed,
         }
     }
 
+    /// Says what the tree cannot tell, and what it leaves out.
     pub fn note_the_rest(&self, out: &mut Output) {
         if self.levels > 0 {
             out.note("callers go by name alone, and only calls count");
         }
         if !self.unfinished.is_empty() {
-            let first: Vec<String> = self
-                .unfinished
-                .iter()
-                .take(5)
-                .map(ToString::to_string)
-                .collect();
-            let names = some_of(&first, self.unfinished.len());
+            let names = first_of(&self.unfinished);
             out.omit(format!(
                 "not all callers are listed of {names}; refs NAME lists them"
             ));
         }
     }
-}
-
-/// The name by which the function that holds `reference` is called, and its first line.
-fn function_of(reference: &Reference) -> Option<(&Arc<str>, usize)> {
-    let holder = reference.holder.as_ref()?;
-    Some((holder.called_as.as_ref()?, *holder.lines.start()))
 }

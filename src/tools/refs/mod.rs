@@ -1,6 +1,7 @@
 //! `at refs`: the uses of a name in code, and who calls those.
 
 mod callers;
+mod candidates;
 mod reference;
 mod shown;
 mod uses;
@@ -13,12 +14,12 @@ use self::callers::CallerTree;
 use self::reference::{Reference, group_by_receiver};
 use self::shown::ShownReference;
 use self::uses::{FoundUses, UseSearch};
-use super::searching::{AreaFlags, report_outcome, resolve_targets};
+use super::searching::{AreaFlags, first_of, report_outcome, resolve_targets, withheld_notice};
 use super::{Context, JsonArg, Paging, Tool};
 use crate::content::syntax::last_name;
 use crate::error::{Code, Result};
 use crate::output::{Output, Total};
-use crate::phrase::some_of;
+use crate::phrase::counted;
 use crate::search::{Only, is_word_byte};
 
 const PAGE: usize = 100;
@@ -137,14 +138,10 @@ fn report(found: FoundUses, name: &str, is_qualified: bool, out: &mut Output) {
     if missed {
         out.note("no uses in code");
     }
-    let named = found
-        .definitions
-        .iter()
-        .filter(|definition| !is_qualified || definition.symbol.is_named(name));
-    let places: Vec<String> = named.map(ToString::to_string).collect();
-    if !places.is_empty() {
-        let first = &places[..places.len().min(3)];
-        out.note(format!("defined at {}", some_of(first, places.len())));
+    let mut definitions = found.definitions;
+    definitions.retain(|definition| !is_qualified || definition.symbol.is_named(name));
+    if !definitions.is_empty() {
+        out.note(format!("defined at {}", first_of(&definitions)));
     }
     if is_qualified && !missed {
         let word = last_name(name);
@@ -153,16 +150,11 @@ fn report(found: FoundUses, name: &str, is_qualified: bool, out: &mut Output) {
         ));
     }
     if !found.secrets.is_empty() {
-        let first = &found.secrets[..found.secrets.len().min(3)];
-        let names = some_of(first, found.secrets.len());
-        out.note(format!(
-            "secret files were not searched: {names}; name such a file to see it"
-        ));
+        out.note(withheld_notice(&first_of(&found.secrets)));
     }
     if !found.unparsed.is_empty() {
-        let first = &found.unparsed[..found.unparsed.len().min(3)];
-        let count = crate::phrase::counted(found.unparsed.len(), "file");
-        let names = some_of(first, found.unparsed.len());
+        let count = counted(found.unparsed.len(), "file");
+        let names = first_of(&found.unparsed);
         out.note(format!(
             "the word is also in {count} with no grammar for code: {names}; grep -w shows it"
         ));

@@ -1,5 +1,6 @@
 //! Finding the uses of names: a scan for the files that have the words, then a parse of as few as will do.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::io;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
+use super::candidates::{Candidate, CandidateFinder, Sighting};
 use super::reference::{Holder, Reference, ReferenceKind};
 use crate::content::lines::without_ending;
 use crate::content::syntax::{
@@ -17,8 +19,8 @@ use crate::content::syntax::{
 use crate::error::Result;
 use crate::name::Name;
 use crate::search::{
-    Collector, DeclarationStyle, Emit, FileRole, Need, Pattern, PatternOptions, SearchOutcome,
-    SearchedFile, Subject, Target, Targets, Walk,
+    Collector, Emit, Need, Pattern, PatternOptions, SearchOutcome, SearchedFile, Subject, Targets,
+    Walk,
 };
 use crate::tools::searching::{Area, LineWindow};
 
@@ -106,49 +108,48 @@ impl UseSearch<'_> {
         pattern: &Pattern,
         names: &[Arc<str>],
         found: &mut FoundUses,
-    ) -> Vec<FileWithWords> {
+    ) -> Vec<Candidate> {
         let mut files = Vec::new();
-        found.outcome =
-            self.area
-                .search(pattern)
-                .run(self.walk, self.targets, &WordFinder { names }, |file| {
-                    match file {
-                        Sighting::Code(file) => files.push(file),
-                        Sighting::NoCode(path) => found.unparsed.push(path),
-                        Sighting::Secret(path) => found.secrets.push(path),
-                    }
-                    Continue(())
-                });
+        let search = self.area.search(pattern);
+        let finder = CandidateFinder { names };
+        found.outcome = search.run(self.walk, self.targets, &finder, |sighting| {
+            match sighting {
+                Sighting::Code(file) => files.push(file),
+                Sighting::NoCode(path) => found.unparsed.push(path),
+                Sighting::Secret(path) => found.secrets.push(path),
+            }
+            Continue(())
+        });
         files.sort_by_key(|file| file.role);
         files
     }
 
+    /// Adds the uses in `files` to `found`, until it has `most`.
     fn parse(
         &self,
         pattern: &Pattern,
         names: &[Arc<str>],
-        files: Vec<FileWithWords>,
+        files: Vec<Candidate>,
         most: usize,
         found: &mut FoundUses,
     ) {
         let targets: Targets = files.into_iter().map(|file| file.target).collect();
         found.is_complete = true;
-        self.area
-            .search(pattern)
-            .run(self.walk, &targets, &UseFinder { names }, |file| {
-                if found.references.len() >= most {
-                    found.is_complete = false;
-                    return Break(());
+        let search = self.area.search(pattern);
+        search.run(self.walk, &targets, &UseFinder { names }, |file| {
+            if found.references.len() >= most {
+                found.is_complete = false;
+                return Break(());
+            }
+            match file {
+                Ok(file) => {
+                    found.references.extend(file.references);
+                    found.definitions.extend(file.definitions);
                 }
-                match file {
-                    Ok(file) => {
-                        found.references.extend(file.references);
-                        found.definitions.extend(file.definitions);
-                    }
-                    Err(path) => found.unparsed.push(path),
-                }
-                Continue(())
-            });
+                Err(path) => found.unparsed.push(path),
+            }
+            Continue(())
+        });
     }
 }
 
@@ -162,72 +163,6 @@ fn pattern_for(names: &[Arc<str>]) -> Result<Pattern> {
         ..PatternOptions::default()
     };
     Pattern::new(&regexes, options)
-}
-
-/// A file of code that has some of the words.
-struct FileWithWords {
-    target: Target,
-    role: FileRole,
-    /// Their positions among the names.
-    names: BTreeSet<usize>,
-}
-
-/// A file that has some of the words.
-enum Sighting {
-    Code(FileWithWords),
-    NoCode(String),
-    Secret(String),
-}
-
-/// Finds which of the words a file has, with no parse.
-struct WordFinder<'a> {
-    names: &'a [Arc<str>],
-}
-
-impl Collector for WordFinder<'_> {
-    type Item = Sighting;
-
-    fn collect(&self, file: SearchedFile, emit: Emit<Sighting>) -> io::Result<()> {
-        let subject = file.subject;
-        let facts = file.facts();
-        let is_binary = file.is_binary();
-        let mut names = BTreeSet::new();
-        file.lines(|line| {
-            if !line.is_match {
-                return Continue(());
-            }
-            for found in line.matches() {
-                names.extend(
-                    self.names
-                        .iter()
-                        .position(|name| *name.as_bytes() == line.bytes[found.clone()]),
-                );
-            }
-            if names.len() == self.names.len() {
-                Break(())
-            } else {
-                Continue(())
-            }
-        })?;
-        if names.is_empty() {
-            return Ok(());
-        }
-        let path = Name(subject.shown).to_string();
-        let sighting = if is_binary || !DeclarationStyle::of(subject.name, facts.start()).is_code()
-        {
-            Sighting::NoCode(path)
-        } else if facts.is_secret() {
-            Sighting::Secret(path)
-        } else {
-            Sighting::Code(FileWithWords {
-                target: subject.as_target()?,
-                role: facts.role(),
-                names,
-            })
-        };
-        let _ = emit(sighting, 3 * subject.shown.len());
-        Ok(())
-    }
 }
 
 /// What one file has of the names.
@@ -267,48 +202,51 @@ impl Collector for UseFinder<'_> {
 }
 
 impl UseFinder<'_> {
+    /// `None` if the text cannot be parsed.
     fn uses_in(&self, subject: &Subject, text: &[u8]) -> Option<FileUses> {
         let source = parsable(text);
         let syntax = Syntax::parse(subject.name, &source).ok()?;
         let path: Arc<[u8]> = subject.shown.into();
         let mut found = FileUses::default();
         for name in self.names {
+            if !source.contains(&**name) {
+                continue;
+            }
             let mut uses = syntax.uses(name);
-            uses.retain(|each| {
-                subject
-                    .lines
-                    .is_none_or(|spans| spans.contains(each.line as u64))
-            });
+            if let Some(spans) = subject.lines {
+                uses.retain(|each| spans.contains(each.line as u64));
+            }
             for on_one_line in uses.chunk_by(|first, second| first.line == second.line) {
-                let with_kinds = on_one_line
-                    .iter()
-                    .rev()
-                    .filter_map(|each| Some((kind_of(each)?, each)));
-                if let Some((kind, each)) = with_kinds.max_by_key(|(kind, _)| *kind) {
-                    found.references.push(Reference {
-                        name: name.clone(),
+                let Some((kind, each)) = most_telling(on_one_line) else {
+                    continue;
+                };
+                found.references.push(Reference {
+                    name: name.clone(),
+                    path: path.clone(),
+                    line: each.line,
+                    text: line_of(text, each),
+                    kind,
+                    receiver: each.receiver.clone(),
+                    holder: holder_of(syntax.outline(), each.line),
+                });
+            }
+            for symbol in syntax.outline().definitions() {
+                if symbol.name == **name {
+                    found.definitions.push(DefinitionSite {
                         path: path.clone(),
-                        line: each.line,
-                        text: line_of(text, each),
-                        kind,
-                        receiver: each.receiver.clone(),
-                        holder: holder_of(syntax.outline(), each.line),
+                        symbol: symbol.clone(),
                     });
                 }
-            }
-            for symbol in syntax
-                .outline()
-                .definitions()
-                .filter(|symbol| symbol.name == **name)
-            {
-                found.definitions.push(DefinitionSite {
-                    path: path.clone(),
-                    symbol: symbol.clone(),
-                });
             }
         }
         Some(found)
     }
+}
+
+/// The use by which a line that has several is listed: the first of the highest kind.
+fn most_telling(uses: &[NameUse]) -> Option<(ReferenceKind, &NameUse)> {
+    let with_kinds = uses.iter().filter_map(|each| Some((kind_of(each)?, each)));
+    with_kinds.min_by_key(|(kind, _)| Reverse(*kind))
 }
 
 /// `None` for the name in its own definition.
@@ -330,14 +268,10 @@ fn line_of(text: &[u8], each: &NameUse) -> String {
         .lines_with_terminator()
         .next()
         .unwrap_or_default();
-    LineWindow::round(
-        without_ending(line),
-        || each.bytes.start - start,
-        std::iter::empty(),
-    )
-    .text
+    LineWindow::round(without_ending(line), || each.bytes.start - start, &[]).text
 }
 
+/// The definition that `line` is in.
 fn holder_of(outline: &Outline, line: usize) -> Option<Holder> {
     use SymbolKind::{
         Class, Enum, Function, Impl, Interface, Macro, Method, Property, Struct, Trait,

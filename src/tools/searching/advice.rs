@@ -1,6 +1,6 @@
 //! What a search left out, and why it may have found nothing.
 
-use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -26,7 +26,8 @@ const RETRIED_BYTES: u64 = 64 << 20;
 /// Opening a file costs about as much as searching so many bytes of it.
 const OPENING_COST: u64 = 4096;
 
-const MOST_NAMED: usize = 3;
+/// How many files a notice names.
+pub const MOST_NAMED: usize = 3;
 
 /// Says what a search with the conditions `only` left out. If it `missed`, that includes what was
 /// left out by rule.
@@ -85,9 +86,16 @@ pub fn report_outcome(outcome: SearchOutcome, only: Only, missed: bool, out: &mu
 }
 
 /// `a, b, c and 4 more`
-pub fn first_of(paths: &BTreeSet<String>) -> String {
-    let first: Vec<String> = paths.iter().take(MOST_NAMED).cloned().collect();
-    some_of(&first, paths.len())
+pub fn first_of(all: impl IntoIterator<Item: Display>) -> String {
+    let mut all = all.into_iter();
+    let first = all.by_ref().take(MOST_NAMED).map(|each| each.to_string());
+    let first: Vec<String> = first.collect();
+    some_of(&first, first.len() + all.count())
+}
+
+/// Says that these secret `files` match.
+pub fn withheld_notice(files: &str) -> String {
+    format!("text withheld in secret files: {files}; name such a file to see it")
 }
 
 /// A search that found nothing in any reading.
@@ -104,14 +112,15 @@ impl Miss<'_> {
     pub fn explain(&self, outcome: SearchOutcome, out: &mut Output) {
         out.note("no matches");
         let is_explained = outcome.dropped_matches;
+        let is_slow = outcome.unpacked_files;
         report_outcome(outcome, self.search.only, true, out);
         if is_explained {
             return;
         }
-        for notice in [self.slip_in_pattern(), self.second_search()]
-            .into_iter()
-            .flatten()
-        {
+        if let Some(notice) = self.slip_in_pattern() {
+            out.note(notice);
+        }
+        if let Some(notice) = self.second_search(is_slow) {
             out.note(notice);
         }
     }
@@ -147,8 +156,9 @@ impl Miss<'_> {
         ])
     }
 
-    /// Searches again, for a match in another letter case and for text in another encoding.
-    fn second_search(&self) -> Option<Phrase> {
+    /// Searches again, for a match in another letter case and for text in another encoding. Where that
+    /// `is_slow`, it only says what might be the cause.
+    fn second_search(&self, is_slow: bool) -> Option<Phrase> {
         let Search { pattern, scan, .. } = self.search;
         let typed = &self.request.typed;
         let has = |test: fn(char) -> bool| typed.iter().any(|pattern| pattern.contains(test));
@@ -161,6 +171,17 @@ impl Miss<'_> {
         let minds_encoding = scan.encoding.is_none() && (has(|c| !c.is_ascii()) || only_files);
         if scan.invert || self.search.max_count == Some(0) || !(minds_case || minds_encoding) {
             return None;
+        }
+
+        let mut unchecked = None;
+        if minds_case {
+            unchecked = Some(phrase![
+                "letter case counts, unless you add ",
+                flag("ignore_case")
+            ]);
+        }
+        if is_slow {
+            return unchecked;
         }
 
         let options = PatternOptions {
@@ -200,11 +221,8 @@ impl Miss<'_> {
                 }
             },
         );
-        if advice.is_none() && cost > RETRIED_BYTES && minds_case {
-            return Some(phrase![
-                "letter case counts, unless you add ",
-                flag("ignore_case")
-            ]);
+        if advice.is_none() && cost > RETRIED_BYTES {
+            return unchecked;
         }
         advice
     }

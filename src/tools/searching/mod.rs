@@ -6,7 +6,7 @@ mod patterns;
 mod targets;
 mod window;
 
-pub use advice::{Miss, report_outcome};
+pub use advice::{MOST_NAMED, Miss, first_of, report_outcome, withheld_notice};
 pub use area::{Area, AreaFlags};
 pub use patterns::{Attempt, PatternFlags, PatternRequest};
 pub use targets::resolve_targets;

@@ -190,6 +190,7 @@ impl PatternFlags {
         }
     }
 
+    /// The patterns from the positional, `-e` and `-f`.
     fn gather(&self, cx: &Context, positional: Option<OsString>) -> Result<Vec<String>> {
         let mut given = self.regexp.clone();
         if let Some(pattern) = positional {
@@ -201,12 +202,10 @@ impl PatternFlags {
         }
         let mut patterns = Vec::new();
         for pattern in given {
-            if self.multiline || pattern.lines().all(str::is_empty) {
-                patterns.push(if self.multiline {
-                    pattern
-                } else {
-                    String::new()
-                });
+            if self.multiline {
+                patterns.push(pattern);
+            } else if pattern.lines().all(str::is_empty) {
+                patterns.push(String::new());
             } else {
                 // As in grep, each line of a pattern is a pattern.
                 let lines = pattern.lines().filter(|line| !line.is_empty());

@@ -24,18 +24,14 @@ pub struct LineWindow {
 
 impl LineWindow {
     /// All of `line`, with `matches` marked.
-    pub fn whole(line: &[u8], matches: impl Iterator<Item = Range<usize>>) -> Self {
+    pub fn whole(line: &[u8], matches: &[Range<usize>]) -> Self {
         let mut window = Self::default();
         window.push(line, 0..line.len(), matches);
         window
     }
 
     /// At most [`WINDOW`] characters of `line` round the byte that `focus` gives, with `matches` marked.
-    pub fn round(
-        line: &[u8],
-        focus: impl FnOnce() -> usize,
-        matches: impl Iterator<Item = Range<usize>>,
-    ) -> Self {
+    pub fn round(line: &[u8], focus: impl FnOnce() -> usize, matches: &[Range<usize>]) -> Self {
         if line.len() <= WINDOW || line.chars().nth(WINDOW).is_none() {
             return Self::whole(line, matches);
         }
@@ -59,14 +55,10 @@ impl LineWindow {
         window
     }
 
-    fn push(
-        &mut self,
-        line: &[u8],
-        part: Range<usize>,
-        matches: impl Iterator<Item = Range<usize>>,
-    ) {
+    /// Adds `part` of `line`, and marks the `matches` in it.
+    fn push(&mut self, line: &[u8], part: Range<usize>, matches: &[Range<usize>]) {
         let mut copied = part.start;
-        for found in matches.take_while(|found| found.start < part.end) {
+        for found in matches.iter().take_while(|found| found.start < part.end) {
             let found = found.start.max(copied)..found.end.min(part.end);
             if found.is_empty() {
                 continue;
