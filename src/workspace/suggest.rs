@@ -3,16 +3,21 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::meta::Kind;
+use super::meta::{Kind, Meta};
 use super::place::Place;
 use super::roots::Workspace;
 use crate::error::{Code, Error};
+use crate::name::Name;
 use crate::phrase;
-use crate::phrase::{arg_name, shell_word};
+use crate::phrase::{arg_name, shell_word, some_of};
 
 const MOST_SUGGESTIONS: usize = 3;
+
+/// Where nothing is close, this many names of the nearest folder are given.
+const MOST_LISTED: usize = 12;
 
 /// Entries read while looking for the name elsewhere, so that a miss stays quick in a huge tree.
 const MOST_ENTRIES_READ: usize = 30_000;
@@ -39,9 +44,12 @@ impl Workspace {
                 arg_name("glob")
             ]);
         }
-        if let Some(file) = file_on_the_way(place) {
+        let Some((above, meta)) = nearest_above(place) else {
+            return error;
+        };
+        if meta.kind == Kind::File {
             return error.hint(format!(
-                "{file} is a file; if it is an archive, what it holds can be read but not changed"
+                "{above} is a file; if it is an archive, what it holds can be read but not changed"
             ));
         }
         let mut close = self.respelled(place);
@@ -51,13 +59,29 @@ impl Workspace {
             }
         }
         if close.is_empty() {
-            return error;
+            return error.hint(self.contents_in_words(&above));
         }
         let names: Vec<String> = close
             .iter()
             .map(|path| shell_word(&path.to_string()))
             .collect();
         error.hint(format!("did you mean {}?", names.join(" or ")))
+    }
+
+    /// The first names in `folder`: folders before files, and hidden ones last.
+    fn contents_in_words(&self, folder: &Place) -> String {
+        let mut entries = self.visible_entries(folder);
+        entries.retain(|(name, _)| name != ".git");
+        if entries.is_empty() {
+            return format!("{folder}/ is empty");
+        }
+        entries.sort_by_key(|(name, kind)| (name.as_bytes().starts_with(b"."), *kind != Kind::Dir));
+        let mut names = Vec::new();
+        for (name, kind) in entries.iter().take(MOST_LISTED) {
+            let slash = if *kind == Kind::Dir { "/" } else { "" };
+            names.push(format!("{}{slash}", Name(name.as_bytes())));
+        }
+        format!("{folder}/ holds {}", some_of(&names, entries.len()))
     }
 
     /// The path with each missing part replaced by a name that is spelled much like it.
@@ -137,15 +161,14 @@ impl Workspace {
     }
 }
 
-/// The file that the path of `place` takes for a folder, if there is one.
-fn file_on_the_way(place: &Place) -> Option<Place> {
+/// The longest start of the path of `place` that exists.
+fn nearest_above(place: &Place) -> Option<(Place, Meta)> {
     let mut above = place.parent()?;
     loop {
-        match above.stat().ok()? {
-            Some(meta) if meta.kind == Kind::File => return Some(above),
-            Some(_) => return None,
-            None => above = above.parent()?,
+        if let Some(meta) = above.stat().ok()? {
+            return Some((above, meta));
         }
+        above = above.parent()?;
     }
 }
 

@@ -262,3 +262,16 @@ fn a_path_through_a_file_gets_no_namesake_from_elsewhere() {
     let hints = error["hints"].to_string();
     assert!(hints.contains("a.whl is a file") && !hints.contains("unpacked"));
 }
+
+#[test]
+fn a_missing_path_with_nothing_close_is_told_what_its_folder_holds() {
+    let sandbox = Sandbox::with(&[
+        (".at.toml", "deny = ['keys']"),
+        ("a.txt", ""),
+        ("dist/b.js", ""),
+        ("keys/k", ""),
+    ]);
+    let hint = |path| sandbox.fails("not_found", &["read", path])["hints"][0].clone();
+    assert_eq!(hint("source/main.c"), "./ holds dist/, a.txt, .at.toml");
+    assert_eq!(hint("dist/main.c"), "dist/ holds b.js");
+}

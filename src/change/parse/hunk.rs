@@ -195,6 +195,18 @@ impl Hunk {
         self.announced.unwrap_or_default().above(self.counts())
     }
 
+    /// Whether it announces counts, and exceeds neither.
+    pub(super) fn is_short(&self) -> bool {
+        self.announced
+            .is_some_and(|announced| self.counts().above(announced).is_zero())
+    }
+
+    /// Whether it ends in a changed line, and its counts call for more of them.
+    pub(super) fn stops_in_change(&self) -> bool {
+        let lacking = self.lacking();
+        self.is_short() && lacking.old != lacking.new && self.trailing_context() == 0
+    }
+
     /// How many of its context lines would have to be changed lines that have lost their sign, for
     /// its counts to be right. Zero if they are right, or are wrong in another way.
     pub fn signs_in_doubt(&self) -> usize {

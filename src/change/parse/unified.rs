@@ -172,8 +172,15 @@ impl DiffParser<'_> {
         require_no_stray_empty_line(hunk)?;
         self.require_clear_end(hunk)?;
         self.reader.skip_empty_lines();
+        let next = self.reader.peek().unwrap_or_default();
         if self.reader.only_blanks_remain() {
             self.weigh_end_of_input(hunk)?;
+        } else if self.prose.is_closing_fence(next)
+            && self.counting == Counting::Right
+            && hunk.stops_in_change()
+        {
+            // A diff may have been cut off before it was put in its fence.
+            hunk.missing = Some(hunk.lacking());
         }
         Ok(())
     }
@@ -222,19 +229,16 @@ impl DiffParser<'_> {
         if self.prose.is_fenced() || before == hunk.signs.len() {
             return Err(hunk.cut_off());
         }
-        let is_short = hunk
-            .announced
-            .is_some_and(|announced| hunk.counts().above(announced).is_zero());
-        let lacking = hunk.lacking();
-        let stops_in_change = lacking.old != lacking.new && after == 0;
         let is_lopsided = before == USUAL_CONTEXT && after != USUAL_CONTEXT;
         let looks_cut = match self.counting {
             Counting::Right => true,
             Counting::Wrong => false,
-            Counting::Unknown => stops_in_change || is_lopsided || self.reader.stopped_mid_line(),
+            Counting::Unknown => {
+                hunk.stops_in_change() || is_lopsided || self.reader.stopped_mid_line()
+            }
         };
-        if is_short && looks_cut {
-            hunk.missing = Some(lacking);
+        if hunk.is_short() && looks_cut {
+            hunk.missing = Some(hunk.lacking());
         }
         Ok(())
     }

@@ -251,6 +251,25 @@ fn a_diff_cut_off_inside_its_hunk_is_refused_and_a_trimmed_one_is_not() {
 }
 
 #[test]
+fn a_fence_does_not_hide_that_a_well_counted_diff_was_cut_off() {
+    let fenced = |first_header: &str| {
+        let hunks = format!("{first_header}\n-a\n+A\n@@ -2,2 +2,2 @@\n-b\n");
+        format!("```diff\n{}```\n", diff(&hunks))
+    };
+    check(
+        "a\nb\nc\n",
+        &[
+            ("its counts were right", fenced("@@ -1 +1 @@"), REFUSED),
+            (
+                "they were wrong before",
+                fenced("@@ -1,2 +1,2 @@"),
+                "A\nc\n",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn a_diff_that_stops_in_an_added_line_is_refused_where_that_can_be_told() {
     let before = "a\nb\n\nc\n";
     let by_git = format!(
