@@ -61,11 +61,11 @@ impl Workspace {
         if close.is_empty() {
             return error.hint(self.contents_in_words(&above));
         }
-        let names: Vec<String> = close
-            .iter()
-            .map(|path| shell_word(&path.to_string()))
-            .collect();
-        error.hint(format!("did you mean {}?", names.join(" or ")))
+        let paths: Vec<String> = close.iter().map(Place::to_string).collect();
+        let quoted: Vec<String> = paths.iter().map(|path| shell_word(path)).collect();
+        error
+            .hint(format!("did you mean {}?", quoted.join(" or ")))
+            .detail("similar", paths)
     }
 
     /// The first names in `folder`: folders before files, and hidden ones last.

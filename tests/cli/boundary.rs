@@ -58,6 +58,8 @@ fn is_path(arg: &Arg) -> bool {
 fn other_arguments(tool: &str, url: &str) -> Vec<Value> {
     match tool {
         "grep" => vec![json!({"pattern": "hunter", "no_ignore": true, "follow": true})],
+        "look" => vec![json!({"pattern": "hunter"})],
+        "refs" => vec![json!({"name": "hunter"})],
         "glob" => vec![json!({"pattern": "*"})],
         "find" => vec![json!({"name": "key"})],
         "edit" => vec![

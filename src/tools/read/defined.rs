@@ -92,7 +92,7 @@ impl NameSearch<'_> {
             return Ok(files);
         }
         // A path that is much like the word is the likelier aim, and spares a second search.
-        if !unknown.hints.is_empty() {
+        if unknown.details.contains_key("similar") {
             return Err(unknown);
         }
         let options = WalkOptions::default();
