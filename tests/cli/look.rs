@@ -123,6 +123,30 @@ fn the_best_file_comes_first() {
 }
 
 #[test]
+fn no_number_of_uses_outweighs_a_definition() {
+    let ws = Sandbox::with(&[("z.py", "def pay():\n    pass\n")]);
+    let longer_names: String = (0..200)
+        .map(|n| format!("def pay_{n}(): pay()\n"))
+        .collect();
+    for n in 0..10 {
+        ws.put(format!("a{n}.py"), &longer_names);
+    }
+    assert_eq!(ws.ok(&["look", "-l", "pay"])["files"][0], "z.py");
+    assert_eq!(places(&ws.ok(&["look", "pay"]))[0], "z.py:1-2");
+}
+
+#[test]
+fn text_in_another_encoding_is_named() {
+    let ws = Sandbox::new();
+    ws.put("a.py", b"pay('\xe9')\n");
+    let notes = ws.ok(&["look", "pay"])["notes"].to_string();
+    assert!(
+        notes.contains("a.py") && notes.contains("--encoding"),
+        "{notes}"
+    );
+}
+
+#[test]
 fn a_long_class_is_its_head_and_outline() {
     let method = |n| format!("    def step_{n}(self):\n{}", "        work()\n".repeat(50));
     let ws = Sandbox::with(&[(

@@ -60,7 +60,7 @@ pub fn find_definitions(
     let pattern = Pattern::word(word, Case::Sensitive)?;
     let search = Search::new(&pattern);
     let qualifiers = name.rfind(word).map_or("", |end| &name[..end]);
-    let screen = Screen {
+    let screen = CandidateScreen {
         owner: words(qualifiers.as_bytes())
             .map(|owner| &qualifiers[owner])
             // No file spells out the index of a list's item.
@@ -107,13 +107,13 @@ struct Candidate {
 }
 
 /// Finds the candidates, with no parse.
-struct Screen<'a> {
+struct CandidateScreen<'a> {
     /// `Cart` for `Cart.total`. A file without this word cannot hold the definition.
     owner: Option<&'a str>,
     in_code_only: bool,
 }
 
-impl Collector for Screen<'_> {
+impl Collector for CandidateScreen<'_> {
     type Item = Candidate;
 
     fn need(&self, _: &Path) -> Need {

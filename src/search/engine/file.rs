@@ -26,7 +26,7 @@ pub struct SearchedFile<'a, 't> {
 
 /// A matching line or a line of context, with its ending. A match across lines comes as one.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct SearchedLine<'a> {
     pub is_match: bool,
     /// Means nothing unless the search numbers its lines.
     pub number: u64,
@@ -38,7 +38,7 @@ pub struct Line<'a> {
     code: Option<&'a CodeMap>,
 }
 
-impl Line<'_> {
+impl SearchedLine<'_> {
     /// The places in the line that match, count, and are not empty.
     pub fn matches(&self) -> impl Iterator<Item = Range<usize>> {
         self.matcher.matches(self.searched).filter(|found| {
@@ -134,7 +134,10 @@ impl<'a> SearchedFile<'a, '_> {
     ///
     /// A match that does not count comes as context, with its own. So there may be more context
     /// than was asked for, but never less.
-    pub fn lines(mut self, mut on_line: impl FnMut(Line) -> ControlFlow<()>) -> io::Result<u64> {
+    pub fn lines(
+        mut self,
+        mut on_line: impl FnMut(SearchedLine) -> ControlFlow<()>,
+    ) -> io::Result<u64> {
         let Self {
             subject,
             matched,
@@ -160,7 +163,7 @@ impl<'a> SearchedFile<'a, '_> {
                 _ => subject.lines.is_none_or(|spans| spans.contains(number)),
             };
             let is_match = scanned.is_match && counts && matches_left > 0;
-            on_line(Line {
+            on_line(SearchedLine {
                 is_match,
                 number,
                 bytes: scanned.bytes,

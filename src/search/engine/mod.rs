@@ -26,7 +26,7 @@ mod visitor;
 pub use collector::{Collector, Emit, Need};
 pub use declaration::{Declaration, DeclarationStyle, is_import, is_word_byte};
 pub use definitions::{DefiningFile, FoundDefinitions, closest_names, find_definitions};
-pub use file::{FileFacts, Line, SearchedFile};
+pub use file::{FileFacts, SearchedFile, SearchedLine};
 pub use matched::{MatchedText, is_about_a_name};
 pub use outcome::SearchOutcome;
 pub use role::FileRole;

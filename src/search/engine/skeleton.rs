@@ -80,13 +80,13 @@ struct Block<'a> {
 /// A text as indented lines.
 struct Layout<'a> {
     source: &'a str,
-    rows: Vec<Row<'a>>,
+    rows: Vec<IndentedLine<'a>>,
     /// The character that ends the head of a block.
     opener: char,
 }
 
 /// One line, with its ending.
-struct Row<'a> {
+struct IndentedLine<'a> {
     start: usize,
     text: &'a str,
     indent: usize,
@@ -100,7 +100,7 @@ impl<'a> Layout<'a> {
         let mut start = 0;
         for text in source.split_inclusive('\n') {
             let code = text.trim_ascii_start();
-            rows.push(Row {
+            rows.push(IndentedLine {
                 start,
                 text,
                 indent: text.len() - code.len(),
@@ -134,7 +134,7 @@ impl<'a> Layout<'a> {
         skeleton
     }
 
-    fn text_of(&self, rows: &[Row]) -> &'a str {
+    fn text_of(&self, rows: &[IndentedLine]) -> &'a str {
         match (rows.first(), rows.last()) {
             (Some(first), Some(last)) => &self.source[first.start..last.start + last.text.len()],
             _ => "",
@@ -185,7 +185,7 @@ impl<'a> Layout<'a> {
         None
     }
 
-    fn push_emptied(&self, body: &[Row], head_indent: usize, skeleton: &mut String) {
+    fn push_emptied(&self, body: &[IndentedLine], head_indent: usize, skeleton: &mut String) {
         for row in body {
             // An `#if` at the margin may end outside the body.
             let is_directive = row.indent <= head_indent && row.text.trim_start().starts_with("#");

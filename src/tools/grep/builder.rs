@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::hit::{GrepHit, LineFlaw};
+use super::hit::GrepHit;
 use super::request::LineOptions;
 use super::scope::Scopes;
 use crate::content::lines::{count_newlines, without_ending};
-use crate::search::{Emit, FileFacts, Line, SearchedFile};
-use crate::tools::searching::LineWindow;
+use crate::search::{Emit, FileFacts, SearchedFile, SearchedLine};
+use crate::tools::searching::{LineWindow, TextFlaw};
 
 /// One result.
 pub enum Finding {
@@ -67,7 +67,7 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
         }
     }
 
-    pub fn add(&mut self, line: Line) -> ControlFlow<()> {
+    pub fn add(&mut self, line: SearchedLine) -> ControlFlow<()> {
         if !line.is_match {
             for (number, bytes) in (line.number..).zip(line.bytes.lines_with_terminator()) {
                 self.add_context(number, bytes)?;
@@ -108,19 +108,24 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
     }
 
     /// Makes a hit of each line in `part` of `passage`. The first has the number `first`.
-    fn add_lines(&mut self, passage: Line, first: u64, part: Range<usize>) -> ControlFlow<()> {
+    fn add_lines(
+        &mut self,
+        passage: SearchedLine,
+        first: u64,
+        part: Range<usize>,
+    ) -> ControlFlow<()> {
         let mut start = part.start;
         for (number, bytes) in (first..).zip(passage.bytes[part].lines_with_terminator()) {
             let text = without_ending(bytes);
             let window = self.window(passage, start..start + text.len());
-            self.add_hit(number, window, LineFlaw::of(number, bytes))?;
+            self.add_hit(number, window, TextFlaw::of(number, bytes))?;
             start += bytes.len();
         }
         Continue(())
     }
 
     /// What is shown of the one line at `part` of `passage`.
-    fn window(&self, passage: Line, part: Range<usize>) -> LineWindow {
+    fn window(&self, passage: SearchedLine, part: Range<usize>) -> LineWindow {
         let text = &passage.bytes[part.clone()];
         let matches = || {
             let from_here = passage
@@ -143,7 +148,7 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
         &mut self,
         number: u64,
         window: LineWindow,
-        flaw: Option<LineFlaw>,
+        flaw: Option<TextFlaw>,
     ) -> ControlFlow<()> {
         self.flush()?;
         let (path, secret) = self.identity();

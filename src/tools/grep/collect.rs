@@ -11,7 +11,7 @@ use bstr::ByteSlice;
 use super::builder::{Finding, HitBuilder, LineStyle};
 use super::request::GrepReport;
 use super::scope::is_notebook;
-use crate::search::{Collector, Emit, Line, Need, SearchedFile};
+use crate::search::{Collector, Emit, Need, SearchedFile, SearchedLine};
 
 /// The hits in a larger notebook do not name their cells.
 const LARGEST_NOTEBOOK: usize = 64 << 20;
@@ -68,7 +68,7 @@ impl Collector for GrepCollector {
 }
 
 /// The sum of `weigh` over the matching lines.
-fn count(file: SearchedFile, weigh: impl Fn(Line) -> usize) -> io::Result<usize> {
+fn count(file: SearchedFile, weigh: impl Fn(SearchedLine) -> usize) -> io::Result<usize> {
     let mut sum = 0;
     file.lines(|line| {
         if line.is_match {
@@ -81,7 +81,7 @@ fn count(file: SearchedFile, weigh: impl Fn(Line) -> usize) -> io::Result<usize>
 
 /// In a multiline search, matching lines that touch come as one passage. As in ripgrep, it counts
 /// for its matches if they span lines, and otherwise for its lines.
-fn lines_in(passage: Line) -> usize {
+fn lines_in(passage: SearchedLine) -> usize {
     let lines = passage.bytes.lines().count();
     if lines > 1
         && passage

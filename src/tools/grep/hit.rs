@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::request::PathPlacement;
 use crate::name::Name;
 use crate::output::{Render, Text, style};
-use crate::tools::searching::LineWindow;
+use crate::tools::searching::{LineWindow, TextFlaw};
 
 /// A matching line with its context.
 #[derive(Debug, Serialize)]
@@ -35,28 +35,7 @@ pub struct GrepHit {
     #[serde(skip)]
     pub long_context_line: Option<u64>,
     #[serde(skip)]
-    pub flaw: Option<LineFlaw>,
-}
-
-/// Why a line is not shown as its author saw it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LineFlaw {
-    NotUtf8,
-    /// It is the whole of a file whose lines end in CR alone.
-    EndsInCr,
-}
-
-impl LineFlaw {
-    /// `line` has its ending.
-    pub fn of(number: u64, line: &[u8]) -> Option<Self> {
-        if number == 1 && !line.ends_with(b"\n") && line.trim_ascii_end().contains(&b'\r') {
-            Some(Self::EndsInCr)
-        } else if str::from_utf8(line).is_err() {
-            Some(Self::NotUtf8)
-        } else {
-            None
-        }
-    }
+    pub flaw: Option<TextFlaw>,
 }
 
 /// The part of a file that a hit is in.

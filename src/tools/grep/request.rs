@@ -7,7 +7,7 @@ use crate::error::{Code, Result};
 use crate::phrase;
 use crate::phrase::{Phrase, arg_name, flag};
 use crate::search::{Documents, Search};
-use crate::tools::searching::{Area, Attempt, PatternRequest};
+use crate::tools::searching::{Attempt, PatternRequest, SearchArea};
 use crate::tools::{Context, Paging};
 
 /// What is reported of the matches.
@@ -42,7 +42,7 @@ pub enum PathPlacement {
 #[derive(Debug)]
 pub struct GrepRequest {
     pub patterns: PatternRequest,
-    pub area: Area,
+    pub area: SearchArea,
     /// Without `-`.
     pub paths: Vec<PathBuf>,
     pub stdin: StdinUse,

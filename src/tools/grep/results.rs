@@ -10,14 +10,13 @@ use bstr::ByteSlice;
 use serde::Serialize;
 
 use super::builder::Finding;
-use super::hit::{GrepHit, GrepLayout, LineFlaw, ShownHit};
+use super::hit::{GrepHit, GrepLayout, ShownHit};
 use super::request::{GrepReport, GrepRequest, PathPlacement};
-use crate::content::text::{ends_lines_in_cr, not_valid};
 use crate::name::Name;
 use crate::output::{Output, Page, PathLine, Render, Text, Total, style};
 use crate::phrase;
 use crate::phrase::{Phrase, arg, counted, flag, shell_word, some_of};
-use crate::tools::searching::{MOST_NAMED, WINDOW, withheld_notice};
+use crate::tools::searching::{MOST_NAMED, TextFlaw, WINDOW, withheld_notice};
 
 const PAGE: usize = 100;
 
@@ -43,8 +42,7 @@ pub struct GrepResults {
     sum_of_counts: u64,
     secrets: NamedFiles,
     binaries: NamedFiles,
-    malformed: NamedFiles,
-    ending_in_cr: NamedFiles,
+    flawed: BTreeMap<TextFlaw, NamedFiles>,
     /// How to see more of the first line that was cut.
     long_line_notice: Option<Phrase>,
 }
@@ -70,8 +68,7 @@ impl GrepResults {
             sum_of_counts: 0,
             secrets: NamedFiles::default(),
             binaries: NamedFiles::default(),
-            malformed: NamedFiles::default(),
-            ending_in_cr: NamedFiles::default(),
+            flawed: BTreeMap::new(),
             long_line_notice: None,
         }
     }
@@ -165,10 +162,8 @@ impl GrepResults {
         if hit.binary {
             self.binaries.add(&hit.path);
         }
-        match hit.flaw {
-            Some(LineFlaw::NotUtf8) => self.malformed.add(&hit.path),
-            Some(LineFlaw::EndsInCr) => self.ending_in_cr.add(&hit.path),
-            None => {}
+        if let Some(flaw) = hit.flaw {
+            self.flawed.entry(flaw).or_default().add(&hit.path);
         }
         if self.long_line_notice.is_none() {
             self.long_line_notice = long_line_notice(hit);
@@ -179,11 +174,8 @@ impl GrepResults {
         if let Some(secrets) = self.secrets.list() {
             out.note(withheld_notice(&secrets));
         }
-        if let Some(malformed) = self.malformed.list() {
-            out.note(not_valid(malformed, encoding_rs::UTF_8));
-        }
-        if let Some(files) = self.ending_in_cr.list() {
-            out.note(ends_lines_in_cr(files));
+        for (flaw, files) in &self.flawed {
+            out.note(flaw.notice(some_of(&files.first, files.count)));
         }
         if let Some(binaries) = self.binaries.list() {
             let files = format!("binary files that match: {binaries}; ");

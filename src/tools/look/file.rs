@@ -15,7 +15,7 @@ use crate::content::text::Tag;
 use crate::output::Settings;
 use crate::search::{DeclarationStyle, FileRole, MatchedText, SearchedFile, is_import};
 use crate::tools::numbered::SourceColours;
-use crate::tools::searching::{LineWindow, WINDOW};
+use crate::tools::searching::{LineWindow, TextFlaw, WINDOW};
 
 /// Of a larger file, only the lines round its first matches are held.
 pub const LARGEST_HELD: usize = 4 << 20;
@@ -189,6 +189,10 @@ impl LookedFile {
     /// Whether it is code with definitions. What stands outside those is then mostly imports and notices.
     pub fn is_parsed_code(&self) -> bool {
         self.style.is_code() && self.outline.symbols().next().is_some()
+    }
+
+    pub fn flaw(&self) -> Option<TextFlaw> {
+        TextFlaw::of(self.lines.first()?.0 as u64, &self.text)
     }
 
     /// Whether only a part of the line is shown.

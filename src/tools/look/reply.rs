@@ -56,6 +56,11 @@ impl LookReply<'_> {
         }
 
         let shown = self.shown_files();
+        for ShownFile { file, .. } in &shown {
+            if let Some(flaw) = file.flaw() {
+                out.note(flaw.notice(Name(&file.path)));
+            }
+        }
         let mut lines = self.selection.lines.iter();
         if shown.iter().any(ShownFile::has_long_lines)
             || lines.any(|single| self.file(single.opened).is_long(single.line))
@@ -124,11 +129,13 @@ impl Render for LookReply<'_> {
             shown.render(text);
         }
         if !self.selection.lines.is_empty() {
-            render_heading(text, "--- other matches");
+            if !self.selection.excerpts.is_empty() {
+                render_heading(text, "--- other matches");
+            }
             self.render_single_lines(text);
         }
         if !self.selection.files.is_empty() {
-            if !self.selection.excerpts.is_empty() {
+            if self.selection.len() > self.selection.files.len() {
                 render_heading(text, "--- other files");
             }
             self.render_other_files(text);

@@ -18,7 +18,7 @@ use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{arg_name, flag};
 use crate::search::{Only, Pattern, PatternOptions, Targets, find_start};
-use crate::tools::searching::{Area, Miss, PatternFlags, report_outcome, resolve_targets};
+use crate::tools::searching::{Miss, PatternFlags, SearchArea, report_outcome, resolve_targets};
 use crate::tools::{Context, Paging};
 
 /// How many files `-l` lists.
@@ -159,7 +159,12 @@ fn look_about(
 }
 
 /// What `paths` point at. If none of them exists, that stays an error, but a guessed folder should not cost a call.
-fn targets_or_here(cx: &Context, paths: &[PathBuf], area: &Area, out: &mut Output) -> Targets {
+fn targets_or_here(
+    cx: &Context,
+    paths: &[PathBuf],
+    area: &SearchArea,
+    out: &mut Output,
+) -> Targets {
     let targets = resolve_targets(cx, paths, area, out);
     let is_missing = |path: &PathBuf| {
         find_start(cx.workspace, path).is_err_and(|error| error.code == Code::NotFound)

@@ -21,29 +21,29 @@ const MOST_NAMES: usize = 100;
 pub struct CallerTree {
     /// The levels above the references. With none, there is no tree.
     pub levels: usize,
-    branches: BTreeMap<Arc<str>, Branch>,
+    branches: BTreeMap<Arc<str>, CallerBranch>,
     /// The names whose calls are not all listed.
     unfinished: BTreeSet<Arc<str>>,
 }
 
 /// The calls of one name. They are listed once, under the first function of that name that was met.
 #[derive(Default)]
-struct Branch {
+struct CallerBranch {
     /// `None` for the name that was asked about, whose calls are the references themselves.
-    home: Option<Caller>,
+    home: Option<CallingFunction>,
     calls: Vec<Reference>,
 }
 
 /// A function, and the level of the tree on which it was met.
 #[derive(PartialEq, Eq)]
-struct Caller {
+struct CallingFunction {
     name: Arc<str>,
     path: Arc<[u8]>,
     first_line: usize,
     level: usize,
 }
 
-impl Caller {
+impl CallingFunction {
     /// The function that holds `reference`, if one does.
     fn holding(reference: &Reference, level: usize) -> Option<Self> {
         let holder = reference.holder.as_ref()?;
@@ -81,7 +81,7 @@ impl CallerTree {
         if levels == 0 {
             return Ok(tree);
         }
-        tree.branches.insert(name.into(), Branch::default());
+        tree.branches.insert(name.into(), CallerBranch::default());
         let mut frontier: Vec<Reference> = references.cloned().collect();
         for level in 0..levels {
             let names = tree.add_branches(&frontier, level);
@@ -111,7 +111,7 @@ impl CallerTree {
     fn add_branches(&mut self, references: &[Reference], level: usize) -> Vec<Arc<str>> {
         let mut names = Vec::new();
         for reference in references {
-            let Some(caller) = Caller::holding(reference, level) else {
+            let Some(caller) = CallingFunction::holding(reference, level) else {
                 continue;
             };
             let name = caller.name.clone();
@@ -133,7 +133,7 @@ impl CallerTree {
         if level == self.levels {
             return Callers::NotFollowed;
         }
-        let Some(caller) = Caller::holding(reference, level) else {
+        let Some(caller) = CallingFunction::holding(reference, level) else {
             return Callers::NotFollowed;
         };
         match self.branches.get(&caller.name) {

@@ -9,7 +9,7 @@ use crate::name::Name;
 use crate::search::{Collector, DeclarationStyle, Emit, FileRole, SearchedFile, Target};
 
 /// A file of code that has some of the words.
-pub struct Candidate {
+pub struct FileWithNames {
     pub target: Target,
     pub role: FileRole,
     /// The positions of those words among the names.
@@ -18,7 +18,7 @@ pub struct Candidate {
 
 /// Any file that has some of the words.
 pub enum Sighting {
-    Code(Candidate),
+    Code(FileWithNames),
     /// With its path.
     NoCode(String),
     Secret(String),
@@ -68,7 +68,7 @@ impl Collector for CandidateFinder<'_> {
         } else if facts.is_secret() {
             Sighting::Secret(path)
         } else {
-            Sighting::Code(Candidate {
+            Sighting::Code(FileWithNames {
                 target: subject.as_target()?,
                 role: facts.role(),
                 names,

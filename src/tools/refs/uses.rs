@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::candidates::{Candidate, CandidateFinder, Sighting};
+use super::candidates::{CandidateFinder, FileWithNames, Sighting};
 use super::reference::{Holder, Reference, ReferenceKind};
 use crate::content::lines::without_ending;
 use crate::content::syntax::{
@@ -22,14 +22,14 @@ use crate::search::{
     Collector, Emit, Need, Pattern, PatternOptions, SearchOutcome, SearchedFile, Subject, Targets,
     Walk,
 };
-use crate::tools::searching::{Area, LineWindow};
+use crate::tools::searching::{LineWindow, SearchArea};
 
 /// The methods that are called by their class's name.
 const CONSTRUCTORS: [&str; 5] = ["__init__", "__new__", "__construct", "constructor", "init"];
 
 /// Where uses are looked for.
 pub struct UseSearch<'a> {
-    pub area: &'a Area,
+    pub area: &'a SearchArea,
     pub walk: Walk<'a>,
     pub targets: &'a Targets,
 }
@@ -108,7 +108,7 @@ impl UseSearch<'_> {
         pattern: &Pattern,
         names: &[Arc<str>],
         found: &mut FoundUses,
-    ) -> Vec<Candidate> {
+    ) -> Vec<FileWithNames> {
         let mut files = Vec::new();
         let search = self.area.search(pattern);
         let finder = CandidateFinder { names };
@@ -129,7 +129,7 @@ impl UseSearch<'_> {
         &self,
         pattern: &Pattern,
         names: &[Arc<str>],
-        files: Vec<Candidate>,
+        files: Vec<FileWithNames>,
         most: usize,
         found: &mut FoundUses,
     ) {

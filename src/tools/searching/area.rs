@@ -62,7 +62,7 @@ pub struct AreaFlags {
 
 /// Which files a search reads, and how.
 #[derive(Debug)]
-pub struct Area {
+pub struct SearchArea {
     pub walk: WalkOptions,
     pub encoding: Option<&'static Encoding>,
     pub binaries: bool,
@@ -76,7 +76,7 @@ impl AreaFlags {
         self.recursive || self.dereference_recursive
     }
 
-    pub fn validate(&self) -> Result<Area> {
+    pub fn validate(&self) -> Result<SearchArea> {
         let mut filter = Filter::default();
         for glob in &self.glob {
             filter.glob(glob, false)?;
@@ -97,7 +97,7 @@ impl AreaFlags {
         } else {
             self.max_depth
         };
-        Ok(Area {
+        Ok(SearchArea {
             walk,
             encoding: self.encoding,
             binaries: self.unrestricted >= 3,
@@ -111,7 +111,7 @@ impl AreaFlags {
     }
 }
 
-impl Area {
+impl SearchArea {
     /// A search of these files for every match of `pattern`.
     pub fn search<'a>(&self, pattern: &'a Pattern) -> Search<'a> {
         Search {

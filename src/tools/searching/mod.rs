@@ -2,12 +2,14 @@
 
 mod advice;
 mod area;
+mod flaw;
 mod patterns;
 mod targets;
 mod window;
 
 pub use advice::{MOST_NAMED, Miss, first_of, report_outcome, withheld_notice};
-pub use area::{Area, AreaFlags};
+pub use area::{AreaFlags, SearchArea};
+pub use flaw::TextFlaw;
 pub use patterns::{Attempt, PatternFlags, PatternRequest};
 pub use targets::resolve_targets;
 pub use window::{LineWindow, WINDOW};

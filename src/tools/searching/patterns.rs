@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::area::Area;
+use super::area::SearchArea;
 use crate::content::syntax::last_name;
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
@@ -221,7 +221,7 @@ impl PatternFlags {
 
 impl Attempt {
     /// The search of `area` with this reading.
-    pub fn search(&self, area: &Area) -> Search<'_> {
+    pub fn search(&self, area: &SearchArea) -> Search<'_> {
         Search {
             only: Only {
                 code: self.code,

@@ -3,7 +3,7 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::area::Area;
+use super::area::SearchArea;
 use crate::content::address::{self, Address, Part, names};
 use crate::content::document::{self, Format, Member, Opened, locate, shown_path};
 use crate::content::span::{Span, Spans};
@@ -17,7 +17,12 @@ use crate::tools::Context;
 use crate::workspace::Kind;
 
 /// What `paths` point at, or with none the current folder. A bad one is reported and left out.
-pub fn resolve_targets(cx: &Context, paths: &[PathBuf], area: &Area, out: &mut Output) -> Targets {
+pub fn resolve_targets(
+    cx: &Context,
+    paths: &[PathBuf],
+    area: &SearchArea,
+    out: &mut Output,
+) -> Targets {
     if paths.is_empty() {
         return cx.starts(paths, out).into_iter().collect();
     }
@@ -74,7 +79,7 @@ fn add(
     cx: &Context,
     mut target: Target,
     part: Option<Part>,
-    area: &Area,
+    area: &SearchArea,
     targets: &mut Targets,
 ) -> Result<()> {
     let (place, meta) = &target.start;
@@ -101,7 +106,7 @@ fn add_definitions(
     cx: &Context,
     folder: &[Start],
     name: &str,
-    area: &Area,
+    area: &SearchArea,
     targets: &mut Targets,
 ) -> Result<()> {
     let walk = cx.walk(&area.walk);
@@ -122,7 +127,7 @@ fn add_definitions(
 }
 
 /// The lines that `part` means in the text at `target`.
-fn lines_of(target: &Target, part: &Part, area: &Area) -> Result<Spans> {
+fn lines_of(target: &Target, part: &Part, area: &SearchArea) -> Result<Spans> {
     let place = &target.start.0;
     let shown = shown_path(place.shown(), &target.part.inside);
     let name = Name::of(&shown);
