@@ -18,6 +18,9 @@ pub const COMMENTS: &[&str] = &[
     "hash_bang_line",
 ];
 
+/// Given a string's parent and its text, finds the names in that text.
+type InlineNameFinder = fn(Node, &str) -> Vec<Range<usize>>;
+
 /// One programming language.
 pub struct Language {
     pub name: &'static str,
@@ -53,8 +56,8 @@ pub struct Language {
     pub strings: &'static [&'static str],
     /// The nodes that are code inside a string.
     pub interpolations: &'static [&'static str],
-    /// Finds names inside a string that the grammar takes for text, given the string's parent and text.
-    pub inline_names: Option<fn(Node, &str) -> Vec<Range<usize>>>,
+    /// Finds names inside a string that the grammar takes for text.
+    pub inline_names: Option<InlineNameFinder>,
     /// Whether a string that is a statement by itself is documentation.
     pub has_docstrings: bool,
 
