@@ -69,6 +69,6 @@ impl CellRanges {
             }
             sources.push((cell, source));
         }
-        Ok((notebook.with_sources(sources.into_iter()), notices))
+        Ok((notebook.with_sources(sources), notices))
     }
 }

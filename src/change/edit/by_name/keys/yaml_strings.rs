@@ -219,16 +219,18 @@ fn plain_or_quoted(text: &str, is_in_flow: bool) -> String {
         [] | [b'-' | b'?' | b':'] | [b'-' | b'?' | b':', b' ', ..] => true,
         [first, ..] => b",[]{}#&*!|>'\"%@`".contains(first),
     };
-    let is_plain = !starts_with_sign
-        && text == text.trim()
-        && !text.contains(needs_escape)
-        && !(text.contains(": ") || text.contains(" #") || text.ends_with(':'))
-        && !(is_in_flow && text.contains([',', '[', ']', '{', '}', ':', '?']))
-        && !reads_as_other_type(text);
-    if is_plain {
-        return text.to_owned();
+    let needs_quotes = starts_with_sign
+        || text != text.trim()
+        || text.contains(needs_escape)
+        || text.contains(": ")
+        || text.contains(" #")
+        || text.ends_with(':')
+        || is_in_flow && text.contains([',', '[', ']', '{', '}', ':', '?'])
+        || reads_as_other_type(text);
+    if needs_quotes {
+        return double_quoted(text);
     }
-    double_quoted(text)
+    text.to_owned()
 }
 
 /// Whether some reader takes `plain` for null, a boolean, a number or a date.
