@@ -91,7 +91,7 @@ class TextKeyLoader(yaml.SafeLoader):
         return {key.value: self.construct_object(value, deep=True) for key, value in node.value}
 
 
-def parse(path: Path, text: str) -> Any:
+def parse(path: Path, text: str) -> object:
     """The data in `text`, or None if it does not parse."""
     parsers = {".json": json.loads, ".toml": tomllib.loads, ".yml": lambda text: yaml.load(text, TextKeyLoader)}
     try:
@@ -100,7 +100,7 @@ def parse(path: Path, text: str) -> Any:
         return None
 
 
-def keys_in(value: Any, above: Steps = ()) -> Iterator[Steps]:
+def keys_in(value: object, above: Steps = ()) -> Iterator[Steps]:
     if isinstance(value, (dict, list)):
         for step in value if isinstance(value, dict) else range(len(value)):
             yield (*above, step)
@@ -113,7 +113,7 @@ def spelled(step: str | int) -> str:
     return f".'{step}'" if '"' in step else f'."{step}"'
 
 
-def without_empty_maps(value: Any) -> Any:
+def without_empty_maps(value: object) -> object:
     """A TOML table that has no header goes with its last key."""
     if not isinstance(value, dict):
         return value

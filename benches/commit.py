@@ -42,7 +42,10 @@ def write_unsynced(path: Path, mebibytes: int) -> None:
 
 
 def time_renames(at: str, work: Path, title: str, synced: bool, busy: bool) -> None:
-    commands = [f"{at} edit . --old old_name --new new_name --all", "rg -l old_name . | xargs sed -i s/old_name/new_name/g"]
+    commands = [
+        f"{at} edit . --old old_name --new new_name --all",
+        "rg -l old_name . | xargs sed -i s/old_name/new_name/g",
+    ]
     times: list[list[float]] = [[], []]
     for _ in range(ROUNDS):
         for command, its_times in zip(commands, times, strict=True):

@@ -34,6 +34,9 @@ _at() {
             at,cp)
                 cmd="at__subcmd__cp"
                 ;;
+            at,diff)
+                cmd="at__subcmd__diff"
+                ;;
             at,edit)
                 cmd="at__subcmd__edit"
                 ;;
@@ -67,6 +70,9 @@ _at() {
             at,links)
                 cmd="at__subcmd__links"
                 ;;
+            at,look)
+                cmd="at__subcmd__look"
+                ;;
             at,ls)
                 cmd="at__subcmd__ls"
                 ;;
@@ -93,6 +99,9 @@ _at() {
                 ;;
             at,read)
                 cmd="at__subcmd__read"
+                ;;
+            at,refs)
+                cmd="at__subcmd__refs"
                 ;;
             at,reject)
                 cmd="at__subcmd__reject"
@@ -137,7 +146,7 @@ _at() {
 
     case "${cmd}" in
         at)
-            opts="-h -V --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help --version read head tail stat pwd cd grep glob find ls tree index edit patch write notebook mkdir rm mv cp undo history todo run job task fetch search approve reject config call mcp schema guide links completions man"
+            opts="-h -V --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help --version read head tail stat pwd cd grep look refs glob find ls tree index edit patch write notebook mkdir rm mv cp undo diff history todo run job task fetch search approve reject config call mcp schema guide links completions man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
@@ -435,8 +444,53 @@ _at() {
             COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
+        at__subcmd__diff)
+            opts="-h --stat --change --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --change)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tools)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-bytes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
+            return 0
+            ;;
         at__subcmd__edit)
-            opts="-q -w -g -f -h --old --new --all --near --lines --insert-after --edits --dry-run --tag --quiet --append --delete --in --count --word --regex --glob --force --encoding --exclude --no-ignore --no-hidden --follow --hidden --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-w -q -g -f -h --old --new --all --word --code --near --in --lines --insert-after --after --before --delete --edits --dry-run --tag --quiet --then --append --count --regex --glob --force --encoding --exclude --no-ignore --no-hidden --follow --hidden --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
@@ -463,6 +517,13 @@ _at() {
                     fi
                     return 0
                     ;;
+                --in)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --lines)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -471,6 +532,20 @@ _at() {
                     return 0
                     ;;
                 --insert-after)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --after)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --before)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -491,11 +566,8 @@ _at() {
                     fi
                     return 0
                     ;;
-                --in)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
+                --then)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --count)
@@ -709,7 +781,7 @@ _at() {
             return 0
             ;;
         at__subcmd__find)
-            opts="-t -d -s -0 -e -g -h --name --type --max-depth --min-depth --path-glob --size --mtime --case-sensitive --smart --sort --reverse --null --no-index --limit --offset --no-hidden --follow --hidden --extension --glob --gnu --no-ignore --exclude --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-t -d -s -e -g -0 -h --name --type --max-depth --min-depth --path-glob --size --mtime --changed-within --changed-before --case-sensitive --smart --sort --reverse --no-index --limit --offset --no-hidden --follow --hidden --extension --glob --gnu --no-ignore --exclude --null --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
@@ -772,6 +844,20 @@ _at() {
                     return 0
                     ;;
                 --mtime)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --changed-within)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --changed-before)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -925,68 +1011,12 @@ _at() {
             return 0
             ;;
         at__subcmd__grep)
-            opts="-F -i -w -g -C -l -c -p -e -f -S -s -x -v -o -U -m -A -B -q -t -T -d -u -a -h -N -0 -n -r -L -E --fixed-strings --ignore-case --word-regexp --include --glob --context --files-with-matches --count --show-function --defs --limit --offset --exclude --no-ignore --no-hidden --follow --hidden --regexp --file --smart-case --case-sensitive --line-regexp --invert-match --only-matching --multiline --max-count --after-context --before-context --files-without-match --count-matches --quiet --type --type-not --iglob --exclude-dir --max-depth --no-recursive --unrestricted --text --encoding --no-index --no-heading --no-filename --no-line-number --null --multiline-dotall --line-number --recursive --extended-regexp --binary-files --sort --help --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color"
+            opts="-F -i -w -e -f -E -G -P -S -s -x -U -g -t -T -d -u -z -r -R -H -C -l -c -p -v -o -m -A -B -q -a -h -N -0 -n -L --fixed-strings --ignore-case --word-regexp --defs --code --regexp --file --extended-regexp --basic-regexp --perl-regexp --smart-case --case-sensitive --line-regexp --multiline --multiline-dotall --include --glob --exclude --no-ignore --no-hidden --follow --hidden --type --type-not --iglob --exclude-dir --max-depth --no-recursive --unrestricted --search-zip --encoding --no-index --recursive --dereference-recursive --binary-files --with-filename --context --files-with-matches --count --show-function --limit --offset --invert-match --only-matching --max-count --after-context --before-context --files-without-match --count-matches --quiet --text --no-heading --heading --no-filename --no-line-number --null --line-number --sort --help --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --glob)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                --include)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                -g)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                --context)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                -C)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                --limit)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                --offset)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                --exclude)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
                 --regexp)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1009,42 +1039,28 @@ _at() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max-count)
+                --glob)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
-                -m)
+                --include)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
-                --after-context)
+                -g)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
-                -A)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                --before-context)
-                    COMPREPLY=("${cur}")
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o nospace
-                    fi
-                    return 0
-                    ;;
-                -B)
+                --exclude)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -1116,6 +1132,76 @@ _at() {
                     ;;
                 --binary-files)
                     COMPREPLY=($(compgen -W "without-match" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --offset)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --after-context)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -A)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --before-context)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -B)
+                    COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1485,6 +1571,185 @@ _at() {
             COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
             return 0
             ;;
+        at__subcmd__look)
+            opts="-l -F -i -w -e -f -E -G -P -S -s -x -U -g -t -T -d -u -z -r -R -H -n -h --about --files-with-matches --fixed-strings --ignore-case --word-regexp --defs --code --regexp --file --extended-regexp --basic-regexp --perl-regexp --smart-case --case-sensitive --line-regexp --multiline --multiline-dotall --include --glob --exclude --no-ignore --no-hidden --follow --hidden --type --type-not --iglob --exclude-dir --max-depth --no-recursive --unrestricted --search-zip --encoding --no-index --recursive --dereference-recursive --binary-files --with-filename --limit --offset --line-number --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --about)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --regexp)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -e)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --glob)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --include)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -g)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --type)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --type-not)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -T)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --iglob)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --exclude-dir)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --max-depth)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -d)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --binary-files)
+                    COMPREPLY=($(compgen -W "without-match" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --offset)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tools)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-bytes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
+            return 0
+            ;;
         at__subcmd__ls)
             opts="-l -R -a -t -S -r -h --long --depth --recursive --pattern --sort --limit --offset --exclude --no-hidden --follow --hidden --all --no-ignore --reverse --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1758,7 +2023,7 @@ _at() {
             return 0
             ;;
         at__subcmd__notebook)
-            opts="-q -h --cell --type --source --before --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help replace insert delete"
+            opts="-f -q -h --cell --type --source --before --force --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help replace insert delete"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
@@ -1824,7 +2089,7 @@ _at() {
             return 0
             ;;
         at__subcmd__patch)
-            opts="-f -p -q -h --force --encoding --strip --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-f -p -q -h --force --encoding --strip --dry-run --tag --quiet --then --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
@@ -1856,6 +2121,10 @@ _at() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
+                    return 0
+                    ;;
+                --then)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --workspace)
@@ -1928,7 +2197,7 @@ _at() {
             return 0
             ;;
         at__subcmd__read)
-            opts="-h --offset --limit --outline --symbol --pages --cells --base64 --lines --head --tail --columns --raw --encoding --resume --skip --start-line --end-line --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-h --offset --limit --outline --symbol --pages --cells --base64 --depth --lines --head --tail --columns --raw --encoding --resume --skip --start-line --end-line --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
@@ -1963,6 +2232,13 @@ _at() {
                     return 0
                     ;;
                 --cells)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --depth)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2026,6 +2302,163 @@ _at() {
                     return 0
                     ;;
                 --end-line)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tools)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-bytes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
+            return 0
+            ;;
+        at__subcmd__refs)
+            opts="-g -t -T -d -u -z -r -R -H -n -h --depth --include --glob --exclude --no-ignore --no-hidden --follow --hidden --type --type-not --iglob --exclude-dir --max-depth --no-recursive --unrestricted --search-zip --encoding --no-index --recursive --dereference-recursive --binary-files --with-filename --limit --offset --line-number --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --depth)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --glob)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --include)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -g)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --type)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --type-not)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -T)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --iglob)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --exclude-dir)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --max-depth)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -d)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --binary-files)
+                    COMPREPLY=($(compgen -W "without-match" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --offset)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2672,12 +3105,16 @@ _at() {
             return 0
             ;;
         at__subcmd__undo)
-            opts="-f -q -h --force --permanent --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-f -q -h --path --force --permanent --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --path)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tag)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2717,7 +3154,7 @@ _at() {
             return 0
             ;;
         at__subcmd__write)
-            opts="-a -n -f -q -h --content --append --no-clobber --raw --encoding --force --dry-run --tag --quiet --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
+            opts="-a -n -f -q -h --content --append --no-clobber --raw --encoding --force --dry-run --tag --quiet --then --json --workspace --allow --cwd --read-only --tools --max-bytes --no-limit --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -X "${cur:+ }-*" -- "${cur}") )
                 return 0
@@ -2742,6 +3179,10 @@ _at() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
+                    return 0
+                    ;;
+                --then)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --workspace)

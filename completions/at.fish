@@ -44,12 +44,14 @@ complete -c at -n "__fish_at_needs_command" -f -a "stat" -d 'Show type, size, ag
 complete -c at -n "__fish_at_needs_command" -f -a "pwd" -d 'Show the folder at which relative paths start'
 complete -c at -n "__fish_at_needs_command" -f -a "cd" -d 'Set the folder for later calls'
 complete -c at -n "__fish_at_needs_command" -f -a "grep" -d 'Search file contents by regex'
+complete -c at -n "__fish_at_needs_command" -f -a "look" -d 'Search, and show the code round the best matches'
+complete -c at -n "__fish_at_needs_command" -f -a "refs" -d 'List the uses of a name in code'
 complete -c at -n "__fish_at_needs_command" -f -a "glob" -d 'List files that match a glob, newest first'
 complete -c at -n "__fish_at_needs_command" -f -a "find" -d 'Find files and folders by name, type, size or age'
 complete -c at -n "__fish_at_needs_command" -f -a "ls" -d 'List a folder, or draw a tree of it'
 complete -c at -n "__fish_at_needs_command" -f -a "tree" -d 'Draw a tree of a folder, top levels first'
 complete -c at -n "__fish_at_needs_command" -f -a "index" -d 'Build an index that makes grep faster'
-complete -c at -n "__fish_at_needs_command" -f -a "edit" -d 'Replace text that is in exactly one place, or lines by number'
+complete -c at -n "__fish_at_needs_command" -f -a "edit" -d 'Replace text that is in exactly one place, a definition or key by name, or lines by number'
 complete -c at -n "__fish_at_needs_command" -f -a "patch" -d 'Apply a patch to any number of files, all or nothing'
 complete -c at -n "__fish_at_needs_command" -f -a "write" -d 'Create a file or replace all of it'
 complete -c at -n "__fish_at_needs_command" -f -a "notebook" -d 'Replace, insert or delete a Jupyter cell'
@@ -58,12 +60,13 @@ complete -c at -n "__fish_at_needs_command" -f -a "rm" -d 'Remove files, links o
 complete -c at -n "__fish_at_needs_command" -f -a "mv" -d 'Move or rename files and folders'
 complete -c at -n "__fish_at_needs_command" -f -a "cp" -d 'Copy files and folders'
 complete -c at -n "__fish_at_needs_command" -f -a "undo" -d 'Take back your latest change, or the one with this id'
+complete -c at -n "__fish_at_needs_command" -f -a "diff" -d 'Show what your changes add up to; needs no git'
 complete -c at -n "__fish_at_needs_command" -f -a "history" -d 'List past changes, newest first'
 complete -c at -n "__fish_at_needs_command" -f -a "todo" -d 'Keep a task list that outlives the session'
 complete -c at -n "__fish_at_needs_command" -f -a "run" -d 'Run a shell command; long output keeps its start, errors and end'
 complete -c at -n "__fish_at_needs_command" -f -a "job" -d 'List background jobs, show their output, wait for them or end them'
 complete -c at -n "__fish_at_needs_command" -f -a "task" -d 'Hand a prompt to another agent and return its answer'
-complete -c at -n "__fish_at_needs_command" -f -a "fetch" -d 'Read a web page as Markdown, or a PDF, JSON or text'
+complete -c at -n "__fish_at_needs_command" -f -a "fetch" -d 'Read a web page, PDF or office file as Markdown, or any text'
 complete -c at -n "__fish_at_needs_command" -f -a "search" -d 'Search the web'
 complete -c at -n "__fish_at_needs_command" -f -a "approve" -d 'Look at a waiting change or command on the terminal, and let it go ahead'
 complete -c at -n "__fish_at_needs_command" -f -a "reject" -d 'Drop a waiting change or command'
@@ -80,6 +83,7 @@ complete -c at -n "__fish_at_using_subcommand read" -l limit -d 'Most lines' -r 
 complete -c at -n "__fish_at_using_subcommand read" -l symbol -d 'Only this definition or heading: Class.method' -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l pages -d 'PDF pages: 1,3-5' -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l cells -d 'Notebook cells: 2-4' -r -f
+complete -c at -n "__fish_at_using_subcommand read" -l depth -d 'An outline of only this many levels' -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l lines -d 'Only these lines: 10-50, 10-, 10-20,90-99' -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l head -d 'Only the first N lines' -r -f
 complete -c at -n "__fish_at_using_subcommand read" -l tail -d 'Only the last N lines' -r -f
@@ -178,24 +182,24 @@ complete -c at -n "__fish_at_using_subcommand cd" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand cd" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand cd" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand cd" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand grep" -s g -l glob -l include -d 'Only matching files; !GLOB excludes' -r -f
-complete -c at -n "__fish_at_using_subcommand grep" -s C -l context -d 'Lines round each match' -r -f
-complete -c at -n "__fish_at_using_subcommand grep" -l limit -d 'Most results to show' -r -f
-complete -c at -n "__fish_at_using_subcommand grep" -l offset -d 'Results to skip' -r -f
-complete -c at -n "__fish_at_using_subcommand grep" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s e -l regexp -d 'A pattern; all positionals are then paths' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s f -l file -d 'A file of patterns, one to a line' -r -F
-complete -c at -n "__fish_at_using_subcommand grep" -s m -l max-count -d 'At most N matching lines per file' -r -f
-complete -c at -n "__fish_at_using_subcommand grep" -s A -l after-context -d 'Lines after each match' -r -f
-complete -c at -n "__fish_at_using_subcommand grep" -s B -l before-context -d 'Lines before each match' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s g -l glob -l include -d 'Only matching files; !GLOB excludes' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s t -l type -d 'Only files of a type, such as rust or py' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s T -l type-not -d 'No files of a type' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -l iglob -d 'Like --glob, in any case' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -l exclude-dir -d 'Leave out folders that match a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s d -l max-depth -d 'A folder\'s own files are depth 1' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r -f
-complete -c at -n "__fish_at_using_subcommand grep" -l binary-files -r -f -a "without-match\t''"
-complete -c at -n "__fish_at_using_subcommand grep" -l sort -r -f -a "path\t''"
+complete -c at -n "__fish_at_using_subcommand grep" -l binary-files -d 'Binary files are skipped anyway' -r -f -a "without-match\t''"
+complete -c at -n "__fish_at_using_subcommand grep" -s C -l context -d 'Lines round each match' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s m -l max-count -d 'At most N matching lines per file' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s A -l after-context -d 'Lines after each match' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -s B -l before-context -d 'Lines before each match' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l sort -d 'Results are in this order anyway' -r -f -a "path\t''"
 complete -c at -n "__fish_at_using_subcommand grep" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand grep" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand grep" -l cwd -d 'Start relative paths here' -r -F
@@ -207,40 +211,137 @@ never\t''"
 complete -c at -n "__fish_at_using_subcommand grep" -s F -l fixed-strings -d 'Plain text, no regex'
 complete -c at -n "__fish_at_using_subcommand grep" -s i -l ignore-case -d 'Any case'
 complete -c at -n "__fish_at_using_subcommand grep" -s w -l word-regexp -d 'Whole words'
-complete -c at -n "__fish_at_using_subcommand grep" -s l -l files-with-matches -d 'Only list files'
-complete -c at -n "__fish_at_using_subcommand grep" -s c -l count -d 'Only count per file'
-complete -c at -n "__fish_at_using_subcommand grep" -s p -l show-function -d 'Name the definition round each match'
 complete -c at -n "__fish_at_using_subcommand grep" -l defs -d 'Only definitions'
+complete -c at -n "__fish_at_using_subcommand grep" -l code -d 'Not in comments or strings'
+complete -c at -n "__fish_at_using_subcommand grep" -s E -l extended-regexp -d 'Only ripgrep\'s reading of the pattern'
+complete -c at -n "__fish_at_using_subcommand grep" -s G -l basic-regexp -d 'Only GNU grep\'s reading: \\| is "or", and ( a character'
+complete -c at -n "__fish_at_using_subcommand grep" -s P -l perl-regexp -d 'PCRE2, with look-around and back-references'
+complete -c at -n "__fish_at_using_subcommand grep" -s S -l smart-case -d 'Any case, unless the pattern has a capital'
+complete -c at -n "__fish_at_using_subcommand grep" -l case-sensitive -d 'Exact case, as by default'
+complete -c at -n "__fish_at_using_subcommand grep" -s s -d 'To ripgrep `--case-sensitive`, and to GNU grep `--no-messages`. So it cancels only ripgrep\'s `-S`'
+complete -c at -n "__fish_at_using_subcommand grep" -s x -l line-regexp -d 'Whole lines'
+complete -c at -n "__fish_at_using_subcommand grep" -s U -l multiline -d 'Let a match span lines'
+complete -c at -n "__fish_at_using_subcommand grep" -l multiline-dotall
 complete -c at -n "__fish_at_using_subcommand grep" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand grep" -l no-hidden -d 'Leave out dotfiles'
 complete -c at -n "__fish_at_using_subcommand grep" -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand grep" -l hidden
-complete -c at -n "__fish_at_using_subcommand grep" -s S -l smart-case -d 'Any case, unless the pattern has a capital'
-complete -c at -n "__fish_at_using_subcommand grep" -s s -l case-sensitive -d 'Exact case, as by default'
-complete -c at -n "__fish_at_using_subcommand grep" -s x -l line-regexp -d 'Whole lines'
+complete -c at -n "__fish_at_using_subcommand grep" -l no-recursive -d 'Do not enter subfolders'
+complete -c at -n "__fish_at_using_subcommand grep" -s u -l unrestricted -d 'Include ignored files; three times, binary ones too'
+complete -c at -n "__fish_at_using_subcommand grep" -s z -l search-zip -d 'Search the archives, PDFs and office files in folders too'
+complete -c at -n "__fish_at_using_subcommand grep" -l no-index -d 'Use neither the index nor its watcher'
+complete -c at -n "__fish_at_using_subcommand grep" -s r -l recursive -d 'Folders are entered anyway'
+complete -c at -n "__fish_at_using_subcommand grep" -s R -l dereference-recursive -d 'GNU grep\'s `-r` that follows links'
+complete -c at -n "__fish_at_using_subcommand grep" -s H -l with-filename -d 'Habits that ask for what is so anyway'
+complete -c at -n "__fish_at_using_subcommand grep" -s l -l files-with-matches -d 'Only list files'
+complete -c at -n "__fish_at_using_subcommand grep" -s c -l count -d 'Only count per file'
+complete -c at -n "__fish_at_using_subcommand grep" -s p -l show-function -d 'Name the definition round each match'
 complete -c at -n "__fish_at_using_subcommand grep" -s v -l invert-match -d 'The lines that do not match'
 complete -c at -n "__fish_at_using_subcommand grep" -s o -l only-matching -d 'Only the matching parts'
-complete -c at -n "__fish_at_using_subcommand grep" -s U -l multiline -d 'Let a match span lines'
 complete -c at -n "__fish_at_using_subcommand grep" -l files-without-match -d 'Only list the files with no match'
 complete -c at -n "__fish_at_using_subcommand grep" -l count-matches -d 'Count matches, not lines'
 complete -c at -n "__fish_at_using_subcommand grep" -s q -l quiet -d 'Only set the exit status'
-complete -c at -n "__fish_at_using_subcommand grep" -l no-recursive -d 'Do not enter subfolders'
-complete -c at -n "__fish_at_using_subcommand grep" -s u -l unrestricted -d 'Include ignored files; three times, binary ones too'
 complete -c at -n "__fish_at_using_subcommand grep" -s a -l text -d 'Show matches in binary files as text'
-complete -c at -n "__fish_at_using_subcommand grep" -l no-index -d 'Use neither the index nor its watcher'
-complete -c at -n "__fish_at_using_subcommand grep" -l no-heading -d 'Put the path on each line: PATH:LINE:TEXT'
+complete -c at -n "__fish_at_using_subcommand grep" -l no-heading -d 'Put the path on each line, PATH:LINE:TEXT, as for a program'
+complete -c at -n "__fish_at_using_subcommand grep" -l heading -d 'Put each path above its lines, as for a reader'
 complete -c at -n "__fish_at_using_subcommand grep" -s h -l no-filename -d 'Leave out paths and, without -n, line numbers'
 complete -c at -n "__fish_at_using_subcommand grep" -s N -l no-line-number -d 'Leave out line numbers'
 complete -c at -n "__fish_at_using_subcommand grep" -s 0 -l null -d 'End each path with NUL'
-complete -c at -n "__fish_at_using_subcommand grep" -l multiline-dotall
 complete -c at -n "__fish_at_using_subcommand grep" -s n -l line-number
-complete -c at -n "__fish_at_using_subcommand grep" -s r -l recursive
-complete -c at -n "__fish_at_using_subcommand grep" -s L -d 'To ripgrep `--follow`, and to grep, whose users also say `-r`, `--files-without-match`'
-complete -c at -n "__fish_at_using_subcommand grep" -s E -l extended-regexp -d 'Habits that ask for what is so anyway'
+complete -c at -n "__fish_at_using_subcommand grep" -s L -d 'To ripgrep `--follow`, and to GNU grep `--files-without-match`'
 complete -c at -n "__fish_at_using_subcommand grep" -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand grep" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand grep" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand grep" -l no-limit -d 'Lift the default bounds and stream'
+complete -c at -n "__fish_at_using_subcommand look" -l about -d 'Plain words or a bug report, in place of a pattern. All positionals are then paths. With `-`, the words are read from stdin.' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -s e -l regexp -d 'A pattern; all positionals are then paths' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -s f -l file -d 'A file of patterns, one to a line' -r -F
+complete -c at -n "__fish_at_using_subcommand look" -s g -l glob -l include -d 'Only matching files; !GLOB excludes' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -l exclude -d 'Leave out what matches a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -s t -l type -d 'Only files of a type, such as rust or py' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -s T -l type-not -d 'No files of a type' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -l iglob -d 'Like --glob, in any case' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -l exclude-dir -d 'Leave out folders that match a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -s d -l max-depth -d 'A folder\'s own files are depth 1' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -l binary-files -d 'Binary files are skipped anyway' -r -f -a "without-match\t''"
+complete -c at -n "__fish_at_using_subcommand look" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
+complete -c at -n "__fish_at_using_subcommand look" -l allow -d 'A further root' -r -F
+complete -c at -n "__fish_at_using_subcommand look" -l cwd -d 'Start relative paths here' -r -F
+complete -c at -n "__fish_at_using_subcommand look" -l tools -d 'Permit only these tools' -r
+complete -c at -n "__fish_at_using_subcommand look" -l max-bytes -d 'Budget for stdout and stderr together [default: $AT_MAX_BYTES, else 24000]' -r
+complete -c at -n "__fish_at_using_subcommand look" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c at -n "__fish_at_using_subcommand look" -s l -l files-with-matches -d 'Only list files, best first'
+complete -c at -n "__fish_at_using_subcommand look" -s F -l fixed-strings -d 'Plain text, no regex'
+complete -c at -n "__fish_at_using_subcommand look" -s i -l ignore-case -d 'Any case'
+complete -c at -n "__fish_at_using_subcommand look" -s w -l word-regexp -d 'Whole words'
+complete -c at -n "__fish_at_using_subcommand look" -l defs -d 'Only definitions'
+complete -c at -n "__fish_at_using_subcommand look" -l code -d 'Not in comments or strings'
+complete -c at -n "__fish_at_using_subcommand look" -s E -l extended-regexp -d 'Only ripgrep\'s reading of the pattern'
+complete -c at -n "__fish_at_using_subcommand look" -s G -l basic-regexp -d 'Only GNU grep\'s reading: \\| is "or", and ( a character'
+complete -c at -n "__fish_at_using_subcommand look" -s P -l perl-regexp -d 'PCRE2, with look-around and back-references'
+complete -c at -n "__fish_at_using_subcommand look" -s S -l smart-case -d 'Any case, unless the pattern has a capital'
+complete -c at -n "__fish_at_using_subcommand look" -l case-sensitive -d 'Exact case, as by default'
+complete -c at -n "__fish_at_using_subcommand look" -s s -d 'To ripgrep `--case-sensitive`, and to GNU grep `--no-messages`. So it cancels only ripgrep\'s `-S`'
+complete -c at -n "__fish_at_using_subcommand look" -s x -l line-regexp -d 'Whole lines'
+complete -c at -n "__fish_at_using_subcommand look" -s U -l multiline -d 'Let a match span lines'
+complete -c at -n "__fish_at_using_subcommand look" -l multiline-dotall
+complete -c at -n "__fish_at_using_subcommand look" -l no-ignore -d 'Include ignored files'
+complete -c at -n "__fish_at_using_subcommand look" -l no-hidden -d 'Leave out dotfiles'
+complete -c at -n "__fish_at_using_subcommand look" -l follow -d 'Follow links that stay inside a root'
+complete -c at -n "__fish_at_using_subcommand look" -l hidden
+complete -c at -n "__fish_at_using_subcommand look" -l no-recursive -d 'Do not enter subfolders'
+complete -c at -n "__fish_at_using_subcommand look" -s u -l unrestricted -d 'Include ignored files; three times, binary ones too'
+complete -c at -n "__fish_at_using_subcommand look" -s z -l search-zip -d 'Search the archives, PDFs and office files in folders too'
+complete -c at -n "__fish_at_using_subcommand look" -l no-index -d 'Use neither the index nor its watcher'
+complete -c at -n "__fish_at_using_subcommand look" -s r -l recursive -d 'Folders are entered anyway'
+complete -c at -n "__fish_at_using_subcommand look" -s R -l dereference-recursive -d 'GNU grep\'s `-r` that follows links'
+complete -c at -n "__fish_at_using_subcommand look" -s H -l with-filename -d 'Habits that ask for what is so anyway'
+complete -c at -n "__fish_at_using_subcommand look" -s n -l line-number -d 'Lines are numbered anyway'
+complete -c at -n "__fish_at_using_subcommand look" -l json -d 'Reply with one JSON object'
+complete -c at -n "__fish_at_using_subcommand look" -l read-only -d 'Refuse changes and commands'
+complete -c at -n "__fish_at_using_subcommand look" -l no-limit -d 'Lift the default bounds and stream'
+complete -c at -n "__fish_at_using_subcommand look" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand refs" -l depth -d 'Levels of callers. 1 is the uses alone, 2 adds the calls of the functions that hold them, and so on.' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -s g -l glob -l include -d 'Only matching files; !GLOB excludes' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -l exclude -d 'Leave out what matches a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -s t -l type -d 'Only files of a type, such as rust or py' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -s T -l type-not -d 'No files of a type' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -l iglob -d 'Like --glob, in any case' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -l exclude-dir -d 'Leave out folders that match a glob' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -s d -l max-depth -d 'A folder\'s own files are depth 1' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -l binary-files -d 'Binary files are skipped anyway' -r -f -a "without-match\t''"
+complete -c at -n "__fish_at_using_subcommand refs" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -l offset -d 'Results to skip' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
+complete -c at -n "__fish_at_using_subcommand refs" -l allow -d 'A further root' -r -F
+complete -c at -n "__fish_at_using_subcommand refs" -l cwd -d 'Start relative paths here' -r -F
+complete -c at -n "__fish_at_using_subcommand refs" -l tools -d 'Permit only these tools' -r
+complete -c at -n "__fish_at_using_subcommand refs" -l max-bytes -d 'Budget for stdout and stderr together [default: $AT_MAX_BYTES, else 24000]' -r
+complete -c at -n "__fish_at_using_subcommand refs" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c at -n "__fish_at_using_subcommand refs" -l no-ignore -d 'Include ignored files'
+complete -c at -n "__fish_at_using_subcommand refs" -l no-hidden -d 'Leave out dotfiles'
+complete -c at -n "__fish_at_using_subcommand refs" -l follow -d 'Follow links that stay inside a root'
+complete -c at -n "__fish_at_using_subcommand refs" -l hidden
+complete -c at -n "__fish_at_using_subcommand refs" -l no-recursive -d 'Do not enter subfolders'
+complete -c at -n "__fish_at_using_subcommand refs" -s u -l unrestricted -d 'Include ignored files; three times, binary ones too'
+complete -c at -n "__fish_at_using_subcommand refs" -s z -l search-zip -d 'Search the archives, PDFs and office files in folders too'
+complete -c at -n "__fish_at_using_subcommand refs" -l no-index -d 'Use neither the index nor its watcher'
+complete -c at -n "__fish_at_using_subcommand refs" -s r -l recursive -d 'Folders are entered anyway'
+complete -c at -n "__fish_at_using_subcommand refs" -s R -l dereference-recursive -d 'GNU grep\'s `-r` that follows links'
+complete -c at -n "__fish_at_using_subcommand refs" -s H -l with-filename -d 'Habits that ask for what is so anyway'
+complete -c at -n "__fish_at_using_subcommand refs" -s n -l line-number -d 'Habits from grep that ask for what is so anyway'
+complete -c at -n "__fish_at_using_subcommand refs" -l json -d 'Reply with one JSON object'
+complete -c at -n "__fish_at_using_subcommand refs" -l read-only -d 'Refuse changes and commands'
+complete -c at -n "__fish_at_using_subcommand refs" -l no-limit -d 'Lift the default bounds and stream'
+complete -c at -n "__fish_at_using_subcommand refs" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand glob" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
 modified\t''
 size\t''"
@@ -275,12 +376,14 @@ complete -c at -n "__fish_at_using_subcommand find" -l min-depth -d 'Skip shallo
 complete -c at -n "__fish_at_using_subcommand find" -l path-glob -d 'Only paths that match a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l size -d '+100M, -1k' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l mtime -d 'Age: -7 (days), +30, -2h' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l changed-within -d 'Only what is younger than this: 30min, 2h, 1week' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l changed-before -d 'Only what is older than this' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
 modified\t''
 size\t''"
 complete -c at -n "__fish_at_using_subcommand find" -l limit -d 'Most results to show' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l offset -d 'Results to skip' -r -f
-complete -c at -n "__fish_at_using_subcommand find" -s e -l extension -r -f
+complete -c at -n "__fish_at_using_subcommand find" -s e -l extension -d 'As fd has it' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l gnu -d 'The words of a GNU expression' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
@@ -294,13 +397,13 @@ never\t''"
 complete -c at -n "__fish_at_using_subcommand find" -s s -l case-sensitive -d 'Mind the case of NAME'
 complete -c at -n "__fish_at_using_subcommand find" -l smart -d 'With no hit here, give those in the nearest parent that has any'
 complete -c at -n "__fish_at_using_subcommand find" -l reverse -d 'Turn the order round'
-complete -c at -n "__fish_at_using_subcommand find" -s 0 -l null -d 'End each path with NUL'
 complete -c at -n "__fish_at_using_subcommand find" -l no-index -d 'Use neither the index nor its watcher'
 complete -c at -n "__fish_at_using_subcommand find" -l no-hidden -d 'Leave out dotfiles'
 complete -c at -n "__fish_at_using_subcommand find" -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand find" -l hidden
 complete -c at -n "__fish_at_using_subcommand find" -s g -l glob -d 'Habits from fd that ask for what is so anyway'
 complete -c at -n "__fish_at_using_subcommand find" -l no-ignore -d 'Include ignored files'
+complete -c at -n "__fish_at_using_subcommand find" -s 0 -l null -d 'End each path with NUL'
 complete -c at -n "__fish_at_using_subcommand find" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand find" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand find" -l no-limit -d 'Lift the default bounds and stream'
@@ -326,7 +429,7 @@ complete -c at -n "__fish_at_using_subcommand ls" -s R -l recursive -d 'Draw the
 complete -c at -n "__fish_at_using_subcommand ls" -l no-hidden -d 'Leave out dotfiles'
 complete -c at -n "__fish_at_using_subcommand ls" -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand ls" -l hidden
-complete -c at -n "__fish_at_using_subcommand ls" -s a -l all
+complete -c at -n "__fish_at_using_subcommand ls" -s a -l all -d 'Habits from ls that ask for what is so anyway'
 complete -c at -n "__fish_at_using_subcommand ls" -s t
 complete -c at -n "__fish_at_using_subcommand ls" -s S
 complete -c at -n "__fish_at_using_subcommand ls" -l no-ignore -d 'Include ignored files'
@@ -357,18 +460,18 @@ complete -c at -n "__fish_at_using_subcommand tree" -s R -l recursive -d 'Draw t
 complete -c at -n "__fish_at_using_subcommand tree" -l no-hidden -d 'Leave out dotfiles'
 complete -c at -n "__fish_at_using_subcommand tree" -l follow -d 'Follow links that stay inside a root'
 complete -c at -n "__fish_at_using_subcommand tree" -l hidden
-complete -c at -n "__fish_at_using_subcommand tree" -s a -l all
+complete -c at -n "__fish_at_using_subcommand tree" -s a -l all -d 'Habits from ls that ask for what is so anyway'
 complete -c at -n "__fish_at_using_subcommand tree" -s t
 complete -c at -n "__fish_at_using_subcommand tree" -s S
 complete -c at -n "__fish_at_using_subcommand tree" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand tree" -s r -l reverse -d 'Turn the order round'
 complete -c at -n "__fish_at_using_subcommand tree" -s d -l dirs -d 'Only folders'
-complete -c at -n "__fish_at_using_subcommand tree" -l gitignore
+complete -c at -n "__fish_at_using_subcommand tree" -l gitignore -d 'Habits from tree that ask for what is so anyway'
 complete -c at -n "__fish_at_using_subcommand tree" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand tree" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand tree" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand tree" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand index" -l idle -d 'The watcher exits after this long with no search' -r -f
+complete -c at -n "__fish_at_using_subcommand index" -l idle -d 'The watcher exits after this long with no search [default: 1h]' -r -f
 complete -c at -n "__fish_at_using_subcommand index" -l max-watches -d 'The most folders to watch; with more, no watcher runs' -r -f
 complete -c at -n "__fish_at_using_subcommand index" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand index" -l allow -d 'A further root' -r -F
@@ -388,14 +491,17 @@ complete -c at -n "__fish_at_using_subcommand index" -l read-only -d 'Refuse cha
 complete -c at -n "__fish_at_using_subcommand index" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand index" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand edit" -l old -d 'Text to replace' -r -f
-complete -c at -n "__fish_at_using_subcommand edit" -l new -d 'Its replacement, taken literally' -r -f
-complete -c at -n "__fish_at_using_subcommand edit" -l near -d 'Of several matches, take the one nearest this line' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l new -d 'The new text, taken literally' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l near -d 'Take the match nearest this line' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l in -d 'Match only in this definition' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l lines -d 'Replace these lines, such as 5-10; needs the tag' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l insert-after -d 'Insert after this line; needs the tag' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l after -d 'Insert after this definition' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l before -d 'Insert before this definition' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l edits -d 'Several edits: [{"old","new"},{"lines","new"}]' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
-complete -c at -n "__fish_at_using_subcommand edit" -l in -d 'Match only inside this definition' -r -f
-complete -c at -n "__fish_at_using_subcommand edit" -l count -d 'Replace every exact match, if there are this many' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l then -d 'Command to run afterwards. It runs as with `at run`, only if the change lands, and gives the call its exit status.' -r -f -a "(__fish_complete_command)"
+complete -c at -n "__fish_at_using_subcommand edit" -l count -d 'Replace every match, if there are this many' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -s g -l glob -d 'In folders, only files that match' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l encoding -d 'The file\'s encoding, such as latin1' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l exclude -d 'Leave out what matches a glob' -r -f
@@ -407,14 +513,15 @@ complete -c at -n "__fish_at_using_subcommand edit" -l max-bytes -d 'Budget for 
 complete -c at -n "__fish_at_using_subcommand edit" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c at -n "__fish_at_using_subcommand edit" -l all -d 'Replace every exact match'
+complete -c at -n "__fish_at_using_subcommand edit" -l all -d 'Replace every match'
+complete -c at -n "__fish_at_using_subcommand edit" -s w -l word -d 'Match whole words'
+complete -c at -n "__fish_at_using_subcommand edit" -l code -d 'Skip comments and strings'
+complete -c at -n "__fish_at_using_subcommand edit" -l delete -d 'Remove, instead of replacing'
 complete -c at -n "__fish_at_using_subcommand edit" -l dry-run -d 'Show the diff, change nothing'
 complete -c at -n "__fish_at_using_subcommand edit" -s q -l quiet -d 'Leave out the diff'
 complete -c at -n "__fish_at_using_subcommand edit" -l append -d 'Add lines at the end'
-complete -c at -n "__fish_at_using_subcommand edit" -l delete -d 'Remove the lines or the old text'
-complete -c at -n "__fish_at_using_subcommand edit" -s w -l word -d 'Match whole words only'
-complete -c at -n "__fish_at_using_subcommand edit" -l regex -d 'The old text is a regex, and $1 in the new text its first group'
-complete -c at -n "__fish_at_using_subcommand edit" -s f -l force -d 'Trust line numbers without a tag'
+complete -c at -n "__fish_at_using_subcommand edit" -l regex -d 'The old text is a regex, and $1 in the new text its first group. In the new text, \\n, \\t and \\\\ then mean a newline, a tab and a backslash.'
+complete -c at -n "__fish_at_using_subcommand edit" -s f -l force -d 'Trust line numbers without a tag, and lift the other guards'
 complete -c at -n "__fish_at_using_subcommand edit" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand edit" -l no-hidden -d 'Leave out dotfiles'
 complete -c at -n "__fish_at_using_subcommand edit" -l follow -d 'Follow links that stay inside a root'
@@ -424,8 +531,9 @@ complete -c at -n "__fish_at_using_subcommand edit" -l read-only -d 'Refuse chan
 complete -c at -n "__fish_at_using_subcommand edit" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand edit" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand patch" -l encoding -d 'The files\' encoding, such as latin1' -r -f
-complete -c at -n "__fish_at_using_subcommand patch" -s p -l strip -r -f
+complete -c at -n "__fish_at_using_subcommand patch" -s p -l strip -d 'Take N leading folders off the names in a diff' -r -f
 complete -c at -n "__fish_at_using_subcommand patch" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand patch" -l then -d 'Command to run afterwards. It runs as with `at run`, only if the change lands, and gives the call its exit status.' -r -f -a "(__fish_complete_command)"
 complete -c at -n "__fish_at_using_subcommand patch" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand patch" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand patch" -l cwd -d 'Start relative paths here' -r -F
@@ -434,7 +542,7 @@ complete -c at -n "__fish_at_using_subcommand patch" -l max-bytes -d 'Budget for
 complete -c at -n "__fish_at_using_subcommand patch" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c at -n "__fish_at_using_subcommand patch" -s f -l force -d 'Let an added or moved file overwrite another'
+complete -c at -n "__fish_at_using_subcommand patch" -s f -l force -d 'Overwrite a file, add lines that are there already, or write what looks like a mistake'
 complete -c at -n "__fish_at_using_subcommand patch" -l dry-run -d 'Show the diff, change nothing'
 complete -c at -n "__fish_at_using_subcommand patch" -s q -l quiet -d 'Leave out the diff'
 complete -c at -n "__fish_at_using_subcommand patch" -l json -d 'Reply with one JSON object'
@@ -444,6 +552,7 @@ complete -c at -n "__fish_at_using_subcommand patch" -s h -l help -d 'Print help
 complete -c at -n "__fish_at_using_subcommand write" -l content -d 'The whole text. Without it, the second argument or else stdin.' -r -f
 complete -c at -n "__fish_at_using_subcommand write" -l encoding -d 'The file\'s encoding, such as latin1' -r -f
 complete -c at -n "__fish_at_using_subcommand write" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand write" -l then -d 'Command to run afterwards. It runs as with `at run`, only if the change lands, and gives the call its exit status.' -r -f -a "(__fish_complete_command)"
 complete -c at -n "__fish_at_using_subcommand write" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand write" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand write" -l cwd -d 'Start relative paths here' -r -F
@@ -455,7 +564,7 @@ never\t''"
 complete -c at -n "__fish_at_using_subcommand write" -s a -l append -d 'Add to the end instead'
 complete -c at -n "__fish_at_using_subcommand write" -s n -l no-clobber -d 'Fail if the file exists'
 complete -c at -n "__fish_at_using_subcommand write" -l raw -d 'Write the bytes as given'
-complete -c at -n "__fish_at_using_subcommand write" -s f -l force -d 'Write even an empty or abridged text over a full one'
+complete -c at -n "__fish_at_using_subcommand write" -s f -l force -d 'Write even what looks like a mistake, such as an empty or abridged text'
 complete -c at -n "__fish_at_using_subcommand write" -l dry-run -d 'Show the diff, change nothing'
 complete -c at -n "__fish_at_using_subcommand write" -s q -l quiet -d 'Leave out the diff'
 complete -c at -n "__fish_at_using_subcommand write" -l json -d 'Reply with one JSON object'
@@ -477,6 +586,7 @@ complete -c at -n "__fish_at_using_subcommand notebook" -l color -d 'When to use
 always\t''
 never\t''"
 complete -c at -n "__fish_at_using_subcommand notebook" -l before -d 'Insert before the cell'
+complete -c at -n "__fish_at_using_subcommand notebook" -s f -l force -d 'Write even what looks like a mistake, such as an abridged text'
 complete -c at -n "__fish_at_using_subcommand notebook" -l dry-run -d 'Show the diff, change nothing'
 complete -c at -n "__fish_at_using_subcommand notebook" -s q -l quiet -d 'Leave out the diff'
 complete -c at -n "__fish_at_using_subcommand notebook" -l json -d 'Reply with one JSON object'
@@ -521,8 +631,8 @@ complete -c at -n "__fish_at_using_subcommand rm" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand rm" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand rm" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand rm" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand mv" -l destination -d 'The new path, or an existing folder' -r -F
-complete -c at -n "__fish_at_using_subcommand mv" -s t -l target-directory -d 'The existing folder that all go into' -r -F
+complete -c at -n "__fish_at_using_subcommand mv" -l destination -d 'The new path, or a folder' -r -F
+complete -c at -n "__fish_at_using_subcommand mv" -s t -l target-directory -d 'The folder that all go into' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand mv" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -l allow -d 'A further root' -r -F
@@ -543,8 +653,8 @@ complete -c at -n "__fish_at_using_subcommand mv" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand mv" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand mv" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand mv" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand cp" -l destination -d 'The new path, or an existing folder' -r -F
-complete -c at -n "__fish_at_using_subcommand cp" -s t -l target-directory -d 'The existing folder that all go into' -r -F
+complete -c at -n "__fish_at_using_subcommand cp" -l destination -d 'The new path, or a folder' -r -F
+complete -c at -n "__fish_at_using_subcommand cp" -s t -l target-directory -d 'The folder that all go into' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand cp" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -l allow -d 'A further root' -r -F
@@ -568,6 +678,7 @@ complete -c at -n "__fish_at_using_subcommand cp" -l json -d 'Reply with one JSO
 complete -c at -n "__fish_at_using_subcommand cp" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand cp" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand cp" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand undo" -l path -d 'Only this file or folder' -r -F
 complete -c at -n "__fish_at_using_subcommand undo" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
 complete -c at -n "__fish_at_using_subcommand undo" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand undo" -l allow -d 'A further root' -r -F
@@ -577,7 +688,7 @@ complete -c at -n "__fish_at_using_subcommand undo" -l max-bytes -d 'Budget for 
 complete -c at -n "__fish_at_using_subcommand undo" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c at -n "__fish_at_using_subcommand undo" -s f -l force -d 'Even over what has been changed since'
+complete -c at -n "__fish_at_using_subcommand undo" -s f -l force -d 'Even over later changes that conflict'
 complete -c at -n "__fish_at_using_subcommand undo" -l permanent -d 'Keep nothing for undoing this undo, as what is above 1 GiB requires'
 complete -c at -n "__fish_at_using_subcommand undo" -l dry-run -d 'Show the diff, change nothing'
 complete -c at -n "__fish_at_using_subcommand undo" -s q -l quiet -d 'Leave out the diff'
@@ -585,6 +696,20 @@ complete -c at -n "__fish_at_using_subcommand undo" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand undo" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand undo" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand undo" -s h -l help -d 'Print help'
+complete -c at -n "__fish_at_using_subcommand diff" -l change -d 'Only the change with this id from history' -r -f
+complete -c at -n "__fish_at_using_subcommand diff" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
+complete -c at -n "__fish_at_using_subcommand diff" -l allow -d 'A further root' -r -F
+complete -c at -n "__fish_at_using_subcommand diff" -l cwd -d 'Start relative paths here' -r -F
+complete -c at -n "__fish_at_using_subcommand diff" -l tools -d 'Permit only these tools' -r
+complete -c at -n "__fish_at_using_subcommand diff" -l max-bytes -d 'Budget for stdout and stderr together [default: $AT_MAX_BYTES, else 24000]' -r
+complete -c at -n "__fish_at_using_subcommand diff" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c at -n "__fish_at_using_subcommand diff" -l stat -d 'Only a line for each file'
+complete -c at -n "__fish_at_using_subcommand diff" -l json -d 'Reply with one JSON object'
+complete -c at -n "__fish_at_using_subcommand diff" -l read-only -d 'Refuse changes and commands'
+complete -c at -n "__fish_at_using_subcommand diff" -l no-limit -d 'Lift the default bounds and stream'
+complete -c at -n "__fish_at_using_subcommand diff" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand history" -l limit -d 'Most results to show' -r -f
 complete -c at -n "__fish_at_using_subcommand history" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand history" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F

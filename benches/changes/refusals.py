@@ -1,6 +1,6 @@
 """Processor time and peak memory of patches that must be refused, on a 4 MB file of like lines.
 
-    refusals.py AT
+refusals.py AT
 """
 
 import os

@@ -51,7 +51,9 @@ def measure(name: str, folder: Path, *command: str | Path) -> None:
     for _ in range(RUNS):
         with tempfile.NamedTemporaryFile("r") as peak:
             before = bytes_read()
-            child = subprocess.Popen(["time", "-f", "%M", "-o", peak.name, *command], cwd=folder, stdout=subprocess.PIPE)
+            child = subprocess.Popen(
+                ["time", "-f", "%M", "-o", peak.name, *command], cwd=folder, stdout=subprocess.PIPE
+            )
             lines = len(child.stdout.readlines())
             _, status, usage = os.wait4(child.pid, 0)
             assert status == 0, command

@@ -10,7 +10,6 @@ import gzip
 import io
 import json
 import os
-import resource
 import struct
 import subprocess
 import sys
@@ -114,7 +113,9 @@ def pdf(content: bytes, times_listed: int = 1, pages: int = 1) -> bytes:
     for number, body in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(file)
         file += b"%d 0 obj\n%s\nendobj\n" % (number, body)
-    return bytes(file + table + b"trailer<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n" % (len(objects) + 1, len(file)))
+    return bytes(
+        file + table + b"trailer<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n" % (len(objects) + 1, len(file))
+    )
 
 
 def png(side: int) -> bytes:
@@ -149,14 +150,19 @@ FILES: dict[str, Callable[[], bytes]] = {
     "slides.pptx": lambda: slide_show(TEXT_BOX * 20_000, 100_000),
     "cells.xlsx": lambda: workbook(f"<row>{'<c><v>1</v></c>' * 100}</row>" * 160_000),
     "diagonal.xlsx": lambda: workbook(
-        "".join(f'<row>{"<c/>" * column}<c><v>1</v></c></row>' for column in range(0, 16_000, 4)) + "<row><c><v>1</v></c></row>" * 900_000
+        "".join(f"<row>{'<c/>' * column}<c><v>1</v></c></row>" for column in range(0, 16_000, 4))
+        + "<row><c><v>1</v></c></row>" * 900_000
     ),
-    "shared-string.xlsx": lambda: workbook('<row><c t="s"><v>0</v></c></row>' * 900_000, strings=f"<si><t>{'a' * MEBIBYTE}</t></si>"),
+    "shared-string.xlsx": lambda: workbook(
+        '<row><c t="s"><v>0</v></c></row>' * 900_000, strings=f"<si><t>{'a' * MEBIBYTE}</t></si>"
+    ),
     "blank-string.xlsx": lambda: workbook(
         '<row><c t="s"><v>0</v></c></row>' * 900_000, strings=f'<si><t xml:space="preserve">{" " * MEBIBYTE}</t></si>'
     ),
     "shared-formula.xlsx": shared_formula,
-    "array-formulas.xlsx": lambda: workbook('<row><c><f t="array" ref="Z9:Z999999">1</f></c><c><v>1</v></c></row>' * 500_000),
+    "array-formulas.xlsx": lambda: workbook(
+        '<row><c><f t="array" ref="Z9:Z999999">1</f></c><c><v>1</v></c></row>' * 500_000
+    ),
     "merges.xlsx": lambda: workbook("", "<mergeCells>" + '<mergeCell ref="A1:B2"/>' * 10_000_000 + "</mergeCells>"),
     "links.xlsx": lambda: workbook("", "<hyperlinks>" + '<hyperlink ref="A1"/>' * 12_000_000 + "</hyperlinks>"),
     "styles.xlsx": lambda: workbook("", styles="<xf/>" * 12_000_000),
@@ -171,16 +177,16 @@ FILES: dict[str, Callable[[], bytes]] = {
 }
 
 
-def cap_resources(calls: int = 1) -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-    resource.setrlimit(resource.RLIMIT_CPU, (KILL_SECONDS * calls, KILL_SECONDS * calls))
+def capped(at: Path, calls: int = 1) -> list[str]:
+    """The words that start `at` with its memory and processor time limited."""
+    return ["prlimit", f"--as={MEMORY_CAP}", f"--cpu={KILL_SECONDS * calls}", str(at)]
 
 
 def call(at: Path, folder: Path, *arguments: str) -> tuple[str, bool]:
     """A table's cell on how the call ended, and whether that was in good order."""
     with tempfile.TemporaryFile() as reply, tempfile.NamedTemporaryFile("r") as usage:
-        command = ["time", "-qf", "%U %S %M", "-o", usage.name, at, *arguments, "--json"]
-        status = subprocess.run(command, cwd=folder, stdout=reply, stderr=subprocess.DEVNULL, preexec_fn=cap_resources).returncode
+        command = ["time", "-qf", "%U %S %M", "-o", usage.name, *capped(at), *arguments, "--json"]
+        status = subprocess.run(command, cwd=folder, stdout=reply, stderr=subprocess.DEVNULL, check=False).returncode
         user, system, peak = map(float, usage.read().split())
         reply.seek(0)
         has_crashed = status not in (0, 1, 2)
@@ -190,10 +196,15 @@ def call(at: Path, folder: Path, *arguments: str) -> tuple[str, bool]:
 
 def server_survives(at: Path, folder: Path, names: list[str]) -> bool:
     (folder / "plain").write_text("still here\n")
-    with subprocess.Popen([at, "mcp"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, preexec_fn=lambda: cap_resources(len(names))) as server:
+    with subprocess.Popen(
+        [*capped(at, len(names)), "mcp"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as server:
 
         def ask(method: str, **params: object) -> bytes:
-            os.write(server.stdin.fileno(), json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n")
+            os.write(
+                server.stdin.fileno(),
+                json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n",
+            )
             return server.stdout.readline()
 
         ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "bench", "version": "1"})

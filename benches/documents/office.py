@@ -48,7 +48,9 @@ def children_seconds() -> float:
 
 def by_at(at: Path, file: Path) -> tuple[float, str]:
     start = children_seconds()
-    done = subprocess.run([at, "read", file.name, "--json", "--no-limit"], cwd=file.parent, capture_output=True, check=True)
+    done = subprocess.run(
+        [at, "read", file.name, "--json", "--no-limit"], cwd=file.parent, capture_output=True, check=True
+    )
     return children_seconds() - start, json.loads(done.stdout)["files"][0]["content"]
 
 

@@ -10,7 +10,7 @@ const PACKAGE: &str = r#"{"version": "1.0.0", "scripts": {"test": "sh test.sh"}}
 fn the_examples_of_the_guide_run() {
     let sandbox = Sandbox::with(&[
         ("src/app.py", APP),
-        ("src/report.py", "def report(task):\n    pass\n"),
+        ("src/report.py", "def report(task):\n    fetch_user()\n"),
         ("package.json", PACKAGE),
         ("test.sh", "touch tested"),
     ]);
