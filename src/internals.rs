@@ -3,7 +3,7 @@
 pub use crate::change::edit::{Script, Selectors, edit_file};
 pub use crate::change::parse::{ParseOptions, parse as parse_patch};
 pub use crate::change::patch::apply as apply_patch;
-pub use crate::change::{ChangeRequest, Options as ChangeOptions, Transaction};
+pub use crate::change::{ChangeOptions, ChangeRequest, Transaction};
 pub use crate::content::address::Part;
 pub use crate::content::document::each_text;
 pub use crate::content::html::{PageScope, convert as convert_html};

@@ -16,11 +16,11 @@ pub enum Spelling {
 
 /// Text for a notice, an error or a hint. Build one with [`phrase!`](crate::phrase!).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Phrase(Vec<Part>);
+pub struct Phrase(Vec<PhrasePart>);
 
 /// A piece of a phrase. Arguments go by their JSON names.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Part {
+enum PhrasePart {
     Text(String),
     Flag(&'static str),
     Name(&'static str),
@@ -37,17 +37,17 @@ macro_rules! phrase {
 
 /// A switch, by its JSON name: `--no-ignore` or `no_ignore=true`.
 pub fn flag(name: &'static str) -> Phrase {
-    Phrase(vec![Part::Flag(name)])
+    Phrase(vec![PhrasePart::Flag(name)])
 }
 
 /// An argument's name alone: `--max-depth` or `max_depth`.
 pub fn arg_name(name: &'static str) -> Phrase {
-    Phrase(vec![Part::Name(name)])
+    Phrase(vec![PhrasePart::Name(name)])
 }
 
 /// An argument with its value: `--offset 100` or `offset=100`.
 pub fn arg(name: &'static str, value: impl Display) -> Phrase {
-    Phrase(vec![Part::Argument(name, value.to_string())])
+    Phrase(vec![PhrasePart::Argument(name, value.to_string())])
 }
 
 /// A number with its noun: `1 file`, `2 files`, `3 matches`, `4 entries`.
@@ -90,7 +90,7 @@ impl Phrase {
 
     /// Whether the phrase names the switch `name`.
     pub fn names_flag(&self, name: &'static str) -> bool {
-        self.0.contains(&Part::Flag(name)) || self.0.contains(&Part::Name(name))
+        self.0.contains(&PhrasePart::Flag(name)) || self.0.contains(&PhrasePart::Name(name))
     }
 
     /// The text, with arguments written as the caller would write them.
@@ -99,7 +99,7 @@ impl Phrase {
     }
 }
 
-impl Part {
+impl PhrasePart {
     fn spell(&self, spelling: Spelling) -> String {
         let long_flag = |name: &str| format!("--{}", name.replace('_', "-"));
         match (self, spelling) {
@@ -127,7 +127,7 @@ pub fn shell_word(word: &str) -> String {
 
 impl From<String> for Phrase {
     fn from(text: String) -> Self {
-        Self(vec![Part::Text(text)])
+        Self(vec![PhrasePart::Text(text)])
     }
 }
 

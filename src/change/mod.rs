@@ -31,7 +31,7 @@ mod transaction;
 pub mod write;
 
 pub use commit::recover;
-pub use options::Options;
+pub use options::ChangeOptions;
 pub use plan::{ExpectedTag, LARGEST_FILE, Overwrite, Plan, Taken};
 pub use report::{Report, ReportStyle, render_diff};
 pub use transaction::{ChangeRequest, Transaction};

@@ -4,7 +4,7 @@ use clap::{Command, Subcommand};
 
 use super::completions::Completions;
 use super::globals::Globals;
-use super::links::Links;
+use super::links::LinksCommand;
 use super::man_pages::Man;
 use super::schema::Schema;
 use super::serve_options::ServeOptions;
@@ -24,7 +24,7 @@ pub enum Builtin {
     Schema(Schema),
     /// Print a short guide for an AGENTS.md
     Guide,
-    Links(Links),
+    Links(LinksCommand),
     Completions(Completions),
     Man(Man),
 }

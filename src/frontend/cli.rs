@@ -11,7 +11,7 @@ use super::globals::Globals;
 use super::{audience, help, links, scheduler, streams, usage};
 use crate::error::Result;
 use crate::process::supervisor;
-use crate::tools::{self, Caller, Context, Entry, words};
+use crate::tools::{self, Caller, Context, ToolEntry, words};
 
 /// Runs the program with the process's own arguments and streams.
 pub fn main() -> ExitCode {
@@ -45,7 +45,7 @@ fn run(program: &Path, mut words: Vec<OsString>) -> Result<u8> {
 }
 
 /// The tool that the words name, and the position of its name. Global flags may come before it.
-fn find_tool(words: &[OsString]) -> Option<(usize, &'static Entry)> {
+fn find_tool(words: &[OsString]) -> Option<(usize, &'static ToolEntry)> {
     let mut index = 0;
     if words::looks_like_flag(words.first()?) {
         let globals = help::with_globals(Command::new("at"));
@@ -55,7 +55,7 @@ fn find_tool(words: &[OsString]) -> Option<(usize, &'static Entry)> {
     Some((index, tool))
 }
 
-fn run_tool(tool: &Entry, words: Vec<OsString>) -> Result<u8> {
+fn run_tool(tool: &ToolEntry, words: Vec<OsString>) -> Result<u8> {
     let command = help::tool(tool);
     let words = (tool.habits)(words)?;
     let words = words::bare_color(words, &command);

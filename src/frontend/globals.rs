@@ -9,7 +9,7 @@ use anstream::AutoStream;
 use clap::{Args, ColorChoice};
 
 use crate::error::Result;
-use crate::output::{DEFAULT_BUDGET, Format, Settings};
+use crate::output::{DEFAULT_BUDGET, ReplyFormat, Settings};
 use crate::phrase::Spelling;
 use crate::tools::TOOLS;
 use crate::workspace::{Workspace, WorkspaceOptions};
@@ -100,9 +100,9 @@ impl Globals {
         };
         Settings {
             format: if self.json {
-                Format::Json
+                ReplyFormat::Json
             } else {
-                Format::Text
+                ReplyFormat::Text
             },
             spelling: Spelling::Flags,
             budget,

@@ -5,7 +5,7 @@ use clap::builder::styling::AnsiColor;
 use clap::{Arg, Args, Command};
 
 use super::globals::Globals;
-use crate::tools::{Entry, TOOLS};
+use crate::tools::{TOOLS, ToolEntry};
 
 const ABOUT: &str =
     "The tools a coding agent needs: bounded, confined to the workspace, and undoable";
@@ -37,7 +37,7 @@ pub fn program(add_builtins: fn(Command) -> Command) -> Command {
 }
 
 /// One tool as a program of its own.
-pub fn tool(tool: &Entry) -> Command {
+pub fn tool(tool: &ToolEntry) -> Command {
     with_layout(with_globals(tool.command()), tool.examples).bin_name(format!("at {}", tool.name))
 }
 

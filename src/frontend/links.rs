@@ -9,14 +9,14 @@ use crate::name::Name;
 use crate::output::{Output, Page};
 use crate::phrase;
 use crate::phrase::flag;
-use crate::tools::{self, Entry, Reach, TOOLS};
+use crate::tools::{self, Reach, TOOLS, ToolEntry};
 use crate::workspace::ambient;
 
 /// The name under which some models expect `at patch`.
 const APPLY_PATCH: &str = "apply_patch";
 
 /// The tool that a program name such as `at-grep` or `grep` stands for.
-pub fn tool_behind(program: &Path) -> Option<&'static Entry> {
+pub fn tool_behind(program: &Path) -> Option<&'static ToolEntry> {
     match program.file_name()?.to_str()? {
         APPLY_PATCH => tools::named("patch"),
         name => tools::named(name.strip_prefix("at-").unwrap_or(name)),
@@ -25,7 +25,7 @@ pub fn tool_behind(program: &Path) -> Option<&'static Entry> {
 
 /// Make links named after the tools: at-read, at-grep and so on
 #[derive(Args, Debug)]
-pub struct Links {
+pub struct LinksCommand {
     /// Where to put them, such as ~/.local/bin
     dir: PathBuf,
     /// Remove them instead
@@ -39,7 +39,7 @@ pub struct Links {
     force: bool,
 }
 
-impl Links {
+impl LinksCommand {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let dir = ambient::install_folder(&self.dir)?;
         let program = ambient::own_program()?;

@@ -7,7 +7,7 @@ use super::bridge::{Parameter, ValueType};
 use super::serve_options::ServeOptions;
 use super::service::signature;
 use crate::error::Result;
-use crate::tools::{Effects, Entry};
+use crate::tools::{Effects, ToolEntry};
 use crate::workspace::Policy;
 
 /// The flags of `at schema`.
@@ -50,7 +50,7 @@ pub fn listed_definitions(api: Api, options: ServeOptions, policy: &Policy) -> V
         .collect()
 }
 
-fn definition(tool: &'static Entry, api: Api, options: ServeOptions, policy: &Policy) -> Value {
+fn definition(tool: &'static ToolEntry, api: Api, options: ServeOptions, policy: &Policy) -> Value {
     let signature = signature(tool);
     let mut effects = tool.effects;
     let mut properties = Vec::new();

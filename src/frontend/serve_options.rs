@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::error::{Code, Result};
-use crate::tools::{self, Entry, Reach, TOOLS};
+use crate::tools::{self, Reach, TOOLS, ToolEntry};
 use crate::workspace::Policy;
 
 /// The flags of `call`, `mcp` and `schema`.
@@ -17,7 +17,7 @@ pub struct ServeOptions {
 
 impl ServeOptions {
     /// The tools that a tool list shows.
-    pub fn listed(self, policy: &Policy) -> Vec<&'static Entry> {
+    pub fn listed(self, policy: &Policy) -> Vec<&'static ToolEntry> {
         let tools_are_named = policy.tool_lists().next().is_some();
         let mut listed = Vec::new();
         for tool in TOOLS {
@@ -31,7 +31,7 @@ impl ServeOptions {
     }
 
     /// The tool `name`, if it is served.
-    pub fn find(self, name: &str, policy: &Policy) -> Result<&'static Entry> {
+    pub fn find(self, name: &str, policy: &Policy) -> Result<&'static ToolEntry> {
         let Some(tool) = tools::named(name) else {
             let names: Vec<_> = self.listed(policy).iter().map(|tool| tool.name).collect();
             return Err(Code::Usage
@@ -42,7 +42,7 @@ impl ServeOptions {
         Ok(tool)
     }
 
-    fn check_served(self, tool: &Entry, policy: &Policy) -> Result<()> {
+    fn check_served(self, tool: &ToolEntry, policy: &Policy) -> Result<()> {
         let name = tool.name;
         if tool.reach == Reach::CommandLine {
             return Err(Code::Usage.error(format!("{name} is only for the command line")));

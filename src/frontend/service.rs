@@ -16,9 +16,9 @@ use super::globals::{Globals, smaller};
 use super::serve_options::ServeOptions;
 use crate::error::{Code, Error, Result};
 use crate::name::Name;
-use crate::output::{Ending, Format, Output, Settings};
+use crate::output::{Ending, Output, ReplyFormat, Settings};
 use crate::tools::{
-    self, Caller, Context, Entry, JsonArg, RARE, fresh_label, label_from_environment,
+    self, Caller, Context, JsonArg, RARE, ToolEntry, fresh_label, label_from_environment,
 };
 use crate::workspace::Workspace;
 
@@ -36,7 +36,7 @@ struct CallOptions {
 
 /// A call whose arguments are parsed.
 pub struct Call {
-    tool: &'static Entry,
+    tool: &'static ToolEntry,
     matches: ArgMatches,
     options: CallOptions,
     /// Set when the caller no longer wants the reply.
@@ -59,7 +59,7 @@ pub struct Service {
 }
 
 /// The arguments of `tool`, with those that every call may have.
-pub fn signature(tool: &'static Entry) -> Signature {
+pub fn signature(tool: &'static ToolEntry) -> Signature {
     Signature::of(tool, CallOptions::augment_args)
 }
 
@@ -81,9 +81,9 @@ impl Service {
             return Err(Code::Denied.error(message).hint(hint));
         }
         let (format, agent) = if caller == Caller::Mcp {
-            (Format::Text, fresh_label("mcp"))
+            (ReplyFormat::Text, fresh_label("mcp"))
         } else {
-            (Format::Json, label_from_environment())
+            (ReplyFormat::Json, label_from_environment())
         };
         let owners_settings = globals.settings(Some(&workspace));
         Ok(Self {

@@ -4,7 +4,7 @@ use clap::Command;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::error::{Code, Error};
-use crate::tools::{self, Entry};
+use crate::tools::{self, ToolEntry};
 
 /// Programs that people reach for, and the tool that does their job.
 const OTHER_PROGRAMS: [(&str, &str); 16] = [
@@ -75,7 +75,7 @@ fn missing_arguments(error: &clap::Error) -> Option<String> {
 }
 
 /// How to do here what the unknown tool or flag in `error` does in another program.
-fn our_way(error: &clap::Error, tool: Option<&Entry>) -> Option<String> {
+fn our_way(error: &clap::Error, tool: Option<&ToolEntry>) -> Option<String> {
     if let Some(unknown) = error.get(ContextKind::InvalidSubcommand) {
         let unknown = unknown.to_string();
         let (_, ours) = OTHER_PROGRAMS.iter().find(|(other, _)| *other == unknown)?;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::settings::{Format, Settings};
+use super::settings::{ReplyFormat, Settings};
 use super::text::{Text, style};
 use super::{clip, json};
 use crate::error::{Code, Error};
@@ -105,7 +105,7 @@ impl Closing {
     fn render(&self, settings: Settings) -> Streams {
         let mut streams = Streams::default();
         let mut stderr = Text::new(&mut streams.stderr, settings.for_stderr());
-        if settings.format == Format::Json {
+        if settings.format == ReplyFormat::Json {
             self.write_json(&mut streams.stdout);
             // A script that picks one field out of the reply would otherwise never learn of a cut.
             write_notices(&mut stderr, &self.cuts);

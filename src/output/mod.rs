@@ -14,6 +14,6 @@ mod text;
 
 pub use self::page::{Page, Total};
 pub use self::progress::Progress;
-pub use self::reply::{Ending, Image, Output};
-pub use self::settings::{DEFAULT_BUDGET, Format, Settings};
+pub use self::reply::{AttachedImage, Ending, Output};
+pub use self::settings::{DEFAULT_BUDGET, ReplyFormat, Settings};
 pub use self::text::{PathLine, Render, Text, style};

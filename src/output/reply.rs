@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::closing::{Closing, SpelledError, write_notices};
-use super::settings::{Format, Settings};
+use super::settings::{ReplyFormat, Settings};
 use super::text::{Render, Text};
 use super::{clip, json};
 use crate::error::{Error, Result};
@@ -46,7 +46,7 @@ pub struct Output<'a> {
     pub(super) list_length: Option<usize>,
     closing: Closing,
     status: u8,
-    images: Vec<Image>,
+    images: Vec<AttachedImage>,
 }
 
 /// What is left for the front end to deliver once stdout is written.
@@ -58,12 +58,12 @@ pub struct Ending {
     pub failed: bool,
     /// Stdout took the whole reply.
     pub delivered: bool,
-    pub images: Vec<Image>,
+    pub images: Vec<AttachedImage>,
 }
 
 /// An image for a front end that can carry one beside the text.
 #[derive(Clone, Debug)]
-pub struct Image {
+pub struct AttachedImage {
     pub mime: String,
     pub base64: String,
 }
@@ -90,7 +90,7 @@ impl<'a> Output<'a> {
     }
 
     pub fn is_json(&self) -> bool {
-        self.settings.format == Format::Json
+        self.settings.format == ReplyFormat::Json
     }
 
     /// The reader has gone, so further work is wasted.
@@ -212,7 +212,7 @@ impl<'a> Output<'a> {
     }
 
     /// Adds an image, unless the reply holds as many as a model takes. Says whether it did.
-    pub fn attach(&mut self, image: Image) -> bool {
+    pub fn attach(&mut self, image: AttachedImage) -> bool {
         let bytes: usize = self.images.iter().map(|image| image.base64.len()).sum();
         if self.images.len() == MOST_IMAGES || bytes + image.base64.len() > MOST_IMAGE_BYTES {
             return false;
@@ -408,7 +408,7 @@ impl<'a> Output<'a> {
 /// Adds `item` to `target`, as text or as JSON.
 pub(super) fn render(item: &(impl Serialize + Render), settings: Settings, target: &mut Vec<u8>) {
     match settings.format {
-        Format::Json => json::write_value(target, item),
-        Format::Text => item.render(&mut Text::new(target, settings)),
+        ReplyFormat::Json => json::write_value(target, item),
+        ReplyFormat::Text => item.render(&mut Text::new(target, settings)),
     }
 }

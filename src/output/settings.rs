@@ -7,7 +7,7 @@ pub const DEFAULT_BUDGET: usize = 24_000;
 
 /// How results are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ReplyFormat {
     Text,
     Json,
 }
@@ -15,7 +15,7 @@ pub enum Format {
 /// The form and the bounds of one reply.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
-    pub format: Format,
+    pub format: ReplyFormat,
     pub spelling: Spelling,
     /// The bytes that stdout and stderr may take together.
     pub budget: Option<usize>,
@@ -36,7 +36,7 @@ pub struct Settings {
 impl Settings {
     /// These settings for the host at the other end of `call` or `mcp`.
     #[must_use]
-    pub fn embedded(self, format: Format) -> Self {
+    pub fn embedded(self, format: ReplyFormat) -> Self {
         Self {
             format,
             spelling: Spelling::Json,

@@ -60,9 +60,9 @@ impl Render for WideLine<'_> {
 #[cfg(test)]
 mod tests {
     use super::Wide;
-    use crate::output::{Format, Output, Settings};
+    use crate::output::{Output, ReplyFormat, Settings};
     use crate::phrase::Spelling;
-    use crate::tools::{Caller, Context, Entry};
+    use crate::tools::{Caller, Context, ToolEntry};
     use crate::workspace::{Workspace, WorkspaceOptions};
 
     #[test]
@@ -78,12 +78,12 @@ mod tests {
         };
         let workspace = Workspace::open(&options).unwrap();
         let cx = Context::new(&workspace, Caller::CommandLine, Vec::new());
-        let entry = Entry::of::<Wide>();
+        let entry = ToolEntry::of::<Wide>();
         let words = ["wide", "a.txt", "--width=4", "--offset=1"];
         let mut matches = entry.command().get_matches_from(words);
 
         let settings = Settings {
-            format: Format::Text,
+            format: ReplyFormat::Text,
             spelling: Spelling::Flags,
             budget: None,
             asked_budget: None,

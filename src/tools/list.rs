@@ -1,6 +1,6 @@
 //! The one list of tools.
 
-use super::tool::{Entry, Reach};
+use super::tool::{Reach, ToolEntry};
 use super::{
     approve, cd, config, diff, edit, fetch, find, glob, grep, history, index, look, ls, mkdir,
     notebook, patch, read, refs, rm, run, search, stat, todo, transfer, undo, write,
@@ -8,51 +8,51 @@ use super::{
 use crate::workspace::Policy;
 
 /// Every tool, in the order that help and tool lists show them.
-pub const TOOLS: &[Entry] = &[
+pub const TOOLS: &[ToolEntry] = &[
     // Reading
-    Entry::of::<read::Read>(),
-    Entry::of::<read::Head>(),
-    Entry::of::<read::Tail>(),
-    Entry::of::<stat::Stat>(),
-    Entry::of::<cd::Pwd>(),
-    Entry::of::<cd::Cd>(),
+    ToolEntry::of::<read::Read>(),
+    ToolEntry::of::<read::Head>(),
+    ToolEntry::of::<read::Tail>(),
+    ToolEntry::of::<stat::Stat>(),
+    ToolEntry::of::<cd::Pwd>(),
+    ToolEntry::of::<cd::Cd>(),
     // Finding
-    Entry::of::<grep::Grep>(),
-    Entry::of::<look::Look>(),
-    Entry::of::<refs::Refs>(),
-    Entry::of::<glob::GlobTool>(),
-    Entry::of::<find::Find>(),
-    Entry::of::<ls::Ls>(),
-    Entry::of::<ls::TreeTool>(),
-    Entry::of::<index::Index>(),
+    ToolEntry::of::<grep::Grep>(),
+    ToolEntry::of::<look::Look>(),
+    ToolEntry::of::<refs::Refs>(),
+    ToolEntry::of::<glob::GlobTool>(),
+    ToolEntry::of::<find::Find>(),
+    ToolEntry::of::<ls::Ls>(),
+    ToolEntry::of::<ls::TreeTool>(),
+    ToolEntry::of::<index::Index>(),
     // Changing
-    Entry::of::<edit::EditTool>(),
-    Entry::of::<patch::Patch>(),
-    Entry::of::<write::Write>(),
-    Entry::of::<notebook::NotebookTool>(),
-    Entry::of::<mkdir::Mkdir>(),
-    Entry::of::<rm::Rm>(),
-    Entry::of::<transfer::Mv>(),
-    Entry::of::<transfer::Cp>(),
-    Entry::of::<undo::Undo>(),
-    Entry::of::<diff::DiffTool>(),
-    Entry::of::<history::History>(),
+    ToolEntry::of::<edit::EditTool>(),
+    ToolEntry::of::<patch::Patch>(),
+    ToolEntry::of::<write::Write>(),
+    ToolEntry::of::<notebook::NotebookTool>(),
+    ToolEntry::of::<mkdir::Mkdir>(),
+    ToolEntry::of::<rm::Rm>(),
+    ToolEntry::of::<transfer::Mv>(),
+    ToolEntry::of::<transfer::Cp>(),
+    ToolEntry::of::<undo::Undo>(),
+    ToolEntry::of::<diff::DiffTool>(),
+    ToolEntry::of::<history::History>(),
     // Working
-    Entry::of::<todo::Todo>(),
-    Entry::of::<run::RunTool>(),
-    Entry::of::<run::JobTool>(),
-    Entry::of::<run::TaskTool>(),
+    ToolEntry::of::<todo::Todo>(),
+    ToolEntry::of::<run::RunTool>(),
+    ToolEntry::of::<run::JobTool>(),
+    ToolEntry::of::<run::TaskTool>(),
     // The web
-    Entry::of::<fetch::Fetch>(),
-    Entry::of::<search::SearchTool>(),
+    ToolEntry::of::<fetch::Fetch>(),
+    ToolEntry::of::<search::SearchTool>(),
     // For the person at the terminal
-    Entry::of::<approve::Approve>(),
-    Entry::of::<approve::Reject>(),
-    Entry::of::<config::Config>(),
+    ToolEntry::of::<approve::Approve>(),
+    ToolEntry::of::<approve::Reject>(),
+    ToolEntry::of::<config::Config>(),
 ];
 
 /// The tool with this name.
-pub fn named(name: &str) -> Option<&'static Entry> {
+pub fn named(name: &str) -> Option<&'static ToolEntry> {
     TOOLS.iter().find(|tool| tool.name == name)
 }
 

@@ -55,5 +55,5 @@ pub use json::{JsonArg, JsonArgs, PATH_ALIASES, is_blank};
 pub use label::{fresh_label, label_from_environment};
 pub use list::{TOOLS, named, permitted};
 pub use paging::Paging;
-pub use tool::{Effects, Entry, RARE, Reach, Tool};
+pub use tool::{Effects, RARE, Reach, Tool, ToolEntry};
 pub use walking::{Walking, report_gaps};

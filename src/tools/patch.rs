@@ -74,7 +74,7 @@ AT_END";
         };
         let sections = parse::parse(&input, &reading)?;
         let omitted = parse::omitted_files(&input);
-        let options = change::Options {
+        let options = change::ChangeOptions {
             force: self.force,
             encoding: self.encoding,
         };

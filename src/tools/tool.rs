@@ -107,7 +107,7 @@ pub enum Reach {
 
 /// A tool with its type erased, as the list holds it.
 #[derive(Debug)]
-pub struct Entry {
+pub struct ToolEntry {
     pub name: &'static str,
     pub examples: &'static str,
     pub effects: Effects,
@@ -121,7 +121,7 @@ pub struct Entry {
     run: fn(&mut ArgMatches, &Context, &mut Output) -> Result<()>,
 }
 
-impl Entry {
+impl ToolEntry {
     pub const fn of<T: Tool>() -> Self {
         Self {
             name: T::NAME,

@@ -6,7 +6,7 @@ use super::kinds::Edit;
 use super::script::Script;
 use crate::change::hunks;
 use crate::change::matching::explain;
-use crate::change::options::Options;
+use crate::change::options::ChangeOptions;
 use crate::change::plan::Plan;
 use crate::change::replace::Editor;
 use crate::change::secrecy::withhold_quotes;
@@ -19,7 +19,12 @@ use crate::phrase::flag;
 use crate::workspace::Place;
 
 /// Plans `script` for the file at `place`.
-pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Options) -> Result<()> {
+pub fn edit_file(
+    plan: &mut Plan,
+    place: &Place,
+    script: &Script,
+    options: ChangeOptions,
+) -> Result<()> {
     let edits = match script {
         Script::Edits(edits) => edits,
         Script::Hunks(section) => {
@@ -75,7 +80,12 @@ pub fn edit_file(plan: &mut Plan, place: &Place, script: &Script, options: Optio
 }
 
 /// Adds lines in place. The file's two ends tell its encoding and line endings, so the rest is not read.
-fn append(plan: &mut Plan, place: &Place, edits: &[&LineEdit], options: Options) -> Result<()> {
+fn append(
+    plan: &mut Plan,
+    place: &Place,
+    edits: &[&LineEdit],
+    options: ChangeOptions,
+) -> Result<()> {
     let Some(ends) = plan.read_ends(place)? else {
         return Err(plan.workspace().not_found(place));
     };
@@ -91,7 +101,7 @@ fn append(plan: &mut Plan, place: &Place, edits: &[&LineEdit], options: Options)
 }
 
 /// Fails for a notebook, unless forced.
-fn require_plain_lines(place: &Place, bytes: &[u8], options: Options) -> Result<()> {
+fn require_plain_lines(place: &Place, bytes: &[u8], options: ChangeOptions) -> Result<()> {
     if options.force || !is_notebook(place.path(), bytes) {
         return Ok(());
     }

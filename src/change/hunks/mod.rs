@@ -24,7 +24,7 @@ use super::matching::explain;
 use super::parse::{Hunk, Section, malformed};
 use super::secrecy::withhold_quotes;
 use super::text::{Document, Draft, LineSplice};
-use super::{Options, Plan};
+use super::{ChangeOptions, Plan};
 use crate::content::lines::Numbering;
 use crate::content::notebook::is_notebook;
 use crate::content::text::Form;
@@ -39,7 +39,7 @@ pub fn plan(
     place: &Place,
     bytes: Vec<u8>,
     section: &Section,
-    options: Options,
+    options: ChangeOptions,
 ) -> Result<()> {
     let (document, notices) = apply(place, bytes, section, options)?;
     for notice in notices {
@@ -53,7 +53,7 @@ pub fn apply(
     place: &Place,
     bytes: Vec<u8>,
     section: &Section,
-    options: Options,
+    options: ChangeOptions,
 ) -> Result<(Document, Vec<String>)> {
     let hunks = &section.hunks;
     let is_unconfirmed =
@@ -84,7 +84,7 @@ fn apply_hunks(
     place: &Place,
     bytes: Vec<u8>,
     section: &Section,
-    options: Options,
+    options: ChangeOptions,
 ) -> Result<(Document, Vec<String>)> {
     let hunks = &section.hunks[..];
     let about_file = |error| explain::about(place, error);

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::change::parse::Section;
-use crate::change::{Options, Plan, Taken};
+use crate::change::{ChangeOptions, Plan, Taken};
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::flag;
@@ -25,7 +25,7 @@ pub(super) enum Payload {
 
 impl Arrival<'_> {
     /// Puts the file in its place. Only a forced patch replaces what is there.
-    pub fn plan(mut self, plan: &mut Plan, options: Options) -> Result<()> {
+    pub fn plan(mut self, plan: &mut Plan, options: ChangeOptions) -> Result<()> {
         if !plan.is_vacant(&self.place)? {
             if !options.force {
                 return Err(self.taken(plan));

@@ -10,7 +10,7 @@ use super::locate;
 use crate::change::matching::explain;
 use crate::change::parse::{Hunk, Operation, Section, Sign, malformed};
 use crate::change::secrecy::withhold_quotes;
-use crate::change::{LARGEST_FILE, Options, Overwrite, Plan, hunks, replace};
+use crate::change::{ChangeOptions, LARGEST_FILE, Overwrite, Plan, hunks, replace};
 use crate::error::{Code, Result};
 use crate::name::Name;
 use crate::workspace::{Kind, Links, Place};
@@ -20,7 +20,7 @@ pub(super) fn plan<'s>(
     plan: &mut Plan,
     section: &'s Section,
     all: &[Section],
-    options: Options,
+    options: ChangeOptions,
 ) -> Result<Option<Arrival<'s>>> {
     let workspace = plan.workspace();
     let place = locate::place_of(plan, section)?;
@@ -137,7 +137,7 @@ fn tidy_after(plan: &mut Plan, place: &Place, section: &Section) -> Result<()> {
 }
 
 /// Deletes the file at `place`, if it is the one that the section describes.
-fn delete(plan: &mut Plan, place: &Place, section: &Section, options: Options) -> Result<()> {
+fn delete(plan: &mut Plan, place: &Place, section: &Section, options: ChangeOptions) -> Result<()> {
     for hunk in &section.hunks {
         if hunk.signs.contains(&Sign::Added) {
             return Err(malformed(hunk.line, "a hunk of a deleted file adds lines"));
@@ -165,7 +165,7 @@ fn delete(plan: &mut Plan, place: &Place, section: &Section, options: Options) -
 }
 
 /// Changes the text and the mode of the file at `place`, or the target of a link.
-fn update(plan: &mut Plan, place: &Place, section: &Section, options: Options) -> Result<()> {
+fn update(plan: &mut Plan, place: &Place, section: &Section, options: ChangeOptions) -> Result<()> {
     if section.is_link() {
         return match section.hunks.first() {
             Some(hunk) => retarget(plan, place, hunk),

@@ -13,11 +13,11 @@ use std::cmp::Reverse;
 use self::arrival::Arrival;
 use super::matching::explain;
 use super::parse::Section;
-use super::{Options, Plan};
+use super::{ChangeOptions, Plan};
 use crate::error::Result;
 
 /// Plans every section, or reports every one that fails.
-pub fn apply(plan: &mut Plan, mut sections: Vec<Section>, options: Options) -> Result<()> {
+pub fn apply(plan: &mut Plan, mut sections: Vec<Section>, options: ChangeOptions) -> Result<()> {
     locate::start_at_repository(&mut sections, plan.workspace());
     let mut waiting = Vec::new();
     let mut failures = Vec::new();
@@ -47,7 +47,7 @@ fn apply_section<'s>(
     plan: &mut Plan,
     section: &'s Section,
     all: &[Section],
-    options: Options,
+    options: ChangeOptions,
 ) -> Result<Option<Arrival<'s>>> {
     let Some(arrival) = departure::plan(plan, section, all, options)? else {
         return Ok(None);

@@ -7,7 +7,7 @@ use super::notebook::CellRanges;
 use super::search::{EditSearch, Searched};
 use super::text_edit::{MatchOptions, TextEdit, WantedPlaces};
 use crate::change::matching::{Places, explain};
-use crate::change::options::Options;
+use crate::change::options::ChangeOptions;
 use crate::change::plan::Plan;
 use crate::change::secrecy::withhold_quotes;
 use crate::change::text::{Document, Draft, Splice};
@@ -20,7 +20,7 @@ pub fn apply_blocks<'b>(
     plan: &mut Plan,
     place: &Place,
     blocks: impl IntoIterator<Item = (&'b [u8], &'b [u8])>,
-    options: Options,
+    options: ChangeOptions,
 ) -> Result<()> {
     let mut edits = Vec::new();
     for (old, new) in blocks {
@@ -39,7 +39,7 @@ pub fn apply_blocks<'b>(
 pub struct Editor<'a> {
     place: &'a Place,
     document: Document,
-    options: Options,
+    options: ChangeOptions,
     /// `None` unless the file is a sound notebook.
     cells: Option<JoinedCells>,
     notices: Vec<String>,
@@ -81,7 +81,7 @@ struct JoinedCells {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(place: &'a Place, document: Document, options: Options) -> Self {
+    pub fn new(place: &'a Place, document: Document, options: ChangeOptions) -> Self {
         let cells = parse_notebook(place, document.draft.text()).map(|notebook| {
             let (text, ranges) = CellRanges::join(&notebook);
             JoinedCells {

@@ -18,7 +18,7 @@ const TELLING_LETTERS: usize = 3;
 
 /// Moves the rest of each parted word up to the line on which it begins.
 pub(super) fn join_parted_words(text: &str) -> String {
-    let evidence = Spellings::of(text);
+    let evidence = WordSpellings::of(text);
     let mut joined = String::with_capacity(text.len());
     for mut line in text.lines() {
         if is_parted(&joined) && line.starts_with(char::is_lowercase) {
@@ -49,14 +49,14 @@ fn is_parted(text: &str) -> bool {
 }
 
 /// What a page shows of how its words are spelled.
-struct Spellings {
+struct WordSpellings {
     /// In lower case, with the hyphens inside them.
     words: BTreeSet<String>,
     /// Soft hyphens only end lines. Some fonts call every hyphen soft.
     trusts_soft_hyphens: bool,
 }
 
-impl Spellings {
+impl WordSpellings {
     fn of(text: &str) -> Self {
         let mut words = BTreeSet::new();
         if text.split_inclusive('\n').any(is_parted) {

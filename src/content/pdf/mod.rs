@@ -27,8 +27,8 @@ use std::thread::{self, Scope};
 use hayro_interpret::hayro_syntax::{self, DecryptionError, LoadPdfError};
 use memchr::memmem;
 
-pub use self::page::Page;
 use self::page::PageReader;
+pub use self::page::PdfPage;
 use self::streams::{UnpackAllowance, has_oversized_object_streams};
 use crate::content::text::without_bom;
 use crate::error::{Code, Result};
@@ -92,7 +92,7 @@ impl Pdf {
     pub fn read_pages<B>(
         &self,
         numbers: &[usize],
-        mut take: impl FnMut(Page) -> ControlFlow<B>,
+        mut take: impl FnMut(PdfPage) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let allowance = UnpackAllowance::for_file(self.file_size);
         let threads = thread_count(numbers.len());
@@ -118,7 +118,7 @@ impl Pdf {
         scope: &'scope Scope<'scope, '_>,
         numbers: impl Iterator<Item = usize> + Send + 'scope,
         allowance: &'scope UnpackAllowance,
-    ) -> Receiver<Page> {
+    ) -> Receiver<PdfPage> {
         let (sender, receiver) = mpsc::sync_channel(LOOKAHEAD);
         let work = move || {
             let mut reader = PageReader::new(&self.document, allowance);

@@ -17,7 +17,7 @@ use crate::error::Code;
 
 /// The text of a page.
 #[derive(Debug)]
-pub struct Page {
+pub struct PdfPage {
     /// From 1.
     pub number: usize,
     pub text: String,
@@ -43,8 +43,8 @@ impl<'a> PageReader<'a> {
         }
     }
 
-    pub fn read(&mut self, number: usize) -> Page {
-        let unread = |code, why| Page {
+    pub fn read(&mut self, number: usize) -> PdfPage {
+        let unread = |code, why| PdfPage {
             number,
             text: String::new(),
             note: Some(why),
@@ -78,7 +78,7 @@ impl<'a> PageReader<'a> {
         annotations.set_fields_among(&mut lines);
         let text = layout::text_of(lines) + &annotations.comments(&device.glyphs);
         if !is_whole {
-            return Page {
+            return PdfPage {
                 text,
                 ..unread(
                     Code::InvalidInput,
@@ -86,7 +86,7 @@ impl<'a> PageReader<'a> {
                 )
             };
         }
-        Page {
+        PdfPage {
             number,
             text,
             note: device.note(),

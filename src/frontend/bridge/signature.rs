@@ -6,11 +6,11 @@ use serde_json::{Map, Value};
 use super::parameter::{Parameter, ValueType};
 use super::usage;
 use crate::error::{Code, Result};
-use crate::tools::{Entry, JsonArgs, PATH_ALIASES};
+use crate::tools::{JsonArgs, PATH_ALIASES, ToolEntry};
 
 /// A tool as JSON callers see it.
 pub struct Signature {
-    tool: &'static Entry,
+    tool: &'static ToolEntry,
     pub description: String,
     parameters: Vec<Parameter>,
     parser: Command,
@@ -18,7 +18,7 @@ pub struct Signature {
 
 impl Signature {
     /// `add_common` adds the arguments that every call may have.
-    pub fn of(tool: &'static Entry, add_common: fn(Command) -> Command) -> Self {
+    pub fn of(tool: &'static ToolEntry, add_common: fn(Command) -> Command) -> Self {
         let own = tool.command();
         let description = own.get_about().map(ToString::to_string).unwrap_or_default();
         let command = add_common(own);

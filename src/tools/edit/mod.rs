@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use self::work::{EditInput, EditWork};
 use super::{Changing, Context, Effects, JsonArg, JsonArgs, RARE, Tool, Walking};
-use crate::change::Options;
+use crate::change::ChangeOptions;
 use crate::change::edit::{Fields, Script, Selectors, edit_file, edit_many, parse_lines};
 use crate::change::replace::Within;
 use crate::content::address::{Address, Part};
@@ -169,7 +169,7 @@ impl Tool for EditTool {
             )?);
         }
         let work = EditWork::new(cx, found, input)?;
-        let options = Options {
+        let options = ChangeOptions {
             force: self.force,
             encoding: self.encoding,
         };

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::choice::UnitChoice;
 use super::select::LineSelection;
 use super::view::{PagingUnit, Unshown, View};
-use crate::content::pdf::{Page, Pdf};
+use crate::content::pdf::{Pdf, PdfPage};
 use crate::content::source::Source;
 use crate::content::span::{Span, Spans};
 use crate::error::Result;
@@ -78,7 +78,7 @@ impl PdfPages {
     }
 
     /// The wanted pages, up to one that surely does not fit.
-    fn read_enough(&self, wanted: &UnitChoice, out: &Output) -> Vec<Page> {
+    fn read_enough(&self, wanted: &UnitChoice, out: &Output) -> Vec<PdfPage> {
         let mut pages = Vec::new();
         let mut length = 0;
         let _ = self.pdf.read_pages(&wanted.numbers, |mut page| {
@@ -97,7 +97,7 @@ impl PdfPages {
 }
 
 /// A page that could not be read fails the call. Other notes are repeated only for JSON.
-fn report_notes(path: Name, pages: &[Page], out: &mut Output) {
+fn report_notes(path: Name, pages: &[PdfPage], out: &mut Output) {
     let (failed, sound): (Vec<_>, Vec<_>) = pages.iter().partition(|page| page.failure.is_some());
     if let Some(code) = failed.first().and_then(|page| page.failure)
         && let Some(summary) = summary(path, &failed)
@@ -112,7 +112,7 @@ fn report_notes(path: Name, pages: &[Page], out: &mut Output) {
 }
 
 /// The first of the notes on `pages`, and how many follow.
-fn summary(path: Name, pages: &[&Page]) -> Option<String> {
+fn summary(path: Name, pages: &[&PdfPage]) -> Option<String> {
     let mut notes = pages
         .iter()
         .filter_map(|page| Some((page.number, page.note?)));
@@ -145,7 +145,7 @@ struct PageItem<'a> {
 }
 
 impl<'a> PageItem<'a> {
-    fn of(page: &'a Page) -> Self {
+    fn of(page: &'a PdfPage) -> Self {
         Self {
             page: page.number,
             text: &page.text,

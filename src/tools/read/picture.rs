@@ -66,7 +66,7 @@ impl Picture {
             }
             Delivery::Attachment(encoded) => {
                 item.describe(encoded, &image);
-                let attachment = output::Image {
+                let attachment = output::AttachedImage {
                     mime: encoded.mime.to_owned(),
                     base64: encoded.base64.clone(),
                 };

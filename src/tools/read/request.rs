@@ -19,7 +19,7 @@ use crate::content::source::Source;
 use crate::content::span::{Span, Spans};
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
-use crate::output::{Format, Output, Settings};
+use crate::output::{Output, ReplyFormat, Settings};
 use crate::phrase::{arg, arg_name, counted, flag, shell_word};
 use crate::search::ListingStart;
 use crate::tools::{Context, ls};
@@ -322,7 +322,7 @@ fn archive_error(path: Name) -> Error {
 
 /// Whether the reply is the file's own bytes. Only the command line can carry those.
 fn is_as_stored(cx: &Context, view: View, settings: Settings) -> bool {
-    view.raw && settings.format == Format::Text && cx.is_command_line()
+    view.raw && settings.format == ReplyFormat::Text && cx.is_command_line()
 }
 
 fn binary_error(path: Name, source: &Source) -> Error {

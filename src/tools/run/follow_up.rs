@@ -12,7 +12,7 @@ use crate::phrase;
 use crate::phrase::arg_name;
 use crate::process::Invocation;
 use crate::tools::context::Context;
-use crate::tools::tool::Entry;
+use crate::tools::tool::ToolEntry;
 
 /// A command that the caller may run, and that is to run once a change has landed.
 pub struct FollowUp(CommandRequest);
@@ -26,7 +26,7 @@ impl FollowUp {
                 " works only if `at` was started with --shell"
             ]));
         }
-        Entry::of::<RunTool>().check_permitted(cx.workspace.policy())?;
+        ToolEntry::of::<RunTool>().check_permitted(cx.workspace.policy())?;
         cx.workspace.policy().require_writable()?;
         let mut request = CommandRequest::new(cx, Invocation::script(command)?, false);
         request.set_timeout(None, DEFAULT_TIMEOUT);

@@ -12,7 +12,7 @@ use encoding_rs::UTF_8;
 use self::tally::PlaceTally;
 use self::worker::{EditedFile, EditedText, FileEditor};
 use crate::change::matching::explain;
-use crate::change::options::Options;
+use crate::change::options::ChangeOptions;
 use crate::change::plan::Plan;
 use crate::change::replace::TextEdit;
 use crate::change::report::some_names;
@@ -32,7 +32,7 @@ pub fn edit_many(
     walk: Walk,
     starts: &[(Place, Meta)],
     edits: &[TextEdit],
-    options: Options,
+    options: ChangeOptions,
 ) -> Result<()> {
     let mut gatherer = Gatherer {
         plan,

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::change::options::Options;
+use crate::change::options::ChangeOptions;
 use crate::change::plan::Original;
 use crate::change::replace::{Editor, Hits, TextEdit};
 use crate::change::text::Document;
@@ -15,7 +15,7 @@ use crate::workspace::{Kind, Meta, Place};
 /// Edits each file that a search finds, in memory.
 pub(super) struct FileEditor<'a> {
     edits: &'a [TextEdit],
-    options: Options,
+    options: ChangeOptions,
     /// A file with none of these needs no closer look. `None` if any file may match.
     sure_words: Option<Vec<String>>,
 }
@@ -72,7 +72,7 @@ impl Collector for FileEditor<'_> {
 }
 
 impl<'a> FileEditor<'a> {
-    pub fn new(edits: &'a [TextEdit], options: Options) -> Self {
+    pub fn new(edits: &'a [TextEdit], options: ChangeOptions) -> Self {
         Self {
             edits,
             options,
