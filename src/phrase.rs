@@ -80,6 +80,12 @@ pub fn some_of(named: &[String], count: usize) -> String {
     }
 }
 
+/// The first three of `total` names: `a, b, c and 4 more`.
+pub fn some_names(names: impl Iterator<Item = impl Display>, total: usize) -> String {
+    let named: Vec<String> = names.take(3).map(|name| name.to_string()).collect();
+    some_of(&named, total)
+}
+
 impl Phrase {
     /// This phrase followed by another.
     #[must_use]

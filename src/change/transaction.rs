@@ -10,10 +10,11 @@ use super::diff_budget::DiffBudget;
 use super::file_change::FileChange;
 use super::journal::{ChangeHeader, Step, SwapMethod};
 use super::plan::{ExpectedTag, Plan};
-use super::report::{Outcome, Report, ReportStyle, some_names};
+use super::report::{Outcome, Report, ReportStyle};
 use super::{approval, checks};
 use crate::error::Result;
 use crate::name::Name;
+use crate::phrase::some_names;
 use crate::workspace::Workspace;
 
 /// Who asks for a change, and on what terms.
@@ -34,6 +35,8 @@ pub struct ChangeRequest<'a> {
 }
 
 /// The workspace's lock, and the [`Plan`] that it guards. Dropping it changes nothing.
+///
+/// It dereferences to the plan, which the caller fills before it calls [`commit`](Self::commit).
 #[derive(Debug)]
 pub struct Transaction<'a> {
     plan: Plan<'a>,
@@ -79,9 +82,9 @@ impl<'a> Transaction<'a> {
         self.plan.check_allowed()?;
         let changes = self.plan.file_changes();
         let workspace = self.plan.workspace();
-        let warnings = checks::inspect(&changes, workspace, self.plan.is_forced())?;
+        let warnings = checks::run(&changes, workspace, self.plan.is_forced())?;
         let mut report = Report::of(&changes, self.style);
-        report.notes.splice(..0, warnings);
+        report.prepend_notes(warnings);
 
         let mut change = self.plan.take_change()?;
         summarize(&mut change, &changes);
@@ -96,9 +99,7 @@ impl<'a> Transaction<'a> {
         } else {
             let committed = commit::commit(workspace, change, self.request.cancelled)?;
             report.outcome = Outcome::Committed(committed.id);
-            report
-                .notes
-                .splice(..0, committed.notices.into_iter().map(Into::into));
+            report.prepend_notes(committed.notices);
         }
         Ok(report)
     }

@@ -17,6 +17,7 @@ use crate::tools::{self, Caller, Context, ToolEntry, words};
 pub fn main() -> ExitCode {
     let mut words = std::env::args_os();
     let program = words.next().unwrap_or_default();
+    // `at run` starts this binary again under that name, to watch over one command.
     if program == supervisor::NAME {
         return supervisor::supervise().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
@@ -55,14 +56,16 @@ fn find_tool(words: &[OsString]) -> Option<(usize, &'static ToolEntry)> {
     Some((index, tool))
 }
 
+/// Parses the words as the arguments of `tool`, runs it, and writes its reply.
 fn run_tool(tool: &ToolEntry, words: Vec<OsString>) -> Result<u8> {
     let command = help::tool(tool);
-    let words = (tool.habits)(words)?;
+    let words = (tool.rewrite_words)(words)?;
     let words = words::bare_color(words, &command);
     let words = words::shield_dashes(&command, words);
     let Some((globals, mut matches)) = parse(command, words)? else {
         return Ok(0);
     };
+    // A failure here is reported inside the reply, so that it takes the form that the flags ask for.
     let workspace = globals.open_workspace();
     let mut settings = globals.settings(workspace.as_ref().ok());
     if audience::is_program() {
@@ -76,6 +79,7 @@ fn run_tool(tool: &ToolEntry, words: Vec<OsString>) -> Result<u8> {
     }))
 }
 
+/// Handles words that name no tool: a subcommand such as `mcp`, a request for help, or a mistake.
 fn run_builtin(mut words: Vec<OsString>) -> Result<u8> {
     if words.is_empty() {
         words.push("--help".into());

@@ -72,6 +72,7 @@ impl Call {
 }
 
 impl Service {
+    /// Opens the workspace. One that holds the home folder is served only if `--workspace` names it.
     pub fn open(globals: &Globals, options: ServeOptions, caller: Caller) -> Result<Self> {
         let workspace = globals.open_workspace()?;
         if globals.workspace.is_none() && workspace.holds_home() {
@@ -157,6 +158,7 @@ impl Service {
         Ok(())
     }
 
+    /// The output settings for one call, which may ask for a budget of its own.
     fn settings_for(&self, options: &CallOptions) -> Settings {
         let mut settings = self.settings;
         if options.no_limit || options.max_bytes.is_some() {

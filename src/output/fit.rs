@@ -1,7 +1,7 @@
 //! Finding out how much of a result fits, and dividing the room between results.
 //!
-//! A tool never adds up bytes. It says how to build its result from the first so many parts, and
-//! `Output` renders that to see how many it can take.
+//! A tool says how to build its result from the first so many parts, and `Output` renders that to
+//! see how many it can take. A tool counts bytes only to stop loading what could never be shown.
 
 use serde::Serialize;
 
@@ -133,7 +133,7 @@ impl Output<'_> {
         let mut nowhere = std::io::sink();
         let mut copy = Output::new(self.settings, &mut nowhere);
         copy.spent = self.spent;
-        copy.promised = self.promised;
+        copy.closing_estimate = self.closing_estimate;
         copy.list_length = self.list_length;
         show(&mut copy);
         // The first item of a list has no comma before it, but a later one has.

@@ -19,6 +19,10 @@ const STREAM_CHUNK: usize = 64 * 1024;
 /// What every JSON reply spends on `ok`, `truncated`, `next`, `notes` and a `total`.
 const JSON_FRAME: usize = 170;
 
+/// A sixteenth of the budget is kept for the closing notices, but no less and no more than this.
+const LEAST_CLOSING_ROOM: usize = 130;
+const MOST_CLOSING_ROOM: usize = 1200;
+
 /// What brackets, or quotes and a comma, add to a notice.
 const NOTICE_FRAME: usize = 4;
 
@@ -41,7 +45,7 @@ pub struct Output<'a> {
     /// The bytes of results that count against the budget, written or not.
     pub(super) spent: usize,
     /// About what the notices and errors so far will take.
-    pub(super) promised: usize,
+    pub(super) closing_estimate: usize,
     /// The number of items in the open list.
     pub(super) list_length: Option<usize>,
     closing: Closing,
@@ -77,7 +81,7 @@ impl<'a> Output<'a> {
             body: Vec::new(),
             started: false,
             spent: 0,
-            promised: 0,
+            closing_estimate: 0,
             list_length: None,
             closing: Closing::default(),
             status: 0,
@@ -129,7 +133,9 @@ impl<'a> Output<'a> {
         let Some(budget) = self.settings.budget else {
             return usize::MAX;
         };
-        let mut reserved = (budget / 16).clamp(130, 1200) + self.promised.min(budget / 4);
+        let for_later_notices = (budget / 16).clamp(LEAST_CLOSING_ROOM, MOST_CLOSING_ROOM);
+        let for_notices_so_far = self.closing_estimate.min(budget / 4);
+        let mut reserved = for_later_notices + for_notices_so_far;
         if self.is_json() {
             reserved += JSON_FRAME;
         }
@@ -226,7 +232,7 @@ impl<'a> Output<'a> {
         let notice = notice.into().spell(self.settings.spelling);
         let recent = self.closing.notes.len().saturating_sub(RECENT_NOTICES);
         if !self.closing.notes[recent..].contains(&notice) {
-            self.promised += notice.len() + NOTICE_FRAME;
+            self.closing_estimate += notice.len() + NOTICE_FRAME;
             self.closing.notes.push(notice);
         }
     }
@@ -252,7 +258,7 @@ impl<'a> Output<'a> {
         if !self.closing.cuts.contains(&notice) {
             // With JSON, it goes to both streams.
             let copies = if self.is_json() { 2 } else { 1 };
-            self.promised += copies * (notice.len() + NOTICE_FRAME);
+            self.closing_estimate += copies * (notice.len() + NOTICE_FRAME);
             self.closing.cuts.push(notice);
         }
     }
@@ -268,7 +274,7 @@ impl<'a> Output<'a> {
     /// Sets an argument that changes for the next page.
     pub fn next(&mut self, name: &str, value: impl Into<Value>) {
         let value = value.into();
-        self.promised += name.len() + json::length(&value);
+        self.closing_estimate += name.len() + json::length(&value);
         self.closing.next.insert(name.to_owned(), value);
     }
 
@@ -276,7 +282,7 @@ impl<'a> Output<'a> {
     pub fn fail(&mut self, error: Error) {
         let error = SpelledError::new(error, self.settings.spelling);
         // JSON may hold it twice, as `error` and among `errors`.
-        self.promised += 2 * json::length(&error);
+        self.closing_estimate += 2 * json::length(&error);
         self.closing.errors.push(error);
     }
 
@@ -398,11 +404,15 @@ impl<'a> Output<'a> {
         }
         self.started = true;
         if self.sink_error.is_none() {
-            let written = self.sink.write_all(&self.body);
-            self.sink_error = written.and_then(|()| self.sink.flush()).err();
+            self.sink_error = write_and_flush(self.sink, &self.body).err();
         }
         self.body.clear();
     }
+}
+
+fn write_and_flush(sink: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
+    sink.write_all(bytes)?;
+    sink.flush()
 }
 
 /// Adds `item` to `target`, as text or as JSON.

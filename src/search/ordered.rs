@@ -99,7 +99,7 @@ impl<'a, T> Items<'a, T> {
     }
 
     /// Takes back all but the first `count` held items.
-    pub fn keep(&mut self, count: usize) {
+    pub fn truncate(&mut self, count: usize) {
         self.held.truncate(count);
     }
 }

@@ -223,8 +223,10 @@ impl Scanner {
 
     /// A searcher with a limit on its buffer, for a text that needs one.
     fn limited_searcher(&self, text: &OpenText) -> Option<Searcher> {
+        if text.is_whole() {
+            return None;
+        }
         let limit = match text.length {
-            _ if text.is_whole() => return None,
             Length::Unpacked => MOST_HELD_UNPACKED,
             // The file may grow while it is read.
             Length::Stored(size) if size >= LARGE_FILE && text.form.is_utf8() => {

@@ -29,8 +29,8 @@ impl Changing {
         "nothing is asked: --dry-run shows what would happen, and `at undo` takes it back",
     );
 
-    /// Starts a plan for `tool`. It holds the workspace's lock, so read stdin first.
-    pub fn plan<'a>(
+    /// Starts a transaction with an empty plan for `tool`. It holds the workspace's lock, so read stdin first.
+    pub fn begin<'a>(
         &'a self,
         tool: &'a str,
         cx: &'a Context,
@@ -70,7 +70,7 @@ impl Changing {
         out: &Output,
         build: impl FnOnce(&mut Plan) -> Result<()>,
     ) -> Result<Report> {
-        let mut transaction = self.plan(tool, cx, out)?;
+        let mut transaction = self.begin(tool, cx, out)?;
         build(&mut transaction)?;
         transaction.commit()
     }

@@ -12,7 +12,7 @@ use crate::error::{About, Code, Result};
 use crate::units;
 use crate::workspace::{Kind, Meta, Workspace};
 
-/// The largest file that a change may make.
+/// Stdin is read whole up to this size, which is that of the largest file that a change may make.
 const LARGEST_STDIN: u64 = 1 << 30;
 
 /// The front end through which a call came.

@@ -86,7 +86,7 @@ impl JsonArg {
     }
 }
 
-/// The arguments of a JSON call, as [`Tool::json_habits`](super::Tool::json_habits) gets them:
+/// The arguments of a JSON call, as [`Tool::rewrite_json`](super::Tool::rewrite_json) gets them:
 /// those that the tool has under its own names, and any others in snake case.
 #[derive(Debug, Default)]
 pub struct JsonArgs(pub Map<String, Value>);

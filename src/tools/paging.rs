@@ -5,6 +5,7 @@ use clap::Args;
 use super::json::JsonArg;
 use crate::output::{Output, Page};
 
+// A doc comment here would become the help of each tool that has these flags.
 #[derive(Args, Clone, Copy, Debug, Default)]
 pub struct Paging {
     /// Most results to show

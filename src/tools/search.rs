@@ -51,7 +51,7 @@ at search 'tokio select cancellation safety'
 at search 'breaking changes' --site docs.djangoproject.com --days 90";
     const EFFECTS: Effects = Effects::NETWORK;
 
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         arguments.timeout_from_milliseconds()
     }
 

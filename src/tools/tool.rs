@@ -21,9 +21,11 @@ pub trait Tool: Args + FromArgMatches {
     const EXAMPLES: &'static str;
     /// The most that any call may do.
     const EFFECTS: Effects = Effects::READS;
+    /// The front ends that serve it.
     const REACH: Reach = Reach::Everywhere;
 
-    /// Flags of other programs that this tool lacks, apart by spaces, and our way to the same end.
+    /// Hints for flags of other programs that this tool lacks: the flags, separated by spaces, and
+    /// what to use instead.
     const FOREIGN_FLAGS: &[(&str, &str)] = &[];
 
     /// What this very call may do.
@@ -32,15 +34,16 @@ pub trait Tool: Args + FromArgMatches {
     }
 
     /// Rewrites command-line words that are known from another program, and that clap cannot parse.
-    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn rewrite_words(words: Vec<OsString>) -> Result<Vec<OsString>> {
         Ok(words)
     }
 
     /// Rewrites JSON arguments that are known from another agent tool, and that no alias covers.
-    fn json_habits(_arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(_arguments: &mut JsonArgs) -> Result<()> {
         Ok(())
     }
 
+    /// Does the work, and puts the results in `out`. The front end ends the reply, with the error if any.
     fn run(self, cx: &Context, out: &mut Output) -> Result<()>;
 }
 
@@ -113,8 +116,8 @@ pub struct ToolEntry {
     pub effects: Effects,
     pub reach: Reach,
     pub foreign_flags: &'static [(&'static str, &'static str)],
-    pub habits: fn(Vec<OsString>) -> Result<Vec<OsString>>,
-    pub json_habits: fn(&mut JsonArgs) -> Result<()>,
+    pub rewrite_words: fn(Vec<OsString>) -> Result<Vec<OsString>>,
+    pub rewrite_json: fn(&mut JsonArgs) -> Result<()>,
     /// What a call with these arguments may do.
     pub effects_of: fn(&ArgMatches) -> Effects,
     augment: fn(Command) -> Command,
@@ -129,8 +132,8 @@ impl ToolEntry {
             effects: T::EFFECTS,
             reach: T::REACH,
             foreign_flags: T::FOREIGN_FLAGS,
-            habits: T::habits,
-            json_habits: T::json_habits,
+            rewrite_words: T::rewrite_words,
+            rewrite_json: T::rewrite_json,
             effects_of: effects_of::<T>,
             augment: T::augment_args,
             run: parse_and_run::<T>,
@@ -162,6 +165,8 @@ impl ToolEntry {
     }
 
     /// Runs the tool with arguments parsed by its [`command`](Self::command).
+    ///
+    /// A commit that was killed is first finished or taken back, so that no tool sees half a change.
     pub fn run(&self, matches: &mut ArgMatches, cx: &Context, out: &mut Output) -> Result<()> {
         self.check_permitted(cx.workspace.policy())?;
         match crate::change::recover(cx.workspace, &cx.cancelled) {

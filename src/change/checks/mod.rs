@@ -12,7 +12,7 @@ use crate::phrase::Phrase;
 use crate::workspace::Workspace;
 
 /// Fails if the change is to be refused, and else gives the notices that it calls for.
-pub fn inspect(changes: &[FileChange], workspace: &Workspace, forced: bool) -> Result<Vec<Phrase>> {
+pub fn run(changes: &[FileChange], workspace: &Workspace, forced: bool) -> Result<Vec<Phrase>> {
     if !forced {
         for change in changes.iter().filter(|change| change.is_authored) {
             unmeant::require_meant(change, workspace)?;

@@ -5,13 +5,12 @@ use bstr::ByteSlice;
 use crate::change::file_change::{Action, FileChange};
 use crate::content::lines;
 use crate::content::syntax::{self, Verdict};
-use crate::phrase::{Phrase, counted, some_of};
+use crate::phrase::{Phrase, counted, some_names};
 
 /// How many bytes of one change are parsed. That takes about a tenth of a second.
 const PARSED_BYTES: u64 = 512 << 10;
 /// The first file is parsed up to this size, so that an edit of one large file is checked too.
 const LARGEST_PARSED: u64 = 2 << 20;
-const MOST_NAMED: usize = 3;
 
 /// A notice for each new syntax error, and one that counts the files for which there was no time.
 pub(super) fn notices(changes: &[FileChange]) -> Vec<Phrase> {
@@ -48,12 +47,11 @@ pub(super) fn notices(changes: &[FileChange]) -> Vec<Phrase> {
     }
     notices.sort();
     if !unchecked.is_empty() {
-        let named = unchecked.iter().take(MOST_NAMED);
-        let named: Vec<String> = named.map(|change| change.place.to_string()).collect();
+        let places = unchecked.iter().map(|change| &change.place);
         notices.push(format!(
             "the syntax of {} was not checked, as that would take long: {}",
             counted(unchecked.len(), "file"),
-            some_of(&named, unchecked.len())
+            some_names(places, unchecked.len())
         ));
     }
     notices.into_iter().map(Phrase::from).collect()

@@ -104,9 +104,12 @@ fn remove_displaced(sites: &[Site]) -> Result<()> {
             && goes_aside(swap)
         {
             fault::pause();
-            outcome = outcome.and(files::remove_tree(&site.aside()));
+            let removed = files::remove_tree(&site.aside());
+            // The first error is the one reported.
+            outcome = outcome.and(removed);
             unsynced.add(site.temporary_folder());
         }
     }
-    outcome.and(unsynced.sync())
+    let synced = unsynced.sync();
+    outcome.and(synced)
 }

@@ -20,6 +20,8 @@
 //! A failure and a kill lead to the same code, in `recovery`. It asks `progress` how far each step got,
 //! and takes back only what is provably the commit's: a temporary name, or a staged file's identity.
 //! A write in place leaves no such proof, so a commit that was killed after one is finished instead.
+//!
+//! The calls to `fault` are where tests make a commit fail or stop. A release build skips them.
 
 mod apply;
 mod attributes;

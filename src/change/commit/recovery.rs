@@ -12,9 +12,9 @@ use super::site::Site;
 use super::sync::SyncList;
 use super::{apply, fault, files, in_place};
 use crate::change::journal::{ByteSource, ChangeRecord, Journal, Phase, Step, place_of};
-use crate::change::report::some_names;
 use crate::error::{About, Error, Result};
 use crate::name::Name;
+use crate::phrase::some_names;
 use crate::workspace::{Place, Workspace};
 
 /// Settles the change of a killed process, if there is one, and returns a notice.

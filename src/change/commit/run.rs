@@ -104,6 +104,7 @@ impl CommitAttempt<'_> {
             apply::check(site, planned.seen)?;
         }
         self.require_not_cancelled()?;
+        // Stages 4 and 5. The steps that write in place are sorted last.
         let renames = self.sites.partition_point(|site| !site.step.is_in_place());
         self.apply_up_to(renames, &ByteSource::None)?;
         if renames < self.sites.len() {
@@ -114,7 +115,7 @@ impl CommitAttempt<'_> {
         Ok(notices)
     }
 
-    /// Stage 1.
+    /// Stage 1: writes the steps and the old content to the pending record.
     fn write_record(&self, journal: &Journal) -> Result<()> {
         fault::point()?;
         let phase = if self.sites.len() > 1 {
@@ -128,7 +129,7 @@ impl CommitAttempt<'_> {
         sync::sync_file(&self.record).about(JOURNAL)
     }
 
-    /// Stage 2. Returns the identity of what each step has staged.
+    /// Stage 2: makes the new files under temporary names. Returns the identity of each step's.
     fn stage(&self, stager: &mut Stager) -> Result<Vec<Option<u64>>> {
         let mut identities = Vec::new();
         for (site, planned) in self.sites.iter().zip(&self.change.steps) {
@@ -146,7 +147,7 @@ impl CommitAttempt<'_> {
         Ok(identities)
     }
 
-    /// Stage 3.
+    /// Stage 3: records what was staged, and that applying begins.
     fn mark(&self, identities: &[Option<u64>]) -> Result<()> {
         Recorder::write_identities(&self.record, identities)?;
         if self.sites.len() > 1 {

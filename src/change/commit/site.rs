@@ -92,8 +92,8 @@ impl<'a> Site<'a> {
     }
 }
 
-/// Whether what is there is renamed aside first. Only a file or link that another takes the place
-/// of is not: one rename does that, and the path is never vacant.
+/// Whether what is there is renamed aside first. A file or link that is replaced by another is not:
+/// one rename does that, and the path is never vacant.
 pub fn goes_aside(swap: &SwapStep) -> bool {
     !swap.before.is_absent()
         && (swap.after.is_absent()

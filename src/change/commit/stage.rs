@@ -9,9 +9,9 @@ use rustix::fs::{self, AtFlags};
 use super::attributes;
 use super::sync::{self, SyncList};
 use crate::change::journal::ByteSource;
-use crate::change::report::some_names;
 use crate::change::snapshot::{FileDigest, Snapshot, SnapshotEntry, SnapshotNode};
 use crate::error::{About, Result};
+use crate::phrase::some_names;
 use crate::workspace::Place;
 
 /// For a file that had several names, by its inode of then and its content: a name that it has now.

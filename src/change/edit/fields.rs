@@ -48,15 +48,15 @@ enum Locator {
 impl Locator {
     /// The argument that gives it.
     fn argument(&self) -> Phrase {
-        arg_name(match self {
-            Self::Name(_) => return "an edit by name".into(),
-            Self::Beside(InsertSide::Before, _) => "before",
-            Self::Beside(InsertSide::After, _) => "after",
-            Self::Text(_) => "old",
-            Self::Lines(LineTarget::Replace(_)) => "lines",
-            Self::Lines(LineTarget::After(_)) => "insert_after",
-            Self::Lines(LineTarget::End) => "append",
-        })
+        match self {
+            Self::Name(_) => "an edit by name".into(),
+            Self::Beside(InsertSide::Before, _) => arg_name("before"),
+            Self::Beside(InsertSide::After, _) => arg_name("after"),
+            Self::Text(_) => arg_name("old"),
+            Self::Lines(LineTarget::Replace(_)) => arg_name("lines"),
+            Self::Lines(LineTarget::After(_)) => arg_name("insert_after"),
+            Self::Lines(LineTarget::End) => arg_name("append"),
+        }
     }
 
     fn only_inserts(&self) -> bool {
@@ -68,12 +68,12 @@ impl Locator {
 }
 
 impl Fields {
-    /// Whether they say where to edit.
-    pub fn has_place(&self) -> bool {
+    /// Whether some field says where to edit.
+    pub fn has_locator(&self) -> bool {
         !self.locators().is_empty()
     }
 
-    /// The edit that they stand for. An argument that its kind does not take is `usage`.
+    /// The edit that they stand for. An argument that its kind does not take is a usage error.
     ///
     /// `incomplete` is the code for fields that make no edit at all.
     pub fn into_edit(self, incomplete: Code) -> Result<Edit> {
@@ -95,7 +95,7 @@ impl Fields {
         };
         Ok(match locator {
             Locator::Text(old) => {
-                let edit = TextEdit::new(old, new, self.selectors.selection()?)?;
+                let edit = TextEdit::new(old, new, self.selectors.match_options()?)?;
                 Edit::Text(Box::new(edit))
             }
             Locator::Lines(target) => Edit::Lines(LineEdit { target, new }),
@@ -152,7 +152,7 @@ impl Fields {
 }
 
 impl Selectors {
-    pub(super) fn selection(&self) -> Result<MatchOptions> {
+    pub(super) fn match_options(&self) -> Result<MatchOptions> {
         let wanted = match (self.near, self.count, self.all) {
             (None, None, false) => WantedPlaces::One,
             (None, None, true) => WantedPlaces::All,

@@ -56,14 +56,17 @@ pub fn edit_file(
         let error = by_line::tag_required(text, tag, &line_edits);
         return Err(explain::about(place, withhold_quotes(place, text, error)));
     }
+    let about_file = |error| explain::about(place, error);
     document
-        .admit(edits.iter().map(Edit::new_text))
-        .and_then(|()| by_line::apply(&mut document.draft, &line_edits, options.force))
-        .map_err(|error| explain::about(place, error))?;
+        .require_encodable(edits.iter().map(Edit::new_text))
+        .map_err(about_file)?;
+    // Line numbers are those of the file as it was read, so these edits go before all others.
+    by_line::apply(&mut document.draft, &line_edits, options.force).map_err(about_file)?;
     let mut editor = Editor::new(place, document, options);
     editor.in_order(edits, Edit::noun, |editor, edit| match edit {
         Edit::Text(edit) => editor.apply(edit),
         Edit::Named(edit) => by_name::apply(place, editor.draft(), edit, options.force),
+        // Applied above.
         Edit::Lines(_) => Ok(Vec::new()),
     })?;
     let mut is_checked = false;
@@ -92,11 +95,12 @@ fn append(
     require_plain_lines(place, &ends, options)?;
     let old_size = ends.len();
     let mut document = Document::open(place, ends, options.encoding)?;
-    let mut bytes = document
-        .admit(edits.iter().map(|edit| &edit.new[..]))
-        .and_then(|()| by_line::apply(&mut document.draft, edits, options.force))
-        .and_then(|()| document.into_bytes())
-        .map_err(|error| explain::about(place, error))?;
+    let about_file = |error| explain::about(place, error);
+    document
+        .require_encodable(edits.iter().map(|edit| &edit.new[..]))
+        .map_err(about_file)?;
+    by_line::apply(&mut document.draft, edits, options.force).map_err(about_file)?;
+    let mut bytes = document.into_bytes().map_err(about_file)?;
     plan.append(place, bytes.split_off(old_size.min(bytes.len())))
 }
 

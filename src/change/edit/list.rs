@@ -92,10 +92,10 @@ impl ListItem {
             ..Fields::default()
         };
         // These blanks have a meaning, but only where they can be what the edit is about.
-        if self.insert_after != Some(0) || !(is_text_edit || fields.has_place()) {
+        if self.insert_after != Some(0) || !(is_text_edit || fields.has_locator()) {
             fields.insert_after = self.insert_after;
         }
-        if is_text_edit || !fields.has_place() {
+        if is_text_edit || !fields.has_locator() {
             fields.old = self.old.map(String::into_bytes);
         }
         if !(fields.delete && self.new.as_deref() == Some("")) {

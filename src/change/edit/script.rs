@@ -51,7 +51,7 @@ impl Script {
         }
         let mut edits = Vec::new();
         for block in sections.iter().flat_map(|section| &section.blocks) {
-            let edit = TextEdit::block(&block.old, &block.new, selectors.selection()?)?;
+            let edit = TextEdit::block(&block.old, &block.new, selectors.match_options()?)?;
             edits.push(Edit::Text(Box::new(edit)));
         }
         Ok(Self::Edits(edits))

@@ -101,7 +101,7 @@ fn apply_hunks(
         if hunks.iter().all(|hunk| hunk.old.is_utf8()) {
             let new_sides = hunks.iter().map(|hunk| &hunk.new[..]);
             document
-                .admit(new_sides.filter(|new| new.is_utf8()))
+                .require_encodable(new_sides.filter(|new| new.is_utf8()))
                 .map_err(about_file)?;
         }
         document.draft.splice(&exact.splices);
@@ -111,7 +111,7 @@ fn apply_hunks(
     let mut document = Document::open(place, bytes, options.encoding)?;
     require_whole(document.draft.text(), hunks)?;
     document
-        .admit(hunks.iter().map(|hunk| &hunk.new[..]))
+        .require_encodable(hunks.iter().map(|hunk| &hunk.new[..]))
         .map_err(about_file)?;
     let error = match apply_by_ladder(&mut document.draft, hunks, place.path(), options.force) {
         Ok(notices) => return Ok((document, notices)),

@@ -68,6 +68,7 @@ impl<'a> Query<'a> {
         {
             return exact;
         }
+        // A part that differs in its characters wins, unless whole lines match on a stricter rung.
         let line_rung = self.best_line_rung(text, accept);
         if self.grain == Grain::Part {
             for characters in [Characters::Accents, Characters::LookAlike] {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::move_trail::MoveTrail;
 use super::selection::{divide, has_substance};
 use crate::change::journal::{ChangeRecord, ErasedChange, Journal, PastChange, Step};
-use crate::change::report::some_names;
 use crate::change::snapshot::{Detail, RawBytes, Snapshot};
 use crate::name::Name;
+use crate::phrase::some_names;
 use crate::workspace::Place;
 
 /// The changes that came after some change, newest first. Those that cannot be read are left out.

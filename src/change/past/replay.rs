@@ -10,10 +10,9 @@ use crate::change::journal::{
     place_of,
 };
 use crate::change::plan::{Overwrite, Plan};
-use crate::change::report::some_names;
 use crate::change::snapshot::{Detail, FileDigest, Snapshot, SnapshotNode};
 use crate::error::{About, Code, Result};
-use crate::phrase::counted;
+use crate::phrase::{counted, some_names};
 use crate::workspace::Place;
 
 /// Plans the change in `record`, which a person has approved or is about to be asked about.

@@ -8,8 +8,9 @@ use super::undo::{find_change, no_such_change};
 use crate::change::file_change::{FileChange, LARGEST_COMPARED};
 use crate::change::file_content::FileContent;
 use crate::change::journal::Journal;
-use crate::change::report::{Outcome, Report, ReportStyle, some_names};
+use crate::change::report::{Outcome, Report, ReportStyle};
 use crate::error::Result;
+use crate::phrase::some_names;
 use crate::units;
 use crate::workspace::{Place, Workspace};
 

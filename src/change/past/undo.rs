@@ -7,12 +7,11 @@ use super::replay::{ConflictKind, Replay, ReplayConflict};
 use super::selection::{divide, has_substance};
 use crate::change::journal::{Journal, MoveStep, PastChange, Phase, Step, place_of, time_of_birth};
 use crate::change::plan::{Overwrite, Plan};
-use crate::change::report::some_names;
 use crate::change::snapshot::{Detail, RawBytes, Snapshot};
 use crate::error::{Code, Error, Result};
 use crate::name::Name;
 use crate::phrase;
-use crate::phrase::{Phrase, arg, flag};
+use crate::phrase::{Phrase, arg, flag, some_names};
 use crate::workspace::{Kind, Place, Workspace};
 
 /// Which change to take back, and how.

@@ -37,7 +37,7 @@ pub struct Plan<'a> {
     pub(super) new_folders: BTreeMap<OsString, PlannedFolder>,
     /// Each goes only if the rest of the plan leaves it empty.
     pub(super) old_folders: BTreeMap<OsString, PlannedFolder>,
-    /// No path has both a tail and a slot.
+    /// Appends and truncations, which leave the rest of a file unread. No such path has a slot too.
     pub(super) tails: BTreeMap<OsString, PlannedTail>,
     /// What is removed or moved, by its [folded](Place::folded_path) path.
     pub(super) departures: HashMap<String, Place>,

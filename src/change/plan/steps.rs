@@ -9,9 +9,9 @@ use super::overlay::Plan;
 use super::slot::{Slot, key};
 use crate::change::commit::{PlannedChange, PlannedStep};
 use crate::change::journal::{ByteSource, FolderStep, Step, SwapMethod, SwapStep};
-use crate::change::report::some_names;
 use crate::change::snapshot::FileDigest;
 use crate::error::{Code, Result};
+use crate::phrase::some_names;
 use crate::workspace::{Kind, Meta, Place};
 
 impl Plan<'_> {

@@ -33,7 +33,7 @@ pub(super) fn replace<'e>(
     wanted: WantedPlaces,
     force: bool,
 ) -> Result<Replacement<'e>> {
-    let mut replacement = match &search.edit.selection.within {
+    let mut replacement = match &search.edit.matching.within {
         Within::Lines(spans) => {
             check_lines(search, spans, wanted)?;
             replace_all(search, wanted, force)?
@@ -127,9 +127,10 @@ impl Distance {
     }
 }
 
-/// Lines that were added amid the old text end its match there, so a second try would go to a twin.
+/// Where the new text stands already, if that place fits the edit better than `chosen`.
 ///
-/// This finds the first try's result: the new text, at a place that fits the edit better than `chosen`.
+/// Once an edit has added lines amid its old text, that text no longer matches there. Sent again,
+/// the edit would land on a similar passage elsewhere.
 fn applied_at_better_place(
     search: &EditSearch,
     chosen: &Occurrence,

@@ -29,8 +29,9 @@ pub fn apply_blocks<'b>(
     }
     let document = Document::open(place, plan.read_existing(place)?, options.encoding)?;
     let mut editor = Editor::new(place, document, options);
-    let admitted = editor.admit(edits.iter().map(|edit| edit.query().new));
-    admitted.map_err(|error| explain::about(place, error))?;
+    editor
+        .require_encodable(edits.iter().map(|edit| edit.query().new))
+        .map_err(|error| explain::about(place, error))?;
     editor.in_order(&edits, TextEdit::noun, Editor::apply)?;
     editor.finish_into(plan)
 }
@@ -65,7 +66,7 @@ impl Hits {
             lines: places.lines(text),
             ..Self::default()
         };
-        if hits.count > 0 && !search.edit.selection.regex {
+        if hits.count > 0 && !search.edit.matching.regex {
             hits.is_shifted = search.edit.query().shifts_further_lines(text);
         }
         hits
@@ -100,8 +101,11 @@ impl<'a> Editor<'a> {
     }
 
     /// Refuses new text that would leave the file in two encodings. Ask before any edit.
-    pub fn admit<'t>(&self, new_texts: impl IntoIterator<Item = &'t [u8]>) -> Result<()> {
-        self.document.admit(new_texts)
+    pub fn require_encodable<'t>(
+        &self,
+        new_texts: impl IntoIterator<Item = &'t [u8]>,
+    ) -> Result<()> {
+        self.document.require_encodable(new_texts)
     }
 
     /// The file's own text, for edits of other kinds.
@@ -145,15 +149,13 @@ impl<'a> Editor<'a> {
 
     /// Applies one edit where it is meant. Returns notices.
     pub fn apply(&mut self, edit: &TextEdit) -> Result<Vec<String>> {
-        let wanted = match edit.selection.wanted {
+        let wanted = match edit.matching.wanted {
             WantedPlaces::Nearest(line) => {
                 WantedPlaces::Nearest(self.searched_draft().line_now(line))
             }
             wanted => wanted,
         };
-        let outcome = EditSearch::new(edit, self.searched())
-            .and_then(EditSearch::in_code_if_asked)
-            .and_then(|search| choose::replace(&search, wanted, self.options.force));
+        let outcome = find_replacement(edit, self.searched(), wanted, self.options.force);
         let Replacement {
             splices, notices, ..
         } = outcome.map_err(|error| self.in_terms_of_file(edit, error))?;
@@ -175,7 +177,7 @@ impl<'a> Editor<'a> {
                 ..Hits::default()
             });
         };
-        let most = edit.selection.wanted.most();
+        let most = edit.matching.wanted.most();
         if most < usize::MAX && search.all().nth(most).is_some() {
             let places: Places = search.all().map(|found| found.range()).collect();
             return Ok(Hits::of(&places, &search));
@@ -241,7 +243,8 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// The file stays as it was, so its line numbers are the ones to give, where it fails the same way.
+    /// Restates `error` with the line numbers of the file on the disk, which a failed call leaves as
+    /// it was. That is possible if the edit fails there in the same way.
     fn in_terms_of_file(&self, edit: &TextEdit, error: Error) -> Error {
         let Some(original) = self.searched_draft().reverted() else {
             return error;
@@ -251,16 +254,24 @@ impl<'a> Editor<'a> {
             text: &original,
             cells: self.cells.as_ref().map(|cells| &cells.first_ranges),
         };
-        let outcome = EditSearch::new(edit, searched)
-            .and_then(EditSearch::in_code_if_asked)
-            .and_then(|search| choose::replace(&search, edit.selection.wanted, self.options.force));
-        match outcome {
+        match find_replacement(edit, searched, edit.matching.wanted, self.options.force) {
             Err(same) if same.code == error.code => same,
             _ => error.hint(
                 "edits apply in order: this one fails on the text that those before it leave, whose lines are shown",
             ),
         }
     }
+}
+
+/// Searches for the old text, and makes the splices for the `wanted` places.
+fn find_replacement<'e>(
+    edit: &'e TextEdit,
+    searched: Searched,
+    wanted: WantedPlaces,
+    force: bool,
+) -> Result<Replacement<'e>> {
+    let search = EditSearch::new(edit, searched)?.in_code_if_asked()?;
+    choose::replace(&search, wanted, force)
 }
 
 /// `None` unless `text` is a sound notebook. A damaged one is edited as plain text.

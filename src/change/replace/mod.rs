@@ -2,6 +2,8 @@
 //!
 //! A [`TextEdit`] says what to find. A search finds its places in one text, and `choose` picks those
 //! that it means. An [`Editor`] does that for one edit after another in one file.
+//!
+//! In this module "a place" in prose is where the old text occurs. The type `Place` is still a file.
 
 mod choose;
 mod editor;

@@ -46,14 +46,14 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
     /// Fails if the definition or the lines that the edit is confined to are not there.
     pub fn new(edit: &'e TextEdit, searched: Searched<'a>) -> Result<Self> {
         let Searched { text, cells, .. } = searched;
-        if cells.is_some() && edit.selection.within != Within::File {
+        if cells.is_some() && edit.matching.within != Within::File {
             return Err(Code::Unsupported
                 .error("in a notebook, an edit cannot be confined to lines or a definition")
                 .hint("add context to the old text, or use `at notebook`"));
         }
-        let is_in_scope = scope::within(&edit.selection.within, searched.place, text)?;
+        let is_in_scope = scope::within(&edit.matching.within, searched.place, text)?;
         let accept = move |place: &Range<usize>| {
-            !(edit.selection.word && splits_word(text, place))
+            !(edit.matching.word && splits_word(text, place))
                 && cells.is_none_or(|cells| cells.number_at(place).is_some())
                 && is_in_scope(place)
         };
@@ -70,7 +70,7 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
     ///
     /// Only a text with a match is parsed. It fails if that has no grammar.
     pub fn in_code_if_asked(mut self) -> Result<Self> {
-        if !self.edit.selection.code || self.best().next().is_none() {
+        if !self.edit.matching.code || self.best().next().is_none() {
             return Ok(self);
         }
         let is_code = scope::code(self.searched.place, self.searched.text)?;
@@ -171,7 +171,7 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
 
     fn plain_miss(&self) -> Error {
         if self.regex.is_some() {
-            let scope = if self.edit.selection.code {
+            let scope = if self.edit.matching.code {
                 " in code"
             } else {
                 ""
@@ -193,19 +193,19 @@ impl<'e: 'a, 'a> EditSearch<'e, 'a> {
     }
 
     fn why_passed_over(&self, found: &Match) -> String {
-        let selection = &self.edit.selection;
+        let matching = &self.edit.matching;
         if self.accepts(&found.range)
             && let Some(what) = found.rung.overlooked()
         {
             return format!("apart from {what}, which replacing all does not overlook");
         }
-        if selection.word && splits_word(self.searched.text, &found.range) {
+        if matching.word && splits_word(self.searched.text, &found.range) {
             return "as part of a longer word".to_owned();
         }
-        match &selection.within {
-            Within::Definition(name) if selection.code => format!("outside the code of {name}"),
+        match &matching.within {
+            Within::Definition(name) if matching.code => format!("outside the code of {name}"),
             Within::Definition(name) => format!("outside {name}"),
-            _ if selection.code => "in comments or strings".to_owned(),
+            _ if matching.code => "in comments or strings".to_owned(),
             _ => "across cells, or not as a whole".to_owned(),
         }
     }

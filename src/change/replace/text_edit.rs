@@ -17,7 +17,7 @@ pub struct TextEdit {
     grain: Grain,
     /// The old text as a regex, if it is one.
     pub(super) pattern: Option<RegexEdit>,
-    pub selection: MatchOptions,
+    pub matching: MatchOptions,
 }
 
 /// How the old text is read, and which of its places an edit means.
@@ -91,7 +91,7 @@ impl WantedPlaces {
 }
 
 impl TextEdit {
-    pub fn new(old: Vec<u8>, new: Vec<u8>, selection: MatchOptions) -> Result<Self> {
+    pub fn new(old: Vec<u8>, new: Vec<u8>, matching: MatchOptions) -> Result<Self> {
         if old.is_empty() {
             let hint = phrase![
                 "to add text use ",
@@ -103,26 +103,26 @@ impl TextEdit {
             return Err(Code::InvalidInput.error("the old text is empty").hint(hint));
         }
         let mut pattern = None;
-        if selection.regex {
-            pattern = Some(RegexEdit::new(&old, &new, selection.word)?);
+        if matching.regex {
+            pattern = Some(RegexEdit::new(&old, &new, matching.word)?);
         }
         Ok(Self {
             old,
             new,
             grain: Grain::Part,
             pattern,
-            selection,
+            matching,
         })
     }
 
     /// The edit that a SEARCH/REPLACE block stands for.
-    pub fn block(old: &[u8], new: &[u8], selection: MatchOptions) -> Result<Self> {
-        let edit = if selection.regex {
+    pub fn block(old: &[u8], new: &[u8], matching: MatchOptions) -> Result<Self> {
+        let edit = if matching.regex {
             // The last line's ending is no part of a pattern.
             let bare = |side: &[u8]| bstr::join("\n", side.lines());
-            Self::new(bare(old), bare(new), selection)?
+            Self::new(bare(old), bare(new), matching)?
         } else {
-            Self::new(old.to_vec(), new.to_vec(), selection)?
+            Self::new(old.to_vec(), new.to_vec(), matching)?
         };
         Ok(Self {
             grain: Grain::Block,

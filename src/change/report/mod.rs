@@ -5,8 +5,6 @@ mod repeats;
 mod row;
 mod style;
 
-use std::fmt::Display;
-
 use self::listing::ChangeListing;
 pub use self::listing::render_diff;
 use self::row::ReportRow;
@@ -14,7 +12,7 @@ pub use self::style::ReportStyle;
 use super::file_change::FileChange;
 use crate::output::Output;
 use crate::phrase;
-use crate::phrase::{Phrase, counted, flag, some_of};
+use crate::phrase::{Phrase, counted, flag, some_names};
 use crate::workspace::Place;
 
 /// What became of a change.
@@ -69,6 +67,11 @@ impl Report {
             rows,
             total: changes.len(),
         }
+    }
+
+    /// Puts `notes` before those that the report has, since only the first few are shown.
+    pub(super) fn prepend_notes(&mut self, notes: Vec<impl Into<Phrase>>) {
+        self.notes.splice(..0, notes.into_iter().map(Into::into));
     }
 
     /// The change's id in the journal, if it was carried out.
@@ -154,10 +157,4 @@ fn secrets_notice(files: &[&Place]) -> Option<Phrase> {
         1 => Some(format!("{names} holds secrets, so its diff is not shown").into()),
         _ => Some(format!("{names} hold secrets, so their diffs are not shown").into()),
     }
-}
-
-/// `a, b, c and 4 more`
-pub fn some_names(names: impl Iterator<Item = impl Display>, total: usize) -> String {
-    let named: Vec<String> = names.take(3).map(|name| name.to_string()).collect();
-    some_of(&named, total)
 }

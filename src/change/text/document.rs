@@ -95,7 +95,10 @@ impl Document {
     }
 
     /// Refuses new text that would leave the file in two encodings. Ask before editing the draft.
-    pub fn admit<'t>(&self, new_texts: impl IntoIterator<Item = &'t [u8]>) -> Result<()> {
+    pub fn require_encodable<'t>(
+        &self,
+        new_texts: impl IntoIterator<Item = &'t [u8]>,
+    ) -> Result<()> {
         let beyond_ascii: Vec<_> = new_texts
             .into_iter()
             .filter(|new| !new.is_ascii())

@@ -135,7 +135,7 @@ fn open_for<'t>(
     };
     let document = Document::open(place, old, options.encoding)?;
     document
-        .admit([text])
+        .require_encodable([text])
         .map_err(|error| explain::about(place, error).hint(raw_hint()))?;
     Ok((document, text))
 }

@@ -56,7 +56,7 @@ impl Signature {
     /// Parses the arguments of a call, as the tool's command line would be.
     pub fn parse(&mut self, arguments: Map<String, Value>) -> Result<ArgMatches> {
         let mut arguments = self.under_own_names(arguments)?;
-        (self.tool.json_habits)(&mut arguments)?;
+        (self.tool.rewrite_json)(&mut arguments)?;
         let mut words = Vec::new();
         for (name, value) in arguments.0 {
             let Some(parameter) = self.find(&name) else {

@@ -3,6 +3,8 @@
 //! A change waits for every call before it, and a read waits for the changes before it. So reads
 //! run side by side, and each call sees the files as if the calls had been made one at a time.
 //!
+//! A command or a download is queued as a read, and `server` lets it leave the queue as it starts.
+//!
 //! The end of a call is signalled by dropping its [`Ticket`], which closes a channel.
 
 use tokio::sync::watch;
@@ -24,6 +26,7 @@ pub struct Ticket {
 }
 
 impl CallQueue {
+    /// Queues a call behind the latest change.
     pub fn add_read(&mut self) -> Ticket {
         Ticket {
             earlier: Vec::from_iter(self.last_change.clone()),
@@ -31,10 +34,14 @@ impl CallQueue {
         }
     }
 
+    /// Queues a call behind all earlier calls.
     pub fn add_change(&mut self) -> Ticket {
         let (sender, receiver) = watch::channel(());
-        let mut earlier = Vec::from_iter(self.last_change.replace(receiver));
-        earlier.push(std::mem::take(&mut self.reads).subscribe());
+        let previous_change = self.last_change.replace(receiver);
+        // Later reads get a new channel, so the old one closes when the reads so far are over.
+        let previous_reads = std::mem::take(&mut self.reads);
+        let mut earlier = Vec::from_iter(previous_change);
+        earlier.push(previous_reads.subscribe());
         Ticket {
             earlier,
             _held_until_done: sender,

@@ -32,6 +32,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(3);
 
 const MOST_RUNNING_CALLS: usize = 128;
 
+/// The handler that rmcp calls for each request.
 struct McpServer {
     service: Arc<Service>,
     /// Closes when stdin ends.
@@ -124,7 +125,7 @@ impl McpServer {
         };
         // A command or a download may take minutes, for which other calls should not stand still.
         if call.only_waits() {
-            ticket.take();
+            drop(ticket.take());
         }
         let _permit = self.running_calls.acquire().await.map_err(internal_error)?;
         if context.ct.is_cancelled() {
@@ -155,6 +156,7 @@ impl McpServer {
         work.await.map_err(internal_error)
     }
 
+    /// Returns once stdin has been closed for the grace period.
     async fn client_gone(&self) {
         // Nothing is ever sent, so this ends when the channel closes.
         let _ = self.stdin_open.clone().changed().await;

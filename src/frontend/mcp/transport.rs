@@ -118,7 +118,7 @@ fn forward_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()
     Ok(())
 }
 
-/// Nearly every message is a call, which the general parser reaches only after many other kinds.
+/// Tries a tool call first: nearly every message is one, and rmcp would try many other kinds before it.
 fn parse(line: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
     match serde_json::from_slice::<JsonRpcRequest<CallToolRequest>>(line) {
         Ok(call) => Ok(JsonRpcMessage::request(call.request.into(), call.id)),
@@ -126,6 +126,7 @@ fn parse(line: &[u8]) -> serde_json::Result<ClientJsonRpcMessage> {
     }
 }
 
+/// Answers a line that is no message of MCP with an error, unless it is a notification.
 fn reject_malformed(line: &[u8]) -> io::Result<()> {
     let message: Value = match serde_json::from_slice(line) {
         Ok(message) => message,

@@ -24,6 +24,7 @@ pub enum Need {
 pub trait Collector: Sync {
     type Item: Send;
 
+    /// How much must be known of the file with this name, if it has a match.
     fn need(&self, _name: &Path) -> Need {
         Need::Lines
     }
@@ -33,6 +34,9 @@ pub trait Collector: Sync {
         false
     }
 
-    /// Emits the file's items until `emit` says to stop. The file may then be collected again.
+    /// Emits the file's items until `emit` says to stop.
+    ///
+    /// A worker that holds too many items drops those of this file, which is later collected again.
+    /// So this must be safe to repeat.
     fn collect(&self, file: SearchedFile, emit: Emit<Self::Item>) -> io::Result<()>;
 }

@@ -16,7 +16,7 @@ use super::search::Search;
 use super::targets::Targets;
 use crate::content::span::{Span, Spans};
 use crate::content::syntax::{MAX_SOURCE_BYTES, Symbol, SymbolKind, last_name};
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::search::pattern::{Case, Pattern, PatternOptions};
 use crate::search::walk::{Gaps, Start, Walk};
 
@@ -188,6 +188,16 @@ impl Collector for Confirm<'_> {
         let position = file.subject.target();
         let _ = emit((position, defining), 2 * file.subject.shown.len());
         Ok(())
+    }
+}
+
+/// The error for a `name` that nothing under `starts` defines, with the closest names as a hint.
+pub fn no_such_definition(walk: Walk, starts: &[Start], name: &str) -> Error {
+    let error = Code::NotFound.error(format!("no definition is named `{name}`"));
+    match closest_names(walk, starts, name) {
+        Ok(closest) if closest.is_empty() => error,
+        Ok(closest) => error.hint(format!("closest: {}", closest.join(", "))),
+        Err(failure) => failure,
     }
 }
 

@@ -52,18 +52,18 @@ impl SearchedLine<'_> {
 /// with a match need be asked about.
 pub struct FileFacts<'a> {
     subject: &'a Subject<'a>,
-    start: [u8; TELLING_START],
+    start: [u8; EXAMINED_START],
     start_length: usize,
 }
 
-/// How much of a file's start says that it is a private key, or generated.
-const TELLING_START: usize = 1024;
+/// This much of a file's start is examined to tell whether it is a private key, or generated.
+const EXAMINED_START: usize = 1024;
 
 impl<'a> FileFacts<'a> {
     fn of(subject: &'a Subject<'a>, text: &OpenText) -> Self {
         let known = &text.start()[text.form.bom..];
-        let start_length = known.len().min(TELLING_START);
-        let mut start = [0; TELLING_START];
+        let start_length = known.len().min(EXAMINED_START);
+        let mut start = [0; EXAMINED_START];
         start[..start_length].copy_from_slice(&known[..start_length]);
         Self {
             subject,
@@ -101,7 +101,6 @@ impl<'a> SearchedFile<'a, '_> {
         self.text.is_whole()
     }
 
-    /// Its lines mean little.
     pub fn is_binary(&self) -> bool {
         self.text.is_binary
     }
@@ -132,8 +131,8 @@ impl<'a> SearchedFile<'a, '_> {
 
     /// Passes the lines to `on_line` until it breaks, and returns how many bytes were scanned.
     ///
-    /// A match that does not count comes as context, with its own. So there may be more context
-    /// than was asked for, but never less.
+    /// A match that the search rules out comes as a line of context, and so do the lines round it.
+    /// So there may be more context than was asked for, but never less.
     pub fn lines(
         mut self,
         mut on_line: impl FnMut(SearchedLine) -> ControlFlow<()>,

@@ -37,10 +37,12 @@ pub(super) fn hold(
         None => false,
     };
     let parses = has_grammar && (must_parse || need == Need::Outline);
-    match need {
-        _ if parses => text.read_rest(MAX_SOURCE_BYTES)?,
-        Need::Text { up_to } if !must_parse => text.read_rest(up_to)?,
-        _ => {}
+    if parses {
+        text.read_rest(MAX_SOURCE_BYTES)?;
+    } else if let Need::Text { up_to } = need
+        && !must_parse
+    {
+        text.read_rest(up_to)?;
     }
 
     if must_parse && !(parses && text.is_whole()) {

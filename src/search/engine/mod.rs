@@ -25,13 +25,15 @@ mod visitor;
 
 pub use collector::{Collector, Emit, Need};
 pub use declaration::{Declaration, DeclarationStyle, is_import, is_word_byte};
-pub use definitions::{DefiningFile, FoundDefinitions, closest_names, find_definitions};
+pub use definitions::{
+    DefiningFile, FoundDefinitions, closest_names, find_definitions, no_such_definition,
+};
 pub use file::{FileFacts, SearchedFile, SearchedLine};
 pub use matched::{MatchedText, is_about_a_name};
 pub use outcome::SearchOutcome;
 pub use role::FileRole;
 pub use search::{Documents, Only, Search};
 pub use skeleton::{outline_of_members, outline_round};
-pub use stream::{SettledStream, settle_on_stream};
+pub use stream::{StreamStart, choose_reading};
 pub use subject::Subject;
 pub use targets::{FilePart, Target, Targets};

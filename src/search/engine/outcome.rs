@@ -44,14 +44,16 @@ impl SearchOutcome {
     }
 
     /// Passes an item on to `deliver`, and records anything else.
-    pub(super) fn take<T>(
+    pub(super) fn deliver_or_record<T>(
         &mut self,
         event: SearchEvent<T>,
         deliver: &mut impl FnMut(T) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         match event {
             SearchEvent::Item(item) => return deliver(item),
-            SearchEvent::Unparsed(path) => _ = self.unparsed.insert(path),
+            SearchEvent::Unparsed(path) => {
+                self.unparsed.insert(path);
+            }
             SearchEvent::Failed(error) if self.failures.len() < MOST_FAILURES => {
                 self.failures.push(*error)
             }

@@ -32,7 +32,7 @@ impl Search<'_> {
         let mut outcome = SearchOutcome::default();
         let walk = walk.narrowed(index.as_ref());
         outcome.gaps = walk.run(targets.starts(), &visitor, |event| {
-            outcome.take(event, &mut deliver)
+            outcome.deliver_or_record(event, &mut deliver)
         });
         if let Some(index) = &index {
             index.refresh_if_stale();
@@ -55,7 +55,7 @@ impl Search<'_> {
         let visitor = SearchVisitor::new(self, walk, &targets, collector);
         let mut outcome = SearchOutcome::default();
         visitor.visit_stream(stream, lines_before, &mut |event, _| {
-            outcome.take(event, &mut deliver)
+            outcome.deliver_or_record(event, &mut deliver)
         })?;
         Ok(visitor.finish(outcome))
     }

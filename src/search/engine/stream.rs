@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The start of a pipe, and the reading to search all of it with.
 #[derive(Debug, Default)]
-pub struct SettledStream {
+pub struct StreamStart {
     /// The position of the first pattern that matches, if any does.
     pub reading: Option<usize>,
     /// What was read and is still to be searched.
@@ -33,14 +33,14 @@ pub struct SettledStream {
 
 /// Reads `stream` until the first of `patterns` matches. A later one is taken when the stream ends,
 /// pauses, or has given more than can be held.
-pub fn settle_on_stream(
+pub fn choose_reading(
     mut stream: &File,
     patterns: &[&Pattern],
     encoding: Option<&'static Encoding>,
-) -> io::Result<SettledStream> {
+) -> io::Result<StreamStart> {
     let new_scanner = |pattern: &&Pattern| Scanner::new(pattern, ScanOptions::default());
     let mut scanners: Vec<Scanner> = patterns.iter().map(new_scanner).collect();
-    let mut settled = SettledStream::default();
+    let mut start = StreamStart::default();
     let mut chunk = vec![0; CHUNK];
     let mut tested = 0;
     loop {
@@ -48,36 +48,35 @@ pub fn settle_on_stream(
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             outcome => outcome?,
         };
-        let old_length = settled.held.len();
-        settled.held.extend_from_slice(&chunk[..read]);
-        let is_full = settled.held.len() >= MOST_HELD;
+        let old_length = start.held.len();
+        start.held.extend_from_slice(&chunk[..read]);
+        let is_full = start.held.len() >= MOST_HELD;
         // At the end all is tested as one, for the sake of UTF-16 and of matches across lines.
         let untested = match memchr::memrchr(b'\n', &chunk[..read]) {
-            _ if read == 0 => 0..settled.held.len(),
+            _ if read == 0 => 0..start.held.len(),
             Some(newline) => tested..old_length + newline + 1,
             None => tested..tested,
         };
         tested = untested.end;
-        let better = settled.reading.unwrap_or(scanners.len());
+        let better = start.reading.unwrap_or(scanners.len());
         for (position, scanner) in scanners[..better].iter_mut().enumerate() {
-            let mut text =
-                OpenText::whole(&settled.held[untested.clone()], Path::new(""), encoding);
+            let mut text = OpenText::whole(&start.held[untested.clone()], Path::new(""), encoding);
             if scanner.has_match(&mut text)? {
-                settled.reading = Some(position);
+                start.reading = Some(position);
                 break;
             }
         }
-        match settled.reading {
-            _ if read == 0 => return Ok(settled),
-            Some(0) => return Ok(settled),
-            Some(_) if is_full || stays_silent(stream, PATIENCE) => return Ok(settled),
-            None if is_full => tested -= settled.drop_older_half(tested),
+        match start.reading {
+            _ if read == 0 => return Ok(start),
+            Some(0) => return Ok(start),
+            Some(_) if is_full || stays_silent(stream, PATIENCE) => return Ok(start),
+            None if is_full => tested -= start.drop_older_half(tested),
             _ => {}
         }
     }
 }
 
-impl SettledStream {
+impl StreamStart {
     /// Drops whole lines from the start, of the `tested` bytes at most, and returns how many bytes went.
     /// The rest may yet be context.
     fn drop_older_half(&mut self, tested: usize) -> usize {

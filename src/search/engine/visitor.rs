@@ -28,7 +28,7 @@ use crate::workspace::Kind;
 /// Most source files fit, and so take one read and no copy.
 const BUFFER: usize = 128 * 1024;
 
-/// A pipe is searched as soon as a byte order mark could be told.
+/// The search of a pipe starts after this many bytes, which are enough to recognise a byte order mark.
 const LONGEST_BOM: usize = 3;
 
 /// One search under way, shared by the threads.
@@ -37,7 +37,8 @@ pub(super) struct SearchVisitor<'a, C> {
     walk: Walk<'a>,
     targets: &'a Targets,
     collector: &'a C,
-    // These are no events, because the walker takes any event for a result.
+    // These are shared flags and not events: the walker counts any event as a result, and explains
+    // an empty result only if there was none.
     skipped_binaries: AtomicBool,
     skipped_documents: Mutex<BTreeSet<String>>,
     dropped_matches: AtomicBool,
@@ -54,7 +55,7 @@ pub(super) struct SearchScratch {
 #[derive(PartialEq, Eq)]
 enum Visited {
     Done,
-    /// Its text is not its bytes, and is still to be searched.
+    /// It is an archive, a compressed file or a document, and is still to be unpacked and searched.
     Packed,
 }
 
@@ -87,9 +88,9 @@ impl<C: Collector> Visitor for SearchVisitor<'_, C> {
         let visited = if !part.inside.as_os_str().is_empty() {
             Visited::Packed
         } else if self.needs_text(subject.name) {
-            self.visit_to_hold(scratch, entry, &subject, emit)?
+            self.load_file(scratch, entry, &subject, emit)?
         } else {
-            self.visit_to_scan(scratch, entry, &subject, emit)?
+            self.scan_file(scratch, entry, &subject, emit)?
         };
         if visited == Visited::Packed {
             self.unpacked_files.store(true, Ordering::Relaxed);
@@ -150,12 +151,13 @@ impl<'a, C: Collector> SearchVisitor<'a, C> {
         self.search_text(scanner, &subject, text, emit)
     }
 
+    /// Whether a file with a match is held whole, rather than only scanned.
     fn needs_text(&self, name: &Path) -> bool {
         self.search.only.needs_grammar() || self.collector.need(name) != Need::Lines
     }
 
     /// Searches a file of which only the matching lines are needed, so that the index may skip the rest.
-    fn visit_to_scan(
+    fn scan_file(
         &self,
         SearchScratch { buffer, scanner }: &mut SearchScratch,
         entry: &Entry,
@@ -176,7 +178,7 @@ impl<'a, C: Collector> SearchVisitor<'a, C> {
     }
 
     /// Searches a file whose whole text is needed if it has a match.
-    fn visit_to_hold(
+    fn load_file(
         &self,
         SearchScratch { buffer, scanner }: &mut SearchScratch,
         entry: &Entry,
@@ -210,19 +212,22 @@ impl<'a, C: Collector> SearchVisitor<'a, C> {
         let shown = Path::new(OsStr::from_bytes(entry.shown));
         let admits = |member: &Path| self.admits_member(entry, shown, inside, member);
         each_text(entry.open()?, shown, inside, &admits, &mut |text| {
+            let text = match text {
+                Ok(text) => text,
+                Err(error) => return emit(SearchEvent::Failed(error.into()), entry.shown.len()),
+            };
+            let subject = outer.unpacked(text.shown, text.name, text.is_member, text.pages);
+            // If `emit` has had enough, the rest of the document is not unpacked.
             let mut flow = Continue(());
-            let searched = text.and_then(|text| {
-                let subject = outer.unpacked(text.shown, text.name, text.is_member, text.pages);
-                let path = Name(subject.shown);
-                let text = self.open(text.reader, buffer, &subject).about(path)?;
-                let watched = &mut |event, weight| {
-                    flow = emit(event, weight);
-                    flow
-                };
-                self.search_text(scanner, &subject, text, watched)
-                    .about(path)
-            });
-            match searched {
+            let emit_and_remember = &mut |event, weight| {
+                flow = emit(event, weight);
+                flow
+            };
+            let searched = match self.open(text.reader, buffer, &subject) {
+                Ok(text) => self.search_text(scanner, &subject, text, emit_and_remember),
+                Err(error) => Err(error),
+            };
+            match searched.about(Name(subject.shown)) {
                 Ok(()) => flow,
                 Err(error) => emit(SearchEvent::Failed(error.into()), entry.shown.len()),
             }
@@ -262,6 +267,7 @@ impl<'a, C: Collector> SearchVisitor<'a, C> {
             })
     }
 
+    /// Reads the start of a text, which is all of most files.
     fn open<'t>(
         &self,
         reader: &'t mut dyn Read,
@@ -270,11 +276,13 @@ impl<'a, C: Collector> SearchVisitor<'a, C> {
     ) -> io::Result<OpenText<'t>> {
         let encoding = self.search.scan.encoding;
         let mut text = OpenText::read(reader, buffer, BUFFER, subject.name, encoding)?;
-        text.length = match subject.entry {
-            _ if subject.is_unpacked => Length::Unpacked,
-            Some(entry) if !text.is_whole() => Length::Stored(entry.stat()?.size),
-            _ => Length::Unknown,
-        };
+        if subject.is_unpacked {
+            text.length = Length::Unpacked;
+        } else if let Some(entry) = subject.entry
+            && !text.is_whole()
+        {
+            text.length = Length::Stored(entry.stat()?.size);
+        }
         Ok(text)
     }
 
@@ -304,6 +312,7 @@ impl<'a, C: Collector> SearchVisitor<'a, C> {
         Ok(Visited::Done)
     }
 
+    /// Hands a text to the collector, after holding and parsing it if that is needed.
     fn search_text(
         &self,
         scanner: &mut Scanner,

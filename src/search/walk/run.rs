@@ -35,6 +35,7 @@ impl Walk<'_> {
         self.run_from(&starts, visitor, deliver)
     }
 
+    /// One pass over the tree, and further ones only if the notices need them.
     fn run_from<V: Visitor>(
         self,
         starts: &[WalkStart],
@@ -49,7 +50,8 @@ impl Walk<'_> {
         let Some(narrowing) = self.narrowing else {
             return gaps;
         };
-        // The notices of an empty result name ignored entries and links, which were passed over too.
+        // The index also skips ignored entries and links. The notices of an empty result name those,
+        // so it takes a second, wider pass.
         if found_nothing && narrowing.widen() {
             gaps = walk_once(self, starts, visitor, &mut deliver);
         }

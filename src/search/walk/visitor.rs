@@ -17,7 +17,10 @@ pub trait Visitor: Sync {
 
     fn scratch(&self) -> Self::Scratch;
 
-    /// Emits the entry's items until `sink` says to stop. The entry may then be visited again.
+    /// Emits the entry's items until `sink` says to stop.
+    ///
+    /// A worker that holds too many items drops those of this entry, which is later visited again.
+    /// So this must be safe to repeat.
     fn visit(
         &self,
         scratch: &mut Self::Scratch,

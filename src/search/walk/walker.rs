@@ -145,7 +145,7 @@ impl<V: Visitor> Walker<'_, V> {
         } = self.starts[start];
         let visited = self.visit_start(scratch, start, events);
         if events.is_full() {
-            events.keep(0);
+            events.truncate(0);
             return Ok(vec![WalkJob::Start(start)]);
         }
         visited?;
@@ -253,7 +253,7 @@ impl<V: Visitor> Walker<'_, V> {
             let held = events.held();
             let inner = self.visit_entry(scratch, folder, &dir, index, events);
             if events.is_full() {
-                events.keep(held);
+                events.truncate(held);
                 return Ok(vec![WalkJob::Visit(folder.clone(), index..range.end)]);
             }
             if let Some(inner) = inner {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::content::address::{self, Address, Part};
 use crate::error::{Code, Result};
-use crate::search::{WalkOptions, closest_names, find_definitions};
+use crate::search::{WalkOptions, find_definitions, no_such_definition};
 use crate::tools::Context;
 use crate::tools::slash::require_folder_if_slashed;
 use crate::workspace::{Kind, Links};
@@ -19,7 +19,8 @@ pub(super) fn resolve(cx: &Context, given: &Path) -> Result<Address> {
     let written = |path: &Path| cx.workspace.probe(path).map(|_| path.to_owned());
     let path = address::split(given, written).map_or(".".into(), |(path, _)| path);
     require_folder_if_slashed(&path, place, *meta)?;
-    // A folder is not itself changed, so it may hold what must not be.
+    // A folder may hold protected files, so its files are checked one by one later. It is refused
+    // here only if none of them could be changed.
     let is_git = place.path().iter().any(|part| part == ".git");
     if meta.kind != Kind::Dir || is_git || cx.workspace.is_displaced() && path.is_relative() {
         cx.workspace.resolve_for_change(&path, Links::Follow)?;
@@ -49,13 +50,7 @@ pub(super) fn find_definition(
         return Err(unreadable.hint("a twin may be there, so name the file"));
     }
     match &found.files[..] {
-        [] => {
-            let error = Code::NotFound.error(format!("no definition is named `{name}`"));
-            Err(match &closest_names(walk, &starts, name)?[..] {
-                [] => error,
-                closest => error.hint(format!("closest: {}", closest.join(", "))),
-            })
-        }
+        [] => Err(no_such_definition(walk, &starts, name)),
         [only] => {
             let (place, meta) = only.start.clone();
             cx.workspace.check_changeable(&place)?;

@@ -1,4 +1,6 @@
 //! `at edit`: its arguments, and where its edits come from.
+//!
+//! The arguments become an [`EditWork`], which fills a [`Plan`]. `Changing` commits and reports that.
 
 mod addresses;
 mod work;
@@ -13,9 +15,9 @@ use serde_json::Value;
 
 use self::work::{EditInput, EditWork};
 use super::{Changing, Context, Effects, JsonArg, JsonArgs, RARE, Tool, Walking};
-use crate::change::ChangeOptions;
-use crate::change::edit::{Fields, Script, Selectors, edit_file, edit_many, parse_lines};
+use crate::change::edit::{Fields, Script, Selectors, parse_lines};
 use crate::change::replace::Within;
+use crate::change::{ChangeOptions, Plan};
 use crate::content::address::{Address, Part};
 use crate::content::lines::without_ending;
 use crate::content::span::Span;
@@ -134,7 +136,7 @@ impl Tool for EditTool {
         at edit src/app.py <<'AT_END'\n<<<<<<< SEARCH\nold lines\n=======\nnew lines\n>>>>>>> REPLACE\nAT_END";
     const EFFECTS: Effects = Effects::WRITES;
 
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         let start = arguments.take_number("start_line")?;
         let end = arguments.take_number("end_line")?;
         match (start, end) {
@@ -173,33 +175,27 @@ impl Tool for EditTool {
             force: self.force,
             encoding: self.encoding,
         };
-        let is_text = !out.is_json();
+        // As text, a replacement all over a tree is shown by its changed lines alone.
+        let omits_context = !out.is_json() && work.replaces_all_in_many_files();
+        let fill_plan = |plan: &mut Plan| {
+            plan.set_forced(options.force);
+            if omits_context {
+                plan.omit_context();
+            }
+            work.add_to(plan, cx.walk(&walk_options), options)
+        };
         self.then
-            .carry_out(&self.changing, Self::NAME, cx, out, |plan| {
-                plan.set_forced(options.force);
-                match &work {
-                    EditWork::Files(files) => {
-                        for (place, script) in files {
-                            edit_file(plan, place, script, options)?;
-                        }
-                        Ok(())
-                    }
-                    EditWork::Search { starts, edits } => {
-                        if is_text && edits.iter().all(|edit| edit.selection.wanted.is_all()) {
-                            plan.omit_context();
-                        }
-                        edit_many(plan, cx.walk(&walk_options), starts, edits, options)
-                    }
-                }
-            })
+            .carry_out(&self.changing, Self::NAME, cx, out, fill_plan)
     }
 }
 
 impl EditTool {
     /// Reads `PATH OLD NEW`, where no flag gives an edit.
     fn take_positional_text(&mut self, cx: &Context) -> Result<()> {
-        let flags_give_edit =
-            self.fields().has_place() || self.new.is_some() || self.delete || self.edits.is_some();
+        let flags_give_edit = self.fields().has_locator()
+            || self.new.is_some()
+            || self.delete
+            || self.edits.is_some();
         if flags_give_edit || !cx.is_command_line() {
             return Ok(());
         }
@@ -231,6 +227,7 @@ impl EditTool {
         Ok(())
     }
 
+    /// The one edit that the flags describe, not yet checked.
     fn fields(&self) -> Fields {
         Fields {
             old: self.old.clone().map(OsString::into_vec),
@@ -280,7 +277,7 @@ impl EditTool {
         let is_for_part = addresses.iter().any(|address| address.part.is_some())
             && self.edits.is_none()
             && !Script::opens_with_block(&stdin);
-        if fields.has_place() || is_for_part {
+        if fields.has_locator() || is_for_part {
             fields.new = Some(piped_text(stdin, addresses));
             return Ok(EditInput::Fields(fields));
         }
@@ -315,7 +312,8 @@ impl EditTool {
     }
 }
 
-/// A key's value may come as the JSON that it is. A fraction may not: `3.10` has lost a digit by now.
+/// Turns a `new` that is a JSON value, such as `true` or a list, into its text. A fraction is left
+/// to be refused, since `3.10` has become `3.1` by now.
 fn write_out_value(arguments: &mut JsonArgs) {
     if let Some(new) = arguments.0.get_mut("new")
         && !(new.is_string() || new.is_null() || new.is_f64())
@@ -324,7 +322,8 @@ fn write_out_value(arguments: &mut JsonArgs) {
     }
 }
 
-/// `insert_after:0`, `old:""` and `new:""` have a meaning only where they can be what the call is about.
+/// Drops `insert_after:0`, `old:""` and `new:""` where the call makes another kind of edit. A model
+/// in strict mode sends them for arguments that it does not use.
 fn drop_unused_blanks(arguments: &mut JsonArgs) {
     let has_kind = KINDS.iter().any(|kind| arguments.has(kind));
     let is_by_address = !has_kind && has_address(arguments);
@@ -364,6 +363,7 @@ fn piped_text(mut text: Vec<u8>, addresses: &[Address]) -> Vec<u8> {
     text
 }
 
+/// Whether stdin has bytes that can be read at once.
 fn has_waiting_stdin(cx: &Context) -> bool {
     let waiting = cx.stdin().map(rustix::io::ioctl_fionread);
     matches!(waiting, Ok(Ok(1..)))

@@ -1,12 +1,14 @@
 //! From the addresses and the edits of a call to what is done to which file.
 
-use crate::change::edit::{Edit, Fields, Script, Selectors};
+use crate::change::edit::{Edit, Fields, Script, Selectors, edit_file, edit_many};
 use crate::change::replace::{TextEdit, WantedPlaces, Within};
+use crate::change::{ChangeOptions, Plan};
 use crate::content::address::{Address, Part};
 use crate::content::span::Span;
 use crate::error::{Code, Error, Result};
 use crate::phrase;
 use crate::phrase::arg_name;
+use crate::search::Walk;
 use crate::tools::Context;
 use crate::workspace::{Kind, Meta, Place};
 
@@ -49,6 +51,28 @@ impl EditWork {
         Ok(Self::Files(files))
     }
 
+    /// Whether it searches many files, and each edit replaces all of its matches.
+    pub fn replaces_all_in_many_files(&self) -> bool {
+        match self {
+            Self::Files(_) => false,
+            Self::Search { edits, .. } => edits.iter().all(|edit| edit.matching.wanted.is_all()),
+        }
+    }
+
+    /// Matches the edits, and puts the edited files in `plan`. `walk` finds the files in folders.
+    pub fn add_to(&self, plan: &mut Plan, walk: Walk, options: ChangeOptions) -> Result<()> {
+        match self {
+            Self::Files(files) => {
+                for (place, script) in files {
+                    edit_file(plan, place, script, options)?;
+                }
+                Ok(())
+            }
+            Self::Search { starts, edits } => edit_many(plan, walk, starts, edits, options),
+        }
+    }
+
+    /// The work for a folder or several whole files, which only edits by text can do.
     fn search(cx: &Context, addresses: Vec<Address>, input: &EditInput) -> Result<Self> {
         let Script::Edits(given) = input.script(cx, None, None)? else {
             return Err(needs_one_file(&addresses));
@@ -56,7 +80,7 @@ impl EditWork {
         let mut edits = Vec::new();
         for edit in given {
             match edit {
-                Edit::Text(edit) if !matches!(edit.selection.wanted, WantedPlaces::Nearest(_)) => {
+                Edit::Text(edit) if !matches!(edit.matching.wanted, WantedPlaces::Nearest(_)) => {
                     edits.push(*edit);
                 }
                 _ => return Err(needs_one_file(&addresses)),
@@ -153,7 +177,7 @@ fn for_part(mut fields: Fields, part: Option<Within>) -> Result<Vec<Fields>> {
     }
     match part {
         None | Some(Within::File) => Ok(vec![fields]),
-        Some(_) if fields.has_place() => Err(Code::Usage
+        Some(_) if fields.has_locator() => Err(Code::Usage
             .error("the address and a flag both say where to edit")
             .hint("give the path alone")),
         Some(Within::Definition(name)) => {
@@ -177,6 +201,7 @@ fn for_part(mut fields: Fields, part: Option<Within>) -> Result<Vec<Fields>> {
     }
 }
 
+/// The `selectors`, limited to the `part` that an address names.
 fn confined(selectors: &Selectors, part: Option<Within>) -> Result<Selectors> {
     let Some(within) = part else {
         return Ok(selectors.clone());

@@ -118,7 +118,7 @@ at fetch example.org/logo.png --output logo.png";
     }
 
     /// Headers may come as an object.
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         if let Some(Value::Object(fields)) = arguments.0.get("header") {
             let mut headers = Vec::new();
             for (name, value) in fields {

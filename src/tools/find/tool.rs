@@ -61,7 +61,7 @@ at find . -name '*.py' -type f -maxdepth 2";
         ("--exact-depth", "give both --min-depth and --max-depth"),
     ];
 
-    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn rewrite_words(words: Vec<OsString>) -> Result<Vec<OsString>> {
         gnu::gather(words)
     }
 

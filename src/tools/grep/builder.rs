@@ -38,8 +38,9 @@ pub struct HitBuilder<'a, 'e> {
     facts: FileFacts<'a>,
     is_binary: bool,
     scopes: Scopes<'a>,
-    /// The path, and whether the file is secret: worked out at the first line.
-    identity: Option<(Arc<[u8]>, bool)>,
+    // Both are worked out when first needed, since most files have no match.
+    shared_path: Option<Arc<[u8]>>,
+    is_secret: Option<bool>,
     /// The latest lines that belong to no hit yet, with their numbers.
     recent: VecDeque<(u64, LineWindow)>,
     /// A hit that may yet get lines after it.
@@ -61,7 +62,8 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
             facts: file.facts(),
             is_binary: file.is_binary(),
             scopes: Scopes::of(file, options.names_symbols),
-            identity: None,
+            shared_path: None,
+            is_secret: None,
             recent: VecDeque::new(),
             pending: None,
         }
@@ -96,11 +98,13 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
         (self.emit)(Finding::Hit(hit), weight)
     }
 
-    fn identity(&mut self) -> (Arc<[u8]>, bool) {
-        let identity = self
-            .identity
-            .get_or_insert_with(|| (self.shown.into(), self.facts.is_secret()));
-        identity.clone()
+    /// The one copy of the path that all hits of the file share.
+    fn shared_path(&mut self) -> Arc<[u8]> {
+        Arc::clone(self.shared_path.get_or_insert_with(|| self.shown.into()))
+    }
+
+    fn is_secret(&mut self) -> bool {
+        *self.is_secret.get_or_insert_with(|| self.facts.is_secret())
     }
 
     fn hides_binary(&self) -> bool {
@@ -151,7 +155,8 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
         flaw: Option<TextFlaw>,
     ) -> ControlFlow<()> {
         self.flush()?;
-        let (path, secret) = self.identity();
+        let path = self.shared_path();
+        let secret = self.is_secret();
         let binary = self.hides_binary();
         let mut hit = GrepHit {
             path,
@@ -189,7 +194,7 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
 
     fn add_context(&mut self, number: u64, bytes: &[u8]) -> ControlFlow<()> {
         let wants_context = self.options.before > 0 || self.options.after > 0;
-        if !wants_context || self.identity().1 || self.hides_binary() {
+        if !wants_context || self.is_secret() || self.hides_binary() {
             return Continue(());
         }
         let line = if self.style.is_whole {
@@ -217,6 +222,7 @@ impl<'a, 'e> HitBuilder<'a, 'e> {
         Continue(())
     }
 
+    /// Drops the recent lines unless they lead right up to line `number`.
     fn forget_unless_just_before(&mut self, number: u64) {
         if self
             .recent

@@ -28,8 +28,10 @@ impl Collector for GrepCollector {
     type Item = Finding;
 
     fn need(&self, name: &Path) -> Need {
+        if self.page_is_full.load(Ordering::Relaxed) {
+            return Need::Lines;
+        }
         match self.report {
-            _ if self.page_is_full.load(Ordering::Relaxed) => Need::Lines,
             GrepReport::Lines(_) if is_notebook(name) => Need::Text {
                 up_to: LARGEST_NOTEBOOK,
             },

@@ -73,7 +73,7 @@ cargo test 2>&1 | at grep FAILED";
         ("--stats", "-c counts exactly"),
     ];
 
-    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn rewrite_words(words: Vec<OsString>) -> Result<Vec<OsString>> {
         if words.first().is_some_and(|word| word == "--files") {
             return Err(Code::Usage
                 .error("grep does not list files")
@@ -86,7 +86,7 @@ cargo test 2>&1 | at grep FAILED";
         Ok(bare_number::<Self>(words, "context"))
     }
 
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         let Some(mode) = arguments.take("output_mode") else {
             return Ok(());
         };

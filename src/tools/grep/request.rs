@@ -53,9 +53,10 @@ pub struct GrepRequest {
     /// `None` leaves it to who is reading.
     pub placement: Option<PathPlacement>,
     pub numbers_lines: bool,
+    /// A path is ended by NUL.
     pub null: bool,
     /// Names a flag that the report has no use for.
-    pub idle_flag: Option<Phrase>,
+    pub unused_flag_notice: Option<Phrase>,
     invert: bool,
     max_count: Option<u64>,
 }
@@ -75,6 +76,7 @@ impl GrepRequest {
         let report = report_of(&args);
         args.patterns
             .sort_positionals(cx, &mut args.pattern, &mut args.paths);
+        // Here "no match" is itself the result, so trying another reading would change the answer.
         let miss_is_answer = args.invert_match || args.quiet || report == GrepReport::FilesWithout;
         let patterns = args
             .patterns
@@ -108,7 +110,7 @@ impl GrepRequest {
             placement: placement_of(&args),
             numbers_lines: !args.no_line_number && (args.line_number || !args.no_filename),
             null: args.null,
-            idle_flag: idle_flag(&args, report),
+            unused_flag_notice: unused_flag_notice(&args, report),
             invert: args.invert_match,
             max_count: args.max_count,
         })
@@ -184,8 +186,8 @@ fn placement_of(args: &Grep) -> Option<PathPlacement> {
     }
 }
 
-/// Both greps take `-l -C2`, so it is not refused. But the caller may be waiting for those lines.
-fn idle_flag(args: &Grep, report: GrepReport) -> Option<Phrase> {
+/// The notice for a flag such as `-C2` beside `-l`. Both greps accept that, so it is not refused.
+fn unused_flag_notice(args: &Grep, report: GrepReport) -> Option<Phrase> {
     if args.quiet || matches!(report, GrepReport::Lines(_)) {
         return None;
     }

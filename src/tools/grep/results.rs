@@ -128,7 +128,7 @@ impl GrepResults {
             layout: self.layout,
         };
         if self.page.offer(out, &shown) {
-            self.note_traits(&hit);
+            self.gather_notices(&hit);
             self.previous = Some(hit);
         } else if self.is_full() {
             match self.beyond.last_mut() {
@@ -138,7 +138,7 @@ impl GrepResults {
         }
     }
 
-    /// The first hit is shown whatever its size, and it is the match that must survive.
+    /// Drops context from the first hit until it fits. Clipped as a whole, it could lose its matching line.
     fn shed_context(&self, hit: &mut GrepHit, out: &mut Output) {
         loop {
             let alone = ShownHit {
@@ -155,7 +155,7 @@ impl GrepResults {
     }
 
     /// Remembers what must be said about a hit that was shown.
-    fn note_traits(&mut self, hit: &GrepHit) {
+    fn gather_notices(&mut self, hit: &GrepHit) {
         if hit.secret {
             self.secrets.add(&hit.path);
         }
@@ -170,6 +170,7 @@ impl GrepResults {
         }
     }
 
+    /// Closes the page, with its total and the notices that were gathered.
     pub fn close(self, out: &mut Output) {
         if let Some(secrets) = self.secrets.list() {
             out.note(withheld_notice(&secrets));

@@ -1,4 +1,7 @@
 //! Carrying out a request: each reading of the pattern in turn, until one finds something.
+//!
+//! A reading is one way to understand the pattern, such as ripgrep's, GNU grep's or plain text.
+//! An [`Attempt`] is a reading that has been compiled.
 
 use std::fs::File;
 use std::io::Read;
@@ -12,13 +15,14 @@ use super::results::GrepResults;
 use crate::content::pipe::stays_silent;
 use crate::error::{About, Result};
 use crate::output::Output;
-use crate::search::{SearchOutcome, SettledStream, Targets, settle_on_stream};
+use crate::search::{SearchOutcome, StreamStart, Targets, choose_reading};
 use crate::tools::Context;
 use crate::tools::searching::{Attempt, Miss, report_outcome, resolve_targets};
 
 /// How long a pipe may be silent before the caller is told what is being waited for.
 const STDIN_PATIENCE: Duration = Duration::from_secs(1);
 
+/// Searches stdin and then the files, and reports the results or why there are none.
 pub fn run(request: &GrepRequest, cx: &Context, out: &mut Output) -> Result<()> {
     if request.null {
         out.for_program();
@@ -45,9 +49,10 @@ pub fn run(request: &GrepRequest, cx: &Context, out: &mut Output) -> Result<()> 
     let mut attempts = request.patterns.attempts.as_slice();
     let mut stdin_was_empty = false;
     if let Some(stdin) = stdin {
-        let settled = call.settle(&stdin)?;
-        let chosen = settled.reading.unwrap_or(0);
-        stdin_was_empty = call.search_stdin(stdin, &settled, &attempts[chosen], out)? == 0;
+        let start = call.read_stdin_start(&stdin)?;
+        let chosen = start.reading.unwrap_or(0);
+        let bytes_read = call.search_stdin(stdin, &start, &attempts[chosen], out)?;
+        stdin_was_empty = bytes_read == 0;
         attempts = &attempts[chosen..];
     }
     for attempt in attempts {
@@ -129,31 +134,31 @@ impl<'a> GrepCall<'a> {
     }
 
     /// Reads as much of stdin as it takes to choose a reading.
-    fn settle(&self, stdin: &File) -> Result<SettledStream> {
+    fn read_stdin_start(&self, stdin: &File) -> Result<StreamStart> {
         let attempts = &self.request.patterns.attempts;
         if attempts.len() == 1 {
-            return Ok(SettledStream::default());
+            return Ok(StreamStart::default());
         }
         let patterns: Vec<_> = attempts.iter().map(|attempt| &attempt.pattern).collect();
-        settle_on_stream(stdin, &patterns, self.request.area.encoding).about("stdin")
+        choose_reading(stdin, &patterns, self.request.area.encoding).about("stdin")
     }
 
-    /// Returns how many bytes were read.
+    /// Searches the `start` that was read already, and the rest. Returns how many bytes that was.
     fn search_stdin(
         &mut self,
         stdin: File,
-        settled: &SettledStream,
+        start: &StreamStart,
         attempt: &Attempt,
         out: &mut Output,
     ) -> Result<u64> {
         // The limit is never reached. What is left of it tells how much was read.
-        let mut stream = settled.held.as_slice().chain(stdin).take(u64::MAX);
+        let mut stream = start.held.as_slice().chain(stdin).take(u64::MAX);
         let search = self.request.search(attempt);
         let walk = self.cx.walk(&self.request.area.walk);
         let outcome = search.run_on_stream(
             walk,
             &mut stream,
-            settled.lines_before,
+            start.lines_before,
             &self.collector,
             |finding| self.results.add(finding, out),
         );
@@ -200,10 +205,10 @@ impl<'a> GrepCall<'a> {
             report_outcome(self.outcome, search.only, false, out);
         }
         if has_found {
-            for notice in [&self.attempt.notice, &request.idle_flag]
-                .into_iter()
-                .flatten()
-            {
+            if let Some(notice) = &self.attempt.notice {
+                out.note(notice.clone());
+            }
+            if let Some(notice) = &request.unused_flag_notice {
                 out.note(notice.clone());
             }
         }

@@ -75,7 +75,7 @@ impl Tool for Ls {
         ),
     ];
 
-    fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn rewrite_words(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         for word in words.iter_mut().take_while(|word| **word != "--") {
             // Sizes are always readable, so the `h` of `-lah` asks for nothing, least of all for help.
             // What follows `-I`, `-L` or `-P` is a value.
@@ -91,7 +91,7 @@ impl Tool for Ls {
         Ok(words)
     }
 
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         if !arguments.has("exclude")
             && let Some(globs) = arguments.take("ignore")
         {
@@ -249,8 +249,8 @@ impl Tool for TreeTool {
         ("-s -D --du", "--long adds each file's size and age"),
     ];
 
-    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
-        Ls::habits(words)
+    fn rewrite_words(words: Vec<OsString>) -> Result<Vec<OsString>> {
+        Ls::rewrite_words(words)
     }
 
     fn run(mut self, cx: &Context, out: &mut Output) -> Result<()> {

@@ -102,7 +102,7 @@ at read paper.pdf --pages 1,3-5
 at read data.csv:2- --raw | sort";
 
     /// Lines are always numbered, so the `-n` of `cat -n` asks for nothing.
-    fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn rewrite_words(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         let is_number = |word: &OsString| word.to_string_lossy().parse::<u64>().is_ok();
         let mut flags = words.iter().take_while(|word| *word != "--");
         if let Some(index) = flags.position(|word| word == "-n")
@@ -113,7 +113,7 @@ at read data.csv:2- --raw | sort";
         Ok(words)
     }
 
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         if let Some(range) = arguments.take("view_range") {
             let Some([first, last]) = range.as_array().map(Vec::as_slice) else {
                 return Err(Code::Usage.error("view_range is [first line, last line]"));

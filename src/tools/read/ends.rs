@@ -91,7 +91,7 @@ impl Tool for Head {
     const REACH: Reach = Reach::Unlisted;
     const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
-    fn habits(words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn rewrite_words(words: Vec<OsString>) -> Result<Vec<OsString>> {
         Ok(bare_number::<Self>(words, "lines"))
     }
 
@@ -117,7 +117,7 @@ impl Tool for Tail {
     const REACH: Reach = Reach::Unlisted;
     const FOREIGN_FLAGS: &[(&str, &str)] = FOREIGN_FLAGS;
 
-    fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn rewrite_words(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         // The old form of `-n +2` is `+2`.
         let first = words.first().and_then(|word| word.to_str());
         let line = first.and_then(|word| word.strip_prefix('+'));

@@ -72,7 +72,7 @@ impl Tool for JobTool {
         }
     }
 
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         arguments.timeout_from_milliseconds()
     }
 

@@ -57,7 +57,7 @@ impl Tool for RunTool {
     ];
 
     /// In `at run ls -la` the flag is the program's, as we have no short ones.
-    fn habits(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
+    fn rewrite_words(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         let Some((first, rest)) = words.split_first() else {
             return Ok(words);
         };
@@ -74,7 +74,7 @@ impl Tool for RunTool {
     }
 
     /// A command that comes as a list of words is a program and its arguments.
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         if let Some(Value::Array(words)) = arguments.0.get("command")
             && words.len() > 1
         {

@@ -65,7 +65,7 @@ impl Tool for TaskTool {
     const EFFECTS: Effects = Effects::RUNS;
     const REACH: Reach = Reach::Shell;
 
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         arguments.timeout_from_milliseconds()
     }
 

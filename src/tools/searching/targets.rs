@@ -12,7 +12,7 @@ use crate::content::syntax::{Outline, parsable};
 use crate::error::{About, Code, Result};
 use crate::name::Name;
 use crate::output::Output;
-use crate::search::{FilePart, Start, Target, Targets, closest_names, find_definitions};
+use crate::search::{FilePart, Start, Target, Targets, find_definitions, no_such_definition};
 use crate::tools::Context;
 use crate::workspace::Kind;
 
@@ -112,11 +112,7 @@ fn add_definitions(
     let walk = cx.walk(&area.walk);
     let found = find_definitions(walk, folder, name, false, usize::MAX)?;
     if found.files.is_empty() {
-        let error = Code::NotFound.error(format!("no definition is named `{name}`"));
-        return Err(match closest_names(walk, folder, name)?.as_slice() {
-            [] => error,
-            closest => error.hint(format!("closest: {}", closest.join(", "))),
-        });
+        return Err(no_such_definition(walk, folder, name));
     }
     for file in found.files {
         let mut target = Target::from(file.start);

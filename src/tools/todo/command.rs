@@ -83,7 +83,7 @@ impl Tool for Todo {
         at todo";
     const EFFECTS: Effects = Effects::REMEMBERS;
 
-    fn json_habits(arguments: &mut JsonArgs) -> Result<()> {
+    fn rewrite_json(arguments: &mut JsonArgs) -> Result<()> {
         // Only `set` has a use for an empty list.
         if arguments.0.get("action").and_then(Value::as_str) != Some("set") {
             arguments.drop_if_blank("todos");

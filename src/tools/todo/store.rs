@@ -81,7 +81,7 @@ impl TodoStore {
                     quiet: true,
                     ..Changing::default()
                 };
-                let mut plan = changing.plan("todo", cx, out)?;
+                let mut plan = changing.begin("todo", cx, out)?;
                 let mut list = parse_file(plan.read(&place)?, &place)?;
                 let result = change(&mut list)?;
                 plan.waive_tag(&place);

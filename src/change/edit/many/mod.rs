@@ -15,11 +15,10 @@ use crate::change::matching::explain;
 use crate::change::options::ChangeOptions;
 use crate::change::plan::Plan;
 use crate::change::replace::TextEdit;
-use crate::change::report::some_names;
 use crate::content::text::not_valid;
 use crate::error::{Code, Result};
 use crate::phrase;
-use crate::phrase::{Phrase, arg, counted, flag};
+use crate::phrase::{Phrase, arg, counted, flag, some_names};
 use crate::search::{Search, Targets, Walk};
 use crate::workspace::{Kind, Meta, Place};
 

@@ -26,7 +26,7 @@ struct EditTally {
 impl PlaceTally {
     pub fn new(edits: &[TextEdit]) -> Self {
         let empty = |edit: &TextEdit| EditTally {
-            wanted: edit.selection.wanted,
+            wanted: edit.matching.wanted,
             count: 0,
             lines: Vec::new(),
             shown: Vec::new(),

@@ -129,7 +129,7 @@ impl<'a> FileEditor<'a> {
 
     fn apply(&self, place: &Place, document: Document) -> Result<EditedText> {
         let mut editor = Editor::new(place, document, self.options);
-        let admitted = editor.admit(self.edits.iter().map(|edit| edit.query().new));
+        let admitted = editor.require_encodable(self.edits.iter().map(|edit| edit.query().new));
         let mut hits = Vec::new();
         for edit in self.edits {
             hits.push(editor.apply_to_all(edit)?);
