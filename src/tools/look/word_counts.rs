@@ -76,7 +76,7 @@ impl WordCounts {
 
 /// What a worker has to say of a file.
 enum CountEvent {
-    Counted(CountedFile),
+    Counted(Box<CountedFile>),
     Generated,
     /// With its path.
     TooLarge(String),
@@ -94,7 +94,7 @@ impl WordCounter<'_> {
         let mut uncounted = Uncounted::default();
         let outcome = search.run(walk, targets, self, |event| {
             match event {
-                CountEvent::Counted(file) => files.push(file),
+                CountEvent::Counted(file) => files.push(*file),
                 CountEvent::Generated => uncounted.generated += 1,
                 CountEvent::TooLarge(path) => uncounted.too_large.push(path),
             }
@@ -154,7 +154,7 @@ impl Collector for WordCounter<'_> {
             role,
             ranked,
         };
-        let _ = emit(CountEvent::Counted(counted), weight);
+        let _ = emit(CountEvent::Counted(Box::new(counted)), weight);
         Ok(())
     }
 }
