@@ -114,13 +114,15 @@ fn an_empty_cell_keeps_its_place_however_the_table_is_drawn() {
         ["Refund", "", "900"],
     ];
     let mut by_row = String::new();
-    let mut by_column = String::new();
-    for outer in 0..3 {
-        for inner in 0..3 {
-            by_row += &cell(inner, outer, rows[outer][inner]);
-            by_column += &cell(outer, inner, rows[inner][outer]);
+    let mut columns = [String::new(), String::new(), String::new()];
+    for (row, texts) in rows.iter().enumerate() {
+        for (column, text) in texts.iter().enumerate() {
+            let drawn = cell(column, row, text);
+            by_row += &drawn;
+            columns[column] += &drawn;
         }
     }
+    let by_column = columns.concat();
     let expected = "| Item | Debit | Credit |\n| Rent | 900 | |\n| Refund | | 900 |\n";
     assert_eq!(text_of(&by_row), expected);
     assert_eq!(text_of(&by_column), expected);
