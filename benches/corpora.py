@@ -62,7 +62,8 @@ COMMIT = "git add -A && git -c user.name=bench -c user.email=bench@example.org c
 # $1 is the Linux source.
 RECIPES = {
     "small": 'cp -r "$1"/{kernel,.gitignore} .',
-    "linux x10": 'for n in 0 1 2 3 4 5 6 7 8 9; do cp -al "$1" copy$n; done',
+    # The source itself gets no hard links, since the watcher does not vouch for such files.
+    "linux x10": 'cp -r "$1" copy0 && for n in 1 2 3 4 5 6 7 8 9; do cp -al copy0 copy$n; done',
     "files": """seq 10000000 | awk '{ printf "2026-03-01 12:%02d:%02d level=info job=%d took=%dms worker=w%d queue=/tasks/batch/%d state=finished\\n",
         $1 / 60 % 60, $1 % 60, $1, $1 * 13 % 997, $1 % 23, $1 * 17 % 88811 }' >big.log
         head -n 1000000 big.log | gzip >old.log.gz
