@@ -74,8 +74,8 @@ def searches(corpus: str) -> list[Case]:
 def code() -> list[Case]:
     """Answers in code, beside the one scan that finds their lines."""
 
-    def answer(name: str, words: str, peer: str, headline: bool = False, **arguments: object) -> Case:
-        return Case("linux", name, words, arguments, f"rg -n {peer}", bounded=True, headline=headline)
+    def answer(title: str, words: str, peer: str, headline: bool = False, **arguments: object) -> Case:
+        return Case("linux", title, words, arguments, f"rg -n {peer}", bounded=True, headline=headline)
 
     question = "the watchdog reports a soft lockup after resume from suspend"
     return [

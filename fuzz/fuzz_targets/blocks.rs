@@ -2,7 +2,6 @@
 #![no_main]
 
 use agent_tools_fuzz::{WORKSPACE, plan};
-
 use at::internals::{ChangeOptions, Script, Selectors, edit_file};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
