@@ -18,5 +18,5 @@ pub use index::{IndexFilter, NameTest};
 pub use name_pattern::NamePattern;
 pub use scan::ScanOptions;
 pub use walk::{
-    Entry, Filter, Gaps, ListingStart, Sink, Start, Visitor, Walk, WalkOptions, find_start,
+    DEEPEST, Entry, Filter, Gaps, ListingStart, Sink, Start, Visitor, Walk, WalkOptions, find_start,
 };

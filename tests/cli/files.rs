@@ -256,3 +256,13 @@ fn a_file_from_a_package_store_gets_a_copy_of_its_own() {
         assert_eq!(sandbox.get("node_modules/p/index.js"), "1\n");
     }
 }
+
+#[test]
+fn a_tree_that_is_too_deep_is_refused_whole() {
+    let sandbox = Sandbox::new();
+    let file = format!("{}f", "d/".repeat(502));
+    sandbox.put(&file, "kept");
+    sandbox.fails("too_large", &["rm", "-r", "d"]);
+    sandbox.fails("too_large", &["cp", "-r", "d", "e"]);
+    assert_eq!(sandbox.get(&file), "kept");
+}

@@ -8,7 +8,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::digest::FileDigest;
 use super::entry::{Detail, SnapshotEntry, SnapshotNode};
 use super::raw_bytes::RawBytes;
-use crate::error::{About, Result};
+use crate::error::{About, Code, Result};
+use crate::search::DEEPEST;
 use crate::workspace::Place;
 
 /// What is at one path. The default is that nothing is.
@@ -37,6 +38,11 @@ impl Snapshot {
         while let Some((path, place)) = pending.pop() {
             let mut entry = SnapshotEntry::read(&place, detail).about(&place)?;
             if entry.is_folder() {
+                // Each entry is opened by its path, so the time grows with the square of the depth.
+                if path.components().count() > DEEPEST {
+                    let problem = format!("folders are nested more than {DEEPEST} deep in {top}");
+                    return Err(Code::TooLarge.error(problem));
+                }
                 for (name, _) in place.open_dir()?.entries().about(&place)?.iter().rev() {
                     pending.push((path.join(name), place.join(name)));
                 }
