@@ -53,7 +53,7 @@ impl RootId {
 
 /// When a folder was made, if the file system keeps that.
 pub fn time_of_birth(dir: &Dir) -> Option<SystemTime> {
-    dir.open_file(".").ok()?.metadata().ok()?.created().ok()
+    file_system::time_of_birth(dir)
 }
 
 fn nanoseconds(moment: SystemTime) -> u64 {
@@ -63,7 +63,11 @@ fn nanoseconds(moment: SystemTime) -> u64 {
 
 #[cfg(target_os = "linux")]
 mod file_system {
-    use crate::workspace::Root;
+    use std::time::{Duration, SystemTime};
+
+    use rustix::fs::{AtFlags, StatxFlags};
+
+    use crate::workspace::{Dir, Root};
 
     // From linux/magic.h.
     const OVERLAY: u32 = 0x794c_7630;
@@ -80,6 +84,17 @@ mod file_system {
         ![OVERLAY, FUSE, FAT, EXFAT].contains(&kind(root))
     }
 
+    /// The standard library gives this time only with glibc, and so not in the static binary.
+    pub fn time_of_birth(dir: &Dir) -> Option<SystemTime> {
+        let facts = rustix::fs::statx(dir, "", AtFlags::EMPTY_PATH, StatxFlags::BTIME).ok()?;
+        if facts.stx_mask & StatxFlags::BTIME.bits() == 0 {
+            return None;
+        }
+        let seconds = Duration::from_secs(u64::try_from(facts.stx_btime.tv_sec).ok()?);
+        let nanoseconds = Duration::from_nanos(facts.stx_btime.tv_nsec.into());
+        SystemTime::UNIX_EPOCH.checked_add(seconds + nanoseconds)
+    }
+
     /// On overlayfs the first change below a folder copies it to the upper layer, where it is born
     /// anew. A `chown` that changes nothing brings that about now.
     pub fn copy_up(root: &Root) {
@@ -91,7 +106,13 @@ mod file_system {
 
 #[cfg(not(target_os = "linux"))]
 mod file_system {
-    use crate::workspace::Root;
+    use std::time::SystemTime;
+
+    use crate::workspace::{Dir, Root};
+
+    pub fn time_of_birth(dir: &Dir) -> Option<SystemTime> {
+        dir.open_file(".").ok()?.metadata().ok()?.created().ok()
+    }
 
     pub fn has_lasting_inodes(_: &Root) -> bool {
         true
