@@ -169,10 +169,10 @@ fn a_long_function_is_its_signature_and_the_lines_round_each_match() {
         &format!("int run(int a,\n\tint b)\n{{\n{filler}\tneedle();\n{filler}}}\n"),
     )]);
     let reply = ws.ok(&["look", "needle"]);
-    assert_eq!(places(&reply), ["a.c:1-3", "a.c:494-514"]);
+    assert_eq!(places(&reply), ["a.c:1-3", "a.c:484-524"]);
     assert_eq!(
         reply["excerpts"][0]["left_out"],
-        json!([[4, 493], [515, 1005]])
+        json!([[4, 483], [525, 1005]])
     );
 }
 
@@ -233,10 +233,10 @@ fn a_gap_of_a_line_or_two_is_shown() {
     let filler = "\twork();\n".repeat(900);
     let source = format!(
         "// Runs.\nint run()\n{{\n{filler}\tneedle();\n{}}}\n",
-        "\tf();\n".repeat(11)
+        "\tf();\n".repeat(21)
     );
     let reply = Sandbox::with(&[("a.c", &source)]).ok(&["look", "needle"]);
-    assert_eq!(places(&reply), ["a.c:1-3", "a.c:894-916"]);
+    assert_eq!(places(&reply), ["a.c:1-3", "a.c:884-926"]);
 }
 
 #[test]
@@ -244,7 +244,7 @@ fn a_long_doc_comment_is_folded() {
     let rust = format!("{}fn folded() {{}}\n", "/// Words.\n".repeat(30));
     let python = format!(
         "def folded():\n    \"\"\"Title.\n{}    \"\"\"\n    pass\n",
-        "    Words.\n".repeat(60)
+        "    Words.\n".repeat(80)
     );
     snapshot!(Sandbox::with(&[("a.rs", &rust), ("b.py", &python)]).session(&["look folded"]));
 }
@@ -302,6 +302,26 @@ fn it_takes_greps_readings_and_addresses() {
         places(&ws.ok(&["look", "--defs", "Cart.add"])),
         ["shop/cart.py:5-6"]
     );
+}
+
+#[test]
+fn a_name_in_the_wrong_case_is_found_unless_a_flag_settles_the_case() {
+    snapshot!(shop().session(&[
+        "look Def.Total",
+        r"look Def.Total\|nothing",
+        "look Def.Total --case-sensitive"
+    ]));
+}
+
+#[test]
+fn each_function_that_is_named_is_shown_before_the_uses_of_another() {
+    let user = |n| format!("def user_{n}():\n    return first()\n\n");
+    let users: String = (0..20).map(user).collect();
+    let body = "    work_through_the_next_part_of_it()\n".repeat(150);
+    let source = format!("def first():\n    pass\n\n{users}def second():\n{body}");
+    let ws = Sandbox::with(&[("a.py", &source), ("b.py", &"second()\n".repeat(200))]);
+    let reply = ws.ok(&["look", "first|second"]);
+    assert_eq!(places(&reply)[..2], ["a.py:1-2", "a.py:64-214"]);
 }
 
 #[test]

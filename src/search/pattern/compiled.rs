@@ -110,6 +110,15 @@ impl Pattern {
             Matcher::Perl(_) => Self::perl(regexes, options),
         }
     }
+
+    /// `regexes` as this pattern would apply them, but with letter case ignored.
+    pub fn in_any_case(&self, regexes: &[String]) -> Result<Self> {
+        let options = PatternOptions {
+            case: Case::Insensitive,
+            ..self.options
+        };
+        self.variant(regexes, options)
+    }
 }
 
 fn explain(error: grep::regex::Error) -> Error {

@@ -55,11 +55,18 @@ pub fn choices(ranking: &Ranking, passages: &[RankedPassage], room: usize) -> Ve
     // A pattern of many alternatives asks for more, though not in proportion. So does more room.
     let total: f32 = passages.iter().map(|each| each.passage.score).sum();
     let least = LEAST_WORTH * total.sqrt() * USUAL_SIZE as f32 / room.max(USUAL_SIZE) as f32;
+    let mut answered = best.passage.named_by.clone();
     let mut worthy = Vec::new();
     for other in others {
         let choice = choose(other, false);
+        let named_by = &other.passage.named_by;
+        let is_first_of_its_name = named_by.iter().any(|name| !answered.contains(name));
+        answered.extend(named_by);
         let worth = worth_of(ranking, other.passage, &choice);
-        if worth >= least {
+        // Who names a function wants to see it, however long it is.
+        if is_first_of_its_name && !is_class(ranking, &choice) {
+            choices.push(choice);
+        } else if worth >= least {
             worthy.push((worth, choice));
         }
     }
@@ -82,8 +89,14 @@ fn limit_of(passage: &Passage, by: RankedBy, is_best: bool, room: usize) -> usiz
 fn worth_of(ranking: &Ranking, passage: &Passage, choice: &Choice) -> f32 {
     let file = &ranking.opened[choice.opened].file;
     let kilobytes = (choice.excerpt.size(file) + COST_OF_EXCERPT) as f32 / 1000.0;
-    match passage.symbol.map(|position| file.symbol(position).kind) {
-        Some(SymbolKind::Class) => CLASS_WORTH * passage.score / kilobytes,
-        _ => passage.score / kilobytes,
+    if is_class(ranking, choice) {
+        return CLASS_WORTH * passage.score / kilobytes;
     }
+    passage.score / kilobytes
+}
+
+fn is_class(ranking: &Ranking, choice: &Choice) -> bool {
+    let file = &ranking.opened[choice.opened].file;
+    let symbol = choice.excerpt.symbol.map(|position| file.symbol(position));
+    symbol.is_some_and(|symbol| symbol.kind == SymbolKind::Class)
 }

@@ -102,6 +102,7 @@ impl PassageFinder for DefinitionScorer<'_> {
             symbol: unit.symbol,
             focus: self.best_lines(file, &unit),
             kind: PassageKind::Mention,
+            named_by: Vec::new(),
             score: place_weight(file, unit.symbol) * score,
         };
         scored.into_iter().map(passage).collect()

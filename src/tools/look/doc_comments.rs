@@ -12,7 +12,7 @@ const LONGEST_SIGNATURE: usize = 12;
 
 /// A doc comment of more lines is always folded: one above a definition, and one at the start of its body.
 const LONGEST_COMMENT: usize = 20;
-const LONGEST_DOCSTRING: usize = 50;
+const LONGEST_DOCSTRING: usize = 75;
 
 /// How many lines of a folded comment stay, and the fewest that are worth folding.
 const KEPT_OF_COMMENT: usize = 4;

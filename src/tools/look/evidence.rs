@@ -61,6 +61,11 @@ impl Evidence {
         self.definitions > 0.0
     }
 
+    /// Whether a match is the whole name of a definition that is not a minor one.
+    pub fn has_exact_definition(self) -> bool {
+        self.best_definition >= DEFINITION
+    }
+
     /// What a file's matches add to how common the alternative is.
     pub fn commonness(self) -> f32 {
         self.weight(USES_IN_FILE)

@@ -10,7 +10,7 @@ use crate::tools::searching::WINDOW;
 
 /// The lines on either side of a match: outside any definition, and in one that is too long to show.
 const LOOSE_CONTEXT: usize = 3;
-const CONTEXT: usize = 10;
+const CONTEXT: usize = 20;
 
 /// How many matches of a long definition get their lines shown.
 const MOST_WINDOWS: usize = 6;

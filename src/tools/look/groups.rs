@@ -75,10 +75,15 @@ impl PassageFinder for MatchGrouper<'_> {
             } else {
                 PassageKind::Mention
             };
+            let is_its_name = |alternative: &usize| {
+                group.is_definition && group.evidence[*alternative].has_exact_definition()
+            };
+            let named_by = (0..self.alternatives.len()).filter(is_its_name).collect();
             passages.push(Passage {
                 symbol,
                 focus: group.lines,
                 kind,
+                named_by,
                 score,
             });
         }

@@ -21,6 +21,8 @@ pub struct Passage {
     /// The lines that must be shown if not all can be, the best first. Never empty.
     pub focus: Vec<usize>,
     pub kind: PassageKind,
+    /// The positions of the pattern's alternatives that are its whole name.
+    pub named_by: Vec<usize>,
     pub score: f32,
 }
 

@@ -17,8 +17,10 @@ use crate::name::Name;
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{arg_name, flag};
-use crate::search::{Only, Pattern, PatternOptions, Targets, find_start};
-use crate::tools::searching::{Miss, PatternFlags, SearchArea, report_outcome, resolve_targets};
+use crate::search::{Only, Pattern, PatternOptions, SearchOutcome, Targets, find_start};
+use crate::tools::searching::{
+    Attempt, Miss, PatternFlags, SearchArea, report_outcome, resolve_targets,
+};
 use crate::tools::{Context, Paging};
 
 /// How many files `-l` lists.
@@ -67,17 +69,28 @@ fn look_for_pattern(
     let walk = cx.walk(&area.walk);
     let shows_code = matches!(report, LookReport::Code { .. });
 
-    let mut attempt = &request.attempts[0];
-    let (mut ranking, mut outcome) =
-        by_pattern::rank(attempt.search(&area), walk, &targets, shows_code);
-    for next in &request.attempts[1..] {
-        if !ranking.files.is_empty() {
-            break;
-        }
-        attempt = next;
-        let (ranked, later) = by_pattern::rank(attempt.search(&area), walk, &targets, shows_code);
-        ranking = ranked;
+    let mut outcome = SearchOutcome::default();
+    let mut rank = |attempt: &Attempt| {
+        let (ranking, later) = by_pattern::rank(attempt.search(&area), walk, &targets, shows_code);
         outcome.follow_with(later);
+        ranking
+    };
+    let mut attempt = &request.attempts[0];
+    let mut ranking = rank(attempt);
+    for next in &request.attempts[1..] {
+        if ranking.files.is_empty() {
+            attempt = next;
+            ranking = rank(attempt);
+        }
+    }
+    // A name is often a guess, and its capitals are the least certain part of it.
+    let mut any_case = None;
+    if ranking.files.is_empty() && !args.patterns.settles_case() {
+        any_case = attempt.in_any_case();
+    }
+    if let Some(next) = &any_case {
+        attempt = next;
+        ranking = rank(attempt);
     }
 
     show(&ranking, report, out);

@@ -14,8 +14,8 @@ use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{Phrase, arg, counted, flag, shell_word, some_of};
 use crate::search::{
-    Case, Collector, Dialect, Emit, Only, PatternOptions, ScanOptions, Search, SearchOutcome,
-    SearchedFile, Targets, Walk,
+    Case, Collector, Dialect, Emit, Only, ScanOptions, Search, SearchOutcome, SearchedFile,
+    Targets, Walk,
 };
 use crate::tools::report_gaps;
 use crate::workspace::Kind;
@@ -184,15 +184,11 @@ impl Miss<'_> {
             return unchecked;
         }
 
-        let options = PatternOptions {
-            case: Case::Insensitive,
-            ..pattern.options
-        };
         let attempts = self.request.attempts.iter();
         let regexes: Vec<String> = attempts
             .flat_map(|each| each.pattern.regexes.clone())
             .collect();
-        let any_case = pattern.variant(&regexes, options).ok()?;
+        let any_case = pattern.in_any_case(&regexes).ok()?;
         let search = Search {
             pattern: &any_case,
             scan: ScanOptions {

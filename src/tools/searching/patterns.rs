@@ -10,6 +10,7 @@ use super::area::SearchArea;
 use crate::content::syntax::last_name;
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
+use crate::phrase;
 use crate::phrase::Phrase;
 use crate::search::{Case, Dialect, Only, Pattern, PatternOptions, Readings, Search};
 use crate::tools::{Context, JsonArg, RARE};
@@ -152,6 +153,11 @@ impl PatternFlags {
         })
     }
 
+    /// Whether a flag says how letter case is to be treated.
+    pub fn settles_case(&self) -> bool {
+        self.ignore_case || self.smart_case || self.case_sensitive || self.sensitive_or_silent
+    }
+
     fn attempt(&self, pattern: Pattern, notice: Option<Phrase>) -> Attempt {
         Attempt {
             pattern,
@@ -220,6 +226,20 @@ impl PatternFlags {
 }
 
 impl Attempt {
+    /// This reading with letter case ignored, unless that makes it too large to compile.
+    pub fn in_any_case(&self) -> Option<Self> {
+        let notice = match &self.notice {
+            Some(notice) => phrase![notice.clone(), ", with letter case ignored"],
+            None => "nothing matched until letter case was ignored".into(),
+        };
+        Some(Self {
+            pattern: self.pattern.in_any_case(&self.pattern.regexes).ok()?,
+            notice: Some(notice),
+            qualified_name: self.qualified_name.clone(),
+            ..*self
+        })
+    }
+
     /// The search of `area` with this reading.
     pub fn search(&self, area: &SearchArea) -> Search<'_> {
         Search {
