@@ -240,6 +240,18 @@ fn a_gap_of_a_line_or_two_is_shown() {
 }
 
 #[test]
+fn a_small_gap_between_the_members_of_a_class_is_shown() {
+    let filler = "    def idle(self):\n        pass\n\n".repeat(400);
+    let user = "    def user(self):\n        return needle\n\n";
+    let source = format!("class Shop:\n    needle = 1\n{filler}{user}{user}{filler}");
+    let said = stdout(&Sandbox::with(&[("a.py", &source)]), &["look", "needle"]);
+    assert!(
+        said.contains("return needle\n1205\t\n1206\t    def user"),
+        "{said}"
+    );
+}
+
+#[test]
 fn a_long_doc_comment_is_folded() {
     let rust = format!("{}fn folded() {{}}\n", "/// Words.\n".repeat(30));
     let python = format!(
@@ -322,6 +334,27 @@ fn each_function_that_is_named_is_shown_before_the_uses_of_another() {
     let ws = Sandbox::with(&[("a.py", &source), ("b.py", &"second()\n".repeat(200))]);
     let reply = ws.ok(&["look", "first|second"]);
     assert_eq!(places(&reply)[..2], ["a.py:1-2", "a.py:64-214"]);
+}
+
+#[test]
+fn long_definitions_that_are_named_share_the_room() {
+    let class = |name: &str| {
+        let method = |n| format!("    def {name}_method_{n}(self):\n        pass\n\n");
+        format!(
+            "class {name}:\n{}",
+            (0..400).map(method).collect::<String>()
+        )
+    };
+    let ws = Sandbox::with(&[
+        ("a.py", &class("Cart")),
+        ("b.py", &class("Order")),
+        ("c.py", "def total():\n    return 0\n"),
+    ]);
+    let said = stdout(&ws, &["look", "class Cart|class Order|total"]);
+    for line in ["1\tclass Cart:", "1\tclass Order:", "2\t    return 0"] {
+        assert!(said.contains(line), "{said}");
+    }
+    assert!(said.len() < 8500);
 }
 
 #[test]

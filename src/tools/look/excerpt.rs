@@ -6,10 +6,13 @@ use std::ops::RangeInclusive;
 use super::doc_comments::DocComments;
 use super::file::LookedFile;
 use super::ranking::{Passage, PassageKind};
+use crate::content::syntax::SymbolKind;
 use crate::tools::searching::WINDOW;
 
-/// The lines on either side of a match: outside any definition, and in one that is too long to show.
+/// The lines on either side of a match: outside any definition, among the members of a class that is
+/// too long to show, and in any other such definition.
 const LOOSE_CONTEXT: usize = 3;
+const CLASS_CONTEXT: usize = 6;
 const CONTEXT: usize = 20;
 
 /// How many matches of a long definition get their lines shown.
@@ -17,9 +20,6 @@ const MOST_WINDOWS: usize = 6;
 
 /// The most bytes shown of the start of a long definition.
 const LARGEST_HEAD: usize = 3500;
-
-/// The fewest lines that are left out in one place.
-const SMALLEST_GAP: usize = 3;
 
 /// What a line's number and tab, or a member's range, add to its text.
 const MARGIN: usize = 5;
@@ -73,9 +73,12 @@ impl LookExcerpt {
                 excerpt.extend(file, head, LARGEST_HEAD.min(limit / 2));
                 excerpt.list_members(file, position, limit);
             }
-            excerpt.add_windows(file, passage, CONTEXT, limit);
+            let context = match symbol.kind {
+                SymbolKind::Class => CLASS_CONTEXT,
+                _ => CONTEXT,
+            };
+            excerpt.add_windows(file, passage, context, limit);
         }
-        excerpt.close_small_gaps();
         excerpt
     }
 
@@ -83,16 +86,6 @@ impl LookExcerpt {
     fn try_only(&mut self, file: &LookedFile, numbers: Vec<usize>, limit: usize) -> bool {
         self.lines.clear();
         self.extend(file, numbers, limit)
-    }
-
-    /// Shows the lines that would take hardly more room than saying that they are left out.
-    fn close_small_gaps(&mut self) {
-        let left_out = self.extent.clone().filter(|at| !self.lines.contains(at));
-        for gap in runs_of(left_out) {
-            if gap.clone().count() < SMALLEST_GAP {
-                self.lines.extend(gap);
-            }
-        }
     }
 
     /// The lines round the matches of a passage that is in no definition.

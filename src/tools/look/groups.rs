@@ -13,6 +13,9 @@ use crate::search::{MatchedText, Matcher, is_about_a_name, outline_round};
 /// Matches outside any definition are one passage if they lie within so many lines.
 const LOOSE_PASSAGE: usize = 12;
 
+/// A class is read about half as often as a function that matches as well.
+const CLASS_WEIGHT: f32 = 0.5;
+
 /// Groups the matches of a file by the definitions that hold them.
 pub struct MatchGrouper<'a> {
     pub alternatives: &'a [Matcher],
@@ -60,6 +63,9 @@ impl PassageFinder for MatchGrouper<'_> {
                 place_weight(file, symbol)
             };
             let mut score = place * score(self.votes, &group.evidence, Evidence::weight_of_passage);
+            if symbol.is_some_and(|position| file.symbol(position).kind == SymbolKind::Class) {
+                score *= CLASS_WEIGHT;
+            }
             // The first definition of a name in a file is commonly the one that the later ones override.
             if let Some(position) = symbol
                 && group.is_definition

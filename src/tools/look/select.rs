@@ -1,7 +1,7 @@
 //! Choosing what a reply holds: code first, then single lines, then the names of files.
 
 use super::choices::{Choice, choices};
-use super::excerpt::{LookExcerpt, line_size};
+use super::excerpt::{LookExcerpt, line_size, runs_of};
 use super::file::LookedHit;
 use super::ranking::{RankedBy, RankedPassage, Ranking};
 
@@ -11,6 +11,9 @@ const CODE_SHARE: f32 = 0.95;
 /// What the lines above an excerpt and above a file add to their size, beside the path.
 const LABEL_SIZE: usize = 25;
 const HEADER_SIZE: usize = 15;
+
+/// The fewest lines that are left out in one place.
+const SMALLEST_GAP: usize = 3;
 
 /// How many further matches are listed as single lines, unless there are only `FEW_LINES` in all.
 const SINGLE_LINES: usize = 6;
@@ -72,6 +75,7 @@ impl Selection {
                 selection = grown;
             }
         }
+        selection.close_small_gaps();
         selection.add_lines(ranking, &passages, allowance);
         selection.files = selection.files_not_shown(ranking);
         if selection.files.len() > FEW_FILES && !allowance.lists_all {
@@ -86,6 +90,7 @@ impl Selection {
         let Choice {
             opened,
             mut excerpt,
+            ..
         } = choice;
         if excerpt.lines.iter().all(|at| self.shows_code(opened, *at)) {
             return None;
@@ -105,6 +110,19 @@ impl Selection {
         let chosen = ChosenExcerpt { opened, excerpt };
         grown.excerpts.insert(position, chosen);
         Some(grown)
+    }
+
+    /// Shows the lines that would take hardly more room than saying that they are left out.
+    fn close_small_gaps(&mut self) {
+        for position in 0..self.excerpts.len() {
+            let ChosenExcerpt { opened, excerpt } = &self.excerpts[position];
+            let extent = excerpt.extent.clone();
+            for gap in runs_of(extent.filter(|line| !self.shows_code(*opened, *line))) {
+                if gap.clone().count() < SMALLEST_GAP {
+                    self.excerpts[position].excerpt.lines.extend(gap);
+                }
+            }
+        }
     }
 
     /// About how many bytes the code takes.
