@@ -355,6 +355,8 @@ fn long_definitions_that_are_named_share_the_room() {
         assert!(said.contains(line), "{said}");
     }
     assert!(said.len() < 8500);
+    let said = stdout(&ws, &["look", "class Cart|return 0"]);
+    assert!(said.contains("1\tdef total():"), "{said}");
 }
 
 #[test]

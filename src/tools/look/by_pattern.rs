@@ -53,6 +53,7 @@ pub fn rank(
     let most = if finds_passages { OPENED_FILES } else { 0 };
     let ranking = Ranking {
         by: RankedBy::Pattern,
+        has_alternatives: alternatives.len() > 1,
         opened: open_best(search, walk, &files, most, &grouper),
         files,
     };

@@ -127,6 +127,7 @@ fn combine(files: Vec<RankedFile>, mut scores: Vec<f32>, mut opened: Vec<OpenedF
     }
     Ranking {
         by: RankedBy::Words,
+        has_alternatives: false,
         files: reordered.into_iter().map(|(_, file)| file).collect(),
         opened,
     }

@@ -11,13 +11,16 @@ const MOST_PASSAGES: usize = 100;
 
 /// A passage that was not asked for by name is shown only if its score for its cost is this much.
 /// That is what makes a small question get a small answer.
-const LEAST_WORTH: f32 = 0.053;
+const LEAST_WORTH: f32 = 0.051;
 
 /// What it costs to turn to one more excerpt, in bytes.
 const COST_OF_EXCERPT: usize = 250;
 
 /// What is kept free for the path, the label and the gaps of an excerpt that shares the room.
 const FRAME_SIZE: usize = 120;
+
+/// The most bytes of a definition that cannot be shown whole, where other alternatives want room too.
+const LARGEST_ABRIDGED: usize = 3000;
 
 /// A ranking by words is less sure of itself, so it shows less of more passages: at most one part in
 /// so many of the reply for the best, and for each other.
@@ -36,7 +39,13 @@ impl Choice {
     /// As much of the passage as makes sense in `limit` bytes.
     fn of(ranking: &Ranking, ranked: RankedPassage, limit: usize) -> Self {
         let file = &ranking.opened[ranked.opened].file;
-        let excerpt = LookExcerpt::of(file, ranked.passage, limit);
+        let abridged_limit = if ranking.has_alternatives {
+            limit.min(LARGEST_ABRIDGED)
+        } else {
+            limit
+        };
+        let excerpt = LookExcerpt::whole(file, ranked.passage, limit)
+            .unwrap_or_else(|| LookExcerpt::abridged(file, ranked.passage, abridged_limit));
         Self {
             opened: ranked.opened,
             size: excerpt.size(file),

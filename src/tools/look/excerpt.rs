@@ -38,54 +38,54 @@ pub struct LookExcerpt {
 }
 
 impl LookExcerpt {
-    /// As much of `passage` as makes sense in about `limit` bytes.
-    pub fn of(file: &LookedFile, passage: &Passage, limit: usize) -> Self {
+    /// The definition at `position`, with no line yet.
+    fn empty(file: &LookedFile, position: usize) -> Self {
+        Self {
+            symbol: Some(position),
+            extent: file.symbol(position).lines(),
+            lines: BTreeSet::new(),
+            members: Vec::new(),
+        }
+    }
+
+    /// All the code of `passage`, if it is a definition that fits `limit` bytes. Its doc comments are
+    /// folded where they are long, or in the way.
+    pub fn whole(file: &LookedFile, passage: &Passage, limit: usize) -> Option<Self> {
+        let position = passage.symbol?;
+        let symbol = file.symbol(position);
+        let comments = DocComments::of(file, symbol);
+        for folds in [comments.folded_if_long(), comments.folded()] {
+            let mut excerpt = Self::empty(file, position);
+            if excerpt.extend(file, unfolded(passage, symbol.lines(), &folds), limit) {
+                return Some(excerpt);
+            }
+        }
+        None
+    }
+
+    /// The most telling parts of `passage`, in about `limit` bytes.
+    pub fn abridged(file: &LookedFile, passage: &Passage, limit: usize) -> Self {
         let Some(position) = passage.symbol else {
             return Self::loose(file, passage, limit);
         };
         let symbol = file.symbol(position);
-        let mut excerpt = Self {
-            symbol: Some(position),
-            extent: symbol.lines(),
-            lines: BTreeSet::new(),
-            members: Vec::new(),
-        };
         let comments = DocComments::of(file, symbol);
-        let best_match = passage.focus[0];
-        let unfolded = |lines: RangeInclusive<usize>, folds: &[RangeInclusive<usize>]| {
-            let is_folded = |number: &usize| folds.iter().any(|fold| fold.contains(number));
-            let kept = lines.filter(|number| !is_folded(number) || *number == best_match);
-            kept.collect::<Vec<usize>>()
-        };
-
         let folds = comments.folded();
-        let is_whole = excerpt.try_only(
-            file,
-            unfolded(symbol.lines(), &comments.folded_if_long()),
-            limit,
-        ) || excerpt.try_only(file, unfolded(symbol.lines(), &folds), limit);
-        if !is_whole {
-            excerpt.lines = (symbol.line..=comments.signature_end).collect();
-            let above = unfolded(symbol.start_line..=symbol.line, &folds);
-            excerpt.extend(file, above, limit / 2);
-            if passage.kind == PassageKind::Definition {
-                let head = unfolded(symbol.lines(), &folds);
-                excerpt.extend(file, head, LARGEST_HEAD.min(limit / 2));
-                excerpt.list_members(file, position, limit);
-            }
-            let context = match symbol.kind {
-                SymbolKind::Class => CLASS_CONTEXT,
-                _ => CONTEXT,
-            };
-            excerpt.add_windows(file, passage, context, limit);
+        let mut excerpt = Self::empty(file, position);
+        excerpt.lines.extend(symbol.line..=comments.signature_end);
+        let above = unfolded(passage, symbol.start_line..=symbol.line, &folds);
+        excerpt.extend(file, above, limit / 2);
+        if passage.kind == PassageKind::Definition {
+            let head = unfolded(passage, symbol.lines(), &folds);
+            excerpt.extend(file, head, LARGEST_HEAD.min(limit / 2));
+            excerpt.list_members(file, position, limit);
         }
+        let context = match symbol.kind {
+            SymbolKind::Class => CLASS_CONTEXT,
+            _ => CONTEXT,
+        };
+        excerpt.add_windows(file, passage, context, limit);
         excerpt
-    }
-
-    /// Makes `numbers` its only lines as far as they fit `limit`, and says whether all did.
-    fn try_only(&mut self, file: &LookedFile, numbers: Vec<usize>, limit: usize) -> bool {
-        self.lines.clear();
-        self.extend(file, numbers, limit)
     }
 
     /// The lines round the matches of a passage that is in no definition.
@@ -194,6 +194,16 @@ impl LookExcerpt {
     pub fn run_count(&self) -> usize {
         runs_of(self.lines.iter().copied()).len()
     }
+}
+
+/// The `lines` that are in none of the `folds`. The best match of `passage` is never folded away.
+fn unfolded(
+    passage: &Passage,
+    lines: RangeInclusive<usize>,
+    folds: &[RangeInclusive<usize>],
+) -> impl Iterator<Item = usize> {
+    let is_folded = |number: &usize| folds.iter().any(|fold| fold.contains(number));
+    lines.filter(move |number| !is_folded(number) || *number == passage.focus[0])
 }
 
 /// The runs of neighbours among `numbers`, which are in order.

@@ -54,6 +54,8 @@ pub enum RankedBy {
 /// The outcome of a search, best first.
 pub struct Ranking {
     pub by: RankedBy,
+    /// The pattern asks for several things, as `a|b` does.
+    pub has_alternatives: bool,
     pub files: Vec<RankedFile>,
     pub opened: Vec<OpenedFile>,
 }
