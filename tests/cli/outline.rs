@@ -152,6 +152,16 @@ fn rust_items_inside_a_macro_call_are_found() {
 }
 
 #[test]
+fn a_c_variable_does_not_own_the_type_that_it_declares() {
+    let source =
+        "struct a {\n\tint x;\n} __packed;\n\nstruct b {\n\tstruct c { int y; } field;\n};\n";
+    let reply = Sandbox::with(&[("a.h", source)]).ok(&["read", "a.h", "--outline"]);
+    let symbols = &reply["files"][0]["symbols"];
+    assert_eq!(column(symbols, "qualified_name"), ["a", "b", "b.c"]);
+    assert_eq!(column(symbols, "depth"), [0, 0, 1]);
+}
+
+#[test]
 fn what_trips_a_grammar_costs_no_definition() {
     #[rustfmt::skip]
     let cases = [

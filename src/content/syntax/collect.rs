@@ -178,7 +178,7 @@ impl<'t> SymbolCollector<'t> {
         if rule.parent.is_some() && rule.parent != Some(self.ancestors.last()?.node.kind()) {
             return None;
         }
-        let parent = at.symbol.map(|index| &self.symbols[index]);
+        let parent = self.owner(rule, at);
         let depth = parent.map_or(0, |parent| parent.depth + 1);
         if depth >= MAX_DEPTH || self.bound_value == Some(at.node) {
             return None;
@@ -212,6 +212,20 @@ impl<'t> SymbolCollector<'t> {
         };
         self.bound_value = head.value;
         Some(symbol)
+    }
+
+    /// The symbol whose member the node `at` would be. In C's `struct point {…} origin;` the variable
+    /// encloses the type, and yet does not own it.
+    fn owner(&self, rule: &NodeRule, at: Ancestor<'t>) -> Option<&Symbol> {
+        use SymbolKind::{Class, Constant, Enum, Struct, Union, Variable};
+        let enclosing = &self.symbols[at.symbol?];
+        if self.language.has_preprocessor
+            && matches!(rule.kind, Class | Enum | Struct | Union)
+            && matches!(enclosing.kind, Constant | Variable)
+        {
+            return self.symbols.get(enclosing.parent?);
+        }
+        Some(enclosing)
     }
 
     fn counts_when_local(&self, kind: SymbolKind) -> bool {
