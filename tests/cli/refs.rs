@@ -97,3 +97,17 @@ fn an_address_confines_the_list() {
 fn an_empty_list_says_why() {
     snapshot!(shop().session(&["refs show", "refs a|b"]));
 }
+
+#[test]
+fn text_in_another_encoding_is_named_until_the_encoding_is_given() {
+    let ws = Sandbox::new();
+    ws.put("a.py", b"pay('\xe9')\n");
+    let notes = ws.ok(&["refs", "pay"])["notes"].to_string();
+    assert!(
+        notes.contains("a.py") && notes.contains("--encoding"),
+        "{notes}"
+    );
+    let reply = ws.ok(&["refs", "pay", "--encoding", "latin1"]);
+    assert_eq!(reply["refs"][0]["text"], "pay('é')");
+    assert!(!reply.to_string().contains("--encoding"), "{reply}");
+}

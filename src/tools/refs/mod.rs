@@ -6,6 +6,7 @@ mod reference;
 mod shown;
 mod uses;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -18,6 +19,7 @@ use super::searching::{AreaFlags, first_of, report_outcome, resolve_targets, wit
 use super::{Context, JsonArg, Paging, Tool};
 use crate::content::syntax::last_name;
 use crate::error::{Code, Result};
+use crate::name::Name;
 use crate::output::{Output, Total};
 use crate::phrase::counted;
 use crate::search::{Only, is_word_byte};
@@ -132,6 +134,19 @@ fn split_name(name: &str) -> Result<(Option<&str>, &str)> {
     Ok((Some(last_name(before)), word))
 }
 
+/// Names the files whose lines are not shown as their authors saw them.
+fn report_flaws(references: &[Reference], out: &mut Output) {
+    let mut flawed = BTreeMap::<_, BTreeSet<_>>::new();
+    for reference in references {
+        if let Some(flaw) = reference.flaw {
+            flawed.entry(flaw).or_default().insert(&reference.path);
+        }
+    }
+    for (flaw, paths) in flawed {
+        out.note(flaw.notice(first_of(paths.iter().map(|path| Name(path)))));
+    }
+}
+
 /// Says where the name is defined, and what the list cannot tell.
 fn report(found: FoundUses, name: &str, is_qualified: bool, out: &mut Output) {
     let missed = found.references.is_empty();
@@ -149,6 +164,7 @@ fn report(found: FoundUses, name: &str, is_qualified: bool, out: &mut Output) {
             "types are not known, so these are the uses of any `{word}`, by receiver"
         ));
     }
+    report_flaws(&found.references, out);
     if !found.secrets.is_empty() {
         out.note(withheld_notice(&first_of(&found.secrets)));
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::content::syntax::last_name;
+use crate::tools::searching::TextFlaw;
 
 /// The words by which a method names its own object.
 const OWN_OBJECT: [&str; 8] = [
@@ -22,6 +23,7 @@ pub struct Reference {
     pub path: Arc<[u8]>,
     pub line: usize,
     pub text: String,
+    pub flaw: Option<TextFlaw>,
     pub kind: ReferenceKind,
     /// `cart` in `cart.total()`.
     pub receiver: Option<String>,

@@ -22,7 +22,7 @@ use crate::search::{
     Collector, Emit, Need, Pattern, PatternOptions, SearchOutcome, SearchedFile, Subject, Targets,
     Walk,
 };
-use crate::tools::searching::{LineWindow, SearchArea};
+use crate::tools::searching::{LineWindow, SearchArea, TextFlaw};
 
 /// The methods that are called by their class's name.
 const CONSTRUCTORS: [&str; 5] = ["__init__", "__new__", "__construct", "constructor", "init"];
@@ -220,11 +220,14 @@ impl UseFinder<'_> {
                 let Some((kind, each)) = most_telling(on_one_line) else {
                     continue;
                 };
+                let (start, line) = line_at(text, each.bytes.start);
+                let column = each.bytes.start - start;
                 found.references.push(Reference {
                     name: name.clone(),
                     path: path.clone(),
                     line: each.line,
-                    text: line_of(text, each),
+                    text: LineWindow::round(without_ending(line), || column, &[]).text,
+                    flaw: TextFlaw::of(each.line as u64, line),
                     kind,
                     receiver: each.receiver.clone(),
                     holder: holder_of(syntax.outline(), each.line),
@@ -259,16 +262,12 @@ fn kind_of(each: &NameUse) -> Option<ReferenceKind> {
     }
 }
 
-/// What is shown of the line that holds a use.
-fn line_of(text: &[u8], each: &NameUse) -> String {
-    let start = text[..each.bytes.start]
-        .rfind_byte(b'\n')
-        .map_or(0, |newline| newline + 1);
-    let line = text[start..]
-        .lines_with_terminator()
-        .next()
-        .unwrap_or_default();
-    LineWindow::round(without_ending(line), || each.bytes.start - start, &[]).text
+/// Where the line that holds the byte at `offset` starts, and that line with its ending.
+fn line_at(text: &[u8], offset: usize) -> (usize, &[u8]) {
+    let newline = text[..offset].rfind_byte(b'\n');
+    let start = newline.map_or(0, |newline| newline + 1);
+    let line = text[start..].lines_with_terminator().next();
+    (start, line.unwrap_or_default())
 }
 
 /// The definition that `line` is in.
