@@ -1,4 +1,7 @@
-//! `look`.
+//! `look`: what comes first, and what a reply holds.
+
+mod about;
+mod long_code;
 
 use serde_json::{Value, json};
 
@@ -147,69 +150,11 @@ fn text_in_another_encoding_is_named() {
 }
 
 #[test]
-fn a_long_class_is_its_head_and_outline() {
-    let method = |n| format!("    def step_{n}(self):\n{}", "        work()\n".repeat(50));
-    let ws = Sandbox::with(&[(
-        "big.py",
-        &format!("class Big:\n{}", (0..40).map(method).collect::<String>()),
-    )]);
-    let text = stdout(&ws, &["look", "class Big"]);
-    assert!(
-        text.contains("-2041 left out]\n") && text.contains("\n1991-2041\tdef step_39(self)\n"),
-        "{text}"
-    );
-    assert!(text.len() < 8500);
-}
-
-#[test]
-fn a_long_function_is_its_signature_and_the_lines_round_each_match() {
-    let filler = "\twork();\n".repeat(500);
-    let ws = Sandbox::with(&[(
-        "a.c",
-        &format!("int run(int a,\n\tint b)\n{{\n{filler}\tneedle();\n{filler}}}\n"),
-    )]);
-    let reply = ws.ok(&["look", "needle"]);
-    assert_eq!(places(&reply), ["a.c:1-3", "a.c:484-524"]);
-    assert_eq!(
-        reply["excerpts"][0]["left_out"],
-        json!([[4, 483], [525, 1005]])
-    );
-}
-
-#[test]
-fn a_member_that_is_shown_is_not_said_to_be_left_out() {
-    let method = |n| format!("    def step_{n}(self):\n{}", "        work()\n".repeat(50));
-    let class = format!("class Big:\n{}", (0..40).map(method).collect::<String>());
-    let text = stdout(
-        &Sandbox::with(&[("big.py", &class)]),
-        &["look", "class Big|def step_30"],
-    );
-    assert!(text.contains("-1531 left out]\n"), "{text}");
-    assert!(text.contains("\n1532\t    def step_30(self):\n"), "{text}");
-    assert!(text.contains("\n[1583-2041 left out]\n"), "{text}");
-    assert_eq!(text.matches("step_30").count(), 1);
-}
-
-#[test]
 fn tests_inside_a_source_file_come_after_its_code() {
     let source =
         "#[cfg(test)]\nmod checks {\n    fn check() { add(); add(); }\n}\nfn run() { add(); }\n";
     let reply = Sandbox::with(&[("a.rs", source)]).ok(&["look", "add"]);
     assert_eq!(reply["excerpts"][0]["symbol"], "run");
-}
-
-#[test]
-fn generated_files_are_ranked_only_where_nothing_else_has_the_words() {
-    let ws = Sandbox::with(&[
-        ("a.js", "function retry() {}\n"),
-        ("vendor/b.js", "function retry() { backOff() }\n"),
-    ]);
-    let reply = ws.ok(&["look", "-l", "--about", "retry"]);
-    assert_eq!(reply["files"], json!(["a.js"]));
-    let notes = reply["notes"].to_string();
-    assert!(notes.contains("1 generated or vendored file"), "{notes}");
-    let reply = ws.ok(&["look", "-l", "--about", "back off"]);
-    assert_eq!(reply["files"], json!(["vendor/b.js"]));
 }
 
 #[test]
@@ -226,77 +171,6 @@ fn an_import_is_one_line_and_no_excerpt() {
 #[test]
 fn a_folder_that_is_missing_is_an_error_with_an_answer() {
     snapshot!(shop().session(&["look def.total src"]));
-}
-
-#[test]
-fn a_gap_of_a_line_or_two_is_shown() {
-    let filler = "\twork();\n".repeat(900);
-    let source = format!(
-        "// Runs.\nint run()\n{{\n{filler}\tneedle();\n{}}}\n",
-        "\tf();\n".repeat(21)
-    );
-    let reply = Sandbox::with(&[("a.c", &source)]).ok(&["look", "needle"]);
-    assert_eq!(places(&reply), ["a.c:1-3", "a.c:884-926"]);
-}
-
-#[test]
-fn a_small_gap_between_the_members_of_a_class_is_shown() {
-    let filler = "    def idle(self):\n        pass\n\n".repeat(400);
-    let user = "    def user(self):\n        return needle\n\n";
-    let source = format!("class Shop:\n    needle = 1\n{filler}{user}{user}{filler}");
-    let said = stdout(&Sandbox::with(&[("a.py", &source)]), &["look", "needle"]);
-    assert!(
-        said.contains("return needle\n1205\t\n1206\t    def user"),
-        "{said}"
-    );
-}
-
-#[test]
-fn a_long_doc_comment_is_folded() {
-    let rust = format!("{}fn folded() {{}}\n", "/// Words.\n".repeat(30));
-    let python = format!(
-        "def folded():\n    \"\"\"Title.\n{}    \"\"\"\n    pass\n",
-        "    Words.\n".repeat(80)
-    );
-    snapshot!(Sandbox::with(&[("a.rs", &rust), ("b.py", &python)]).session(&["look folded"]));
-}
-
-#[test]
-fn a_file_with_no_usable_structure_gets_lines_round_its_matches() {
-    let lines = "x\n".repeat(20);
-    let huge = "some padding\n".repeat(400_000);
-    let cases = [
-        (
-            "no grammar",
-            "a.conf",
-            format!("{lines}needle\n{lines}"),
-            "a.conf:18-24",
-        ),
-        (
-            "no parse",
-            "a.py",
-            format!("{lines}))) needle (((\n{lines}"),
-            "a.py:18-24",
-        ),
-        (
-            "minified",
-            "a.js",
-            format!("{0}needle();{0}", "function f(){};".repeat(5000)),
-            "a.js:1-1",
-        ),
-        (
-            "huge",
-            "a.log",
-            format!("{huge}needle\n{lines}"),
-            "a.log:399998-400004",
-        ),
-    ];
-    for (case, path, text, expected) in cases {
-        let reply = Sandbox::with(&[(path, &text)]).ok(&["look", "needle"]);
-        assert_eq!(places(&reply), [expected], "{case}");
-        let content = reply["excerpts"][0]["content"].as_str().unwrap();
-        assert!(content.contains("needle") && content.len() < 400, "{case}");
-    }
 }
 
 #[test]
@@ -337,29 +211,6 @@ fn each_function_that_is_named_is_shown_before_the_uses_of_another() {
 }
 
 #[test]
-fn long_definitions_that_are_named_share_the_room() {
-    let class = |name: &str| {
-        let method = |n| format!("    def {name}_method_{n}(self):\n        pass\n\n");
-        format!(
-            "class {name}:\n{}",
-            (0..400).map(method).collect::<String>()
-        )
-    };
-    let ws = Sandbox::with(&[
-        ("a.py", &class("Cart")),
-        ("b.py", &class("Order")),
-        ("c.py", "def total():\n    return 0\n"),
-    ]);
-    let said = stdout(&ws, &["look", "class Cart|class Order|total"]);
-    for line in ["1\tclass Cart:", "1\tclass Order:", "2\t    return 0"] {
-        assert!(said.contains(line), "{said}");
-    }
-    assert!(said.len() < 8500);
-    let said = stdout(&ws, &["look", "class Cart|return 0"]);
-    assert!(said.contains("1\tdef total():"), "{said}");
-}
-
-#[test]
 fn a_reply_keeps_to_the_size_asked_for() {
     let ws = shop();
     for format in [&[][..], &["--json"]] {
@@ -372,53 +223,6 @@ fn a_reply_keeps_to_the_size_asked_for() {
             String::from_utf8(output.stdout)
                 .unwrap()
                 .contains("round(net * 1.2)")
-        );
-    }
-}
-
-#[test]
-fn plain_words_find_a_definition() {
-    let ws = shop();
-    let words = "summing the prices of all items is wrong";
-    assert_eq!(
-        ws.ok(&["look", "--about", words])["excerpts"][0]["symbol"],
-        "Cart.total"
-    );
-    assert_eq!(
-        ws.ok_with(&["look", "--about", "-", "-l"], words)["files"],
-        json!(["shop/cart.py"])
-    );
-    assert_eq!(
-        ws.ok(&["look", "--about", "tax", "-l", "docs"])["files"],
-        json!(["docs/tax.md"])
-    );
-}
-
-#[test]
-fn a_reports_first_line_and_paths_count_most() {
-    let ws = Sandbox::with(&[
-        ("app/a.go", "package app\nfunc parseHeader() {}\n"),
-        ("app/b.go", "package app\nfunc closeSocket() {}\n"),
-        ("app/one.go", "package app\nfunc one() { two(); retry() }\n"),
-        ("app/two.go", "package app\nfunc two() { one(); retry() }\n"),
-    ]);
-    let cases = [
-        (
-            "the title",
-            "Closing sockets hangs\nafter we parse a header",
-            "app/b.go",
-        ),
-        (
-            "a path",
-            "One or two retries are lost\nat app/two.go:2",
-            "app/two.go",
-        ),
-    ];
-    for (case, report, expected) in cases {
-        assert_eq!(
-            ws.ok(&["look", "-l", "--about", report])["files"][0],
-            expected,
-            "{case}"
         );
     }
 }
