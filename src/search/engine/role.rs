@@ -112,9 +112,10 @@ impl FileRole {
     }
 }
 
-/// `README`, `CHANGES`, `AUTHORS`
+/// `README`, `CODE_OF_CONDUCT`, `PKG-INFO`
 fn is_notice(name: &str) -> bool {
-    name.bytes().all(|byte| byte.is_ascii_uppercase()) && name != "BUILD"
+    let is_capital_or_dash = |byte| matches!(byte, b'A'..=b'Z' | b'-' | b'_');
+    name.bytes().all(is_capital_or_dash) && name != "BUILD"
 }
 
 /// `test_cart`, `cart_test`, `cart.spec`, `CartTests`

@@ -126,6 +126,16 @@ fn the_best_file_comes_first() {
 }
 
 #[test]
+fn a_name_in_capitals_is_taken_for_docs() {
+    let ws = Sandbox::with(&[
+        ("PKG-INFO", "only\n"),
+        ("CODE_OF_CONDUCT", "only\n"),
+        ("tests/a.rs", "fn f() { only(); }\n"),
+    ]);
+    assert_eq!(ws.ok(&["look", "-l", "only"])["files"][0], "tests/a.rs");
+}
+
+#[test]
 fn no_number_of_uses_outweighs_a_definition() {
     let ws = Sandbox::with(&[("z.py", "def pay():\n    pass\n")]);
     let longer_names: String = (0..200)
