@@ -202,3 +202,86 @@ fn brackets_in_strings_and_comments_do_not_hide_a_later_key_of_large_json() {
         ["big.json:60000-60000", "big.json:60002-60002"]
     );
 }
+
+#[test]
+fn each_name_of_a_statement_is_a_definition() {
+    let ws = Sandbox::with(&[
+        (
+            "a.go",
+            "package a\nvar lo, hi = 1, 2\ntype P struct {\n\tX, Y int\n}\n",
+        ),
+        (
+            "b.c",
+            "int one, *two;\ntypedef struct {\n\tint x;\n} cell, *link;\n",
+        ),
+        ("c.py", "left, middle, right = 1, 2, 3\n"),
+    ]);
+    let cases = [
+        ("hi", "a.go:2-2"),
+        ("P.Y", "a.go:4-4"),
+        ("two", "b.c:1-1"),
+        ("link", "b.c:2-4"),
+        ("cell.x", "b.c:3-3"),
+        ("left", "c.py:1-1"),
+        ("middle", "c.py:1-1"),
+    ];
+    for (name, place) in cases {
+        assert_eq!(
+            places(&ws.ok(&["read", &format!(":{name}")])),
+            [place],
+            "{name}"
+        );
+        assert_eq!(ws.ok(&["grep", "--defs", "-w", name])["total"], 1, "{name}");
+    }
+    ws.fails("ambiguous", &["edit", "a.go:P.X", "--delete"]);
+}
+
+#[test]
+fn a_c_macro_goes_on_past_its_comments() {
+    let source = "#define TWO(x) do { \\\n\tf(x); /* one\n\n*/ \\\n\tg(x); \\\n} while (0)\n\
+        #define ONE 1 // not /* open\n#define NONE \nint after(void) { return 1; }\n";
+    for ending in ["\n", "\r\n"] {
+        let ws = Sandbox::with(&[("m.c", &source.replace('\n', ending))]);
+        assert_eq!(
+            places(&ws.ok(&["read", "m.c:TWO", "m.c:ONE", "m.c:after"])),
+            ["m.c:1-6", "m.c:7-7", "m.c:9-9"]
+        );
+        ws.ok(&["edit", "m.c:TWO", "--new", "#define TWO(x) h(x)"]);
+        let start = format!("#define TWO(x) h(x){ending}#define ONE");
+        assert!(ws.get("m.c").starts_with(&start));
+    }
+}
+
+#[test]
+fn names_are_found_as_people_write_them() {
+    let ws = Sandbox::with(&[
+        (
+            "a.js",
+            "Cart.prototype.total = function () {};\nconst api = {\n  users: {\n    get() {},\n  },\n  posts: { get() {} },\n};\n\
+            it('isn\\'t ok', () => {});\n",
+        ),
+        (
+            "b.rs",
+            "cfg_if::cfg_if! {\n    if #[cfg(unix)] {\n        fn page() {}\n    } else {\n        fn other() {}\n    }\n}\n\
+            bitflags!(\n    pub struct Flags: u8 {\n        const READ = 1;\n    }\n);\n",
+        ),
+    ]);
+    let cases = [
+        ("a.js:Cart.prototype.total", "a.js:1-1"),
+        ("a.js:api.users", "a.js:3-5"),
+        ("a.js:api.users.get", "a.js:4-4"),
+        ("a.js:isn't ok", "a.js:8-8"),
+        ("page", "b.rs:3-3"),
+        ("other", "b.rs:5-5"),
+        ("Flags", "b.rs:9-11"),
+    ];
+    for (address, place) in cases {
+        assert_eq!(places(&ws.ok(&["read", address])), [place], "{address}");
+    }
+}
+
+#[test]
+fn a_name_that_a_syntax_error_hides_is_not_its_own_suggestion() {
+    let ws = Sandbox::with(&[("a.py", "def f():\n    return [1,\ndef later():\n    pass\n")]);
+    snapshot!(ws.session(&["read :later"]));
+}

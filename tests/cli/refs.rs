@@ -111,3 +111,9 @@ fn text_in_another_encoding_is_named_until_the_encoding_is_given() {
     assert_eq!(reply["refs"][0]["text"], "pay('é')");
     assert!(!reply.to_string().contains("--encoding"), "{reply}");
 }
+
+#[test]
+fn a_use_belongs_to_the_function_that_holds_it_on_a_shared_line() {
+    let ws = Sandbox::with(&[("a.js", "function a(){leaf()} function b(){}\n")]);
+    assert_eq!(ws.ok(&["refs", "leaf"])["refs"][0]["symbol"], "a");
+}

@@ -163,18 +163,23 @@ impl<'t> SymbolCollector<'t> {
 
     fn try_rule(&mut self, rule: &NodeRule, entered: &mut Ancestor<'t>) {
         use SymbolKind::{Function, Method, Property, Test};
-        let Some(symbol) = self.define(rule, *entered) else {
+        let Some((symbol, head)) = self.define(rule, *entered) else {
             entered.is_local |= self.language.closures.contains(&rule.node);
             return;
         };
+        // The first name is added last, since what the statement encloses follows its symbol.
+        for name in &head.further_names {
+            self.symbols.push(self.declared_with(&symbol, *name));
+        }
         entered.is_local = matches!(symbol.kind, Function | Method | Property | Test);
         entered.symbol = Some(self.symbols.len());
         self.symbols.push(symbol);
         self.preamble = None;
+        self.bound_value = head.value;
     }
 
     /// The symbol that the node `at` defines by `rule`, if any.
-    fn define(&mut self, rule: &NodeRule, at: Ancestor<'t>) -> Option<Symbol> {
+    fn define(&self, rule: &NodeRule, at: Ancestor<'t>) -> Option<(Symbol, DefinitionHead<'t>)> {
         if rule.parent.is_some() && rule.parent != Some(self.ancestors.last()?.node.kind()) {
             return None;
         }
@@ -185,7 +190,7 @@ impl<'t> SymbolCollector<'t> {
         }
         let head = (rule.read)(at.node, self.source)?;
         let name_bytes = head.name.start_byte()..head.name_end;
-        let name = one_line(unquoted(self.text(name_bytes.clone())));
+        let name = one_line(&unquoted(self.text(name_bytes.clone())));
         let kind = refine(head.kind.unwrap_or(rule.kind), &name, parent, &head);
         if name.is_empty() || at.is_local && !self.counts_when_local(kind) {
             return None;
@@ -194,24 +199,42 @@ impl<'t> SymbolCollector<'t> {
         let whole = self.with_wrappers(at);
         let preamble = self.leading_to(whole.preamble, whole.node.start_byte());
         let start_row = preamble.map_or(whole.node.start_position().row, |above| above.start_row);
+        let end = head.end.unwrap_or_else(|| self.end_of(whole.node));
         let name_position = head.name.start_position();
         let symbol = Symbol {
             qualified_name: self.qualify(&name, kind, &head, parent),
             signature: signature::of(self.source, at.node, whole.node, &head),
             start_line: start_row + 1,
-            end_line: self.last_row(whole.node) + 1,
+            end_line: self.last_row(whole.node, end) + 1,
             line: name_position.row + 1,
             name_columns: name_position.column..name_position.column + name_bytes.len(),
-            extent: self.extent(whole.node, preamble),
+            extent: self.extent(whole.node, preamble, end),
             parent: at.symbol,
             key: None,
+            is_further_name: false,
             name_bytes,
             name,
             kind,
             depth,
         };
-        self.bound_value = head.value;
-        Some(symbol)
+        Some((symbol, head))
+    }
+
+    /// The symbol for a further name in the statement that declares `first`.
+    fn declared_with(&self, first: &Symbol, name_node: Node) -> Symbol {
+        let name_bytes = name_node.byte_range();
+        let name = one_line(self.text(name_bytes.clone()));
+        let owners = first.qualified_name.strip_suffix(&first.name);
+        let position = name_node.start_position();
+        Symbol {
+            qualified_name: [owners.unwrap_or_default(), &name].concat(),
+            line: position.row + 1,
+            name_columns: position.column..position.column + name_bytes.len(),
+            is_further_name: true,
+            name_bytes,
+            name,
+            ..first.clone()
+        }
     }
 
     /// The symbol whose member the node `at` would be. In C's `struct point {…} origin;` the variable
@@ -249,19 +272,23 @@ impl<'t> SymbolCollector<'t> {
         whole
     }
 
-    /// What the parser saw of `node`.
-    fn parsed_text(&self, node: Node) -> &'t str {
-        tree::text_of(node, self.parsed)
+    /// Where the last thing ends that the parser saw of `node`.
+    fn end_of(&self, node: Node) -> usize {
+        node.start_byte() + tree::text_of(node, self.parsed).trim_end().len()
     }
 
-    /// A macro's node takes in the line break that ends it, which does not count.
-    fn last_row(&self, node: Node) -> usize {
-        let text = self.parsed_text(node);
-        let trailing_breaks = text[text.trim_end().len()..].matches('\n').count();
-        node.end_position().row.saturating_sub(trailing_breaks)
+    /// The row of `end`, which lies a little before or after the end of `node`.
+    fn last_row(&self, node: Node, end: usize) -> usize {
+        let line_breaks = |bytes| {
+            self.parsed
+                .get(bytes)
+                .map_or(0, |text: &str| text.matches('\n').count())
+        };
+        let row = node.end_position().row + line_breaks(node.end_byte()..end);
+        row.saturating_sub(line_breaks(end..node.end_byte()))
     }
 
-    fn extent(&self, whole: Node, preamble: Option<Preamble>) -> Extent {
+    fn extent(&self, whole: Node, preamble: Option<Preamble>, mut end: usize) -> Extent {
         let first = whole.start_byte();
         let start = self.after_decorators(whole).unwrap_or(first);
         let start = self.with_hidden_macros(start);
@@ -269,7 +296,6 @@ impl<'t> SymbolCollector<'t> {
         let decorators_start = outer_decorator.unwrap_or(first).min(start);
         let comment_start = preamble.map_or(first, |above| above.start);
 
-        let mut end = first + self.parsed_text(whole).trim_end().len();
         let after = self.parsed.get(end..).unwrap_or_default();
         if let Some(rest) = after.trim_start_matches([' ', '\t']).strip_prefix(';') {
             end = self.parsed.len() - rest.len();
@@ -360,14 +386,15 @@ fn refine(
 }
 
 /// A name without the quotes of a string or the colon of a Ruby symbol.
-fn unquoted(name: &str) -> &str {
+fn unquoted(name: &str) -> String {
     let name = name.trim_matches(':');
-    for quote in ['"', '\'', '`'] {
+    for quote in ["\"", "'", "`"] {
         if let Some(inside) = name.strip_prefix(quote) {
-            return inside.strip_suffix(quote).unwrap_or(inside);
+            let inside = inside.strip_suffix(quote).unwrap_or(inside);
+            return inside.replace(&format!("\\{quote}"), quote);
         }
     }
-    name
+    name.to_owned()
 }
 
 /// `Map::` for `Map<K, V>::`.

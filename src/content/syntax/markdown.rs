@@ -41,6 +41,7 @@ pub fn headings(source: &str) -> Vec<Symbol> {
             None => title.clone(),
         };
         symbols.push(Symbol {
+            is_further_name: false,
             kind: SymbolKind::Heading,
             start_line: line,
             end_line: last_line,

@@ -33,7 +33,8 @@ impl Symbol {
             }
             _ => {
                 let (lead, bare) = split_lead(name);
-                let path = segments(bare);
+                let bare = bare.replace(".prototype.", ".");
+                let path = segments(&bare);
                 // Other words than its own make `handles add` a title, and no name for `add`.
                 let is_own = |word| has_words(&self.signature, word);
                 !path.is_empty()

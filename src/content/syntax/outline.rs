@@ -91,6 +91,16 @@ impl Outline {
         found
     }
 
+    /// The innermost definition that an outline lists and that holds the byte at `offset`.
+    pub fn enclosing_byte(&self, offset: usize) -> Option<&Symbol> {
+        let begun = self
+            .symbols
+            .partition_point(|symbol| symbol.extent.comment_start <= offset);
+        let last = self.symbols[..begun].last();
+        let mut lineage = std::iter::successors(last, |inner| self.parent_of(inner));
+        lineage.find(|symbol| offset < symbol.extent.end && symbol.is_major())
+    }
+
     /// Whether the symbol at `index` comes after something else of the same parent that ends on `line`.
     fn follows_sibling_on(&self, line: usize, index: usize) -> bool {
         index.checked_sub(1).is_some_and(|previous| {

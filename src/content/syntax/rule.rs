@@ -7,7 +7,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::symbol::SymbolKind;
-use super::tree::{child, field, innermost};
+use super::tree::{child, field, innermost, parts};
 
 /// Says that nodes of one kind may be definitions.
 pub struct NodeRule {
@@ -26,12 +26,16 @@ pub struct DefinitionHead<'t> {
     /// Begins the name.
     pub name: Node<'t>,
     pub name_end: usize,
+    /// The names that the same statement declares after the first, as `int a, b;` does.
+    pub further_names: Vec<Node<'t>>,
     /// The type that a method is defined for, outside that type's body.
     pub owner: Option<Range<usize>>,
     /// The function or class that the name is bound to, where that is not the defining node.
     pub value: Option<Node<'t>>,
     /// Ends the signature, in a grammar that has no field for it.
     pub body: Option<Node<'t>>,
+    /// Where the definition ends, if the grammar does not see all of it.
+    pub end: Option<usize>,
     /// Overrides the rule's kind.
     pub kind: Option<SymbolKind>,
 }
@@ -41,11 +45,22 @@ impl<'t> DefinitionHead<'t> {
         Self {
             name,
             name_end: name.end_byte(),
+            further_names: Vec::new(),
             owner: None,
             value: None,
             body: None,
+            end: None,
             kind: None,
         }
+    }
+
+    /// The head of a statement that declares all these `names`.
+    pub fn of_names(names: Vec<Node<'t>>) -> Option<Self> {
+        let (first, further) = names.split_first()?;
+        Some(Self {
+            further_names: further.to_vec(),
+            ..Self::new(*first)
+        })
     }
 
     /// Splits `Owner::name<T>` into its owner and its bare name.
@@ -97,11 +112,15 @@ pub fn by_first_child<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHea
     node.named_child(0).map(DefinitionHead::new)
 }
 
-/// An assignment to a plain name.
+/// An assignment to a plain name, or to a list of them.
 pub fn by_target<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
-    field(node, &["left"])
-        .filter(|left| matches!(left.kind(), "identifier" | "constant"))
-        .map(DefinitionHead::new)
+    let left = field(node, &["left"])?;
+    let mut targets = match left.kind() {
+        "pattern_list" | "tuple_pattern" | "list_pattern" | "left_assignment_list" => parts(left),
+        _ => vec![left],
+    };
+    targets.retain(|target| matches!(target.kind(), "identifier" | "constant"));
+    DefinitionHead::of_names(targets)
 }
 
 /// A member that is named by a keyword: `operator +`, `this[…]`, `new (…)`.

@@ -68,6 +68,9 @@ pub struct Symbol {
     /// Only for [`SymbolKind::Key`].
     #[serde(skip)]
     pub key: Option<Key>,
+    /// It is the `b` of `int a, b;`, and has the extent of `a`.
+    #[serde(skip)]
+    pub is_further_name: bool,
 }
 
 /// The byte offsets of a definition. A start equals the next one where there is nothing between.
@@ -148,6 +151,9 @@ impl Symbol {
         if let Some(Key { steps, value }) = &self.key {
             let is_item = matches!(steps.last(), Some(KeyStep::Index(_)));
             return !is_item || value.kind.is_map() || self.end_line > self.line;
+        }
+        if self.is_further_name {
+            return false;
         }
         self.kind != SymbolKind::Variable || (self.depth == 0 && self.end_line > self.line)
     }

@@ -108,6 +108,13 @@ pub fn field<'t>(node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
     names.iter().find_map(|name| node.child_by_field_name(name))
 }
 
+/// All the named children in the field called `name`.
+pub fn fields<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
+    node.children_by_field_name(name, &mut node.walk())
+        .filter(Node::is_named)
+        .collect()
+}
+
 /// The first child that is of one of these kinds.
 pub fn child<'t>(node: Node<'t>, kinds: &[&str]) -> Option<Node<'t>> {
     node.children(&mut node.walk())

@@ -184,7 +184,10 @@ impl DeclarationStyle {
         let is_assigned = after.starts_with(b"=") && !after.starts_with(b"==");
         let could_define = match self {
             _ if is_assigned => !(is_c && ends_with_member_access(before)),
-            Self::Python => after.starts_with(b":") && !lead.is_expression,
+            Self::Python => {
+                let is_in_targets = after.starts_with(b",") && after.contains_str(" = ");
+                (after.starts_with(b":") || is_in_targets) && !lead.is_expression
+            }
             _ if lead.is_expression => false,
             _ if before.is_empty() && is_indented && after.starts_with(b"(") => {
                 self.could_be_method(&line[name], after)

@@ -100,6 +100,11 @@ impl NameSearch<'_> {
         if closest.is_empty() {
             return Err(unknown);
         }
+        if closest[0] == name {
+            let hint =
+                format!("a line seems to define it, but does not parse; look {name} shows it");
+            return Err(unknown.hint(hint));
+        }
         Err(unknown.hint(format!("closest: {}", closest.join(", "))))
     }
 

@@ -230,7 +230,7 @@ impl UseFinder<'_> {
                     flaw: TextFlaw::of(each.line as u64, line),
                     kind,
                     receiver: each.receiver.clone(),
-                    holder: holder_of(syntax.outline(), each.line),
+                    holder: holder_of(syntax.outline(), each.bytes.start),
                 });
             }
             for symbol in syntax.outline().definitions() {
@@ -270,12 +270,12 @@ fn line_at(text: &[u8], offset: usize) -> (usize, &[u8]) {
     (start, line.unwrap_or_default())
 }
 
-/// The definition that `line` is in.
-fn holder_of(outline: &Outline, line: usize) -> Option<Holder> {
+/// The definition that holds the byte at `offset`.
+fn holder_of(outline: &Outline, offset: usize) -> Option<Holder> {
     use SymbolKind::{
         Class, Enum, Function, Impl, Interface, Macro, Method, Property, Struct, Trait,
     };
-    let symbol = outline.enclosing(line)?;
+    let symbol = outline.enclosing_byte(offset)?;
     let mut lineage = std::iter::successors(Some(symbol), |inner| outline.parent_of(inner));
     let class = lineage
         .find(|outer| matches!(outer.kind, Class | Enum | Impl | Interface | Struct | Trait));

@@ -1,5 +1,7 @@
 //! Just enough of a C and C++ lexer to tell code from comments, literals and directives.
 
+use std::ops::Range;
+
 use crate::content::syntax::names::is_word_char;
 use crate::content::syntax::prose::{Prose, ProseKind};
 
@@ -31,6 +33,17 @@ struct Lexer<'a> {
 impl Token<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
+    }
+
+    /// The bytes after the name and the parameters, if this is a `#define`.
+    pub fn macro_body(&self) -> Option<Range<usize>> {
+        let directive = self.text.strip_prefix('#')?.trim_start();
+        let from_name = directive.strip_prefix("define")?.trim_start();
+        let mut body = from_name.trim_start_matches(is_word_char);
+        if body.starts_with('(') {
+            (_, body) = body.split_once(')')?;
+        }
+        Some(self.end() - body.len()..self.end())
     }
 
     fn is_comment(&self) -> bool {
@@ -120,17 +133,19 @@ fn raw_string_opening(text: &str) -> Option<&'static str> {
     openings.find(|opening| text.starts_with(opening))
 }
 
-/// A directive runs to the end of its line, unless a backslash or an open comment carries it on.
-fn directive_length(rest: &str) -> usize {
+/// The length of the directive that `rest` starts with. It runs to the end of its line, unless a
+/// backslash or a comment carries it on.
+pub fn directive_length(rest: &str) -> usize {
     let mut length = 0;
-    let mut in_comment = false;
-    for line in rest.split_inclusive('\n') {
-        length += line.len();
-        let opened = line.rfind("/*").filter(|&at| !line[..at].contains('"'));
-        in_comment = opened > line.rfind("*/") || (in_comment && !line.contains("*/"));
-        if !in_comment && !line.trim_end().ends_with('\\') {
+    let mut is_continued = false;
+    for token in Lexer::new(rest, Directives::Split) {
+        let line_breaks = rest[length..token.start].matches('\n').count();
+        if line_breaks > usize::from(is_continued) {
             break;
         }
+        let text = token.text.trim_end();
+        length = token.start + text.len();
+        is_continued = text.ends_with('\\');
     }
     length
 }

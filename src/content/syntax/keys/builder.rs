@@ -70,6 +70,7 @@ impl<'s> KeyBuilder<'s> {
         let column = written.start - self.line_start;
         self.open.push(symbols.len());
         symbols.push(Symbol {
+            is_further_name: false,
             name: clip(&name).to_owned(),
             kind: SymbolKind::Key,
             start_line: self.line - comment_lines as usize,

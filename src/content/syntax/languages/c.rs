@@ -2,10 +2,11 @@
 
 use tree_sitter::Node;
 
+use crate::content::syntax::c::directive_length;
 use crate::content::syntax::language::Language;
 use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_name, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
-use crate::content::syntax::tree::{field, innermost};
+use crate::content::syntax::tree::{field, fields, innermost};
 
 pub static C: Language = Language {
     has_preprocessor: true,
@@ -33,8 +34,8 @@ const CPP_FILES: &[&str] = &[
 ];
 
 const C_RULES: &[NodeRule] = &[
-    named("preproc_def", Macro),
-    named("preproc_function_def", Macro),
+    custom("preproc_def", Macro, define),
+    custom("preproc_function_def", Macro, define),
     named("enumerator", Variable),
     custom("struct_specifier", Struct, type_with_body),
     custom("union_specifier", Union, type_with_body),
@@ -57,6 +58,15 @@ struct Declared<'t> {
     head: DefinitionHead<'t>,
     /// True of `int *f()`, but not of `int (*f)()`.
     is_function: bool,
+}
+
+/// The body of a macro is hidden from the grammar, which would end it at its first comment.
+fn define<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
+    let start = node.start_byte();
+    Some(DefinitionHead {
+        end: Some(start + directive_length(source.get(start..)?)),
+        ..by_name(node, source)?
+    })
 }
 
 /// `struct point { … }` defines, where `struct point` only refers.
@@ -101,6 +111,10 @@ fn declared(node: Node) -> Option<Declared> {
         name = inner;
     }
     let mut head = DefinitionHead::qualified(name);
+    for further in fields(node, "declarator").into_iter().skip(1) {
+        head.further_names
+            .push(innermost(further, inner_declarator));
+    }
     if head.name.kind() == "operator_cast" {
         is_function = true;
         // The node of a conversion operator takes in its parameters.

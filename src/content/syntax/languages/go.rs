@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use crate::content::syntax::language::Language;
 use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_name, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
-use crate::content::syntax::tree::{field, innermost};
+use crate::content::syntax::tree::{field, fields, innermost};
 
 pub static GO: Language = Language {
     rules: &[RULES],
@@ -24,12 +24,17 @@ const RULES: &[NodeRule] = &[
     named("function_declaration", Function),
     named("method_elem", Method),
     named("type_alias", Type),
-    named("const_spec", Constant),
-    named("var_spec", Variable),
-    named("field_declaration", Variable),
+    custom("const_spec", Constant, name_list),
+    custom("var_spec", Variable, name_list),
+    custom("field_declaration", Variable, name_list),
     custom("method_declaration", Method, method),
     custom("type_spec", Type, type_spec),
 ];
+
+/// `X, Y int`
+fn name_list<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
+    DefinitionHead::of_names(fields(node, "name"))
+}
 
 fn method<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
     let receiver = field(node, &["receiver"])?.named_child(0)?;

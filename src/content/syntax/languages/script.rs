@@ -78,7 +78,7 @@ const SCRIPT_RULES: &[NodeRule] = &[
     named("class", Class),
     custom("variable_declarator", Variable, binding),
     custom("field_definition", Variable, binding),
-    custom("pair", Method, bound_function),
+    custom("pair", Method, member),
     custom("assignment_expression", Function, bound_function),
     custom("export_statement", Function, default_export),
     custom("call_expression", Test, test_case),
@@ -162,7 +162,15 @@ fn binding<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
     Some(bound_to(DefinitionHead::qualified(name), value))
 }
 
-/// Keys and assignments are too common to count unless they hold a function or class.
+/// A key is too common to count, unless it holds a function or class, or an object, which may hold them.
+fn member<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
+    if field(node, &["value"])?.kind() == "object" {
+        return Some(binding(node, source)?.of_kind(Variable));
+    }
+    bound_function(node, source)
+}
+
+/// An assignment or key that holds a function or class.
 fn bound_function<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
     let head = binding(node, source)?;
     let value = head.value?;
