@@ -323,8 +323,10 @@ fn an_address_confines_the_search() {
 #[test]
 fn defs_takes_a_qualified_name() {
     let ws = Sandbox::with(&[("cart.py", CART)]);
-    let cases: [(&str, &[&str], &[u64]); 5] = [
+    let cases: [(&str, &[&str], &[u64]); 7] = [
         ("with a dot", &["Cart.total"], &[5]),
+        ("two", &["-e", "Cart.total", "-e", "Order.total"], &[5, 9]),
+        ("beside a bare name", &["Order.total|Cart"], &[1, 9]),
         ("with an escaped dot", &[r"Order\.total"], &[9]),
         ("with colons", &["Order::total"], &[9]),
         ("in any case", &["-i", "cart.TOTAL"], &[5]),

@@ -20,6 +20,9 @@ const TITLE_WEIGHT: f32 = 2.5;
 const MOST_WORDS: usize = 64;
 const MOST_REPORT_WORDS: usize = 1000;
 
+/// A number of so many digits in the first line of a report is taken for a code, such as 404.
+const SHORTEST_CODE: usize = 3;
+
 /// How many spellings are remembered, so that they are stemmed only once.
 const CACHED_WORDS: usize = 1 << 15;
 
@@ -64,11 +67,12 @@ impl Question {
 
     /// A bug report, or plain words about code. Its first line counts most, and so do its repeated words.
     pub fn of_report(text: &str) -> Self {
-        // Numbers and the one-letter names of an example say nothing about where to look.
-        let is_telling = |word: &&[u8]| word.len() > 1 && !word.iter().all(u8::is_ascii_digit);
-        let all: Vec<&[u8]> = words(text.as_bytes()).filter(is_telling).collect();
-        let title = text.trim_start().lines().next().unwrap_or_default();
-        let title_length = words(title.as_bytes()).filter(is_telling).count();
+        let report = text.trim_start();
+        let (title, body) = report.split_once('\n').unwrap_or((report, ""));
+        let mut all: Vec<&[u8]> = words(title.as_bytes()).collect();
+        all.retain(|word| is_telling(word) || word.len() >= SHORTEST_CODE);
+        let title_length = all.len();
+        all.extend(words(body.as_bytes()).filter(|word| is_telling(word)));
 
         let mut question = Self::empty(&all);
         let mentions = question.add_terms(&all, MOST_REPORT_WORDS);
@@ -226,6 +230,11 @@ impl Question {
             None => WordClass::Unknown,
         }
     }
+}
+
+/// The numbers and one-letter names of an example or a traceback say nothing about where to look.
+fn is_telling(word: &[u8]) -> bool {
+    word.len() > 1 && !word.iter().all(u8::is_ascii_digit)
 }
 
 /// What a term counts for that a report has so many times: 1 for once, and never more than 4.

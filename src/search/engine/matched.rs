@@ -165,10 +165,11 @@ impl MatchedText {
     fn keep_definitions(&mut self, search: &Search, matcher: &Matcher) {
         let Some(outline) = &self.outline else { return };
         let mut symbols: Vec<&Symbol> = outline.definitions().collect();
-        if let Some(name) = search.only.qualified_name {
-            symbols.retain(|symbol| has_name(symbol, name, search.pattern.options.case));
+        let (names, case) = (search.only.names, search.pattern.options.case);
+        if !names.is_empty() {
+            symbols.retain(|symbol| names.iter().any(|name| has_name(symbol, name, case)));
         }
-        symbols.sort_by_key(|symbol| symbol.line);
+        symbols.sort_by_key(|symbol| (symbol.line, symbol.name_columns.start));
         self.lines.retain(|line| {
             let bytes = &self.text[line.bytes.clone()];
             let names = names_in(bytes, line.number, &symbols);
@@ -192,7 +193,7 @@ fn has_name(symbol: &Symbol, name: &str, case: Case) -> bool {
     lowercase.is_named(&name.to_lowercase())
 }
 
-/// Where in `passage`, which starts at line `first`, the names of `symbols` stand. Those are sorted by line.
+/// Where in `passage`, which starts at line `first`, the names of `symbols` stand. Those are in order.
 fn names_in(passage: &[u8], first: usize, symbols: &[&Symbol]) -> Vec<Range<usize>> {
     let mut names = Vec::new();
     let mut line_start = 0;

@@ -39,8 +39,8 @@ pub struct Only<'a> {
     pub code: bool,
     /// It is about the name that its line defines.
     pub definitions: bool,
-    /// That definition has this name, such as `Cart.total`.
-    pub qualified_name: Option<&'a str>,
+    /// That definition has one of these names, such as `Cart.total`, if there are any.
+    pub names: &'a [String],
 }
 
 impl Only<'_> {

@@ -73,6 +73,14 @@ impl Ranking {
         self.files.iter().map(|file| file.matches).sum()
     }
 
+    /// Whether one of the passages is the definition called `name`.
+    pub fn has_definition_of(&self, name: &str) -> bool {
+        self.opened.iter().any(|opened| {
+            let mut symbols = opened.passages.iter().filter_map(|passage| passage.symbol);
+            symbols.any(|symbol| opened.file.symbol(symbol).is_named(name))
+        })
+    }
+
     /// The passages of all the opened files, best first.
     pub fn passages(&self) -> Vec<RankedPassage<'_>> {
         let mut passages = Vec::new();

@@ -17,9 +17,9 @@ use crate::name::Name;
 use crate::output::Output;
 use crate::phrase;
 use crate::phrase::{arg_name, flag};
-use crate::search::{Only, Pattern, PatternOptions, SearchOutcome, Targets, find_start};
+use crate::search::{Only, Pattern, PatternOptions, Targets, find_start};
 use crate::tools::searching::{
-    Attempt, Miss, PatternFlags, SearchArea, report_outcome, resolve_targets,
+    Attempt, Miss, PatternFlags, QualifiedNames, SearchArea, report_outcome, resolve_targets,
 };
 use crate::tools::{Context, Paging};
 
@@ -69,28 +69,27 @@ fn look_for_pattern(
     let walk = cx.walk(&area.walk);
     let shows_code = matches!(report, LookReport::Code { .. });
 
-    let mut outcome = SearchOutcome::default();
-    let mut rank = |attempt: &Attempt| {
-        let (ranking, later) = by_pattern::rank(attempt.search(&area), walk, &targets, shows_code);
-        outcome.follow_with(later);
-        ranking
-    };
+    let rank =
+        |attempt: &Attempt| by_pattern::rank(attempt.search(&area), walk, &targets, shows_code);
     let mut attempt = &request.attempts[0];
-    let mut ranking = rank(attempt);
+    let (mut ranking, mut outcome) = rank(attempt);
     for next in &request.attempts[1..] {
         if ranking.files.is_empty() {
-            attempt = next;
-            ranking = rank(attempt);
+            let (found, later) = rank(next);
+            outcome.follow_with(later);
+            (attempt, ranking) = (next, found);
         }
     }
-    // A name is often a guess, and its capitals are the least certain part of it.
-    let mut any_case = None;
-    if ranking.files.is_empty() && !args.patterns.settles_case() {
-        any_case = attempt.in_any_case();
+    let mut guesses = Vec::new();
+    if ranking.files.is_empty() {
+        guesses = args.patterns.second_guesses(&request, attempt)?;
     }
-    if let Some(next) = &any_case {
-        attempt = next;
-        ranking = rank(attempt);
+    for guess in &guesses {
+        let (found, _) = rank(guess);
+        if !found.files.is_empty() {
+            (attempt, ranking) = (guess, found);
+            break;
+        }
     }
 
     show(&ranking, report, out);
@@ -115,6 +114,13 @@ fn look_for_pattern(
     report_outcome(outcome, search.only, false, out);
     if let Some(notice) = &attempt.notice {
         out.note(notice.clone());
+    }
+    if let Some(names) = QualifiedNames::of(&request.typed)
+        && let Some(name) = names.first_of_a_type()
+        && !search.only.definitions
+        && !ranking.has_definition_of(name)
+    {
+        out.note(format!("matched as text; for a definition, read {name}"));
     }
     Ok(())
 }

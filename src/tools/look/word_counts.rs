@@ -3,9 +3,12 @@
 use std::io;
 use std::ops::ControlFlow::Continue;
 
+use bstr::ByteSlice;
+
 use super::file::LARGEST_HELD;
 use super::ranking::RankedFile;
 use crate::content::ranking::{Question, Tally};
+use crate::content::span::Spans;
 use crate::name::Name;
 use crate::output::Output;
 use crate::phrase::{counted, some_of};
@@ -126,7 +129,11 @@ impl Collector for WordCounter<'_> {
             let _ = emit(CountEvent::Generated, 0);
             return Ok(());
         }
-        let tally = self.question.tally_bytes(&file.text(LARGEST_HELD)?);
+        let text = file.text(LARGEST_HELD)?;
+        let tally = match subject.lines {
+            Some(spans) => self.question.tally_bytes(&lines_in(&text, spans)),
+            None => self.question.tally_bytes(&text),
+        };
         if !file.is_whole() {
             let path = Name(subject.shown).to_string();
             if emit(CountEvent::TooLarge(path), subject.shown.len()).is_break() {
@@ -157,4 +164,15 @@ impl Collector for WordCounter<'_> {
         let _ = emit(CountEvent::Counted(Box::new(counted)), weight);
         Ok(())
     }
+}
+
+/// The lines of `text` that an address names.
+fn lines_in(text: &[u8], spans: &Spans) -> Vec<u8> {
+    let mut kept = Vec::new();
+    for (number, line) in (1..).zip(text.lines_with_terminator()) {
+        if spans.contains(number) {
+            kept.extend_from_slice(line);
+        }
+    }
+    kept
 }

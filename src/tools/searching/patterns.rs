@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::area::SearchArea;
-use crate::content::syntax::last_name;
+use super::qualified::QualifiedNames;
 use crate::error::{About, Code, Error, Result};
 use crate::name::Name;
 use crate::phrase;
@@ -77,8 +77,8 @@ pub struct Attempt {
     pub pattern: Pattern,
     /// What the caller must be told if this reading finds something.
     pub notice: Option<Phrase>,
-    /// The pattern is the last part of this name.
-    qualified_name: Option<String>,
+    /// The pattern has the last part of each of these names.
+    names: Vec<String>,
     code: bool,
     definitions: bool,
 }
@@ -131,13 +131,9 @@ impl PatternFlags {
         };
         let mut attempts = Vec::new();
         if self.defs
-            && let [only] = typed.as_slice()
-            && let Some(name) = qualified_name(only)
+            && let Some(names) = QualifiedNames::of(&typed)
         {
-            attempts.push(Attempt {
-                qualified_name: Some(name.clone()),
-                ..self.attempt(Pattern::word(last_name(&name), self.options().case)?, None)
-            });
+            attempts.push(self.definitions_of(&names)?);
         }
         for reading in readings.list {
             attempts.push(self.attempt(reading.compile(self.options())?, reading.notice));
@@ -153,16 +149,47 @@ impl PatternFlags {
         })
     }
 
-    /// Whether a flag says how letter case is to be treated.
-    pub fn settles_case(&self) -> bool {
-        self.ignore_case || self.smart_case || self.case_sensitive || self.sensitive_or_silent
+    /// What else `look` tries when even the `last` reading has found nothing, as far as the flags allow.
+    pub fn second_guesses(&self, request: &PatternRequest, last: &Attempt) -> Result<Vec<Attempt>> {
+        let mut guesses = Vec::new();
+        if !self.defs
+            && request.dialect.is_none()
+            && let Some(names) = QualifiedNames::of(&request.typed)
+        {
+            guesses.push(Attempt {
+                notice: Some(
+                    "no text matched, so the pattern was taken for a qualified name".into(),
+                ),
+                ..self.definitions_of(&names)?
+            });
+        }
+        // A name is often a guess, and its capitals are the least certain part of it.
+        if !(self.ignore_case || self.smart_case || self.case_sensitive || self.sensitive_or_silent)
+        {
+            guesses.extend(last.in_any_case());
+        }
+        Ok(guesses)
+    }
+
+    /// The reading that finds the definitions of `names`, and nothing else.
+    fn definitions_of(&self, names: &QualifiedNames) -> Result<Attempt> {
+        let options = PatternOptions {
+            case: self.options().case,
+            word: true,
+            ..PatternOptions::default()
+        };
+        Ok(Attempt {
+            names: names.all().to_vec(),
+            definitions: true,
+            ..self.attempt(Pattern::new(&names.regexes(), options)?, None)
+        })
     }
 
     fn attempt(&self, pattern: Pattern, notice: Option<Phrase>) -> Attempt {
         Attempt {
             pattern,
             notice,
-            qualified_name: None,
+            names: Vec::new(),
             code: self.code,
             definitions: self.defs,
         }
@@ -227,7 +254,7 @@ impl PatternFlags {
 
 impl Attempt {
     /// This reading with letter case ignored, unless that makes it too large to compile.
-    pub fn in_any_case(&self) -> Option<Self> {
+    fn in_any_case(&self) -> Option<Self> {
         let notice = match &self.notice {
             Some(notice) => phrase![notice.clone(), ", with letter case ignored"],
             None => "nothing matched until letter case was ignored".into(),
@@ -235,7 +262,7 @@ impl Attempt {
         Some(Self {
             pattern: self.pattern.in_any_case(&self.pattern.regexes).ok()?,
             notice: Some(notice),
-            qualified_name: self.qualified_name.clone(),
+            names: self.names.clone(),
             ..*self
         })
     }
@@ -246,7 +273,7 @@ impl Attempt {
             only: Only {
                 code: self.code,
                 definitions: self.definitions,
-                qualified_name: self.qualified_name.as_deref(),
+                names: &self.names,
             },
             ..area.search(&self.pattern)
         }
@@ -271,20 +298,4 @@ fn read_patterns(cx: &Context, path: &Path) -> Result<String> {
         return Err(Code::Encoding.error(problem));
     }
     Ok(text.into_owned())
-}
-
-/// `pattern` as a name, if it has the shape of `Cart.total`, `Cart\.total`, `Cart::total` or `Cart#total`.
-fn qualified_name(pattern: &str) -> Option<String> {
-    let name = pattern.replace(r"\.", ".");
-    let dotted = name.replace("::", ".").replace('#', ".");
-    let is_part = |part: &str| {
-        !part.is_empty()
-            && part
-                .chars()
-                .all(|c| c.is_alphanumeric() || c == '_' || c == '-')
-    };
-    if dotted.contains('.') && dotted.split('.').all(is_part) {
-        return Some(name);
-    }
-    None
 }

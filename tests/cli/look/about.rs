@@ -65,3 +65,19 @@ fn generated_files_are_ranked_only_where_nothing_else_has_the_words() {
     let reply = ws.ok(&["look", "-l", "--about", "back off"]);
     assert_eq!(reply["files"], json!(["vendor/b.js"]));
 }
+
+#[test]
+fn a_code_in_the_first_line_counts() {
+    let ws = Sandbox::with(&[("a.py", "status = 200\n"), ("b.py", "status = 404\n")]);
+    let files = |report| ws.ok(&["look", "-l", "--about", report])["files"].clone();
+    assert_eq!(files("404"), json!(["b.py"]));
+    assert_eq!(files("wrong status\nat line 404"), json!(["a.py", "b.py"]));
+}
+
+#[test]
+fn an_address_confines_the_words() {
+    let ws = shop();
+    let status = |address| ws.run(&["look", "--about", "price", address]).status.code();
+    assert_eq!(status("shop/cart.py:Cart.total"), Some(0));
+    assert_eq!(status("shop/cart.py:1-6"), Some(1));
+}

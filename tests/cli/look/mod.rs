@@ -210,6 +210,18 @@ fn a_name_in_the_wrong_case_is_found_unless_a_flag_settles_the_case() {
 }
 
 #[test]
+fn a_qualified_name_leads_to_its_definition() {
+    let ws = Sandbox::with(&[
+        (
+            "cart.rs",
+            "impl Cart {\n    fn new() {}\n    fn total() {}\n}\n",
+        ),
+        ("main.rs", "fn total() {\n    Cart::new();\n}\n"),
+    ]);
+    snapshot!(ws.session(&["look Cart.total", "look Cart::new", "look Order.total"]));
+}
+
+#[test]
 fn each_function_that_is_named_is_shown_before_the_uses_of_another() {
     let user = |n| format!("def user_{n}():\n    return first()\n\n");
     let users: String = (0..20).map(user).collect();
