@@ -144,7 +144,7 @@ complete -c at -n "__fish_at_using_subcommand tail" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand tail" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand tail" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand tail" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand stat" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand stat" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand stat" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand stat" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand stat" -l allow -d 'A further root' -r -F
@@ -194,7 +194,7 @@ complete -c at -n "__fish_at_using_subcommand grep" -s d -l max-depth -d 'A fold
 complete -c at -n "__fish_at_using_subcommand grep" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -l binary-files -d 'Binary files are skipped anyway' -r -f -a "without-match\t''"
 complete -c at -n "__fish_at_using_subcommand grep" -s C -l context -d 'Lines round each match' -r -f
-complete -c at -n "__fish_at_using_subcommand grep" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand grep" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s m -l max-count -d 'At most N matching lines per file' -r -f
 complete -c at -n "__fish_at_using_subcommand grep" -s A -l after-context -d 'Lines after each match' -r -f
@@ -265,7 +265,7 @@ complete -c at -n "__fish_at_using_subcommand look" -l exclude-dir -d 'Leave out
 complete -c at -n "__fish_at_using_subcommand look" -s d -l max-depth -d 'A folder\'s own files are depth 1' -r -f
 complete -c at -n "__fish_at_using_subcommand look" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r -f
 complete -c at -n "__fish_at_using_subcommand look" -l binary-files -d 'Binary files are skipped anyway' -r -f -a "without-match\t''"
-complete -c at -n "__fish_at_using_subcommand look" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand look" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand look" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand look" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand look" -l allow -d 'A further root' -r -F
@@ -316,7 +316,7 @@ complete -c at -n "__fish_at_using_subcommand refs" -l exclude-dir -d 'Leave out
 complete -c at -n "__fish_at_using_subcommand refs" -s d -l max-depth -d 'A folder\'s own files are depth 1' -r -f
 complete -c at -n "__fish_at_using_subcommand refs" -l encoding -d 'For files that are not UTF-8 and have no BOM' -r -f
 complete -c at -n "__fish_at_using_subcommand refs" -l binary-files -d 'Binary files are skipped anyway' -r -f -a "without-match\t''"
-complete -c at -n "__fish_at_using_subcommand refs" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand refs" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand refs" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand refs" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand refs" -l allow -d 'A further root' -r -F
@@ -345,7 +345,7 @@ complete -c at -n "__fish_at_using_subcommand refs" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand glob" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
 modified\t''
 size\t''"
-complete -c at -n "__fish_at_using_subcommand glob" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand glob" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand glob" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand glob" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand glob" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
@@ -381,7 +381,7 @@ complete -c at -n "__fish_at_using_subcommand find" -l changed-before -d 'Only w
 complete -c at -n "__fish_at_using_subcommand find" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
 modified\t''
 size\t''"
-complete -c at -n "__fish_at_using_subcommand find" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand find" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -s e -l extension -d 'As fd has it' -r -f
 complete -c at -n "__fish_at_using_subcommand find" -l gnu -d 'The words of a GNU expression' -r -f
@@ -413,7 +413,7 @@ complete -c at -n "__fish_at_using_subcommand ls" -l pattern -d 'Only names with
 complete -c at -n "__fish_at_using_subcommand ls" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
 modified\t''
 size\t''"
-complete -c at -n "__fish_at_using_subcommand ls" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand ls" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand ls" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand ls" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand ls" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
@@ -443,7 +443,7 @@ complete -c at -n "__fish_at_using_subcommand tree" -l pattern -d 'Only names wi
 complete -c at -n "__fish_at_using_subcommand tree" -l sort -d 'By path, newest first, or largest first' -r -f -a "path\t''
 modified\t''
 size\t''"
-complete -c at -n "__fish_at_using_subcommand tree" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand tree" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand tree" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand tree" -l exclude -d 'Leave out what matches a glob' -r -f
 complete -c at -n "__fish_at_using_subcommand tree" -s I -d 'As tree has it: `a|b`' -r -f
@@ -499,7 +499,7 @@ complete -c at -n "__fish_at_using_subcommand edit" -l insert-after -d 'Insert a
 complete -c at -n "__fish_at_using_subcommand edit" -l after -d 'Insert after this definition' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l before -d 'Insert before this definition' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l edits -d 'Several edits: [{"old","new"},{"lines","new"}]' -r -f
-complete -c at -n "__fish_at_using_subcommand edit" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand edit" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -l then -d 'Command to run afterwards. It runs as with `at run`, only if the change lands, and gives the call its exit status.' -r -f -a "(__fish_complete_command)"
 complete -c at -n "__fish_at_using_subcommand edit" -l count -d 'Replace every match, if there are this many' -r -f
 complete -c at -n "__fish_at_using_subcommand edit" -s g -l glob -d 'In folders, only files that match' -r -f
@@ -517,10 +517,10 @@ complete -c at -n "__fish_at_using_subcommand edit" -l all -d 'Replace every mat
 complete -c at -n "__fish_at_using_subcommand edit" -s w -l word -d 'Match whole words'
 complete -c at -n "__fish_at_using_subcommand edit" -l code -d 'Skip comments and strings'
 complete -c at -n "__fish_at_using_subcommand edit" -l delete -d 'Remove, instead of replacing'
-complete -c at -n "__fish_at_using_subcommand edit" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand edit" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand edit" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand edit" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand edit" -l append -d 'Add lines at the end'
-complete -c at -n "__fish_at_using_subcommand edit" -l regex -d 'The old text is a regex, and $1 in the new text its first group. In the new text, \\n, \\t and \\\\ then mean a newline, a tab and a backslash.'
+complete -c at -n "__fish_at_using_subcommand edit" -l regex -d 'The old text is a regex, with $1 for the new. In the new text, \\n, \\t and \\\\ then mean a newline, a tab and a backslash.'
 complete -c at -n "__fish_at_using_subcommand edit" -s f -l force -d 'Trust line numbers without a tag, and lift the other guards'
 complete -c at -n "__fish_at_using_subcommand edit" -l no-ignore -d 'Include ignored files'
 complete -c at -n "__fish_at_using_subcommand edit" -l no-hidden -d 'Leave out dotfiles'
@@ -532,7 +532,7 @@ complete -c at -n "__fish_at_using_subcommand edit" -l no-limit -d 'Lift the def
 complete -c at -n "__fish_at_using_subcommand edit" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand patch" -l encoding -d 'The files\' encoding, such as latin1' -r -f
 complete -c at -n "__fish_at_using_subcommand patch" -s p -l strip -d 'Take N leading folders off the names in a diff' -r -f
-complete -c at -n "__fish_at_using_subcommand patch" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand patch" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand patch" -l then -d 'Command to run afterwards. It runs as with `at run`, only if the change lands, and gives the call its exit status.' -r -f -a "(__fish_complete_command)"
 complete -c at -n "__fish_at_using_subcommand patch" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand patch" -l allow -d 'A further root' -r -F
@@ -543,15 +543,15 @@ complete -c at -n "__fish_at_using_subcommand patch" -l color -d 'When to use co
 always\t''
 never\t''"
 complete -c at -n "__fish_at_using_subcommand patch" -s f -l force -d 'Overwrite a file, add lines that are there already, or write what looks like a mistake'
-complete -c at -n "__fish_at_using_subcommand patch" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand patch" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand patch" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand patch" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand patch" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand patch" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand patch" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand patch" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand write" -l content -d 'The whole text. Without it, the second argument or else stdin.' -r -f
 complete -c at -n "__fish_at_using_subcommand write" -l encoding -d 'The file\'s encoding, such as latin1' -r -f
-complete -c at -n "__fish_at_using_subcommand write" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand write" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand write" -l then -d 'Command to run afterwards. It runs as with `at run`, only if the change lands, and gives the call its exit status.' -r -f -a "(__fish_complete_command)"
 complete -c at -n "__fish_at_using_subcommand write" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand write" -l allow -d 'A further root' -r -F
@@ -565,8 +565,8 @@ complete -c at -n "__fish_at_using_subcommand write" -s a -l append -d 'Add to t
 complete -c at -n "__fish_at_using_subcommand write" -s n -l no-clobber -d 'Fail if the file exists'
 complete -c at -n "__fish_at_using_subcommand write" -l raw -d 'Write the bytes as given'
 complete -c at -n "__fish_at_using_subcommand write" -s f -l force -d 'Write even what looks like a mistake, such as an empty or abridged text'
-complete -c at -n "__fish_at_using_subcommand write" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand write" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand write" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand write" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand write" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand write" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand write" -l no-limit -d 'Lift the default bounds and stream'
@@ -576,7 +576,7 @@ complete -c at -n "__fish_at_using_subcommand notebook" -l type -d 'The cell\'s 
 markdown\t''
 raw\t''"
 complete -c at -n "__fish_at_using_subcommand notebook" -l source -d 'The cell\'s text. Without it, stdin, less its final newline.' -r -f
-complete -c at -n "__fish_at_using_subcommand notebook" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand notebook" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand notebook" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand notebook" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand notebook" -l cwd -d 'Start relative paths here' -r -F
@@ -587,14 +587,14 @@ always\t''
 never\t''"
 complete -c at -n "__fish_at_using_subcommand notebook" -l before -d 'Insert before the cell'
 complete -c at -n "__fish_at_using_subcommand notebook" -s f -l force -d 'Write even what looks like a mistake, such as an abridged text'
-complete -c at -n "__fish_at_using_subcommand notebook" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand notebook" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand notebook" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand notebook" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand notebook" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand notebook" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand notebook" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand notebook" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand mkdir" -s m -l mode -d 'Their mode in octal, such as 700' -r -f
-complete -c at -n "__fish_at_using_subcommand mkdir" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand mkdir" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand mkdir" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand mkdir" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand mkdir" -l cwd -d 'Start relative paths here' -r -F
@@ -605,13 +605,13 @@ always\t''
 never\t''"
 complete -c at -n "__fish_at_using_subcommand mkdir" -s p -l parents -d 'Make missing parents; an existing folder is fine'
 complete -c at -n "__fish_at_using_subcommand mkdir" -s v -l verbose
-complete -c at -n "__fish_at_using_subcommand mkdir" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand mkdir" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand mkdir" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand mkdir" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand mkdir" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand mkdir" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand mkdir" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand mkdir" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand rm" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand rm" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand rm" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand rm" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand rm" -l cwd -d 'Start relative paths here' -r -F
@@ -625,15 +625,15 @@ complete -c at -n "__fish_at_using_subcommand rm" -s f -l force -d 'Pass over mi
 complete -c at -n "__fish_at_using_subcommand rm" -s d -l dir -d 'Remove empty folders'
 complete -c at -n "__fish_at_using_subcommand rm" -l permanent -d 'Keep nothing for undo, as what is above 1 GiB requires'
 complete -c at -n "__fish_at_using_subcommand rm" -s v -l verbose
-complete -c at -n "__fish_at_using_subcommand rm" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand rm" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand rm" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand rm" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand rm" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand rm" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand rm" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand rm" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand mv" -l destination -d 'The new path, or a folder' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -s t -l target-directory -d 'The folder that all go into' -r -F
-complete -c at -n "__fish_at_using_subcommand mv" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand mv" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand mv" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand mv" -l cwd -d 'Start relative paths here' -r -F
@@ -647,15 +647,15 @@ complete -c at -n "__fish_at_using_subcommand mv" -s n -l no-clobber -d 'Pass ov
 complete -c at -n "__fish_at_using_subcommand mv" -s T -l no-target-directory -d 'Take the destination as the new path even if it is a folder'
 complete -c at -n "__fish_at_using_subcommand mv" -l permanent -d 'Keep nothing for undo, as what is above 1 GiB requires'
 complete -c at -n "__fish_at_using_subcommand mv" -s v -l verbose
-complete -c at -n "__fish_at_using_subcommand mv" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand mv" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand mv" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand mv" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand mv" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand mv" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand mv" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand mv" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand cp" -l destination -d 'The new path, or a folder' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -s t -l target-directory -d 'The folder that all go into' -r -F
-complete -c at -n "__fish_at_using_subcommand cp" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand cp" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand cp" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand cp" -l cwd -d 'Start relative paths here' -r -F
@@ -672,14 +672,14 @@ complete -c at -n "__fish_at_using_subcommand cp" -s v -l verbose
 complete -c at -n "__fish_at_using_subcommand cp" -s r -l recursive -d 'Copy folders with all they hold'
 complete -c at -n "__fish_at_using_subcommand cp" -s p -l preserve -d 'Keep mode, owner, times and extended attributes'
 complete -c at -n "__fish_at_using_subcommand cp" -s a -l archive
-complete -c at -n "__fish_at_using_subcommand cp" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand cp" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand cp" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand cp" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand cp" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand cp" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand cp" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand cp" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand undo" -l path -d 'Only this file or folder' -r -F
-complete -c at -n "__fish_at_using_subcommand undo" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand undo" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand undo" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand undo" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand undo" -l cwd -d 'Start relative paths here' -r -F
@@ -690,8 +690,8 @@ always\t''
 never\t''"
 complete -c at -n "__fish_at_using_subcommand undo" -s f -l force -d 'Even over later changes that conflict'
 complete -c at -n "__fish_at_using_subcommand undo" -l permanent -d 'Keep nothing for undoing this undo, as what is above 1 GiB requires'
-complete -c at -n "__fish_at_using_subcommand undo" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand undo" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand undo" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand undo" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand undo" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand undo" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand undo" -l no-limit -d 'Lift the default bounds and stream'
@@ -710,7 +710,7 @@ complete -c at -n "__fish_at_using_subcommand diff" -l json -d 'Reply with one J
 complete -c at -n "__fish_at_using_subcommand diff" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand diff" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand diff" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand history" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand history" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand history" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand history" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand history" -l allow -d 'A further root' -r -F
@@ -731,7 +731,7 @@ in_progress\t''
 completed\t''"
 complete -c at -n "__fish_at_using_subcommand todo" -l list -d 'Use the list of this name' -r -f
 complete -c at -n "__fish_at_using_subcommand todo" -l file -d 'Keep the list in this file of the workspace' -r -F
-complete -c at -n "__fish_at_using_subcommand todo" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand todo" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand todo" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand todo" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand todo" -l allow -d 'A further root' -r -F
@@ -763,7 +763,7 @@ complete -c at -n "__fish_at_using_subcommand run" -l no-limit -d 'Lift the defa
 complete -c at -n "__fish_at_using_subcommand run" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand job" -l until -d 'Wait only until the output matches this regex' -r -f
 complete -c at -n "__fish_at_using_subcommand job" -l timeout -d 'How long to wait, 120s unless given; the job goes on' -r -f
-complete -c at -n "__fish_at_using_subcommand job" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand job" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand job" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand job" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand job" -l allow -d 'A further root' -r -F
@@ -802,7 +802,7 @@ complete -c at -n "__fish_at_using_subcommand fetch" -l timeout -d 'Time for eve
 complete -c at -n "__fish_at_using_subcommand fetch" -l allow-host -d 'Allow a private address; on the command line only' -r -f
 complete -c at -n "__fish_at_using_subcommand fetch" -l encoding -d 'Override the encoding that the server declares' -r -f
 complete -c at -n "__fish_at_using_subcommand fetch" -s X -l request -r -f -a "GET\t''"
-complete -c at -n "__fish_at_using_subcommand fetch" -l tag -d 'Only if the file still has this tag from read; PATH=TAG for several' -r -f
+complete -c at -n "__fish_at_using_subcommand fetch" -l tag -d 'Require this tag from read, or PATH=TAG' -r -f
 complete -c at -n "__fish_at_using_subcommand fetch" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand fetch" -l allow -d 'A further root' -r -F
 complete -c at -n "__fish_at_using_subcommand fetch" -l cwd -d 'Start relative paths here' -r -F
@@ -816,15 +816,15 @@ complete -c at -n "__fish_at_using_subcommand fetch" -l raw -d 'Leave HTML uncon
 complete -c at -n "__fish_at_using_subcommand fetch" -l whole -d 'Keep navigation, sidebars and footers too'
 complete -c at -n "__fish_at_using_subcommand fetch" -l refresh -d 'Download again, whatever is cached'
 complete -c at -n "__fish_at_using_subcommand fetch" -s L -l location -d 'Habits from curl that ask for what is so anyway'
-complete -c at -n "__fish_at_using_subcommand fetch" -l dry-run -d 'Show the diff, change nothing'
-complete -c at -n "__fish_at_using_subcommand fetch" -s q -l quiet -d 'Leave out the diff'
+complete -c at -n "__fish_at_using_subcommand fetch" -l dry-run -d 'Only show the diff'
+complete -c at -n "__fish_at_using_subcommand fetch" -s q -l quiet -d 'Omit the diff'
 complete -c at -n "__fish_at_using_subcommand fetch" -l json -d 'Reply with one JSON object'
 complete -c at -n "__fish_at_using_subcommand fetch" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand fetch" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand fetch" -s h -l help -d 'Print help'
 complete -c at -n "__fish_at_using_subcommand search" -l days -d 'Only from the last N days' -r -f
 complete -c at -n "__fish_at_using_subcommand search" -l site -d 'Only from this domain' -r -f
-complete -c at -n "__fish_at_using_subcommand search" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand search" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand search" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand search" -l timeout -d 'Time for all requests' -r -f
 complete -c at -n "__fish_at_using_subcommand search" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
@@ -863,7 +863,7 @@ complete -c at -n "__fish_at_using_subcommand reject" -l json -d 'Reply with one
 complete -c at -n "__fish_at_using_subcommand reject" -l read-only -d 'Refuse changes and commands'
 complete -c at -n "__fish_at_using_subcommand reject" -l no-limit -d 'Lift the default bounds and stream'
 complete -c at -n "__fish_at_using_subcommand reject" -s h -l help -d 'Print help'
-complete -c at -n "__fish_at_using_subcommand config" -l limit -d 'Most results to show' -r -f
+complete -c at -n "__fish_at_using_subcommand config" -l limit -d 'Most results' -r -f
 complete -c at -n "__fish_at_using_subcommand config" -l offset -d 'Results to skip' -r -f
 complete -c at -n "__fish_at_using_subcommand config" -l workspace -d 'The root [default: $AGENT_WORKSPACE, else the nearest folder with .git or .at.toml]' -r -F
 complete -c at -n "__fish_at_using_subcommand config" -l allow -d 'A further root' -r -F

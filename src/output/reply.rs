@@ -29,9 +29,11 @@ const NOTICE_FRAME: usize = 4;
 /// A new notice is compared with this many before it, so that many notices take linear time.
 const RECENT_NOTICES: usize = 64;
 
-/// The most images that the model APIs take in one reply, and their most bytes.
+/// The most images that the model APIs take in one reply.
 const MOST_IMAGES: usize = 20;
-const MOST_IMAGE_BYTES: usize = 20_000_000;
+
+/// Their most bytes, in base64. MCP's TypeScript client hangs up on a message above 10 MiB.
+const MOST_IMAGE_BYTES: usize = 10_000_000;
 
 /// Where a tool puts its results, notices and errors.
 pub struct Output<'a> {

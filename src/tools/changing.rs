@@ -3,7 +3,6 @@
 use clap::Args;
 
 use super::context::Context;
-use super::tool::RARE;
 use crate::change::{ChangeRequest, ExpectedTag, Plan, Report, Transaction};
 use crate::error::Result;
 use crate::output::Output;
@@ -11,14 +10,14 @@ use crate::output::Output;
 // A doc comment here would become the help of every tool that takes these flags.
 #[derive(Args, Clone, Debug, Default)]
 pub struct Changing {
-    /// Show the diff, change nothing
+    /// Only show the diff
     #[arg(long, alias = "preview")]
     pub dry_run: bool,
-    /// Only if the file still has this tag from read; PATH=TAG for several
+    /// Require this tag from read, or PATH=TAG
     #[arg(long, value_name = "TAG")]
     pub tag: Vec<ExpectedTag>,
-    /// Leave out the diff
-    #[arg(short, long, help_heading = RARE)]
+    /// Omit the diff
+    #[arg(short, long)]
     pub quiet: bool,
 }
 

@@ -8,7 +8,7 @@ use crate::output::{Output, Page};
 // A doc comment here would become the help of each tool that has these flags.
 #[derive(Args, Clone, Copy, Debug, Default)]
 pub struct Paging {
-    /// Most results to show
+    /// Most results
     #[arg(long, value_name = "N", add = JsonArg::aliases(&["max_results", "head_limit"]))]
     pub limit: Option<usize>,
     /// Results to skip

@@ -36,3 +36,21 @@ fn the_examples_of_the_guide_run() {
     assert_eq!(sandbox.get("NOTES.md"), "# Notes\n");
     assert_eq!(sandbox.get("tested"), "");
 }
+
+#[test]
+fn the_schemas_list_the_flags_of_the_guide() {
+    let sandbox = Sandbox::new();
+    let guide = String::from_utf8(sandbox.run(&["guide"]).stdout).unwrap();
+    let schemas = String::from_utf8(sandbox.run(&["schema", "--shell"]).stdout).unwrap();
+    for word in guide.split(|c: char| !c.is_alphabetic() && c != '-') {
+        let name = match word {
+            "-" | "--help" => continue,
+            "-i" => "ignore_case",
+            "-q" => "quiet",
+            "-w" => "word",
+            _ if word.starts_with('-') => word.trim_start_matches('-'),
+            _ => continue,
+        };
+        assert!(schemas.contains(&format!(r#""{name}":{{"#)), "{word}");
+    }
+}

@@ -197,3 +197,10 @@ fn a_list_in_the_workspace_keeps_what_was_added_by_hand() {
     sandbox.ok(&["todo", "done", "1", "--file", "t.json"]);
     assert_eq!(sandbox.get("t.json"), list.replace("pending", "completed"));
 }
+
+#[test]
+fn a_blank_status_is_no_status() {
+    let list = r#"[{"content":"Write it","status":""}]"#;
+    let reply = Sandbox::new().ok(&["todo", "set", "--todos", list]);
+    assert_eq!(reply["todos"][0]["status"], "pending");
+}

@@ -107,10 +107,10 @@ pub struct EditTool {
     /// Replace every match, if there are this many
     #[arg(long, value_name = "N", help_heading = RARE)]
     count: Option<usize>,
-    /// The old text is a regex, and $1 in the new text its first group
+    /// The old text is a regex, with $1 for the new
     ///
     /// In the new text, \n, \t and \\ then mean a newline, a tab and a backslash.
-    #[arg(long, help_heading = RARE)]
+    #[arg(long)]
     regex: bool,
     /// In folders, only files that match
     #[arg(short, long, value_name = "GLOB", help_heading = RARE)]

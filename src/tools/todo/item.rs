@@ -68,7 +68,12 @@ impl NewTodo {
         for (number, item) in (1..).zip(items) {
             let todo = match item {
                 Value::String(content) => Ok(Self::new(&content)),
-                object => Self::deserialize(object),
+                // A model in strict mode sends the fields that it does not use as well.
+                Value::Object(mut fields) => {
+                    fields.retain(|name, value| name != "status" || value != "");
+                    Self::deserialize(Value::Object(fields))
+                }
+                other => Self::deserialize(other),
             };
             todos.push(todo.map_err(|cause| not_todos(format!("item {number}: {cause}")))?);
         }
