@@ -127,7 +127,7 @@ fn grep_names_and_keeps_definitions() {
     snapshot!(samples().session(&[
         "grep -p count|before cart.py cart.rs cart.go",
         "grep -w add --defs --no-heading",
-        "grep -w item --defs",
+        "grep -w item --defs cart.py cart.rs cart.ts",
         "grep Cart --defs -c cart.go cart.rs",
     ]));
 }

@@ -117,3 +117,13 @@ fn a_use_belongs_to_the_function_that_holds_it_on_a_shared_line() {
     let ws = Sandbox::with(&[("a.js", "function a(){leaf()} function b(){}\n")]);
     assert_eq!(ws.ok(&["refs", "leaf"])["refs"][0]["symbol"], "a");
 }
+
+#[test]
+fn a_shell_function_may_have_colons_in_its_name() {
+    let ws = Sandbox::with(&[("a.sh", "log::info() {\n  echo\n}\nlog::info hi\n")]);
+    let reply = ws.ok(&["refs", "log::info"]);
+    assert_eq!(
+        (&reply["total"], &reply["refs"][0]["line"]),
+        (&json!(1), &json!(4))
+    );
+}

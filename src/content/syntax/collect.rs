@@ -5,9 +5,10 @@ use std::ops::Range;
 use tree_sitter::{Node, Tree};
 
 use super::language::{COMMENTS, Language};
+use super::naming::{qualify, refine, unquoted};
 use super::rule::{DefinitionHead, NodeRule};
 use super::signature::{self, one_line};
-use super::symbol::{Extent, MAX_DEPTH, Symbol, SymbolKind, TITLE_SEPARATOR};
+use super::symbol::{Extent, MAX_DEPTH, Symbol, SymbolKind};
 use super::tree::{self, KindTable, NodeVisitor};
 
 /// What a kind of node means to the collector.
@@ -16,6 +17,7 @@ enum NodeRole {
     Comment,
     Decorator,
     Closure,
+    HereDocument,
     Defines(&'static NodeRule),
 }
 
@@ -65,6 +67,7 @@ pub fn definitions(
     roles.set(COMMENTS, NodeRole::Comment);
     roles.set(language.decorators, NodeRole::Decorator);
     roles.set(language.closures, NodeRole::Closure);
+    roles.set(&["heredoc_body"], NodeRole::HereDocument);
     for rule in language.rules.iter().copied().flatten() {
         roles.set(&[rule.node], NodeRole::Defines(rule));
     }
@@ -96,6 +99,7 @@ impl<'t> NodeVisitor<'t> for SymbolCollector<'t> {
             Some(NodeRole::Comment) => self.add_to_preamble(node, None),
             Some(NodeRole::Decorator) => self.add_to_preamble(node, Some(node.start_byte())),
             Some(NodeRole::Closure) => entered.is_local = true,
+            Some(NodeRole::HereDocument) => self.add_to_its_definitions(node),
             Some(NodeRole::Defines(rule)) => self.try_rule(rule, &mut entered),
             None => {}
         }
@@ -161,6 +165,21 @@ impl<'t> SymbolCollector<'t> {
         Some(preamble)
     }
 
+    /// Ruby's grammar puts the text of `SQL = <<~END` after the statement, from the end of its line on.
+    fn add_to_its_definitions(&mut self, here_document: Node) {
+        let end = self.end_of(here_document);
+        let end_line = self.last_row(here_document, end) + 1;
+        let mut next = self.symbols.len().checked_sub(1);
+        while let Some(symbol) = next.and_then(|index| self.symbols.get_mut(index)) {
+            if symbol.end_line == here_document.start_position().row + 1 && symbol.extent.end < end
+            {
+                symbol.end_line = end_line;
+                symbol.extent.end = end;
+            }
+            next = symbol.parent;
+        }
+    }
+
     fn try_rule(&mut self, rule: &NodeRule, entered: &mut Ancestor<'t>) {
         use SymbolKind::{Function, Method, Property, Test};
         let Some((symbol, head)) = self.define(rule, *entered) else {
@@ -201,8 +220,9 @@ impl<'t> SymbolCollector<'t> {
         let start_row = preamble.map_or(whole.node.start_position().row, |above| above.start_row);
         let end = head.end.unwrap_or_else(|| self.end_of(whole.node));
         let name_position = head.name.start_position();
+        let owner = self.text(head.owner.clone().unwrap_or_default());
         let symbol = Symbol {
-            qualified_name: self.qualify(&name, kind, &head, parent),
+            qualified_name: qualify(&name, kind, owner, parent, self.language.separator),
             signature: signature::of(self.source, at.node, whole.node, &head),
             start_line: start_row + 1,
             end_line: self.last_row(whole.node, end) + 1,
@@ -332,82 +352,4 @@ impl<'t> SymbolCollector<'t> {
         let blanks_start = before.trim_end_matches([' ', '\t']).len();
         start - self.text(blanks_start..start).trim_start().len()
     }
-
-    fn qualify(
-        &self,
-        name: &str,
-        kind: SymbolKind,
-        head: &DefinitionHead,
-        parent: Option<&Symbol>,
-    ) -> String {
-        let written_owner = self.text(head.owner.clone().unwrap_or_default());
-        let owner = without_type_arguments(written_owner);
-        let owner = owner
-            .trim_end_matches([':', '.'])
-            .trim_end_matches(".prototype");
-        let mut parts = Vec::new();
-        // `typedef struct point {…} point` names one thing.
-        if let Some(parent) = parent
-            && (parent.kind != SymbolKind::Type || parent.name != name)
-        {
-            parts.push(parent.qualified_name.as_str());
-        }
-        if !matches!(owner, "" | "this") {
-            parts.push(owner);
-        }
-        parts.push(name);
-        match kind {
-            SymbolKind::Test => parts.join(TITLE_SEPARATOR),
-            _ => parts.join(self.language.separator),
-        }
-    }
-}
-
-/// Tells methods from functions by where they stand, and constants from variables by their capitals.
-fn refine(
-    kind: SymbolKind,
-    name: &str,
-    parent: Option<&Symbol>,
-    head: &DefinitionHead,
-) -> SymbolKind {
-    use SymbolKind::*;
-    let is_type = |parent: &Symbol| {
-        matches!(
-            parent.kind,
-            Class | Struct | Enum | Interface | Trait | Impl
-        )
-    };
-    let is_in_capitals = name.len() > 1 && !name.contains(char::is_lowercase);
-    match kind {
-        Function if parent.is_some_and(is_type) || head.owner.is_some() => Method,
-        Variable if parent.is_none() && is_in_capitals => Constant,
-        _ => kind,
-    }
-}
-
-/// A name without the quotes of a string or the colon of a Ruby symbol.
-fn unquoted(name: &str) -> String {
-    let name = name.trim_matches(':');
-    for quote in ["\"", "'", "`"] {
-        if let Some(inside) = name.strip_prefix(quote) {
-            let inside = inside.strip_suffix(quote).unwrap_or(inside);
-            return inside.replace(&format!("\\{quote}"), quote);
-        }
-    }
-    name.to_owned()
-}
-
-/// `Map::` for `Map<K, V>::`.
-fn without_type_arguments(path: &str) -> String {
-    let mut kept = String::new();
-    let mut depth = 0_usize;
-    for c in signature::clip(path).chars() {
-        match c {
-            '<' => depth += 1,
-            '>' if depth > 0 => depth -= 1,
-            _ if depth == 0 && !c.is_whitespace() => kept.push(c),
-            _ => {}
-        }
-    }
-    kept
 }

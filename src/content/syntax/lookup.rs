@@ -1,5 +1,6 @@
 //! Finding symbols in an outline by name.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use super::key_path;
@@ -112,12 +113,17 @@ impl Outline {
                 _ => symbol.is_named(name),
             });
         }
-        // Nor is a prototype or a field that shares a function's name what was asked for.
+        // Nor is a prototype, or another type's field, that shares a function's name what was asked for.
         let is_main = |symbol: &&Symbol| {
             symbol.is_major() && !matches!(symbol.kind, SymbolKind::Prototype | SymbolKind::Test)
         };
-        if found.iter().any(is_main) {
-            found.retain(is_main);
+        let main = found.iter().copied().filter(is_main);
+        let main_names: HashSet<_> = main.map(|symbol| &symbol.qualified_name).collect();
+        let is_namesake = |symbol: &Symbol| {
+            symbol.kind == SymbolKind::Variable && main_names.contains(&symbol.qualified_name)
+        };
+        if !main_names.is_empty() {
+            found.retain(|symbol| is_main(symbol) || is_namesake(symbol));
         }
         outermost(found)
     }

@@ -17,6 +17,7 @@ mod lookup;
 mod markdown;
 mod mask;
 mod names;
+mod naming;
 mod outline;
 mod parse;
 mod prose;

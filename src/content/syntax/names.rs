@@ -33,15 +33,20 @@ impl Symbol {
             }
             _ => {
                 let (lead, bare) = split_lead(name);
-                let bare = bare.replace(".prototype.", ".");
+                let bare = bare.replace(".prototype.", ".").replace("::$", "::");
                 let path = segments(&bare);
                 // Other words than its own make `handles add` a title, and no name for `add`.
-                let is_own = |word| has_words(&self.signature, word);
+                let is_own = |word| has_words(self.signature_before_parameters(), word);
                 !path.is_empty()
                     && segments(&self.qualified_name).ends_with(&path)
                     && lead.split_whitespace().all(is_own)
             }
         }
+    }
+
+    fn signature_before_parameters(&self) -> &str {
+        let end = self.signature.find(&format!("{}(", self.name));
+        &self.signature[..end.unwrap_or(self.signature.len())]
     }
 
     /// Whether `name` is exactly what an outline gives for this symbol.

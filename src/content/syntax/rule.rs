@@ -108,6 +108,10 @@ pub fn by_name<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> 
     field(node, &["name"]).map(DefinitionHead::qualified)
 }
 
+pub fn by_itself<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
+    Some(DefinitionHead::new(node))
+}
+
 pub fn by_first_child<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
     node.named_child(0).map(DefinitionHead::new)
 }

@@ -51,7 +51,7 @@ impl<'a> UseScanner<'a> {
             .outline
             .all()
             .iter()
-            .filter(|symbol| symbol.name == name)
+            .filter(|symbol| without_prefix(&symbol.name) == name)
             .map(|symbol| (symbol.name_bytes.clone(), symbol.kind))
             .collect();
         defined_at.sort_by_key(|(bytes, _)| bytes.start);
@@ -107,7 +107,7 @@ impl<'a> UseScanner<'a> {
     fn is_longer_name(&self, leaf: Node, name: &str) -> bool {
         let is_name = leaf.kind().ends_with("identifier") || leaf.kind() == "word";
         let text = text_of(leaf, self.source).trim_matches(['`', '#']);
-        is_name && leaf.child_count() == 0 && text.trim_start_matches("r#") != name
+        is_name && leaf.child_count() == 0 && without_prefix(text) != name
     }
 
     /// `defined` is the kind of the symbol that has its name at these `bytes`, if one has.
@@ -176,6 +176,12 @@ impl<'a> UseScanner<'a> {
         }
         Some(operand.trim_end().len())
     }
+}
+
+/// A name without the `r#` of Rust's `r#type`, or the `log::` of a shell's `log::info`.
+fn without_prefix(name: &str) -> &str {
+    let last = name.rsplit_once("::").map_or(name, |(_, last)| last);
+    last.trim_start_matches("r#")
 }
 
 /// Whether the text after a name is `(`, maybe behind type arguments or `?.`, or is a macro's `!(`.

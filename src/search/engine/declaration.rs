@@ -319,10 +319,15 @@ fn opens_test(before: &[u8]) -> bool {
     is_among(TEST_WORDS, first) || first == b"RSpec"
 }
 
-/// Ruby's `def self.`, or Kotlin's `fun List<T>.`
+/// Ruby's `def self.`, Kotlin's `fun List<T>.`, or C#'s `void IDisposable.`
 fn ends_with_receiver(before: &[u8]) -> bool {
     let is_keyword = |word| is_among(&["def", "fun", "val", "var"], &before[word]);
-    before.ends_with(b".") && !before.contains(&b'=') && words(before).any(is_keyword)
+    let is_interface = matches!(
+        last_word(before.trim_end_with(|c| c == '.')),
+        [b'I', b'A'..=b'Z', ..]
+    );
+    let is_definition = is_interface || before.ends_with(b">.") || words(before).any(is_keyword);
+    before.ends_with(b".") && !before.contains(&b'=') && is_definition
 }
 
 fn has_macro_call(before: &[u8]) -> bool {

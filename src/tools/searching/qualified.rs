@@ -40,7 +40,7 @@ impl QualifiedNames {
 
 fn is_name(text: &str) -> bool {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-    let dotted = text.replace("::", ".");
+    let dotted = text.trim_end_matches(['?', '!']).replace("::", ".");
     let mut parts = dotted.split(['.', '#']);
     parts.all(|part| !part.is_empty() && part.chars().all(is_letter))
 }

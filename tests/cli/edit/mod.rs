@@ -2,6 +2,7 @@
 
 mod arguments;
 mod definitions;
+mod extents;
 mod files;
 mod keys;
 mod lines;

@@ -222,6 +222,24 @@ fn a_qualified_name_leads_to_its_definition() {
 }
 
 #[test]
+fn a_qualified_name_is_found_however_its_line_looks() {
+    let ws = Sandbox::with(&[
+        ("a.rb", "class Cart\n  def empty?\n  end\nend\n"),
+        (
+            "b.cs",
+            "class Cart\n{\n    void IDisposable.Dispose() { }\n}\n",
+        ),
+    ]);
+    for (name, path) in [("Cart#empty?", "a.rb"), ("Cart.Dispose", "b.cs")] {
+        assert_eq!(
+            ws.ok(&["look", "-l", name])["files"],
+            json!([path]),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn each_function_that_is_named_is_shown_before_the_uses_of_another() {
     let user = |n| format!("def user_{n}():\n    return first()\n\n");
     let users: String = (0..20).map(user).collect();

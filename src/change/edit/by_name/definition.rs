@@ -16,6 +16,9 @@ use crate::error::{Code, Result};
 use crate::phrase;
 use crate::phrase::{arg, arg_name, flag};
 
+/// The most bytes of code that an error quotes.
+const LONGEST_QUOTED: usize = 60;
+
 /// A definition, and the file round it.
 #[derive(Clone, Copy)]
 struct Definition<'a> {
@@ -108,6 +111,13 @@ impl Definition<'_> {
         if is_telling && new.ends_with(after) {
             span.end += after.len();
         }
+        // The semicolon of `a = 1, b = 2;` is the statement's, and not that of `b`.
+        if layout.text[span.clone()].ends_with(b";")
+            && !new.trim_ascii_end().ends_with(b";")
+            && self.follows_comma()
+        {
+            span.end -= 1;
+        }
         if !repeats_before {
             self.require_own_declaration(new)?;
         }
@@ -129,6 +139,7 @@ impl Definition<'_> {
             return Ok(vec![layout.put(before.len() - 1..whole.end - 1, "")]);
         }
         let Some(own) = layout.own_lines(&whole) else {
+            self.require_no_lead()?;
             return Ok(vec![layout.remove_in_line(&whole)]);
         };
         if is_all_of_a_python_block(layout, &own) {
@@ -217,7 +228,7 @@ impl Definition<'_> {
         let Self { symbol, layout, .. } = self;
         let whole = self.whole();
         let is_lost = |other: &&Symbol| {
-            other.parent == symbol.parent
+            other.depth == symbol.depth
                 && other.name_bytes != symbol.name_bytes
                 && whole.contains(&other.name_bytes.start)
                 && !new.contains_str(&other.name)
@@ -247,37 +258,67 @@ impl Definition<'_> {
             .hint(by_text_instead()))
     }
 
-    /// With a bracket left open, a function seems to run on into those below it.
-    fn require_clear_end(self) -> Result<()> {
+    /// Fails if code on its line leads up to it and would be left behind, as in `private def f` or
+    /// `memo(function f() {})`. The first of `let a = 1, b = 2` leaves its lead to the second.
+    fn require_no_lead(self) -> Result<()> {
         let Self { symbol, layout, .. } = self;
-        if !matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method) {
+        let whole = self.whole();
+        let lead = layout.text[lines::start(layout.text, whole.start)..whole.start].trim_ascii();
+        let is_in_list = layout
+            .rest_of_line(whole.end)
+            .trim_ascii()
+            .starts_with(b",");
+        let is_needed = match lead.last() {
+            None | Some(b'{' | b'}' | b';' | b',' | b':') => false,
+            Some(b'(') => !matches!(symbol.kind, SymbolKind::Variable | SymbolKind::Constant),
+            Some(_) => !is_in_list,
+        };
+        if layout.force || !is_needed {
             return Ok(());
         }
+        let name = &symbol.qualified_name;
+        let lead = lead.rsplit_str(";").next().unwrap_or_default().trim_ascii();
+        let lead = &lead[lead.len().saturating_sub(LONGEST_QUOTED)..];
+        Err(Code::Ambiguous
+            .error(format!(
+                "deleting {name} would leave `{}` behind",
+                lead.as_bstr()
+            ))
+            .hint(by_text_instead()))
+    }
+
+    /// After a syntax error, a definition may seem to stop short, or to run on into those below it.
+    fn require_clear_end(self) -> Result<()> {
+        let Self { symbol, layout, .. } = self;
         let Extent { start, end, .. } = symbol.extent;
         let indent = layout.indent_at(start);
         let closes = |line: &Line| {
-            line.indent() == indent && matches!(line.body.trim_ascii(), b"}" | b"end")
+            line.indent() == indent && matches!(line.body.trim_ascii(), b"}" | b"};" | b"end")
         };
         let before_last_line = &layout.text[..lines::start(layout.text, end).max(start)];
-        let Some((offset, _)) =
-            lines::located(before_last_line, start).find(|(_, line)| closes(line))
-        else {
-            return Ok(());
+        let count = |brace| layout.text[start..end].find_iter(brace).count();
+        let doubt = match lines::located(before_last_line, start).find(|(_, line)| closes(line)) {
+            _ if symbol.kind == SymbolKind::Macro => return Ok(()),
+            // The members of a namespace often have its own indentation.
+            Some((offset, _)) if symbol.kind != SymbolKind::Module => {
+                format!("at line {} or at", lines::number(layout.text, offset))
+            }
+            _ if count("{") > count("}") => "later than at".to_owned(),
+            _ => return Ok(()),
         };
         let verdict = syntax::check(layout.path, "", &layout.text.to_str_lossy());
         if !matches!(verdict, Verdict::NewError { .. }) {
             return Ok(());
         }
         let (name, last) = (&symbol.qualified_name, symbol.end_line);
-        let line = lines::number(layout.text, offset);
         Err(Code::Ambiguous
             .error(format!(
-                "the file does not parse, and {name} may end at line {line} or at line {last}"
+                "the file does not parse, and {name} may end {doubt} line {last}"
             ))
             .hint(phrase![
                 "edit its lines; ",
                 flag("force"),
-                " takes the later end"
+                format!(" takes line {last} for its end")
             ]))
     }
 }

@@ -85,6 +85,11 @@ impl<'a> PairedTokens<'a> {
         let mut previous = "";
         let mut is_after_parameters = false;
         while let Some(token) = self.tokens.get(index) {
+            if begins_statement(previous) && self.is_access_label(index) {
+                obstacles.push(token.start..self.tokens[index + 1].end());
+                index += 2;
+                continue;
+            }
             let last = match self.text(index + 1) {
                 "(" => self.partners[index + 1],
                 _ => index,
@@ -130,6 +135,14 @@ impl<'a> PairedTokens<'a> {
         self.tokens
             .get(index)
             .is_some_and(|token| token.is_at_margin)
+    }
+
+    /// Whether the token at `index` stands for `private` or the like, as in `Q_SIGNALS: void moved();`.
+    fn is_access_label(&self, index: usize) -> bool {
+        let word = self.text(index);
+        (is_macro(word) || word == "signals")
+            && self.text(index + 1) == ":"
+            && is_word(self.text(index + 2))
     }
 
     /// Whether this is a macro with several tokens as arguments that stands for a function's head.
@@ -196,7 +209,21 @@ impl<'a> PairedTokens<'a> {
         if matches!(previous, ";" | "}") && next == "}" {
             return true;
         }
-        precedes_type(next, second) || follows_type(previous, word, next)
+        precedes_type(next, second)
+            || follows_type(previous, word, next)
+            || self.is_constructor(last + 1)
+    }
+
+    /// Whether the token at `index` is the name in `Cart(int size) : size(size)`.
+    fn is_constructor(&self, index: usize) -> bool {
+        if !is_word(self.text(index)) || self.text(index + 1) != "(" {
+            return false;
+        }
+        let mut after = self.partners[index + 1] + 1;
+        if self.text(after) == "noexcept" {
+            after += 1;
+        }
+        self.text(after) == ":"
     }
 
     /// Whether the token at `index` follows parentheses that hold a type, and not a function's parameters.

@@ -1,15 +1,18 @@
 //! PHP.
 
+use tree_sitter::Node;
+
 use super::java::CLASS_RULES;
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{NodeRule, by_first_child, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_first_child, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
+use crate::content::syntax::tree::field;
 
 pub static PHP: Language = Language {
     interpreters: &["php"],
     rules: &[CLASS_RULES, RULES],
     separator: "::",
-    wrappers: &["const_declaration"],
+    wrappers: &["const_declaration", "property_declaration"],
     decorators: &["attribute_list"],
     closures: &["anonymous_function", "arrow_function"],
     strings: &[
@@ -46,4 +49,10 @@ const RULES: &[NodeRule] = &[
     named("namespace_definition", Module),
     named("enum_case", Variable),
     custom("const_element", Constant, by_first_child),
+    custom("property_element", Variable, property),
 ];
+
+/// A property goes by its name without the `$`, as `$this->name` has it.
+fn property<'t>(node: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
+    by_first_child(field(node, &["name"])?, source)
+}

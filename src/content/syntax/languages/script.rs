@@ -1,9 +1,14 @@
 //! JavaScript and TypeScript.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
-use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_keyword, custom, named};
+use crate::content::syntax::rule::{
+    DefinitionHead, NodeRule, by_itself, by_keyword, custom, named,
+};
 use crate::content::syntax::symbol::SymbolKind::*;
 use crate::content::syntax::tree::{child, field, innermost, parts, text_of};
 
@@ -34,6 +39,7 @@ const fn dialect(
     grammar: fn() -> tree_sitter::Language,
 ) -> Language {
     Language {
+        simplify: Some(without_imported_generics),
         rules: &[SCRIPT_RULES, TYPE_RULES],
         wrappers: &[
             "export_statement",
@@ -94,6 +100,12 @@ const TYPE_RULES: &[NodeRule] = &[
     named("type_alias_declaration", Type),
     named("internal_module", Module),
     named("module", Module),
+    named("property_signature", Variable),
+    named("enum_assignment", Variable),
+    NodeRule {
+        parent: Some("enum_body"),
+        ..custom("property_identifier", Variable, by_itself)
+    },
     custom("construct_signature", Method, by_keyword),
     custom("public_field_definition", Variable, binding),
 ];
@@ -150,6 +162,20 @@ fn without_reserved_attributes(source: &str) -> String {
         }
     }
     text
+}
+
+/// TypeScript's grammar ends a type at the `<` of `import("x").List<T>`. This makes a name and a comment
+/// of the import.
+fn without_imported_generics(source: &str) -> String {
+    static IMPORT: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r#"\bimport\(["']([^"'*\n]+)["']\)((?:\.[A-Z][0-9A-Za-z_]*)+<)"#).ok()
+    });
+    if source.contains("import(")
+        && let Some(import) = &*IMPORT
+    {
+        return import.replace_all(source, "Import/*$1*/$2").into_owned();
+    }
+    source.to_owned()
 }
 
 /// A variable, field or key, which is a function or class if its value is one.

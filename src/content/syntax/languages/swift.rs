@@ -4,9 +4,9 @@ use tree_sitter::Node;
 
 use crate::content::syntax::language::Language;
 use crate::content::syntax::mask::blanked;
-use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_name, custom, named};
+use crate::content::syntax::rule::{DefinitionHead, NodeRule, by_itself, by_name, custom, named};
 use crate::content::syntax::symbol::SymbolKind::*;
-use crate::content::syntax::tree::{child, field};
+use crate::content::syntax::tree::{child, field, fields};
 
 pub static SWIFT: Language = Language {
     interpreters: &["swift"],
@@ -44,9 +44,7 @@ const RULES: &[NodeRule] = &[
     // One `case` may declare several.
     NodeRule {
         parent: Some("enum_entry"),
-        ..custom("simple_identifier", Variable, |name, _| {
-            Some(DefinitionHead::new(name))
-        })
+        ..custom("simple_identifier", Variable, by_itself)
     },
 ];
 
@@ -104,8 +102,9 @@ fn keyword_member<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t
 }
 
 fn property<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
-    let name = field(field(node, &["name"])?, &["bound_identifier"])?;
-    let mut head = DefinitionHead::new(name);
+    let patterns = fields(node, "name").into_iter();
+    let names = patterns.filter_map(|pattern| field(pattern, &["bound_identifier"]));
+    let mut head = DefinitionHead::of_names(names.collect())?;
     head.body = child(node, &["computed_property", "willset_didset_block"]);
     if head.body.is_some() {
         head.kind = Some(Property);

@@ -1,0 +1,141 @@
+//! Changes by name, where it is hard to tell what belongs to a definition.
+
+use super::{NamedCase, Refusal};
+use crate::sandbox::Sandbox;
+
+const BUILDER: &str = "class B {\n    String name;\n    B name(String n) { return this; }\n}\n";
+const HEREDOC: &str = "class Q\n  SQL = <<~S\n    select 1\n  S\n  MIN = 1\nend\n";
+
+#[test]
+fn a_change_takes_all_of_a_definition_and_no_more() {
+    let cases = [
+        NamedCase {
+            name: "a here document",
+            before: HEREDOC,
+            call: "a.rb:SQL --delete",
+            new: "",
+            after: "class Q\n  MIN = 1\nend\n",
+        },
+        NamedCase {
+            name: "after a here document",
+            before: HEREDOC,
+            call: "a.rb --after SQL",
+            new: "MAX = 3",
+            after: "class Q\n  SQL = <<~S\n    select 1\n  S\n  MAX = 3\n  MIN = 1\nend\n",
+        },
+        NamedCase {
+            name: "an imported generic type",
+            before: "interface P {\n  a: import(\"x\").W<string>;\n  b(): number;\n}\nfunction z() {}\n",
+            call: "a.ts:P --delete",
+            new: "",
+            after: "function z() {}\n",
+        },
+        NamedCase {
+            name: "a constructor behind a macro",
+            before: "struct D {\n  CONSTEXPR D(int n)\n      : size(n), pad(0) {\n    if (n) {\n      size = 1;\n    }\n  }\n};\nint z() { return 1; }\n",
+            call: "a.cpp:D::D --delete",
+            new: "",
+            after: "struct D {\n};\nint z() { return 1; }\n",
+        },
+        NamedCase {
+            name: "a union behind a macro's label",
+            before: "class J {\n PRIVATE_UNLESS_TESTED:\n  union V {\n    int a;\n  };\n  int b;\n};\nint z;\n",
+            call: "a.cpp:J --delete",
+            new: "",
+            after: "int z;\n",
+        },
+        NamedCase {
+            name: "the last name of a statement",
+            before: "const p = 1,\n  q = () => 2;\n[1].map(q);\n",
+            call: "a.ts:q",
+            new: "q = () => 3",
+            after: "const p = 1,\n  q = () => 3;\n[1].map(q);\n",
+        },
+        NamedCase {
+            name: "a member of an interface",
+            before: "interface O {\n  a: string;\n  b: number;\n}\n",
+            call: "a.ts:O.a --delete",
+            new: "",
+            after: "interface O {\n  b: number;\n}\n",
+        },
+        NamedCase {
+            name: "a member of an enum",
+            before: "enum C {\n  Red,\n  Green = 2,\n}\n",
+            call: "a.ts:C.Red --delete",
+            new: "",
+            after: "enum C {\n  Green = 2,\n}\n",
+        },
+        NamedCase {
+            name: "a property in PHP",
+            before: "<?php\nclass U {\n  protected $fillable = [\n    'a',\n  ];\n  public $b;\n}\n",
+            call: "a.php:U::$fillable --delete",
+            new: "",
+            after: "<?php\nclass U {\n  public $b;\n}\n",
+        },
+        NamedCase {
+            name: "a variable of a script",
+            before: "readonly MAX=3\nMAX=4 run\n",
+            call: "a.sh:MAX",
+            new: "readonly MAX=5",
+            after: "readonly MAX=5\nMAX=4 run\n",
+        },
+    ];
+    let sandbox = Sandbox::new();
+    for case in cases {
+        case.check(&sandbox);
+    }
+}
+
+#[test]
+fn a_change_that_may_take_too_much_or_too_little_is_refused() {
+    let cases = [
+        ("a field and a method", BUILDER, "a.java:name --delete"),
+        (
+            "two names in Swift",
+            "let a = 1, b = 2\n",
+            "a.swift:a --delete",
+        ),
+        (
+            "a variable with its type",
+            "struct P {\n  int x;\n} origin;\n",
+            "a.c:origin --delete",
+        ),
+        (
+            "behind private",
+            "class A\n  private def f\n    1\n  end\nend\n",
+            "a.rb:f --delete",
+        ),
+        (
+            "in a call",
+            "export default memo(function Page() {});\n",
+            "a.tsx:Page --delete",
+        ),
+        (
+            "a struct with a brace too few",
+            "struct A {\n  fn: 1 {\n};\nint z() { return 1; }\n};\n",
+            "a.cpp:A --delete",
+        ),
+    ];
+    let sandbox = Sandbox::new();
+    for (name, before, call) in cases {
+        let (new, code) = ("", "ambiguous");
+        Refusal {
+            name,
+            before,
+            call,
+            new,
+            code,
+        }
+        .check(&sandbox);
+    }
+}
+
+#[test]
+fn a_type_before_a_name_tells_a_field_from_a_method() {
+    let sandbox = Sandbox::with(&[("a.java", BUILDER)]);
+    sandbox.ok(&["edit", "a.java:String name", "--delete"]);
+    assert_eq!(
+        sandbox.get("a.java"),
+        BUILDER.replace("    String name;\n", "")
+    );
+}
