@@ -30,6 +30,8 @@ const GRACE_PERIOD: Duration = Duration::from_secs(1);
 /// How long to wait for a process that SIGKILL cannot end, such as one stuck on a dead mount.
 const KILL_TIMEOUT: Duration = Duration::from_secs(3);
 const KILL_INTERVAL: Duration = Duration::from_millis(20);
+/// How often a process group is looked at, whose members send no signal when they end.
+const GROUP_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a filter such as `> >(tee log)` has to pass on the last output.
 const OUTPUT_TIMEOUT: Duration = Duration::from_millis(100);
 
@@ -38,7 +40,7 @@ pub fn supervise() -> io::Result<()> {
     let caller = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     // Without a terminal nothing can prompt, and signals for the caller's group pass this process by.
     process::setsid()?;
-    tree::adopt_orphans();
+    let adopts_orphans = tree::adopt_orphans();
     let signals = SignalPipe::register()?;
     let files = JobFiles::receive(&caller)?;
     let launch: Launch = protocol::receive(&mut BufReader::new(&caller))?;
@@ -59,6 +61,7 @@ pub fn supervise() -> io::Result<()> {
         log: LogWriter::new(files.log),
         command,
         status: None,
+        adopts_orphans,
         has_descendants: true,
         stop_requested: false,
         has_reported: false,
@@ -106,6 +109,8 @@ struct Supervisor {
     command: Pid,
     /// How the command itself ended, once it has.
     status: Option<WaitStatus>,
+    /// Where it does not, the members of the command's process group stand for its descendants.
+    adopts_orphans: bool,
     has_descendants: bool,
     stop_requested: bool,
     /// Whether the caller has been told of the command's end.
@@ -171,8 +176,9 @@ impl Supervisor {
 
     fn signal_tree(&self, signal: Signal) {
         let mut signalled_group = None;
-        // Until the command is reaped, its id cannot be given to another group.
-        if self.status.is_none() && process::kill_process_group(self.command, signal).is_ok() {
+        // Until the command is reaped and its group is empty, its id cannot be given to another group.
+        let has_group = self.status.is_none() || self.watches_group();
+        if has_group && process::kill_process_group(self.command, signal).is_ok() {
             signalled_group = Some(self.command);
         }
         tree::signal_descendants(signal, signalled_group);
@@ -185,9 +191,23 @@ impl Supervisor {
             if has_passed(deadline) {
                 return false;
             }
-            self.handle_events(poll::earlier(deadline, self.log.next_flush()));
+            let due = poll::earlier(deadline, self.log.next_flush());
+            if self.watches_group() {
+                self.handle_events(poll::earlier(
+                    due,
+                    Instant::now().checked_add(GROUP_INTERVAL),
+                ));
+                self.reap();
+            } else {
+                self.handle_events(due);
+            }
         }
         true
+    }
+
+    /// Whether the command has left processes in its group that are no children of this one.
+    fn watches_group(&self) -> bool {
+        !self.adopts_orphans && self.status.is_some() && self.has_descendants
     }
 
     /// Sleeps until something happens or the deadline comes, and acts on what did.
@@ -266,7 +286,8 @@ impl Supervisor {
                 }
                 Ok(None) => return,
                 Err(_) => {
-                    self.has_descendants = false;
+                    self.has_descendants = self.watches_group()
+                        && process::test_kill_process_group(self.command).is_ok();
                     return;
                 }
             }

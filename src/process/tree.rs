@@ -15,9 +15,9 @@ mod platform {
     use rustix::process::{self, Pid, PidfdFlags, Signal};
 
     /// Keeps descendants whose parent dies below this process, where they can still be found.
-    pub fn adopt_orphans() {
-        // Where this is refused, the command's process group is still ended.
-        let _ = process::set_child_subreaper(Some(process::getpid()));
+    /// Says whether that was allowed; an emulator may refuse it.
+    pub fn adopt_orphans() -> bool {
+        process::set_child_subreaper(Some(process::getpid())).is_ok()
     }
 
     /// Signals every descendant but those in the group `signalled`, which have had the signal already.
@@ -87,7 +87,9 @@ mod platform {
 mod platform {
     use rustix::process::{Pid, Signal};
 
-    pub fn adopt_orphans() {}
+    pub fn adopt_orphans() -> bool {
+        false
+    }
 
     pub fn signal_descendants(_: Signal, _: Option<Pid>) {}
 }

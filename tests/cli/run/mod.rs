@@ -3,6 +3,8 @@
 mod calls;
 mod commands;
 mod jobs;
+#[cfg(target_os = "linux")]
+mod orphans;
 mod output;
 mod pulse;
 mod tasks;
