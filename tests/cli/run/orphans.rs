@@ -33,10 +33,8 @@ fn refuse_prctl() {
     rustix::thread::set_no_new_privs(true).unwrap();
     let mode = libc::c_ulong::from(libc::SECCOMP_MODE_FILTER);
     // SAFETY: the filter and its steps outlive the call, which copies them.
-    assert_eq!(
-        unsafe { libc::prctl(libc::PR_SET_SECCOMP, mode, &filter) },
-        0
-    );
+    let status = unsafe { libc::prctl(libc::PR_SET_SECCOMP, mode, &filter) };
+    assert_eq!(status, 0);
 }
 
 fn start(sandbox: &Sandbox, args: &[&str]) -> Child {
