@@ -29,6 +29,7 @@ pub fn replies_to(sandbox: &Sandbox, flags: &[&str], input: impl AsRef<[u8]>) ->
 /// A running `at mcp`, past its handshake.
 pub struct Mcp {
     pub server: Child,
+    pub instructions: String,
     replies: Lines<BufReader<ChildStdout>>,
     last_id: u64,
 }
@@ -44,6 +45,7 @@ impl Mcp {
         let replies = BufReader::new(server.stdout.take().unwrap()).lines();
         let mut client = Self {
             server,
+            instructions: String::new(),
             replies,
             last_id: 0,
         };
@@ -54,7 +56,7 @@ impl Mcp {
         );
         let greeting = client.receive();
         assert_eq!(greeting["result"]["protocolVersion"], "2024-10-07");
-        assert!(greeting["result"]["instructions"].is_string());
+        client.instructions = greeting["result"]["instructions"].as_str().unwrap().into();
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }

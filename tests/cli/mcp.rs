@@ -20,6 +20,14 @@ fn cd_holds_and_hints_are_spelled_as_json() {
 }
 
 #[test]
+fn the_instructions_speak_of_changes_only_where_they_are_served() {
+    let sandbox = Sandbox::new();
+    assert!(Mcp::start(&sandbox, &[]).instructions.contains("`edit`"));
+    let read_only = &Mcp::start(&sandbox, &["--read-only"]).instructions;
+    assert!(read_only.contains("`look`") && !read_only.contains("`edit`"));
+}
+
+#[test]
 fn a_slow_call_blocks_no_other_and_can_be_cancelled() {
     let sandbox = Sandbox::new();
     let pulse = Pulse::new(&sandbox);

@@ -70,9 +70,17 @@ async fn run_session(server: McpServer, transport: StdioTransport) -> Result<()>
 
 impl ServerHandler for McpServer {
     fn get_info(&self) -> ServerConfig {
+        let mut instructions = include_str!("instructions.md").to_owned();
+        let listed = self
+            .service
+            .options
+            .listed(self.service.workspace().policy());
+        if listed.iter().any(|tool| tool.name == "edit") {
+            instructions += include_str!("change_instructions.md");
+        }
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("at", env!("CARGO_PKG_VERSION")))
-            .with_instructions(include_str!("instructions.md"))
+            .with_instructions(instructions)
     }
 
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
