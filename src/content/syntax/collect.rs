@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use tree_sitter::{Node, Tree};
+use tree_sitter::Node;
 
+use super::c::HiddenMacros;
 use super::language::{COMMENTS, Language};
 use super::naming::{qualify, refine, unquoted};
+use super::parse::Program;
 use super::rule::{DefinitionHead, NodeRule};
 use super::signature::{self, one_line};
 use super::symbol::{Extent, MAX_DEPTH, Symbol, SymbolKind};
 use super::tree::{self, KindTable, NodeVisitor};
+use crate::content::lines;
 
 /// What a kind of node means to the collector.
 #[derive(Clone, Copy)]
@@ -36,7 +39,6 @@ struct Ancestor<'t> {
 /// A run of comments and decorators, which belongs to a definition that follows at once.
 #[derive(Clone, Copy)]
 struct Preamble {
-    start_row: usize,
     start: usize,
     first_decorator: Option<usize>,
     end: usize,
@@ -49,6 +51,7 @@ struct SymbolCollector<'t> {
     source: &'t str,
     /// What was parsed: the source, with blanks for whatever was in the grammar's way.
     parsed: &'t str,
+    hidden_macros: &'t HiddenMacros,
     ancestors: Vec<Ancestor<'t>>,
     preamble: Option<Preamble>,
     /// The function that the last symbol names, which must not be listed again under a name of its own.
@@ -56,13 +59,9 @@ struct SymbolCollector<'t> {
     symbols: Vec<Symbol>,
 }
 
-/// The definitions in `source`. `tree` is that of `parsed`, in which every byte has the same place.
-pub fn definitions(
-    language: &'static Language,
-    tree: &Tree,
-    source: &str,
-    parsed: &str,
-) -> Vec<Symbol> {
+/// The definitions in `program`.
+pub(super) fn definitions(program: &Program) -> Vec<Symbol> {
+    let (language, tree) = (program.language, &program.tree);
     let mut roles = KindTable::new(tree);
     roles.set(COMMENTS, NodeRole::Comment);
     roles.set(language.decorators, NodeRole::Decorator);
@@ -74,8 +73,9 @@ pub fn definitions(
     let mut collector = SymbolCollector {
         language,
         roles,
-        source,
-        parsed,
+        source: program.source,
+        parsed: &program.parsed,
+        hidden_macros: &program.hidden_macros,
         ancestors: Vec::new(),
         preamble: None,
         bound_value: None,
@@ -94,7 +94,11 @@ impl<'t> NodeVisitor<'t> for SymbolCollector<'t> {
             symbol: parent.and_then(|parent| parent.symbol),
             is_local: parent.is_some_and(|parent| parent.is_local),
         };
-        let role = self.roles.get(node);
+        let role = if (self.language.is_decorating_call)(node, self.source) {
+            Some(NodeRole::Decorator)
+        } else {
+            self.roles.get(node)
+        };
         match role {
             Some(NodeRole::Comment) => self.add_to_preamble(node, None),
             Some(NodeRole::Decorator) => self.add_to_preamble(node, Some(node.start_byte())),
@@ -138,7 +142,6 @@ impl<'t> SymbolCollector<'t> {
             })
         } else if starts_line || decorator.is_some() {
             Some(Preamble {
-                start_row: node.start_position().row,
                 start,
                 first_decorator: decorator,
                 end,
@@ -217,21 +220,22 @@ impl<'t> SymbolCollector<'t> {
 
         let whole = self.with_wrappers(at);
         let preamble = self.leading_to(whole.preamble, whole.node.start_byte());
-        let start_row = preamble.map_or(whole.node.start_position().row, |above| above.start_row);
         let end = head.end.unwrap_or_else(|| self.end_of(whole.node));
+        let extent = self.extent(whole.node, preamble, end);
+        let rows_above = self.line_breaks(extent.comment_start..whole.node.start_byte());
         let name_position = head.name.start_position();
         let owner = self.text(head.owner.clone().unwrap_or_default());
         let symbol = Symbol {
             qualified_name: qualify(&name, kind, owner, parent, self.language.separator),
             signature: signature::of(self.source, at.node, whole.node, &head),
-            start_line: start_row + 1,
+            start_line: whole.node.start_position().row.saturating_sub(rows_above) + 1,
             end_line: self.last_row(whole.node, end) + 1,
             line: name_position.row + 1,
             name_columns: name_position.column..name_position.column + name_bytes.len(),
-            extent: self.extent(whole.node, preamble, end),
             parent: at.symbol,
             key: None,
             is_further_name: false,
+            extent,
             name_bytes,
             name,
             kind,
@@ -260,11 +264,11 @@ impl<'t> SymbolCollector<'t> {
     /// The symbol whose member the node `at` would be. In C's `struct point {…} origin;` the variable
     /// encloses the type, and yet does not own it.
     fn owner(&self, rule: &NodeRule, at: Ancestor<'t>) -> Option<&Symbol> {
-        use SymbolKind::{Class, Constant, Enum, Struct, Union, Variable};
+        use SymbolKind::{Class, Constant, Enum, Prototype, Struct, Union, Variable};
         let enclosing = &self.symbols[at.symbol?];
         if self.language.has_preprocessor
             && matches!(rule.kind, Class | Enum | Struct | Union)
-            && matches!(enclosing.kind, Constant | Variable)
+            && matches!(enclosing.kind, Constant | Prototype | Variable)
         {
             return self.symbols.get(enclosing.parent?);
         }
@@ -299,33 +303,34 @@ impl<'t> SymbolCollector<'t> {
 
     /// The row of `end`, which lies a little before or after the end of `node`.
     fn last_row(&self, node: Node, end: usize) -> usize {
-        let line_breaks = |bytes| {
-            self.parsed
-                .get(bytes)
-                .map_or(0, |text: &str| text.matches('\n').count())
-        };
-        let row = node.end_position().row + line_breaks(node.end_byte()..end);
-        row.saturating_sub(line_breaks(end..node.end_byte()))
+        let row = node.end_position().row + self.line_breaks(node.end_byte()..end);
+        row.saturating_sub(self.line_breaks(end..node.end_byte()))
+    }
+
+    fn line_breaks(&self, bytes: Range<usize>) -> usize {
+        lines::newlines(self.parsed.as_bytes().get(bytes).unwrap_or_default())
     }
 
     fn extent(&self, whole: Node, preamble: Option<Preamble>, mut end: usize) -> Extent {
         let first = whole.start_byte();
         let start = self.after_decorators(whole).unwrap_or(first);
-        let start = self.with_hidden_macros(start);
         let outer_decorator = preamble.and_then(|above| above.first_decorator);
-        let decorators_start = outer_decorator.unwrap_or(first).min(start);
+        let decorators_start = outer_decorator.unwrap_or(first);
         let comment_start = preamble.map_or(first, |above| above.start);
 
         let after = self.parsed.get(end..).unwrap_or_default();
         if let Some(rest) = after.trim_start_matches([' ', '\t']).strip_prefix(';') {
             end = self.parsed.len() - rest.len();
         }
-        Extent {
-            comment_start: comment_start.min(decorators_start),
+        let mut extent = Extent {
+            comment_start,
             decorators_start,
             start,
             end,
-        }
+            has_doubtful_decorators: false,
+        };
+        self.hidden_macros.widen(&mut extent, self.source);
+        extent
     }
 
     /// Where the first part of `node` starts that is neither a decorator nor a comment.
@@ -341,15 +346,5 @@ impl<'t> SymbolCollector<'t> {
             }
         }
         None
-    }
-
-    /// `start`, moved before a macro on its line that the parser did not see, as in `EXPORT int f()`.
-    fn with_hidden_macros(&self, start: usize) -> usize {
-        if !self.language.has_preprocessor {
-            return start;
-        }
-        let before = self.parsed.get(..start).unwrap_or_default();
-        let blanks_start = before.trim_end_matches([' ', '\t']).len();
-        start - self.text(blanks_start..start).trim_start().len()
     }
 }

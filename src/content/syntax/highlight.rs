@@ -65,12 +65,7 @@ fn of_code(program: &Program) -> Vec<Highlight> {
         let bytes = run.bytes.clone();
         found.push(Highlight { bytes, class });
     }
-    for symbol in collect::definitions(
-        program.language,
-        &program.tree,
-        program.source,
-        &program.parsed,
-    ) {
+    for symbol in collect::definitions(program) {
         if symbol.is_major() && symbol.kind != SymbolKind::Impl {
             found.push(Highlight {
                 bytes: symbol.name_bytes,

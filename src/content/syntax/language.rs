@@ -47,6 +47,8 @@ pub struct Language {
     pub wrappers: &'static [&'static str],
     /// Decorators, attributes or annotations.
     pub decorators: &'static [&'static str],
+    /// Whether a node of this source is a call that does a decorator's job.
+    pub is_decorating_call: fn(Node, &str) -> bool,
     /// How a comment starts that is about the file, and not about the definition below it.
     pub file_comments: &'static [&'static str],
     /// Nodes that make what is declared in them local, though they define nothing themselves.
@@ -89,6 +91,7 @@ impl Language {
             separator: ".",
             wrappers: &[],
             decorators: &[],
+            is_decorating_call: |_, _| false,
             file_comments: &[],
             closures: &[],
             strings: &[],

@@ -57,6 +57,7 @@ pub fn headings(source: &str) -> Vec<Symbol> {
                 decorators_start: start,
                 start,
                 end: source.trim_end().len().max(start),
+                has_doubtful_decorators: false,
             },
             key: None,
             name: title,

@@ -36,6 +36,7 @@ pub(super) struct Program<'s> {
     pub source: &'s str,
     /// The source with blanks for whatever is in the grammar's way.
     pub parsed: Cow<'s, str>,
+    pub hidden_macros: c::HiddenMacros,
     pub tree: Tree,
     /// The prose in a component's markup, which the tree does not cover.
     markup_prose: Vec<Prose>,
@@ -66,7 +67,7 @@ impl<'s> Syntax<'s> {
             program.tree = language.parse(&revealed)?;
             program.parsed = revealed.into();
         }
-        let symbols = collect::definitions(language, &program.tree, source, &program.parsed);
+        let symbols = collect::definitions(&program);
         Some(Self {
             outline: Outline::new(symbols),
             program: Some(program),
@@ -109,9 +110,12 @@ impl<'s> Program<'s> {
     /// `None` if the file is not code, or the parser gives up.
     pub fn parse(file_type: FileType, source: &'s str, bodies: Bodies) -> Option<Self> {
         let mut markup_prose = Vec::new();
+        let mut hidden_macros = c::HiddenMacros::default();
         let (language, mut parsed) = match file_type {
             FileType::Source(language) if language.has_preprocessor => {
-                (language, Cow::Owned(c::masked(source, bodies)))
+                let (masked, macros) = c::masked(source, bodies);
+                hidden_macros = macros;
+                (language, Cow::Owned(masked))
             }
             FileType::Source(language) => (language, Cow::Borrowed(source)),
             FileType::Component(framework) => {
@@ -129,6 +133,7 @@ impl<'s> Program<'s> {
             language,
             source,
             parsed,
+            hidden_macros,
             markup_prose,
         })
     }

@@ -84,6 +84,8 @@ pub struct Extent {
     pub start: usize,
     /// After its last byte, a closing semicolon included.
     pub end: usize,
+    /// They open with a macro that may as well stand alone: `NORETURN` and `Q_OBJECT` look alike.
+    pub has_doubtful_decorators: bool,
 }
 
 /// What a key has beyond other symbols.

@@ -5,6 +5,10 @@ use crate::sandbox::Sandbox;
 
 const BUILDER: &str = "class B {\n    String name;\n    B name(String n) { return this; }\n}\n";
 const HEREDOC: &str = "class Q\n  SQL = <<~S\n    select 1\n  S\n  MIN = 1\nend\n";
+const PACKED: &str = "struct P {\n  int x;\n} __packed;\n";
+const COLD: &str = "__attribute__((cold,\n  unused))\nvoid f(void) {}\nint z;\n";
+const QT: &str = "class A {\n  Q_OBJECT\n  void f();\n};\n";
+const TYPED: &str = "class A\n  # Adds.\n  sig { void }\n  def f; end\nend\n";
 
 #[test]
 fn a_change_takes_all_of_a_definition_and_no_more() {
@@ -83,6 +87,118 @@ fn a_change_takes_all_of_a_definition_and_no_more() {
     let sandbox = Sandbox::new();
     for case in cases {
         case.check(&sandbox);
+    }
+}
+
+#[test]
+fn macros_and_calls_that_adorn_a_definition_are_its_decorators() {
+    let cases = [
+        NamedCase {
+            name: "an attribute above",
+            before: COLD,
+            call: "a.c:f --delete",
+            new: "",
+            after: "int z;\n",
+        },
+        NamedCase {
+            name: "an attribute that stays",
+            before: COLD,
+            call: "a.c:f",
+            new: "void f(int n) {}",
+            after: "__attribute__((cold,\n  unused))\nvoid f(int n) {}\nint z;\n",
+        },
+        NamedCase {
+            name: "a new attribute",
+            before: COLD,
+            call: "a.c:f",
+            new: "__attribute__((hot))\nvoid f(void) {}",
+            after: "__attribute__((hot))\nvoid f(void) {}\nint z;\n",
+        },
+        NamedCase {
+            name: "a macro that is repeated",
+            before: "// Ends.\nNORETURN\nvoid f(void) {}\n",
+            call: "a.c:f",
+            new: "NORETURN\nvoid f(int n) {}",
+            after: "// Ends.\nNORETURN\nvoid f(int n) {}\n",
+        },
+        NamedCase {
+            name: "a macro that may stand alone",
+            before: QT,
+            call: "a.cpp:f",
+            new: "int f();",
+            after: "class A {\n  Q_OBJECT\n  int f();\n};\n",
+        },
+        NamedCase {
+            name: "the body of a macro above",
+            before: "#define A \\\n  __B(1)\nvoid f(void) {}\n",
+            call: "a.c:f --delete",
+            new: "",
+            after: "#define A \\\n  __B(1)\n",
+        },
+        NamedCase {
+            name: "a label above",
+            before: "class A {\nQ_SIGNALS:\n  void f();\n};\n",
+            call: "a.cpp:f --delete",
+            new: "",
+            after: "class A {\nQ_SIGNALS:\n};\n",
+        },
+        NamedCase {
+            name: "a type with its whole statement",
+            before: PACKED,
+            call: "a.c:P",
+            new: "struct P { int y; } __packed;",
+            after: "struct P { int y; } __packed;\n",
+        },
+        NamedCase {
+            name: "a type signature",
+            before: TYPED,
+            call: "a.rb:f --delete",
+            new: "",
+            after: "class A\nend\n",
+        },
+        NamedCase {
+            name: "a new type signature",
+            before: TYPED,
+            call: "a.rb:f",
+            new: "sig { returns(T) }\ndef f; end",
+            after: "class A\n  # Adds.\n  sig { returns(T) }\n  def f; end\nend\n",
+        },
+        NamedCase {
+            name: "before a type signature",
+            before: TYPED,
+            call: "a.rb --before f",
+            new: "def g; end",
+            after: "class A\n  def g; end\n  # Adds.\n  sig { void }\n  def f; end\nend\n",
+        },
+    ];
+    let sandbox = Sandbox::new();
+    for case in cases {
+        case.check(&sandbox);
+    }
+}
+
+#[test]
+fn a_change_that_may_part_a_definition_from_its_statement_or_its_macro_is_refused() {
+    let aligned = "struct P {\n  int x;\n} __aligned(8);\n";
+    let cases = [
+        (PACKED, "a.c:P --delete", ""),
+        (aligned, "a.c:P --delete", ""),
+        (PACKED, "a.c:P", "struct P { int y; }; // New."),
+        (QT, "a.cpp:f --delete", ""),
+        (QT, "a.cpp --before f", "void g();"),
+        (QT, "a.cpp:f", "[[nodiscard]] int f();"),
+    ];
+    let sandbox = Sandbox::new();
+    for (before, call, new) in cases {
+        let (name, code) = (call, "ambiguous");
+        Refusal {
+            name,
+            before,
+            call,
+            new,
+            code,
+        }
+        .check(&sandbox);
     }
 }
 

@@ -4,27 +4,22 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::conditionals;
-use super::layout::{TextLayout, is_trailer, without_blank_ends};
-use super::lookup::by_text_instead;
+use super::layout::{TextLayout, ends_with_mark, is_trailer, without_blank_ends};
 use super::named_edit::{InsertSide, NamedAction, NamedChange};
 use super::preamble::NewDefinition;
 use crate::change::text::Splice;
 use crate::content::lines::{self, Line};
-use crate::content::syntax::{self, Extent, Outline, Symbol, SymbolKind, Verdict};
+use crate::content::syntax::{self, Extent, Outline, Symbol};
 use crate::error::{Code, Result};
 use crate::phrase;
-use crate::phrase::{arg, arg_name, flag};
-
-/// The most bytes of code that an error quotes.
-const LONGEST_QUOTED: usize = 60;
+use crate::phrase::arg_name;
 
 /// A definition, and the file round it.
 #[derive(Clone, Copy)]
-struct Definition<'a> {
-    layout: TextLayout<'a>,
-    outline: &'a Outline,
-    symbol: &'a Symbol,
+pub(super) struct Definition<'a> {
+    pub layout: TextLayout<'a>,
+    pub outline: &'a Outline,
+    pub symbol: &'a Symbol,
 }
 
 /// Does `action` to `symbol`.
@@ -51,10 +46,14 @@ pub(super) fn change(
     Ok(splices.into())
 }
 
-impl Definition<'_> {
+impl<'a> Definition<'a> {
     /// Its bytes, with its comment and decorators.
-    fn whole(self) -> Range<usize> {
+    pub(super) fn whole(self) -> Range<usize> {
         self.symbol.extent.comment_start..self.symbol.extent.end
+    }
+
+    pub(super) fn decorators(self) -> &'a [u8] {
+        &self.layout.text[self.symbol.extent.decorators_start..self.symbol.extent.start]
     }
 
     /// The comment and the decorators each stay, unless `new` has its own.
@@ -65,14 +64,19 @@ impl Definition<'_> {
             decorators_start,
             start,
             end,
+            ..
         } = symbol.extent;
         let given = NewDefinition::split(new, &layout.text[comment_start..decorators_start]);
         let has_comment = !given.comment.is_empty();
-        let keeps_decorators = decorators_start < start && !given.has_decorators();
+        let has_decorators = given.has_decorators() || given.opens_like(self.decorators());
+        let keeps_decorators = decorators_start < start && !has_decorators;
         if keeps_decorators || comment_start < decorators_start && !has_comment {
             self.require_same_subject(&given)?;
         }
         if !keeps_decorators {
+            if !given.opens_like(self.decorators()) {
+                self.require_clear_start()?;
+            }
             let from = if has_comment {
                 comment_start
             } else {
@@ -121,6 +125,7 @@ impl Definition<'_> {
         if !repeats_before {
             self.require_own_declaration(new)?;
         }
+        self.require_no_tail(span.end, new)?;
         self.require_whole_conditionals(&span, new)?;
         if lacks_only_first_indent(new, &layout.text[span.clone()], indent) {
             return layout.replace(&span, indent, &[indent, new].concat());
@@ -132,6 +137,8 @@ impl Definition<'_> {
         let layout = self.layout;
         self.require_own_declaration(b"")?;
         let whole = self.whole();
+        self.require_clear_start()?;
+        self.require_no_tail(whole.end, b"")?;
         self.require_whole_conditionals(&whole, b"")?;
         // The last of `a = 1, b = 2;` takes the comma before it, and leaves the semicolon.
         let before = layout.text[..whole.start].trim_ascii_end();
@@ -164,6 +171,9 @@ impl Definition<'_> {
                 .error(format!("{name} shares its line with other code"))
                 .hint(hint));
         };
+        if side == InsertSide::Before {
+            self.require_clear_start()?;
+        }
         let mut splices = Vec::new();
         let mut new = new.to_vec();
         let has_comma = layout
@@ -173,7 +183,7 @@ impl Definition<'_> {
         let is_last_in_list = !has_comma && self.follows_comma();
         if is_last_in_list && side == InsertSide::After {
             splices.push(layout.put(whole.end..whole.end, ","));
-        } else if (has_comma || is_last_in_list) && !ends_with_comma(&new) {
+        } else if (has_comma || is_last_in_list) && !ends_with_mark(&new, b',') {
             new.push(b',');
         }
         let at = own.start..own.start;
@@ -209,118 +219,6 @@ impl Definition<'_> {
         };
         self.layout.text[previous_end..start].trim_ascii() == b","
     }
-
-    /// Fails if what stays above the definition would end up above another that `given` opens with.
-    fn require_same_subject(self, given: &NewDefinition) -> Result<()> {
-        let name = &self.symbol.name;
-        if self.layout.force || !given.leads_with_other_than(name) {
-            return Ok(());
-        }
-        Err(Code::InvalidInput
-            .error(format!(
-                "the new text has other code before {name}, which would get the comment or decorators of {name}"
-            ))
-            .hint(phrase![format!("put {name} first, or add that code with "), arg("before", name)]))
-    }
-
-    /// Fails if one statement declares this and other names, as `int a, b;` does, and `new` lacks one.
-    fn require_own_declaration(self, new: &[u8]) -> Result<()> {
-        let Self { symbol, layout, .. } = self;
-        let whole = self.whole();
-        let is_lost = |other: &&Symbol| {
-            other.depth == symbol.depth
-                && other.name_bytes != symbol.name_bytes
-                && whole.contains(&other.name_bytes.start)
-                && !new.contains_str(&other.name)
-        };
-        match self.outline.all().iter().find(is_lost) {
-            Some(other) if !layout.force => Err(Code::Ambiguous
-                .error(format!(
-                    "{} is declared in one statement with {}",
-                    symbol.name, other.name
-                ))
-                .hint(by_text_instead())),
-            _ => Ok(()),
-        }
-    }
-
-    /// Fails if `span` holds only a part of an `#if`, and `new` does not hold the same part.
-    fn require_whole_conditionals(self, span: &Range<usize>, new: &[u8]) -> Result<()> {
-        let text = self.layout.text;
-        if self.layout.force || !conditionals::is_split(text, &text[span.clone()], new) {
-            return Ok(());
-        }
-        let name = &self.symbol.qualified_name;
-        Err(Code::InvalidInput
-            .error(format!(
-                "this change of {name} would part an #if from its #else or #endif"
-            ))
-            .hint(by_text_instead()))
-    }
-
-    /// Fails if code on its line leads up to it and would be left behind, as in `private def f` or
-    /// `memo(function f() {})`. The first of `let a = 1, b = 2` leaves its lead to the second.
-    fn require_no_lead(self) -> Result<()> {
-        let Self { symbol, layout, .. } = self;
-        let whole = self.whole();
-        let lead = layout.text[lines::start(layout.text, whole.start)..whole.start].trim_ascii();
-        let is_in_list = layout
-            .rest_of_line(whole.end)
-            .trim_ascii()
-            .starts_with(b",");
-        let is_needed = match lead.last() {
-            None | Some(b'{' | b'}' | b';' | b',' | b':') => false,
-            Some(b'(') => !matches!(symbol.kind, SymbolKind::Variable | SymbolKind::Constant),
-            Some(_) => !is_in_list,
-        };
-        if layout.force || !is_needed {
-            return Ok(());
-        }
-        let name = &symbol.qualified_name;
-        let lead = lead.rsplit_str(";").next().unwrap_or_default().trim_ascii();
-        let lead = &lead[lead.len().saturating_sub(LONGEST_QUOTED)..];
-        Err(Code::Ambiguous
-            .error(format!(
-                "deleting {name} would leave `{}` behind",
-                lead.as_bstr()
-            ))
-            .hint(by_text_instead()))
-    }
-
-    /// After a syntax error, a definition may seem to stop short, or to run on into those below it.
-    fn require_clear_end(self) -> Result<()> {
-        let Self { symbol, layout, .. } = self;
-        let Extent { start, end, .. } = symbol.extent;
-        let indent = layout.indent_at(start);
-        let closes = |line: &Line| {
-            line.indent() == indent && matches!(line.body.trim_ascii(), b"}" | b"};" | b"end")
-        };
-        let before_last_line = &layout.text[..lines::start(layout.text, end).max(start)];
-        let count = |brace| layout.text[start..end].find_iter(brace).count();
-        let doubt = match lines::located(before_last_line, start).find(|(_, line)| closes(line)) {
-            _ if symbol.kind == SymbolKind::Macro => return Ok(()),
-            // The members of a namespace often have its own indentation.
-            Some((offset, _)) if symbol.kind != SymbolKind::Module => {
-                format!("at line {} or at", lines::number(layout.text, offset))
-            }
-            _ if count("{") > count("}") => "later than at".to_owned(),
-            _ => return Ok(()),
-        };
-        let verdict = syntax::check(layout.path, "", &layout.text.to_str_lossy());
-        if !matches!(verdict, Verdict::NewError { .. }) {
-            return Ok(());
-        }
-        let (name, last) = (&symbol.qualified_name, symbol.end_line);
-        Err(Code::Ambiguous
-            .error(format!(
-                "the file does not parse, and {name} may end {doubt} line {last}"
-            ))
-            .hint(phrase![
-                "edit its lines; ",
-                flag("force"),
-                format!(" takes line {last} for its end")
-            ]))
-    }
 }
 
 /// Whether `new` starts at the margin, while its body is as deep as that of `old`, which is at `indent`.
@@ -332,13 +230,6 @@ fn lacks_only_first_indent(new: &[u8], old: &[u8], indent: &[u8]) -> bool {
     Line::new(new).indent().is_empty()
         && body_depth(new) > Some(indent.len())
         && body_depth(new) == body_depth(old)
-}
-
-fn ends_with_comma(new: &[u8]) -> bool {
-    let last_line = lines::at(new, new.len()).body;
-    last_line
-        .find_iter(",")
-        .any(|comma| is_trailer(&last_line[comma..]))
 }
 
 /// Whether `new` is one line of code, under a comment or decorators.

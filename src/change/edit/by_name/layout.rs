@@ -223,6 +223,14 @@ pub(super) fn is_trailer(rest: &[u8]) -> bool {
         || comment.starts_with(b"/*") && comment.find("*/") == Some(comment.len() - 2)
 }
 
+/// Whether `code` ends with `mark`, before any comment.
+pub(super) fn ends_with_mark(code: &[u8], mark: u8) -> bool {
+    let last_line = lines::at(code, code.len()).body;
+    last_line
+        .find_iter(&[mark])
+        .any(|place| is_trailer(&last_line[place + 1..]))
+}
+
 /// `after`, which follows the replaced text on its line, less what `new` ends with already.
 fn unless_repeated<'t>(after: &'t [u8], new: &[u8]) -> &'t [u8] {
     let repeatable = after.trim_ascii_end();

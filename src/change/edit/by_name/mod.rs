@@ -10,6 +10,7 @@ mod layout;
 mod lookup;
 mod named_edit;
 mod preamble;
+mod refusals;
 mod section;
 
 use std::path::Path;

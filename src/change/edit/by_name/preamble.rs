@@ -41,6 +41,12 @@ impl<'a> NewDefinition<'a> {
         is_annotation || code.starts_with(b"#[") || code.starts_with(b"[")
     }
 
+    /// Whether the code opens with the same word as `decorators`, which may be macros or calls.
+    pub fn opens_like(&self, decorators: &[u8]) -> bool {
+        let word = first_word(decorators);
+        !word.is_empty() && word == first_word(self.code.trim_ascii_start())
+    }
+
     /// Whether the code opens with something else, and defines `name` only further down.
     pub fn leads_with_other_than(&self, name: &str) -> bool {
         let indent = Line::new(self.code).indent();
@@ -63,6 +69,12 @@ fn is_line_comment(text: &[u8], old_comment: &[u8]) -> bool {
         [b'#', rest @ ..] => !rest.trim_ascii_start().starts_with(b"define "),
         _ => false,
     }
+}
+
+/// Empty if `code` starts with anything else.
+pub(super) fn first_word(code: &[u8]) -> &[u8] {
+    let mut words = code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+    words.next().unwrap_or_default()
 }
 
 fn has_word(line: &[u8], word: &str) -> bool {

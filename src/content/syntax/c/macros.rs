@@ -46,6 +46,15 @@ pub struct PairedTokens<'a> {
     partners: Vec<usize>,
 }
 
+/// The bytes that are better left out.
+#[derive(Default)]
+pub struct Obstacles {
+    /// Macros with their arguments, which may adorn the declaration after them.
+    pub macros: Vec<Range<usize>>,
+    /// Labels, the heads of loops, arguments and bodies.
+    pub others: Vec<Range<usize>>,
+}
+
 /// A word with any arguments, which may be a macro.
 struct MacroCandidate<'a> {
     first: usize,
@@ -74,19 +83,20 @@ impl<'a> PairedTokens<'a> {
         Self { tokens, partners }
     }
 
-    /// The bytes of the macros, and of the bodies, that are better left out.
-    pub fn obstacles(&self, bodies: Bodies) -> Vec<Range<usize>> {
+    pub fn obstacles(&self, bodies: Bodies) -> Obstacles {
         let types: Vec<_> = (0..self.tokens.len())
             .filter(|&index| self.defines_type(index))
             .collect();
         let types_before = |end| types.partition_point(|&index| index < end);
-        let mut obstacles = Vec::new();
+        let mut obstacles = Obstacles::default();
         let mut index = 0;
         let mut previous = "";
         let mut is_after_parameters = false;
         while let Some(token) = self.tokens.get(index) {
             if begins_statement(previous) && self.is_access_label(index) {
-                obstacles.push(token.start..self.tokens[index + 1].end());
+                obstacles
+                    .others
+                    .push(token.start..self.tokens[index + 1].end());
                 index += 2;
                 continue;
             }
@@ -101,7 +111,12 @@ impl<'a> PairedTokens<'a> {
                 is_after_parameters,
             };
             if self.is_macro_statement(&candidate) || self.is_decoration(&candidate) {
-                obstacles.push(token.start..self.tokens[last].end());
+                let bytes = token.start..self.tokens[last].end();
+                if is_macro(token.text) {
+                    obstacles.macros.push(bytes);
+                } else {
+                    obstacles.others.push(bytes);
+                }
                 index = last + 1;
                 continue;
             }
@@ -109,13 +124,15 @@ impl<'a> PairedTokens<'a> {
             let opens_body = token.text == "{" && is_after_parameters && close > index;
             if self.heads_function(&candidate) {
                 // `SYSCALL_DEFINE1(close, int, fd) {` parses only with one argument.
-                obstacles.push(self.tokens[index + 3].start..self.tokens[last].start);
+                obstacles
+                    .others
+                    .push(self.tokens[index + 3].start..self.tokens[last].start);
                 index = last;
             } else if opens_body
                 && bodies == Bodies::Hidden
                 && types_before(index) == types_before(close)
             {
-                obstacles.push(token.end()..self.tokens[close].start);
+                obstacles.others.push(token.end()..self.tokens[close].start);
                 index = close;
             }
             previous = self.text(index);
@@ -142,7 +159,7 @@ impl<'a> PairedTokens<'a> {
         let word = self.text(index);
         (is_macro(word) || word == "signals")
             && self.text(index + 1) == ":"
-            && is_word(self.text(index + 2))
+            && (is_word(self.text(index + 2)) || self.text(index + 2) == "}")
     }
 
     /// Whether this is a macro with several tokens as arguments that stands for a function's head.

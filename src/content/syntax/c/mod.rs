@@ -3,9 +3,11 @@
 //! Text is only ever overwritten byte for byte, so every position in the tree holds for the source.
 
 mod conditionals;
+mod hidden;
 mod macros;
 mod tokens;
 
+pub use hidden::HiddenMacros;
 pub use macros::Bodies;
 pub use tokens::{directive_length, prose};
 
@@ -13,17 +15,19 @@ use std::ops::Range;
 
 use super::mask::blanked;
 
-/// `source` without conditionals, the bodies of macros, and decorating macros.
-pub fn masked(source: &str, bodies: Bodies) -> String {
+/// `source` without conditionals, the bodies of macros, and decorating macros; and where those were.
+pub fn masked(source: &str, bodies: Bodies) -> (String, HiddenMacros) {
     let mut branches = conditionals::Branches::default();
     let mut macro_bodies = Vec::new();
     for token in tokens::tokens(source) {
         macro_bodies.extend(token.macro_body());
         branches.take(token);
     }
-    let macros = macros::PairedTokens::new(branches.code).obstacles(bodies);
+    let obstacles = macros::PairedTokens::new(branches.code).obstacles(bodies);
     let text = without_bodies(source, &macro_bodies);
-    blanked(&text, branches.hidden.into_iter().chain(macros))
+    let hidden = [&branches.hidden, &obstacles.macros, &obstacles.others];
+    let text = blanked(&text, hidden.into_iter().flatten().cloned());
+    (text, HiddenMacros(obstacles.macros))
 }
 
 /// `source` with one sign for each of the `macro_bodies`. After mere blanks, the grammar would take

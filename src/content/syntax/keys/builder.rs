@@ -87,6 +87,7 @@ impl<'s> KeyBuilder<'s> {
                 decorators_start: written.start,
                 start: written.start,
                 end: written.end,
+                has_doubtful_decorators: false,
             },
             key: Some(Key {
                 steps,

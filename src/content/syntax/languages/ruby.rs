@@ -10,6 +10,7 @@ use crate::content::syntax::tree::{field, text_of};
 pub static RUBY: Language = Language {
     interpreters: &["ruby"],
     rules: &[RULES],
+    is_decorating_call: is_type_signature,
     strings: &[
         "string",
         "string_array",
@@ -57,6 +58,13 @@ const TEST_METHODS: &[&str] = &[
     "fit",
     "xit",
 ];
+
+/// Sorbet's `sig { returns(Integer) }` gives the types of the method below it.
+fn is_type_signature(node: Node, source: &str) -> bool {
+    node.kind() == "call"
+        && field(node, &["block"]).is_some()
+        && field(node, &["method"]).is_some_and(|method| text_of(method, source) == "sig")
+}
 
 /// `it "adds" do … end` goes by its title, and `describe Cart do … end` by the constant.
 fn test_case<'t>(call: Node<'t>, source: &str) -> Option<DefinitionHead<'t>> {
