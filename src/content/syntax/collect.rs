@@ -202,7 +202,10 @@ impl<'t> SymbolCollector<'t> {
 
     /// The symbol that the node `at` defines by `rule`, if any.
     fn define(&self, rule: &NodeRule, at: Ancestor<'t>) -> Option<(Symbol, DefinitionHead<'t>)> {
-        if rule.parent.is_some() && rule.parent != Some(self.ancestors.last()?.node.kind()) {
+        let outer = self.ancestors.last()?.node.kind();
+        // The first assignment of a chain has defined all its names.
+        let is_chained = rule.kind == SymbolKind::Variable && outer == rule.node;
+        if is_chained || rule.parent.is_some_and(|wanted| wanted != outer) {
             return None;
         }
         let parent = self.owner(rule, at);

@@ -116,13 +116,20 @@ pub fn by_first_child<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHea
     node.named_child(0).map(DefinitionHead::new)
 }
 
-/// An assignment to a plain name, or to a list of them.
+/// An assignment to a plain name, to a list of them, or to a chain such as `a = b = 1`.
 pub fn by_target<'t>(node: Node<'t>, _source: &str) -> Option<DefinitionHead<'t>> {
-    let left = field(node, &["left"])?;
-    let mut targets = match left.kind() {
-        "pattern_list" | "tuple_pattern" | "list_pattern" | "left_assignment_list" => parts(left),
-        _ => vec![left],
-    };
+    let mut targets = Vec::new();
+    let mut next = Some(node);
+    while let Some(assignment) = next {
+        let left = field(assignment, &["left"])?;
+        match left.kind() {
+            "pattern_list" | "tuple_pattern" | "list_pattern" | "left_assignment_list" => {
+                targets.extend(parts(left));
+            }
+            _ => targets.push(left),
+        }
+        next = field(assignment, &["right"]).filter(|right| right.kind() == node.kind());
+    }
     targets.retain(|target| matches!(target.kind(), "identifier" | "constant"));
     DefinitionHead::of_names(targets)
 }

@@ -77,6 +77,34 @@ fn a_change_takes_all_of_a_definition_and_no_more() {
             after: "<?php\nclass U {\n  public $b;\n}\n",
         },
         NamedCase {
+            name: "a linkage above",
+            before: "extern \"C\"\nint f() {}\nint z;\n",
+            call: "a.cpp:f --delete",
+            new: "",
+            after: "int z;\n",
+        },
+        NamedCase {
+            name: "a friend",
+            before: "struct A {\n  friend void f() {}\n  int z;\n};\n",
+            call: "a.cpp:f --delete",
+            new: "",
+            after: "struct A {\n  int z;\n};\n",
+        },
+        NamedCase {
+            name: "two redirections",
+            before: "f() {\n  a\n} >log 2>&1\nz=1\n",
+            call: "a.sh:f --delete",
+            new: "",
+            after: "z=1\n",
+        },
+        NamedCase {
+            name: "blanks after it",
+            before: "int x;\t\nint z;\n",
+            call: "a.c:x",
+            new: "long x;",
+            after: "long x;\t\nint z;\n",
+        },
+        NamedCase {
             name: "a variable of a script",
             before: "readonly MAX=3\nMAX=4 run\n",
             call: "a.sh:MAX",
@@ -184,6 +212,7 @@ fn a_change_that_may_part_a_definition_from_its_statement_or_its_macro_is_refuse
         (PACKED, "a.c:P --delete", ""),
         (aligned, "a.c:P --delete", ""),
         (PACKED, "a.c:P", "struct P { int y; }; // New."),
+        ("a = b = c = 1\n", "a.py:b", "b = 2"),
         (QT, "a.cpp:f --delete", ""),
         (QT, "a.cpp --before f", "void g();"),
         (QT, "a.cpp:f", "[[nodiscard]] int f();"),
@@ -205,6 +234,8 @@ fn a_change_that_may_part_a_definition_from_its_statement_or_its_macro_is_refuse
 #[test]
 fn a_change_that_may_take_too_much_or_too_little_is_refused() {
     let cases = [
+        ("a chain in Python", "a = b = c = 1\n", "a.py:a --delete"),
+        ("a chain in Ruby", "A = B = 1\n", "a.rb:A --delete"),
         ("a field and a method", BUILDER, "a.java:name --delete"),
         (
             "two names in Swift",

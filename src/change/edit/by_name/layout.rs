@@ -59,7 +59,7 @@ impl<'a> TextLayout<'a> {
         let mut new = with_first_line_indented(without_blank_ends(new), indent);
         let after = self.rest_of_line(span.end);
         new.extend_from_slice(unless_repeated(after, &new));
-        let mut text = self.shifted(&whole, indent, &new)?;
+        let mut text = Rewriter::new(self.text, self.path).shifted_block(&whole, indent, &new)?;
         let before = &self.text[whole.start..span.start];
         if !before.trim_ascii().is_empty() && text.starts_with(indent) {
             text.splice(..indent.len(), before.iter().copied());

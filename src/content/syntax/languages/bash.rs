@@ -10,7 +10,7 @@ use crate::content::syntax::tree::field;
 pub static BASH: Language = Language {
     interpreters: &["bash", "sh", "dash", "ksh"],
     rules: &[RULES],
-    wrappers: &["declaration_command"],
+    wrappers: &["declaration_command", "redirected_statement"],
     strings: &[
         "string",
         "raw_string",

@@ -21,7 +21,11 @@ pub static CPP: Language = Language {
     has_preprocessor: true,
     rules: &[C_RULES, CPP_RULES],
     separator: "::",
-    wrappers: &["template_declaration"],
+    wrappers: &[
+        "template_declaration",
+        "linkage_specification",
+        "friend_declaration",
+    ],
     decorators: &["attribute_declaration"],
     closures: &["compound_statement", "for_statement", "lambda_expression"],
     accessors: &["->", "::", "."],
