@@ -301,7 +301,9 @@ impl<'t> SymbolCollector<'t> {
 
     /// Where the last thing ends that the parser saw of `node`.
     fn end_of(&self, node: Node) -> usize {
-        node.start_byte() + tree::text_of(node, self.parsed).trim_end().len()
+        let end = node.start_byte() + tree::text_of(node, self.parsed).trim_end().len();
+        // The parser may have seen one byte in place of a wider character.
+        self.source.ceil_char_boundary(end)
     }
 
     /// The row of `end`, which lies a little before or after the end of `node`.

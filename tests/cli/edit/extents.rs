@@ -286,3 +286,10 @@ fn a_type_before_a_name_tells_a_field_from_a_method() {
         BUILDER.replace("    String name;\n", "")
     );
 }
+
+#[test]
+fn a_definition_never_ends_within_a_character() {
+    let sandbox = Sandbox::with(&[("a.cpp", "int z;\nint f() {\n  g();\n#define A(x)é\n")]);
+    sandbox.ok(&["edit", "a.cpp:f", "--delete", "--force"]);
+    assert_eq!(sandbox.get("a.cpp"), "int z;\n");
+}
